@@ -1,0 +1,1 @@
+"""Statistics, threshold laws and the planner."""

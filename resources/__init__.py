@@ -1,0 +1,1 @@
+"""The icon, the example experiments and data, and the manual."""
