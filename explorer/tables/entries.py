@@ -1,0 +1,136 @@
+"""Read a source's body under a layout, as labels with amounts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.tables import limits
+from explorer.tables.amounts import read_amounts
+from explorer.tables.columns import describe_columns, is_few_repeats
+from explorer.tables.grid import Grid, Header
+from explorer.tables.labels import clean, is_total
+from explorer.tables.layout import Layout
+from explorer.tables.numbers import is_number
+from explorer.tables.tally import Coded, coded, tally
+from explorer.tables.values import ReadOptions
+from explorer.tables.wording import counted, listed, quoted
+
+
+@dataclass(frozen=True)
+class Entries:
+    """Amounts, each with one label from each key. A combination of labels may recur."""
+
+    keys: list[Coded]
+    amounts: np.ndarray
+
+    def where(self, kept: np.ndarray) -> "Entries":
+        return Entries([key.where(kept) for key in self.keys], self.amounts[kept])
+
+    @property
+    def total(self) -> int:
+        return int(self.amounts.sum())
+
+
+def read_entries(grid: Grid, header: Header, layout: Layout, options: ReadOptions) -> tuple[Entries, int]:
+    """The entries, and the number of observations left out for want of a label."""
+    entries = _listed(grid, header, layout, options) if layout.counts else _observed(grid, header, layout)
+    if not layout.weights and entries.amounts.sum() > limits.OBSERVATIONS:
+        raise grid.refusal(f"the counts sum to more than the limit of {limits.OBSERVATIONS:,}. Check them.")
+    codes = sorted({clean(code) for code in options.missing} - {""})
+    missing = np.any([key.among({"", *codes}) for key in entries.keys], axis=0)
+    left_out = entries.where(missing)
+    if left_out.amounts.any():
+        what = f"a weight of {left_out.amounts.sum():g}" if layout.weights else counted(left_out.total, "row")
+        label = f"an empty or missing ({listed(codes)})" if codes else "an empty"
+        column = f" in {quoted(layout.labels[0].name)}" if len(entries.keys) == 1 else ""
+        grid.note(f"left out {what} with {label} label{column}.")
+    return entries.where(~missing), left_out.total
+
+
+def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
+    keys, times = tally(grid, header, [column.index for column in layout.keys])
+    entries = Entries(keys, times.astype(float))
+    last = [clean(cell) for cell in grid.last_cells]
+    words = [cell for cell in last if cell and not is_number(cell)]
+    if len(header.cells) > 1 and len(words) == 1 and is_total(words[0]) and _is_new(words[0], header):
+        last += [""] * len(header.cells)
+        same = [key.among({last[column.index]}) for key, column in zip(keys, layout.keys, strict=True)]
+        entries.amounts[np.flatnonzero(np.all(same, axis=0))[:1]] -= 1
+        grid.note(f"the last row, {quoted(words[0])}, is not an observation and was dropped.")
+    for key, column in zip(keys, layout.keys, strict=True):
+        if column.title and column.title in key.texts:
+            grid.note(
+                f"the header {quoted(column.title)} recurs below and was counted as a label. "
+                "If files were joined, name it as missing (--missing)."
+            )
+    return entries.where(entries.amounts > 0)
+
+
+def _is_new(word: str, header: Header) -> bool:
+    return word.lower() != "all" and not any(word in row.cells for row in header.body[:-1])
+
+
+def _listed(grid: Grid, header: Header, layout: Layout, options: ReadOptions) -> Entries:
+    used = [column.index for column in (*layout.keys, *layout.counts)]
+    # Subtotals marked in a column that is summed over would otherwise count twice.
+    marking = [
+        c.index for c in describe_columns(header) if c.index not in used and any(map(is_total, c.cells))
+    ]
+    cells, times = tally(grid, header, used + marking)
+    filled = ~np.all([column.among({""}) for column in cells[: len(used)]], axis=0)
+    cells, times = [column.where(filled) for column in cells], times[filled]
+    keys, markers = cells[: len(layout.keys)], cells[len(used) :]
+    _check_repeats(grid, layout, keys, times)
+    amounts = read_amounts(grid, header, layout, cells[len(keys) : len(used)], options.decimal)
+    across = []
+    if len(amounts) > 1:
+        titles = [column.title if header.line else column.name for column in layout.counts]
+        across = [coded(titles, np.repeat(np.arange(len(titles)), len(times)))]
+        if len(across[0].texts) < len(titles):
+            grid.note("columns that share a name were added up.")
+        keys, markers = (
+            [Coded(key.texts, np.tile(key.codes, len(titles))) for key in some] for some in (keys, markers)
+        )
+    entries = Entries(keys + across + markers, np.concatenate([column * times for column in amounts]))
+    entries = _without_totals(grid, entries, rounding=0.01 if layout.weights else 0)
+    return Entries(entries.keys[: len(keys + across)], entries.amounts)
+
+
+def _check_repeats(grid: Grid, layout: Layout, keys: list[Coded], times: np.ndarray) -> None:
+    labelled = ~np.any([key.among({""}) for key in keys], axis=0)
+    combinations = np.ravel_multi_index([key.codes for key in keys], [len(key.texts) for key in keys])
+    lines = int(times[labelled].sum())
+    repeats = lines - len(np.unique(combinations[labelled]))
+    if layout.unsure and not is_few_repeats(repeats, lines):
+        raise grid.refusal(
+            "it begins like a list of counts, but its labels repeat. Choose the count column "
+            "(--count-column), or one row per observation (--shape rows).",
+            "count_column",
+        )
+    if repeats:
+        grid.note(f"added up the lines that repeat a label ({counted(repeats, 'line')}).")
+
+
+def _without_totals(grid: Grid, entries: Entries, rounding: float) -> Entries:
+    candidates = [sorted(filter(is_total, key.present())) for key in entries.keys]
+    marked = [key.among(set(labels)) for key, labels in zip(entries.keys, candidates, strict=True)]
+    dropped = np.zeros(len(entries.amounts), bool)
+    for axis, key in enumerate(entries.keys):
+        # The corner where two totals meet may be filled or empty.
+        inner = ~np.any([dropped & False, *marked[:axis], *marked[axis + 1 :]], axis=0)
+        for label in candidates[axis]:
+            own = key.among({label})
+            sums = [
+                (entries.amounts[own & within].sum(), entries.amounts[~others & within].sum())
+                for within in (inner, inner | own, inner | True)
+                for others in (own, marked[axis])
+            ]
+            if any(total and abs(total - rest) <= rounding * total for total, rest in sums):
+                dropped |= own
+                grid.note(f"dropped {quoted(label)}, which is the sum of the others.")
+            elif label.lower() != "all":
+                grid.note(
+                    f"{quoted(label)} is not the sum of the others, so it was kept as a category. "
+                    "If it is none, name it as missing (--missing)."
+                )
+    return entries.where(~dropped)

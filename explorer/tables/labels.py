@@ -1,0 +1,51 @@
+"""Labels are text. Only differences that cannot be seen are removed; the others are pointed out."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from explorer.tables.wording import listed
+
+INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
+TOTAL = re.compile(
+    r"((grand|row|column|col|sub)[ _-]?)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt)( ?\(.*\))?:?"
+    r"|all|overall|gesamtergebnis|total général",
+    re.I,
+)
+PADDING_OF_NUMBER = re.compile(r"^0+(?=\d)|(?<=\d)\.0+$")
+
+
+def clean(cell: str) -> str:
+    if not (cell.isascii() and cell.isprintable()):
+        cell = INVISIBLE.sub("", unicodedata.normalize("NFC", cell))
+        cell = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return cell.strip()
+
+
+def fold(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def is_total(label: str) -> bool:
+    return bool(TOTAL.fullmatch(label))
+
+
+def lookalike_notes(labels: Iterable[str]) -> Iterator[str]:
+    first: dict[str, str] = {}
+    alike: defaultdict[str, list[str]] = defaultdict(list)
+    broken = []
+    for label in labels:
+        key = PADDING_OF_NUMBER.sub("", fold(label).rstrip("."))
+        if first.setdefault(key, label) != label:
+            alike[key].append(label)
+        if "\n" in label:
+            broken.append(label)
+    if alike:
+        groups = [" / ".join([first[key], *others]) for key, others in alike.items()]
+        yield (
+            "Some labels differ only in letter case, spacing, zeros or a full stop, "
+            f"and are counted apart: {listed(groups, 5)}."
+        )
+    if broken:
+        yield f"Some labels run over several lines: {listed(broken, 3)}. Check for a stray quote."

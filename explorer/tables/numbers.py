@@ -1,0 +1,53 @@
+"""Numbers as people write them, with either decimal mark and any separator of thousands."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from decimal import Decimal
+
+GROUPING = {".": ",", ",": "."}
+
+
+def _pattern(decimal: str) -> re.Pattern[str]:
+    mark, group = re.escape(decimal), f"[{GROUPING[decimal]} '’]"
+    whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|\d+"  # the second is Indian
+    return re.compile(rf"[-+]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d{{1,3}})?", re.ASCII)
+
+
+PATTERNS = {decimal: _pattern(decimal) for decimal in GROUPING}
+
+
+def parse(text: str, decimal: str) -> Decimal | None:
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if not PATTERNS[decimal].fullmatch(text):
+        return None
+    return Decimal(re.sub(f"[{GROUPING[decimal]} '’]", "", text).replace(",", "."))
+
+
+def without_percent(text: str) -> str:
+    return text.removesuffix("%").rstrip()
+
+
+def is_number(text: str) -> bool:
+    return text.isdecimal() or any(parse(without_percent(text), mark) is not None for mark in GROUPING)
+
+
+def is_fractional(text: str) -> bool:
+    """True of a number that is whole under neither decimal mark."""
+    values = [value for mark in GROUPING if (value := parse(text, mark)) is not None]
+    return bool(values) and all(value != value.to_integral_value() for value in values)
+
+
+def evident_decimal(texts: Iterable[str]) -> tuple[str | None, list[str]]:
+    """The decimal mark that the texts themselves show, and those texts whose value depends on it."""
+    votes = dict.fromkeys(GROUPING, 0)
+    two_way = []
+    for text in texts:
+        if "." in text or "," in text:
+            with_point, with_comma = parse(text, "."), parse(text, ",")
+            if with_point is not None and with_comma is not None:
+                two_way.append(text)
+            else:
+                votes["."] += with_point is not None
+                votes[","] += with_comma is not None
+    return (max(votes, key=votes.__getitem__) if any(votes.values()) else None), two_way

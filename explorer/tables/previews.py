@@ -1,0 +1,47 @@
+"""A quick look at the head of a source, which also works where reading it is refused."""
+
+from contextlib import suppress
+
+from explorer.tables.columns import Column, describe_columns
+from explorer.tables.grid import Grid
+from explorer.tables.guessing import Guesser
+from explorer.tables.header import find_header
+from explorer.tables.layout import Layout
+from explorer.tables.opening import opened, read_head
+from explorer.tables.values import Preview, ReadOptions, Source
+from explorer.testers.errors import InputError
+
+SHOWN_ROWS = 20
+
+
+def preview(source: Source, options: ReadOptions) -> Preview:
+    """Raises InputError only where the source cannot be opened with these options."""
+    with opened(source, options) as grid:
+        try:
+            header = find_header(grid, read_head(grid, options, forgiving=True), options)
+        except InputError:
+            if not grid.sheets:
+                raise
+            return Preview(grid.name, grid.format, grid.sheets, grid.sheet, 0, (), (), None, None)
+    columns = describe_columns(header)
+    layout = _any_layout(grid, columns, options) if header.body else None
+    counts = layout.counts if layout else ()
+    has_numbers = any(column.is_numeric for column in columns)
+    return Preview(
+        name=grid.name,
+        format=grid.format,
+        sheets=grid.sheets,
+        sheet=grid.sheet,
+        header_line=header.line,
+        columns=tuple(column.name for column in columns),
+        rows=tuple(tuple(row.cell(column.index) for column in columns) for row in header.body[:SHOWN_ROWS]),
+        shape=layout.shape if layout else options.shape or (None if has_numbers else "rows"),
+        count_column=counts[0].name if len(counts) == 1 else None,
+    )
+
+
+def _any_layout(grid: Grid, columns: list[Column], options: ReadOptions) -> Layout | None:
+    for samples, variables in ((1, 1), (1, 2), (2, 1)):
+        with suppress(InputError):
+            return Guesser(grid, columns, options, samples, variables).layout()
+    return None

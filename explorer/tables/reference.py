@@ -1,0 +1,56 @@
+"""A reference distribution from labels with probabilities, weights, counts or percentages."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.tables.columns import COUNT_NAME, WEIGHT_NAME, Column, names_of
+from explorer.tables.entries import read_entries
+from explorer.tables.grid import Grid
+from explorer.tables.guessing import Guesser
+from explorer.tables.labels import lookalike_notes
+from explorer.tables.opening import opened
+from explorer.tables.samples import settled_header
+from explorer.tables.values import ReadOptions, Reference, Source
+
+NO_OPTIONS = ReadOptions()
+
+
+def read_reference(source: Source, options: ReadOptions = NO_OPTIONS) -> Reference:
+    with opened(source, options, all_digits=True) as grid:
+        header, columns = settled_header(grid, options)
+        if not options.count_column and options.shape != "rows":
+            options = replace(options, count_column=_weight_column(grid, columns, options).name)
+        layout = replace(Guesser(grid, columns, options, 1, 1).layout(), weights=True)
+        if len(columns) > 2:
+            grid.note(f"read as {layout.describe()}.")
+        entries, _ = read_entries(grid, header, layout, options)
+    key = entries.keys[0]
+    weights = dict(zip(key.texts, np.bincount(key.codes, entries.amounts).tolist(), strict=False))
+    labels = tuple(sorted(key.present()))
+    total = math.fsum(weights.values())
+    if not total:
+        raise grid.refusal("every weight is 0. Give at least one label a positive weight.")
+    if not math.isclose(total, 1, rel_tol=1e-9):
+        grid.note(f"the values sum to {total:,.10g}, and were normalised to sum to 1.")
+    notes = tuple(dict.fromkeys([*grid.notes, *lookalike_notes(labels)]))
+    return Reference(labels, tuple(weights[label] / total for label in labels), notes)
+
+
+def _weight_column(grid: Grid, columns: list[Column], options: ReadOptions) -> Column:
+    numeric = [column for column in columns if column.is_numeric and column.name not in options.columns]
+    for candidates in (
+        [column for column in numeric if COUNT_NAME.fullmatch(column.title)],  # exact, unlike their shares
+        [column for column in columns if WEIGHT_NAME.fullmatch(column.title)],
+        [column for column in numeric if column.is_share],
+        numeric,
+        numeric[1:] if len(columns) == 2 else [],
+    ):
+        if len(candidates) == 1 and len(columns) > 1:
+            return candidates[0]
+    raise grid.refusal(
+        "a reference needs one column of labels and one of probabilities, weights or counts, "
+        f"but it has {names_of(columns)}. Save it with just those two columns.",
+        "count_column",
+    )
