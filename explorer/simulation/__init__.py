@@ -1,0 +1,1 @@
+"""Distribution families, samplers, repeated runs and their estimates."""

@@ -1,0 +1,105 @@
+"""Repeated runs of a tester on a known truth."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from explorer.simulation.estimates import Estimate, Rates, rates
+from explorer.simulation.samplers import Sampler, TableSampler, sampler
+from explorer.testers import chance, checks, shapes
+from explorer.testers.arrays import Floats
+from explorer.testers.statistic import Scores
+from explorer.testers.tester import Tester
+
+BLOCKS_PER_TASK = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """The statistics of repeated runs on fresh data, and what they imply."""
+
+    tester: Tester
+    scores: Scores = field(repr=False)
+
+    @property
+    def statistics(self) -> Floats:
+        """One for each run: the last stage's."""
+        return self.scores.values[:, -1]
+
+    @property
+    def disagreement(self) -> Estimate:
+        """The chance that two labs with the same seed get different verdicts, over all seeds."""
+        return self.over_seeds.disagreement
+
+    @property
+    def rejection(self) -> Estimate:
+        return self.over_seeds.rejection
+
+    @cached_property
+    def over_seeds(self) -> Rates:
+        return rates(self._levels)
+
+    def at_seed(self, seed: int) -> Rates:
+        """The same two estimates with this seed's thresholds."""
+        quantiles = [chance.threshold_quantile(checks.seed(seed), i) for i in range(len(self.tester.laws))]
+        return rates((self._levels > quantiles).any(axis=1, keepdims=True).astype(float))
+
+    @cached_property
+    def _levels(self) -> Floats:
+        return self.tester.levels(self.scores)
+
+
+class Stream:
+    """An endless sequence of runs. Each block has a generator of its own, so the sequence is the same
+    however it is cut into batches or shared among workers."""
+
+    def __init__(self, source: Sampler, seed: int) -> None:
+        self.source, self._seed = source, seed
+        self._blocks: list[Scores] = []
+        self._drawn = self.runs = 0
+
+    def grow(self, blocks: int = 1, map_blocks: Callable[..., Any] = map) -> None:
+        numbers = range(self._drawn, self._drawn + blocks)
+        tasks = [numbers[start : start + BLOCKS_PER_TASK] for start in range(0, blocks, BLOCKS_PER_TASK)]
+        for scores in map_blocks(self._draw, tasks):
+            self._blocks.append(scores)
+            self.runs += len(scores.values)
+        self._drawn += blocks
+
+    def blocks_short_of(self, runs: int) -> int:
+        return -((self.runs - runs) * self._drawn // self.runs) if self.runs else 1
+
+    def first(self, runs: int) -> Scores:
+        if len(self._blocks) > 1:
+            self._blocks = [Scores.joined(self._blocks)]
+        return self._blocks[0].first(runs)
+
+    def _draw(self, numbers: range) -> Scores:
+        return Scores.joined([self.source.block(chance.sampling_stream(self._seed, i)) for i in numbers])
+
+
+def checked_truth(tester: Tester, given: Sequence[Any]) -> list[Floats]:
+    tester.kind.check_number(given, "probabilities")
+    dense = [values.toarray() if shapes.is_sparse(values) else values for values in given]
+    arrays = [checks.probabilities(values, "probabilities") for values in dense]
+    return tester.kind.fit(arrays, tester.statistic.domain.shape)
+
+
+def simulate(tester: Tester, *truth: Any, runs: int = 2000, seed: int = 0, workers: int | None = None) -> Runs:
+    """Runs the tester on `runs` fresh data sets drawn from `truth`: as many probability arrays as `test` takes.
+
+    `seed` drives the sampling only. More runs extend fewer, and `workers` (threads) changes no number.
+    """
+    runs = checks.whole(runs, "runs", "The number of runs", 2, 10**8)
+    stream = Stream(sampler(tester.statistic, checked_truth(tester, truth)), checks.seed(seed))
+    if workers is None:  # a table's many small steps would only contend for the interpreter
+        workers = 1 if isinstance(stream.source, TableSampler) else min(os.cpu_count() or 1, 4)
+    with ThreadPoolExecutor(checks.whole(workers, "workers", "The number of workers", 1)) as pool:
+        while stream.runs < runs:
+            stream.grow(min(stream.blocks_short_of(runs), 32 * BLOCKS_PER_TASK), pool.map)
+    scores = stream.first(runs)
+    scores.values.flags.writeable = False
+    return Runs(tester, scores)

@@ -1,0 +1,76 @@
+"""Turns callers' arguments into clean values, or says what is wrong with them."""
+
+import math
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from explorer.testers.arrays import Floats, Ints
+from explorer.testers.errors import InputError
+
+MAX_TOTAL = 2**53  # beyond this, floats no longer hold every whole number
+
+
+def number(value: Any, field: str, words: str, low: float, high: float) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+        raise InputError(f"{words} is {_shown(value)}. Choose a number from {low:g} to {high:g}.", field)
+    return float(value)
+
+
+def whole(value: Any, field: str, words: str, low: int, high: float = math.inf) -> int:
+    numeric = isinstance(value, Real) and not isinstance(value, bool)
+    if not (numeric and low <= value <= high and value % 1 == 0):
+        span = f"from {low:,} to {high:,}" if high < math.inf else f"of {low:,} or more"
+        raise InputError(f"{words} is {_shown(value)}. Choose a whole number {span}.", field)
+    return int(value)
+
+
+def seed(value: Any) -> int:
+    return whole(value, "seed", "The seed", 0)
+
+
+def choice(value: Any, field: str, options: Any) -> str:
+    if not isinstance(value, str) or value not in options:
+        raise InputError(f"There is no {field} {value!r}. Choose one of: {', '.join(options)}.", field)
+    return value
+
+
+def counts(values: Any) -> Ints:
+    array = _numbers(values, "counts")
+    if (array % 1 != 0).any():
+        raise InputError(
+            f"The counts include the fraction {array[array % 1 != 0].flat[0]:g}. "
+            "Give whole numbers of rows, not shares or weights.",
+            "counts",
+        )
+    if array.sum(dtype=float) > MAX_TOTAL:
+        raise InputError(f"The counts add up to more than {MAX_TOTAL:,}. Test a random subset.", "counts")
+    return array.astype(np.int64)
+
+
+def probabilities(values: Any, field: str) -> Floats:
+    array = _numbers(values, field).astype(float)
+    # fsum ignores the order of the labels; it is too slow for large tables, where no verdict depends on it.
+    total = math.fsum(array) if array.ndim == 1 else array.sum()
+    if abs(total - 1) > 1e-6:
+        raise InputError(f"The {field} must add up to 1, not {total:g}. Divide by the sum.", field)
+    return array if abs(total - 1) < 1e-12 else array / total
+
+
+def _numbers(values: Any, field: str) -> Any:
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        raise InputError(f"The rows of the {field} differ in length. Give a full array.", field) from None
+    if array.dtype.kind not in "iuf":
+        raise InputError(f"The {field} must be numbers. Give one number for each category.", field)
+    if not np.isfinite(array).all():
+        raise InputError(f"The {field} must not hold NaN or infinity. Write 0 where there is none.", field)
+    if (array < 0).any():
+        raise InputError(f"The {field} must not be negative, as {array.min():g} is. Give 0 or more.", field)
+    return array
+
+
+def _shown(value: Any) -> str:
+    return str(value) if isinstance(value, Real) else repr(value)

@@ -1,0 +1,120 @@
+"""Independence: are two variables unrelated? The `tuned` and `classical` methods."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.testers import chance, expectations, identity
+from explorer.testers.arrays import Floats, Shape
+from explorer.testers.cells import ClippedPearson
+from explorer.testers.statistic import SUBSETS, Scores, Statistic
+from explorer.testers.table import Table
+from explorer.testers.worst_case import Design, envelope, stabilised
+
+MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
+NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
+
+
+class TableStatistic(Statistic):
+    @abstractmethod
+    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+        """The statistic of a table of exactly `rows` rows."""
+
+    def predict(self, joints: Floats, most_cells: int) -> tuple[Floats, Floats] | None:
+        """The approximate mean and variance for each of a stack of tables, where a formula gives them."""
+        return None
+
+    def score(self, data: Sequence[Table], seed: int) -> Scores:
+        (table,) = data
+        tall, wide = self.domain.shape[0] >= self.domain.shape[1], self.domain.shape[0] <= self.domain.shape[1]
+        upright = [table] * tall + [table.transposed()] * wide
+        table = min((each.canonical() for each in upright), key=lambda each: np.stack(each).tobytes())
+        rng = chance.coins(seed, *table)
+        if self.uses_every_row or table.counts.sum() == self.rows:
+            return self.measure(table, rng)
+        values = [self.measure(table.subset(self.rows, rng), rng).values[0] for _ in range(SUBSETS)]
+        return Scores.single(*np.mean(values, axis=0))
+
+
+@dataclass(frozen=True)
+class ClippedIndependence(TableStatistic):
+    """The clipped Pearson cell with its expected count from the margins, less its hypergeometric mean."""
+
+    name = "Clipped Pearson under fixed margins"
+    stages = ("clipped Pearson",)
+
+    share: float
+    smoothing: float = identity.SMOOTHING
+    deviations: float = identity.DEVIATIONS
+
+    @property
+    def cell(self) -> ClippedPearson:
+        smoothing = self.smoothing * self.rows / math.prod(self.domain.shape)
+        return ClippedPearson(smoothing, self.deviations, self.share)
+
+    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+        cell, (by_row, by_column) = self.cell, table.margins()
+        expected = by_row[table.row] / self.rows * by_column[table.column]
+        occupied = cell(table.counts, expected) - cell(np.zeros(1), expected)
+        # Every cell is first taken as empty; cells with equal margins then share one term.
+        row_totals, rows_alike = np.unique(by_row, return_counts=True)
+        column_totals, columns_alike = np.unique(by_column, return_counts=True)
+        marked, drawn = np.repeat(row_totals, len(column_totals)), np.tile(column_totals, len(row_totals))
+        expected = marked / self.rows * drawn
+        null = expectations.means(cell, expected, expectations.hypergeometric(self.rows, marked, drawn))
+        empty = np.outer(rows_alike, columns_alike).ravel() @ (cell(np.zeros(1), expected) - null)
+        return Scores.single(occupied.sum() + empty)
+
+    def predict(self, joints: Floats, most_cells: int) -> tuple[Floats, Floats] | None:
+        if joints[0].size > most_cells:
+            return None
+        pairs = np.round(self.rows * (joints + 1j * _products(joints)), 6).ravel()
+        kinds, index = np.unique(pairs, return_inverse=True)
+        mean, variance, _ = self.cell.moments(kinds.real, kinds.imag)
+        mean = mean - self.cell.moments(kinds.imag, kinds.imag).mean
+        free = math.prod(1 - 1 / size for size in joints.shape[1:])
+        by_table = index.reshape(len(joints), -1)
+        return mean[by_table].sum(axis=1), free * variance[by_table].sum(axis=1)
+
+
+class Contingency(TableStatistic):
+    """Pearson's χ² of independence over the rows and columns seen, without continuity correction."""
+
+    name = "χ² of independence"
+    stages = ("χ²",)
+    uses_every_row = True
+
+    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+        by_row, by_column = table.margins()
+        total = by_row.sum()
+        expected = by_row[table.row] / total * by_column[table.column]
+        seen = np.count_nonzero(by_row), np.count_nonzero(by_column)
+        empty = total - expected.sum() if len(expected) < math.prod(seen) else 0
+        value = ((table.counts - expected) ** 2 / expected).sum() + empty
+        return Scores.single(value, freedom=(seen[0] - 1) * (seen[1] - 1))
+
+    def predict(self, joints: Floats, most_cells: int) -> tuple[Floats, Floats]:
+        products = _products(joints)
+        shift = self.rows * ((joints - products) ** 2 / np.maximum(products, 1e-300)).sum(axis=(1, 2))
+        freedom = math.prod(size - 1 for size in joints.shape[1:])
+        return freedom + shift, 2 * freedom + 4 * shift
+
+
+def _products(joints: Floats) -> Floats:
+    return joints.sum(axis=2, keepdims=True) * joints.sum(axis=1, keepdims=True)
+
+
+def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
+    """Relaxes to identity on n₁·n₂ cells, then allows for the margins being estimated."""
+    cells, smoothing = math.prod(shape), identity.SMOOTHING
+    worst = identity.programme(cells, rows, epsilon, smoothing * rows / cells)
+    # By Cauchy–Schwarz the least mean is inversely proportional to the sum of the weights.
+    weights = math.prod(1 + MARGIN_INFLATION * size / rows for size in shape) + smoothing
+    knots, variances = envelope(worst, worst.least_mean(epsilon) * (1 + smoothing) / weights)
+    # Fixed margins leave (n₁ − 1)(n₂ − 1) cells free to vary under the null.
+    noisy = min(max(shape) - 1, NOISY_LABELS_PER_ROW * rows) * (min(shape) - 1) / cells
+    share = identity.SHARE_PER_EPSILON * epsilon
+    return stabilised(knots, variances - (1 - noisy) * variances[0], share=share)

@@ -1,0 +1,113 @@
+"""The properties and their methods. Everything above this layer reads them from here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from explorer.testers import checks, closeness, identity, independence, shapes, two_stage, uniformity
+from explorer.testers.errors import InputError
+from explorer.testers.one_sample import PearsonFit
+from explorer.testers.statistic import Domain, Statistic
+from explorer.testers.table import Table
+from explorer.testers.worst_case import Design
+
+METHOD_TITLES = {"tuned": "Tuned", "paper": "Paper", "classical": "Classical χ²"}
+
+
+@dataclass(frozen=True)
+class Method:
+    statistic: type[Statistic]
+    design: Callable[..., Design]  # (shape, rows, ε, **options)
+    replicable: bool = True  # if not, `design` only sets the rows, for a like-for-like comparison
+    options: tuple[str, ...] = ()
+    row_step: Callable[..., int] = lambda **options: 1  # planned rows are a multiple of this
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    null: str  # completes "the distance from …"
+    methods: dict[str, Method]
+    largest_distance: Callable[[Domain], float]
+    fit: shapes.Fit
+    data_sets: int = 1
+    variables: int = 1
+    has_reference: bool = False
+
+    @property
+    def rows_unit(self) -> str:
+        return "per data set" if self.data_sets > 1 else "in total"
+
+    def check_number(self, given: Sequence[Any], what: str) -> None:
+        if len(given) != self.data_sets:
+            wanted = f"one array of {what}" if self.data_sets == 1 else f"two arrays of {what}"
+            raise InputError(f"A test of {self.name} takes {wanted}, not {len(given)}. Pass {wanted}.", what)
+
+    def checked_counts(self, given: Sequence[Any], domain: Domain) -> tuple[list[Any], tuple[int, ...]]:
+        """The data sets as the statistics take them, and the rows of each."""
+        self.check_number(given, "counts")
+        if self.variables == 1:
+            arrays = self.fit([checks.counts(values) for values in given], domain.shape)
+            return arrays, tuple(int(counts.sum()) for counts in arrays)
+        if shapes.is_sparse(given[0]):
+            table = shapes.sparse_table(given[0], domain.shape)
+        else:
+            table = Table.of(*self.fit([checks.counts(given[0])], domain.shape))
+        return [table], (int(table.counts.sum()),)
+
+
+_ALL = (
+    Property(
+        "closeness",
+        "each other",
+        {
+            "tuned": Method(closeness.NormalisedDifference, closeness.tuned),
+            "paper": Method(closeness.SplitDifference, closeness.paper, row_step=lambda: 2),
+            "classical": Method(closeness.Homogeneity, closeness.tuned, replicable=False),
+        },
+        largest_distance=lambda domain: 1.0,
+        fit=shapes.at_most,
+        data_sets=2,
+    ),
+    Property(
+        "uniformity",
+        "uniform",
+        {
+            "tuned": Method(uniformity.ClippedUniformity, uniformity.tuned),
+            "paper": Method(uniformity.TotalDeviation, uniformity.paper),
+            "classical": Method(PearsonFit, uniformity.tuned, replicable=False),
+        },
+        largest_distance=lambda domain: 1 - 1 / domain.shape[0],
+        fit=shapes.exactly,
+    ),
+    Property(
+        "identity",
+        "the reference",
+        {
+            "tuned": Method(identity.ClippedIdentity, identity.tuned),
+            "paper": Method(identity.Goldreich, identity.paper),
+            "classical": Method(identity.ReferenceFit, identity.tuned, replicable=False),
+        },
+        largest_distance=lambda domain: 1 - float(domain.reference.min()),
+        fit=shapes.with_pooled,
+        has_reference=True,
+    ),
+    Property(
+        "independence",
+        "independence",
+        {
+            "tuned": Method(independence.ClippedIndependence, independence.tuned),
+            "paper": Method(
+                two_stage.TwoStage,
+                two_stage.paper,
+                options=("pool", "repetitions"),
+                row_step=lambda pool=two_stage.POOL, **others: 6 * pool,
+            ),
+            "classical": Method(independence.Contingency, independence.tuned, replicable=False),
+        },
+        largest_distance=lambda domain: 1 - 1 / min(domain.shape),
+        fit=shapes.at_most,
+        variables=2,
+    ),
+)
+PROPERTIES = {each.name: each for each in _ALL}

@@ -1,0 +1,88 @@
+"""What every statistic offers to testers and to the simulation."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from explorer.testers.arrays import Array, Floats, Shape
+from explorer.testers.cells import Moments
+
+SUBSETS = 32  # averaged over when surplus rows have no exact mean
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The number of categories of each variable and, for identity, their reference probabilities."""
+
+    shape: Shape
+    reference_bytes: bytes = field(default=b"", repr=False)  # as bytes, so that domains compare and hash
+
+    @cached_property
+    def reference(self) -> Floats:
+        """The null distribution of a one-variable domain: uniform unless one was given."""
+        given = np.frombuffer(self.reference_bytes)
+        return given if len(given) else np.full(self.shape[0], 1 / self.shape[0])
+
+
+class Scores(NamedTuple):
+    values: Floats  # runs × stages
+    freedom: Floats  # for each run, χ²'s degrees of freedom; 0 for other statistics
+
+    @classmethod
+    def single(cls, *values: float, freedom: float = 0) -> "Scores":
+        return cls(np.array([values], float), np.array([freedom], float))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Scores"]) -> "Scores":
+        return cls(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+    def first(self, runs: int) -> "Scores":
+        return Scores(self.values[:runs], self.freedom[:runs])
+
+
+@dataclass(frozen=True)
+class Statistic(ABC):
+    """A function of the counts, on the scale of `rows` rows. Subclasses' fields are its constants."""
+
+    domain: Domain
+    rows: int
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1  # saved files name it: a changed statistic is a new class with a new version
+    stages: ClassVar[tuple[str, ...]]
+    uses_every_row: ClassVar[bool] = False
+
+    @abstractmethod
+    def score(self, data: Sequence[Any], seed: int) -> Scores:
+        """The statistic of checked data sets, averaged over subsets of `rows` rows where there are more."""
+
+    def constants(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)[len(fields(Statistic)) :]}
+
+
+class CellStatistic(Statistic):
+    """A sum over cells of a function of independent multinomial counts, which can be simulated fast."""
+
+    def parts(self, truth: Sequence[Floats]) -> tuple[Floats, int]:
+        """The probabilities of each multinomial (parts × cells), and the rows of each."""
+        return np.stack(truth), self.rows
+
+    @cached_property
+    def expected(self) -> Floats:
+        """Each cell's expected count, or a single number that serves all cells."""
+        return np.array([self.rows / self.domain.shape[0]])
+
+    @abstractmethod
+    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
+        """The quantities to sum over the cells, from one array of counts for each part."""
+
+    def finish(self, sums: Sequence[Floats]) -> Scores:
+        return Scores(sums[0][:, None], np.zeros(len(sums[0])))
+
+    @abstractmethod
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        """Of one cell's share of the statistic, with Poisson counts at these rates (parts × cells)."""

@@ -1,0 +1,121 @@
+"""A tester is a statistic, a threshold law for each of its stages, and a number of rows."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from explorer.testers import chance, checks
+from explorer.testers.arrays import Floats
+from explorer.testers.errors import InputError
+from explorer.testers.registry import PROPERTIES, Property
+from explorer.testers.search import MAX_RHO, Search, rounded_up
+from explorer.testers.statistic import Scores, Statistic
+from explorer.testers.thresholds import ThresholdLaw
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    statistic: float
+    threshold: float
+    reject: bool
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """`reject`: there is a difference, possibly below ε. Otherwise none of ε or more was found.
+
+    The statistic and threshold are those of `stage`: the first that rejects, or else the last.
+    """
+
+    reject: bool
+    statistic: float
+    threshold: float
+    stage: str
+    stages: tuple[Stage, ...]
+    seed: int
+
+
+class TooFewRows(InputError):
+    """Says also which ε (at the same ρ) and which ρ (at the same ε) the rows afford, if any."""
+
+    epsilon: float | None = None
+    rho: float | None = None
+
+
+@dataclass(frozen=True)
+class Tester:
+    """Made by `plan`. `promised_rho` is what the rows afford, or None if nothing is promised."""
+
+    property: str
+    method: str
+    epsilon: float
+    rho: float
+    promised_rho: float | None
+    statistic: Statistic
+    laws: tuple[ThresholdLaw, ...] = field(repr=False)
+
+    @cached_property
+    def rows(self) -> int:
+        """The rows that each data set must have."""
+        return self.statistic.rows
+
+    @cached_property
+    def n(self) -> int | tuple[int, ...]:
+        shape = self.statistic.domain.shape
+        return shape[0] if len(shape) == 1 else shape
+
+    @cached_property
+    def kind(self) -> Property:
+        return PROPERTIES[self.property]
+
+    def test(self, *counts: Any, seed: int | None = None) -> Verdict:
+        """Tests integer counts: two arrays for closeness, else one (2-D or sparse for independence).
+
+        Labs that are to agree share `seed`, chosen before seeing the data. Without it, one is drawn.
+        """
+        seed = chance.new_seed() if seed is None else checks.seed(seed)
+        data, totals = self.kind.checked_counts(counts, self.statistic.domain)
+        if min(totals) < (1 if self.statistic.uses_every_row else self.rows):
+            raise self._too_few(min(totals))
+        values, freedom = self.statistic.score(data, seed)
+        stages = tuple(
+            Stage(name, float(value), threshold, bool(value > threshold))
+            for name, value, threshold in zip(
+                self.statistic.stages, values[0], self.thresholds(seed, freedom[0]), strict=True
+            )
+        )
+        decided = next((stage for stage in stages if stage.reject), stages[-1])
+        return Verdict(decided.reject, decided.statistic, decided.threshold, decided.name, stages, seed)
+
+    def thresholds(self, seed: int, freedom: float | None = None) -> tuple[float, ...]:
+        """Each stage's threshold. χ²'s depends on its degrees of freedom: by default, all categories seen."""
+        if freedom is None:
+            domain = self.statistic.domain
+            sizes = (np.count_nonzero(domain.reference),) if self.kind.has_reference else domain.shape
+            freedom = float(np.prod(np.subtract(sizes, 1)))
+        return tuple(law.at(chance.threshold_quantile(seed, i), freedom) for i, law in enumerate(self.laws))
+
+    def levels(self, scores: Scores) -> Floats:
+        """For each run and stage, the share of seeds whose threshold lies below the statistic."""
+        return np.column_stack([law.level(scores.values[:, i], scores.freedom) for i, law in enumerate(self.laws)])
+
+    def _too_few(self, rows: int) -> TooFewRows:
+        method, domain = self.kind.methods[self.method], self.statistic.domain
+        options = tuple(item for item in self.statistic.constants().items() if item[0] == "pool")
+        search, largest = Search(method, domain.shape, options), self.kind.largest_distance(domain)
+        epsilon = search.epsilon(rows, self.rho, largest)
+        rho = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
+        epsilon, rho = epsilon and rounded_up(epsilon, largest), rounded_up(rho, 1) if rho <= MAX_RHO else None
+        offer = f"ε = {epsilon:g} at this ρ" if epsilon else "no ε at this ρ"
+        error = TooFewRows(
+            f"Too few rows: {self.rows:,} are needed {self.kind.rows_unit}, and "
+            f"{'the smaller one' if self.kind.data_sets > 1 else 'the data'} has {rows:,}. "
+            f"These rows afford {offer}{f', or ρ = {rho:g} at this ε' if rho else ''}. "
+            f"Collect more rows{', or raise epsilon or rho' if epsilon or rho else ''}.",
+            "rows",
+        )
+        error.epsilon, error.rho = epsilon, rho
+        return error
