@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.tables.entries import Entries
-from explorer.tables.labels import lookalike_notes
+from explorer.tables.labels import label_notes
 from explorer.tables.opening import opened
 from explorer.tables.progress import Report, part, watched
 from explorer.tables.samples import Sample, read_samples
@@ -54,7 +54,7 @@ def _read(
     labels = tuple(tuple(sorted(set().union(*sets))) for sets in seen)
     for axis in labels:
         report(1)
-        notes += lookalike_notes(axis)
+        notes += label_notes(axis)
     if samples == 2 and seen[0][0].isdisjoint(seen[0][1]):
         notes.append("The two samples have no label in common. Check that they write labels the same way.")
     names = [sample.name for sample in found]

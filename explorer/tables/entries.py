@@ -1,5 +1,6 @@
 """Read a source's body under a layout, as labels with amounts."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +15,8 @@ from explorer.tables.numbers import is_number
 from explorer.tables.tally import Coded, coded, tally
 from explorer.tables.values import ReadOptions
 from explorer.tables.wording import counted, listed, quoted
+
+POINT_ZERO = re.compile(r"-?\d+\.0")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,7 @@ def read_entries(grid: Grid, header: Header, layout: Layout, options: ReadOption
     entries = _listed(grid, header, layout, options) if layout.counts else _observed(grid, header, layout)
     if not layout.weights and entries.amounts.sum() > limits.OBSERVATIONS:
         raise grid.refusal(f"the counts sum to more than the limit of {limits.OBSERVATIONS:,}. Check them.")
+    grid.report(1)
     codes = sorted({clean(code) for code in options.missing} - {""})
     missing = np.any([key.among({"", *codes}) for key in entries.keys], axis=0)
     left_out = entries.where(missing)
@@ -44,7 +48,17 @@ def read_entries(grid: Grid, header: Header, layout: Layout, options: ReadOption
         label = f"an empty or missing ({listed(codes)})" if codes else "an empty"
         column = f" in {quoted(layout.labels[0].name)}" if len(entries.keys) == 1 else ""
         grid.note(f"left out {what} with {label} label{column}.")
-    return entries.where(~missing), left_out.total
+    kept = entries.where(~missing)
+    return Entries([_without_point_zero(grid, key) for key in kept.keys], kept.amounts), left_out.total
+
+
+def _without_point_zero(grid: Grid, key: Coded) -> Coded:
+    """pandas writes 1 as 1.0 in a column with a gap. Beside "1" or "1.5", "1.0" is left alone."""
+    labels = key.present()
+    if not labels or not all(map(POINT_ZERO.fullmatch, labels)):
+        return key
+    grid.note(f"every label ends in .0, so {min(labels)} was read as {min(labels)[:-2]}, and so on.")
+    return coded([text.removesuffix(".0") for text in key.texts], key.codes)
 
 
 def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
@@ -81,6 +95,7 @@ def _listed(grid: Grid, header: Header, layout: Layout, options: ReadOptions) ->
     cells, times = [column.where(filled) for column in cells], times[filled]
     keys, markers = cells[: len(layout.keys)], cells[len(used) :]
     _check_repeats(grid, layout, keys, times)
+    grid.report(1)
     amounts = read_amounts(grid, header, layout, cells[len(keys) : len(used)], options.decimal)
     across = []
     if len(amounts) > 1:
@@ -117,12 +132,12 @@ def _without_totals(grid: Grid, entries: Entries, rounding: float) -> Entries:
     dropped = np.zeros(len(entries.amounts), bool)
     for axis, key in enumerate(entries.keys):
         # The corner where two totals meet may be filled or empty.
-        inner = ~np.any([dropped & False, *marked[:axis], *marked[axis + 1 :]], axis=0)
+        inner = ~np.any([np.zeros_like(dropped), *marked[:axis], *marked[axis + 1 :]], axis=0)
         for label in candidates[axis]:
             own = key.among({label})
             sums = [
                 (entries.amounts[own & within].sum(), entries.amounts[~others & within].sum())
-                for within in (inner, inner | own, inner | True)
+                for within in (inner, inner | own, np.ones_like(own))
                 for others in (own, marked[axis])
             ]
             if any(total and abs(total - rest) <= rounding * total for total, rest in sums):

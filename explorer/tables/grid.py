@@ -31,7 +31,7 @@ class Header:
     line: int  # 0 for none
     cells: list[str]  # empty strings where there is no header
     body: list[Row]  # the first rows under it
-    skipped: int  # title lines above it
+    skipped: int  # lines of titles or units
     in_doubt: bool = False  # the line could as well be data
 
 

@@ -1,17 +1,26 @@
 """Work out the layout that the options leave open, or refuse where it is ambiguous."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import replace
 
-from explorer.tables.columns import COUNT_HINT, COUNT_NAME, Column, find_column, lists_each_once, names_of
+from explorer.tables.columns import (
+    COUNT_HINT,
+    COUNT_NAME,
+    MOST_SCALE_POINTS,
+    Column,
+    are_crossed,
+    find_column,
+    lists_each_once,
+    look_like_ratings,
+    names_of,
+    repeats,
+)
 from explorer.tables.grid import Grid
 from explorer.tables.labels import is_total
 from explorer.tables.layout import Layout
 from explorer.tables.values import ReadOptions
 from explorer.testers.errors import InputError
 
-MOST_SCALE_POINTS = 12  # more distinct numbers than a rating scale or a die has
+BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
 
 
 class Guesser:
@@ -27,6 +36,9 @@ class Guesser:
         self.group = self._chosen(options.group_column, "group_column")
         chosen = [column for column in (*self.named, self.count, self.group) if column]
         self.free = [column for column in columns if column not in chosen and any(column.cells)]
+        if len(self.free) + len(self.named) > 1:
+            self.free = [column for column in self.free if not column.is_remark] or self.free
+        self.used = [column for column in columns if column in self.free or column in chosen]
         self.needed = 1 if self.group else samples * variables  # label columns
         if len(set(chosen)) < len(chosen):
             raise grid.refusal("one column is chosen twice. Choose different columns (--column).", "columns")
@@ -42,10 +54,12 @@ class Guesser:
             return self._long(self.count)
         if self.shape == "rows":
             return self._long(None)
-        named_counts = [column for column in self.free if COUNT_NAME.fullmatch(column.title)]
-        named_counts = [c for c in named_counts if c.is_numeric or len(c.title) > 1]
-        # A lone "N" also heads a column of a yes-or-no table.
-        if self.shape == "table" or len(named_counts) != 1 or len(named_counts[0].title) == 1:
+        unchosen = [column for column in self.columns if column not in (*self.named, self.group)]
+        named_counts = [column for column in unchosen if COUNT_NAME.fullmatch(column.title)]
+        if any(column.is_numeric and column.title in BESIDE_N for column in unchosen):
+            named_counts = [column for column in named_counts if column.title != "N"]
+        named_counts = [c for c in named_counts if c.is_numeric or not c.values or len(c.title) > 1]
+        if self.shape == "table" or len(named_counts) != 1:
             if wide := self._wide():
                 return wide
             if self.shape == "table":
@@ -65,7 +79,7 @@ class Guesser:
         """One column of labels beside several of counts."""
         if self.needed != 2:
             return None
-        used = [column for column in self.columns if column in self.free or column in self.named]
+        used = self.used
         if len(used) > 3 and used[0].is_id and not used[1].is_numeric:
             used = used[1:]
         texts = [column for column in used if not column.is_numeric]
@@ -83,11 +97,12 @@ class Guesser:
         if self.shape != "table":
             counts = [column for column in counts if not column.is_share]
             plausible = all(column.is_numeric for column in counts) and lists_each_once([label])
-            if not plausible or (not self.shape and label.title and label.is_id):
+            unlike_labels = label.is_id or (label.is_numeric and not label.is_scale)
+            if not plausible or (not self.shape and label.title and unlike_labels):
                 return None
         if len(counts) < 2:
             return None
-        if not self.shape and _look_like_ratings(counts):
+        if not self.shape and look_like_ratings(counts):
             if self.named:
                 return None
             raise self._ambiguous("it could be a cross-table, or one row per observation")
@@ -99,18 +114,24 @@ class Guesser:
         hinted = [column for column in numeric if COUNT_HINT.search(column.title)]
         numeric = hinted or [column for column in numeric if not column.is_share] or numeric
         for count in reversed(numeric):
-            others = [c for c in self.columns if c is not count and any(c.cells) and not c.is_share]
+            others = [c for c in self.used if c is not count and not c.is_share]
             keys = [*self.named, *filter(None, [self.group])] if self.named else others
             if len(keys) > self.needed + bool(self.group):
                 keys = [column for column in keys if not column.is_id]
             if not keys or (not self.shape and any(column.title and column.is_id for column in keys)):
                 continue
-            is_list = lists_each_once(keys) and (hinted or self.shape or not _look_like_ratings([count]))
+            is_list = lists_each_once(keys) and (hinted or self.shape or not look_like_ratings([count]))
+            spare = [column for column in others if column not in keys]
+            if is_list and spare and repeats(keys) and not (hinted or self.shape):
+                # Observations of a large domain repeat as rarely as a careless list does.
+                if any(column.title and column.is_id for column in spare):
+                    break
+                raise self._ambiguous(f"{count.name!r} may hold counts")
             if is_list or (self.shape and len(numeric) == 1):
                 if len([column for column in numeric if column not in keys]) > 1:
                     raise self._ambiguous("several columns could hold the counts")
                 return replace(self._long(count), unsure=not self.shape)
-            if hinted or (count is numeric[-1] and _are_crossed(others)):
+            if hinted or (count is numeric[-1] and are_crossed(others)):
                 raise self._ambiguous(f"{count.name!r} may hold counts")
         if self.shape:
             raise self._ambiguous("it is not clear which column holds the counts")
@@ -118,11 +139,11 @@ class Guesser:
 
     def _checked_rows(self, layout: Layout) -> Layout:
         """Refuse to take the counts themselves for observations."""
-        beside_list = any(not c.is_numeric and not c.is_id and lists_each_once([c]) for c in self.free)
+        beside_list = any(not c.is_numeric and not c.is_id and lists_each_once([c]) for c in self.used)
         for column in layout.labels:
             varied = len(column.values) > MOST_SCALE_POINTS or lists_each_once([column])
             named_as_counts = COUNT_NAME.fullmatch(column.title) or is_total(column.title)
-            only_texts_beside = beside_list and len(self.free) == 1 and not column.is_share
+            only_texts_beside = beside_list and len(self.used) == 2 and not column.is_share
             if column.is_numeric and (named_as_counts or (varied and only_texts_beside)):
                 raise self._ambiguous(f"{column.name!r} seems to hold counts, not labels")
         return layout
@@ -135,8 +156,11 @@ class Guesser:
             if count or not (self.named or first.values & second.values):
                 two_valued = [column for column in labels if len(column.values) == 2]
                 if len(two_valued) != 1:
-                    message = f"choose the column that tells the two samples apart, of {names_of(labels)}"
-                    raise self.grid.refusal(f"{message} (--group-column).", "group_column")
+                    raise self.grid.refusal(
+                        f"of {names_of(labels)}, choose the column that tells the samples apart "
+                        "(--group-column)" + ("." if count else ", or both as samples (--column twice)."),
+                        "group_column",
+                    )
                 group = two_valued[0]
                 labels = [column for column in labels if column is not group]
         if len(labels) != (1 if group else self.needed):
@@ -146,21 +170,20 @@ class Guesser:
     def _remaining(self, count: Column | None) -> list[Column]:
         labels = [column for column in self.free if column is not count]
         if count and len(labels) > self.needed:
-            labels = [column for column in labels if not column.is_share]
+            labels = [c for c in labels if not c.is_share and not COUNT_NAME.fullmatch(c.title)]
         if len(labels) > self.needed:
             labels = [column for column in labels if not column.is_id]
         return labels
 
     def _wrong_number(self, count: Column | None) -> InputError:
         wanted = "one column of labels" if self.needed == 1 else "two columns of labels"
+        if count:
+            wanted += f" beside the counts in {count.name!r}"
         if self.samples == 2 and not self.group:
             wanted += ", or one and a group column (--group-column), or a second file"
-        beside = f" beside the counts in {count.name!r}" if count else ""
-        return self.grid.refusal(
-            f"this test needs {wanted}{beside}. Choose from {names_of(self.columns)} (--column)"
-            + ("." if count else ", and the count column (--count-column) if there is one."),
-            "columns",
-        )
+        also = "the shape (--shape) if those are no counts" if count else "any count column (--count-column)"
+        message = f"this test needs {wanted}. Choose from {names_of(self.columns)} (--column), and {also}."
+        return self.grid.refusal(message, "columns")
 
     def _ambiguous(self, cause: str) -> InputError:
         return self.grid.refusal(
@@ -168,16 +191,3 @@ class Guesser:
             "(--column), or choose the shape (--shape rows, counts or table).",
             "count_column",
         )
-
-
-def _look_like_ratings(columns: Sequence[Column]) -> bool:
-    values = set().union(*(column.values for column in columns))
-    return len(values) <= min(MOST_SCALE_POINTS, len(columns[0].cells) / 3)
-
-
-def _are_crossed(columns: Sequence[Column]) -> bool:
-    """Whether the rows run through the combinations of labels, which observations would repeat by chance."""
-    rows = list(zip(*(column.cells for column in columns), strict=True))
-    combinations = math.prod(len(column.values) for column in columns)
-    repeating = not any(lists_each_once([column]) for column in columns)
-    return repeating and len(set(rows)) == len(rows) and len(rows) ** 2 >= 4 * combinations

@@ -30,22 +30,24 @@ def find_header(grid: Grid, head: list[Row], options: ReadOptions) -> Header:
     numeric = _numeric_columns(head[start:])
     index = _past_details(head, start, numeric)
     named = _row_with_names(head, options)
-    if named is not None and not _has_names(head[index], options):
+    if (
+        named is not None
+        and not _has_names(head[index], options)
+        and _is_header(head[named], head[named + 1 :], numeric)
+    ):
         return _header_at(head, named)
-    is_header = named is not None or _is_header(head[index], head[index + 1 :], numeric)
-    if is_header is not False:
-        return _header_at(head, index, in_doubt=is_header is None)
-    if index and head[index - 1].line == head[index].line - 1:
+    is_header = _has_names(head[index], options) or _is_header(head[index], head[index + 1 :], numeric)
+    adjoining = index > 0 and head[index - 1].line == head[index].line - 1
+    if adjoining and (is_header is False or (is_header is None and len(head[index - 1].filled) > 1)):
         return _header_at(head, index - 1)  # too short for its rows, which is better refused than skipped
-    return _no_header(head, index)
+    return _no_header(head, index) if is_header is False else _header_at(head, index, is_header is None)
 
 
 def _header_at(head: list[Row], index: int, in_doubt: bool = False) -> Header:
     body = head[index + 1 :]
-    if body and len(body[0].filled) > 1 and all(map(UNIT.fullmatch, body[0].cells)):
-        has_plain_rows = not any(all(map(UNIT.fullmatch, row.cells)) for row in body[1:])
-        body = body[1:] if has_plain_rows else body
-    return Header(head[index].line, head[index].cells, body, index, in_doubt)
+    like_units = [len(row.cells) > 1 and all(map(UNIT.fullmatch, row.cells)) for row in body]
+    units = int(len(body) > 1 and like_units[0] and not any(like_units[1:]))
+    return Header(head[index].line, head[index].cells, body[units:], index + units, in_doubt)
 
 
 def _no_header(head: list[Row], start: int) -> Header:
@@ -128,7 +130,6 @@ def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool | None:
         return True
     numbers = [row.cells[column] for column in row.filled if column not in words]
     if not numbers:
-        # Dates or codes that head a cross-table are words too, and were caught above.
         return len(like) < len(words) / 2
     if any(column not in numeric for column in row.filled if column not in words) and not like:
         return not _recurs(row, below)

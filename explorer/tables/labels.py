@@ -13,6 +13,7 @@ TOTAL = re.compile(
     r"|all|overall|gesamtergebnis|total général",
     re.I,
 )
+MISSING_CODES = {"na", "n/a", "nan", "null", "?", "-", "#n/a", "#div/0!", "#value!", "#ref!", "#name?"}
 PADDING_OF_NUMBER = re.compile(r"^0+(?=\d)|(?<=\d)\.0+$")
 
 
@@ -31,21 +32,25 @@ def is_total(label: str) -> bool:
     return bool(TOTAL.fullmatch(label))
 
 
-def lookalike_notes(labels: Iterable[str]) -> Iterator[str]:
+def label_notes(labels: Iterable[str]) -> Iterator[str]:
     first: dict[str, str] = {}
     alike: defaultdict[str, list[str]] = defaultdict(list)
-    broken = []
+    broken, like_missing = [], []
     for label in labels:
         key = PADDING_OF_NUMBER.sub("", fold(label).rstrip("."))
         if first.setdefault(key, label) != label:
             alike[key].append(label)
         if "\n" in label:
             broken.append(label)
+        if key in MISSING_CODES:
+            like_missing.append(label)
     if alike:
         groups = [" / ".join([first[key], *others]) for key, others in alike.items()]
         yield (
             "Some labels differ only in letter case, spacing, zeros or a full stop, "
             f"and are counted apart: {listed(groups, 5)}."
         )
+    if like_missing:
+        yield f"Counted as categories: {listed(like_missing)}. To leave them out, name them (--missing)."
     if broken:
         yield f"Some labels run over several lines: {listed(broken, 3)}. Check for a stray quote."

@@ -10,14 +10,19 @@ GROUPING = {".": ",", ",": "."}
 
 def _pattern(decimal: str) -> re.Pattern[str]:
     mark, group = re.escape(decimal), f"[{GROUPING[decimal]} '’]"
-    whole = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:,\d\d)+,\d{{3}}|\d+"  # the second is Indian
-    return re.compile(rf"[-+]?(?:(?:{whole})(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d{{1,3}})?", re.ASCII)
+    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+"
+    if decimal == ".":
+        grouped += r"|[1-9]\d?(?:,\d\d)+,\d{3}"  # India's 12,34,567
+    plain = rf"(?:\d+(?:{mark}\d*)?|{mark}\d+)(?:[eE][-+]?\d{{1,3}})?"
+    return re.compile(rf"[-+]?(?:{plain}|(?:{grouped})(?:{mark}\d*)?)", re.ASCII)
 
 
 PATTERNS = {decimal: _pattern(decimal) for decimal in GROUPING}
 
 
 def parse(text: str, decimal: str) -> Decimal | None:
+    if text.isascii() and text.isdecimal():
+        return Decimal(text)
     text = unicodedata.normalize("NFKC", text).replace("−", "-")
     if not PATTERNS[decimal].fullmatch(text):
         return None

@@ -9,7 +9,7 @@ from explorer.tables.columns import COUNT_NAME, WEIGHT_NAME, Column, names_of
 from explorer.tables.entries import read_entries
 from explorer.tables.grid import Grid
 from explorer.tables.guessing import Guesser
-from explorer.tables.labels import lookalike_notes
+from explorer.tables.labels import label_notes
 from explorer.tables.opening import opened
 from explorer.tables.samples import settled_header
 from explorer.tables.values import ReadOptions, Reference, Source
@@ -34,15 +34,16 @@ def read_reference(source: Source, options: ReadOptions = NO_OPTIONS) -> Referen
         raise grid.refusal("every weight is 0. Give at least one label a positive weight.")
     if not math.isclose(total, 1, rel_tol=1e-9):
         grid.note(f"the values sum to {total:,.10g}, and were normalised to sum to 1.")
-    notes = tuple(dict.fromkeys([*grid.notes, *lookalike_notes(labels)]))
+    notes = tuple(dict.fromkeys([*grid.notes, *label_notes(labels)]))
     return Reference(labels, tuple(weights[label] / total for label in labels), notes)
 
 
 def _weight_column(grid: Grid, columns: list[Column], options: ReadOptions) -> Column:
     numeric = [column for column in columns if column.is_numeric and column.name not in options.columns]
+    weighable = [column for column in columns if column in numeric or not column.values]
     for candidates in (
-        [column for column in numeric if COUNT_NAME.fullmatch(column.title)],  # exact, unlike their shares
-        [column for column in columns if WEIGHT_NAME.fullmatch(column.title)],
+        [column for column in columns if WEIGHT_NAME.fullmatch(column.title) and column in weighable],
+        [column for column in numeric if COUNT_NAME.fullmatch(column.title)],
         [column for column in numeric if column.is_share],
         numeric,
         numeric[1:] if len(columns) == 2 else [],

@@ -39,7 +39,7 @@ def settled_header(grid: Grid, options: ReadOptions) -> tuple[Header, list[Colum
         raise grid.refusal(message, "header", header.line)
     columns = describe_columns(header)
     if header.skipped and not options.header:
-        grid.note(f"skipped {counted(header.skipped, 'line')} above the table.")
+        grid.note(f"skipped {counted(header.skipped, 'line')} of titles or units above the data.")
     if options.header is None and not header.line:
         grid.note("found no header. If the first line is one, choose it (--header).")
     elif options.header is None and not grid.fixed_header and not any(c.is_numeric for c in columns):

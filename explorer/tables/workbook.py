@@ -18,6 +18,7 @@ from explorer.tables.wording import listed, quoted
 
 # fastexcel writes a date with a time of midnight, and a time of day with Excel's day zero.
 DATE_OR_TIME = r"^(?:1899-12-31 (\d\d:\d\d:\d\d)|(\d{4}-\d\d-\d\d) 00:00:00)$"
+ERRORS = {"(NA)": "#N/A", "(Div0)": "#DIV/0!", "(Ref)": "#REF!", "(Name)": "#NAME?", "(Num)": "#NUM!"}
 BLOCK_ROWS = 256
 MOST_ROWS_OF_NOTES = 30
 
@@ -84,10 +85,22 @@ class WorkbookGrid(Grid):
     def _load(self, name: str) -> None:
         sheet = self.book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         self.sheet, self.visible = name, sheet.visible == "visible"
+        cells, errors = sheet.to_arrow_with_errors()
         self.columns = [
             pc.replace_substring_regex(column.fill_null(""), DATE_OR_TIME, r"\1\2")
-            for column in sheet.to_arrow().columns
+            for column in cells.columns
         ]
+        # Cells such as #DIV/0! arrive empty, and a cross-table would take them for 0.
+        mended: dict[int, list[str]] = {}
+        for error in errors.errors if errors else ():
+            row, column = error.offset_position
+            if column not in mended:
+                mended[column] = self.columns[column].to_pylist()
+            mended[column][row] = next(
+                (text for key, text in ERRORS.items() if key in error.detail), "#VALUE!"
+            )
+        for column, texts in mended.items():
+            self.columns[column] = pa.array(texts)
 
     def _load_first_with_data(self) -> None:
         heights = {}

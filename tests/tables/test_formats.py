@@ -1,0 +1,69 @@
+"""Excel and Parquet, whose cells have types."""
+
+from datetime import date, datetime, time
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from explorer.tables import Source
+from explorer.testers.errors import InputError
+
+LIST = [["k", "count"], ["a", 1], ["b", 2]]
+
+
+@pytest.fixture
+def parquet(tmp_path):
+    def parquet(**columns):
+        pq.write_table(pa.table(columns), tmp_path / "data.bin")
+        return Source(tmp_path / "data.bin")
+
+    return parquet
+
+
+def test_excel_cells_read_as_they_would_in_text(counts, workbook):
+    cells = [1, 2.5, "007", "NA", date(2024, 1, 31), datetime(2024, 1, 31, 9, 30), time(9, 30)]
+    labels = ["1", "2.5", "007", "NA", "2024-01-31", "2024-01-31 09:30:00", "09:30:00"]
+    source = workbook("named.csv", Data=[["k", "count"], *([cell, 5_000_000_001] for cell in cells)])
+    assert counts(source) == dict.fromkeys(labels, 5_000_000_001)
+
+
+def test_the_first_sheet_with_data_is_read_unless_one_is_chosen(read, workbook):
+    source = workbook(Empty=[], Notes=[["About"], ["Collected in May"]], Data=LIST, More=[*LIST, ["c", 4]])
+    assert read(source).readings[0].sheet == "Data"
+    assert "'More'" in read(source).notes[0]
+    assert read(source, sheet="more").rows == read(source, sheet="4").rows == (7,)
+    with pytest.raises(InputError, match="'Notes', 'Data'") as refusal:
+        read(source, sheet="Other")
+    assert refusal.value.field == "sheet"
+
+
+def test_excel_faults_have_the_sheet_s_own_row_number(read, workbook):
+    with pytest.raises(InputError, match=r"sheet 'Data', line 6.*negative"):
+        read(workbook(Data=[[], [], *LIST, ["c", -1]]))
+
+
+def test_an_excel_error_in_a_cross_table_is_not_a_zero(read, workbook):
+    with pytest.raises(InputError, match=r"line 3.*#DIV/0!"):
+        read(workbook(Data=[["k", "x", "y"], ["a", 1, 2], ["b", "#DIV/0!", 4], ["c", 5, 6]]), variables=2)
+
+
+@pytest.mark.parametrize(
+    ("values", "label"),
+    [
+        ([1, None, 1], "1"),
+        ([1.0, float("nan"), 1.0], "1"),
+        (pa.array([" a", None, "a"]).dictionary_encode(), "a"),
+        ([date(2024, 1, 31), None, date(2024, 1, 31)], "2024-01-31"),
+        ([datetime(2024, 1, 31), None, datetime(2024, 1, 31)], "2024-01-31"),
+    ],
+)
+def test_parquet_values_read_as_text(read, parquet, values, label):
+    dataset = read(parquet(k=values, tags=[[1], [], [2]]), columns=["k"])
+    assert (dataset.labels, dataset.rows, dataset.readings[0].left_out) == (((label,),), (2,), 1)
+
+
+def test_parquet_counts(read, counts, parquet):
+    assert counts(parquet(k=["a", "b"], count=[1.0, 12345678901234.0])) == {"a": 1, "b": 12345678901234}
+    with pytest.raises(InputError, match=r"row 2.*negative"):
+        read(parquet(k=["a", "b"], count=[1, -1]))

@@ -1,0 +1,44 @@
+import pytest
+
+from explorer.tables import read_reference
+from explorer.testers.errors import InputError
+
+
+@pytest.mark.parametrize(
+    ("text", "normalised"),
+    [
+        ("k,probability\n2,0.875\n1,0.125\n3,0\n", False),
+        ("k;p\n1;0,125\n2;0,875\n3;0\n", False),
+        ("1,0.125\n2,0.875\n3,0\n", False),
+        ("p,k\n0.125,1\n0.875,2\n0,3\n", False),
+        ("k,p\n1,12.5%\n2,0.875\n3,0\n", False),
+        ("k,share\n1,12.5%\n2,87.5 %\n3,0%\nTotal,100%\n", True),
+        ("k;expected\n1;12,500\n2;87,500\n3;0\n", True),
+        ("k,cars\n1,1\n2,7\n3,0\n", True),
+        ("k,count,percent\n1,1,12.5\n2,7,87.5\n3,0,0\n", True),
+    ],
+)
+def test_weights_become_probabilities_sorted_by_label(save, text, normalised):
+    reference = read_reference(save(text))
+    assert (reference.labels, reference.probabilities) == (("1", "2", "3"), (0.125, 0.875, 0))
+    assert any("normalised" in note for note in reference.notes) == normalised
+
+
+def test_excel_keeps_small_probabilities(workbook):
+    reference = read_reference(workbook(Data=[["k", "p"], ["007", 1e-12], [8, 1 - 1e-12]]))
+    assert reference.labels == ("007", "8")
+    assert reference.probabilities[0] == pytest.approx(1e-12, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("k,p\na,0.5\nb,-0.1\n", "line 3.*negative"),
+        ("k,p\na,0.5\nb,\n", "line 3.*empty"),
+        ("k,p\na,0\nb,0\n", "every weight is 0"),
+        ("p\n0.5\n0.5\n", "one column of labels"),
+    ],
+)
+def test_bad_references(save, text, message):
+    with pytest.raises(InputError, match=message):
+        read_reference(save(text))
