@@ -1,0 +1,1 @@
+"""Why nothing can be cheaper: hard instances, their information, and the sample walk."""
