@@ -7,4 +7,15 @@ from explorer.testers.errors import InputError
 from explorer.testers.planner import plan
 from explorer.testers.tester import Stage, Tester, Verdict
 
-__all__ = ["Estimate", "InputError", "Rates", "Runs", "Stage", "Tester", "Verdict", "family", "plan", "simulate"]
+__all__ = [
+    "Estimate",
+    "InputError",
+    "Rates",
+    "Runs",
+    "Stage",
+    "Tester",
+    "Verdict",
+    "family",
+    "plan",
+    "simulate",
+]

@@ -11,6 +11,7 @@ from explorer.simulation.paths import Path, Truth
 from explorer.testers import checks
 from explorer.testers.arrays import Floats
 from explorer.testers.errors import InputError
+from explorer.testers.planner import MAX_CATEGORIES
 from explorer.testers.tester import Tester
 
 MAX_TABLE_CELLS = 10_000_000
@@ -22,7 +23,9 @@ class Family:
     path: Callable[[Tester, str], Path]  # the second argument names a table's marginals
 
 
-def _shifted(title: str, shift: Callable[[Floats, float], Floats], kept: Callable[[Floats], float] = np.min) -> Family:
+def _shifted(
+    title: str, shift: Callable[[Floats, float], Floats], kept: Callable[[Floats], float] = np.min
+) -> Family:
     """`kept` gives the mass that can never be moved. A second data set follows the unshifted distribution."""
 
     def path(tester: Tester, marginals: str) -> Path:
@@ -53,7 +56,10 @@ def _shared_heavy(tester: Tester, marginals: str) -> Path:
     def at(distance: float) -> Truth:
         share = min(max(0.5, 2 * distance), 1) if few else 1
         heavy = np.full(few, (1 - share) / max(few, 1))
-        return tuple(np.append(heavy, share * each) for each in (shifts.half_up_half_down(light, distance / share), light))
+        return tuple(
+            np.append(heavy, share * each)
+            for each in (shifts.half_up_half_down(light, distance / share), light)
+        )
 
     return Path(1 - 1 / len(light), at)
 
@@ -121,6 +127,12 @@ REFERENCES: dict[str, tuple[str, Callable[[int], Floats]]] = {
     "benford": ("Benford", lambda n: np.log1p(1 / np.arange(1, n + 1)) / np.log(n + 1)),
     "binomial": ("Binomial", _binomial),
 }
+
+
+def reference(name: str, n: int) -> Floats:
+    """The window's reference distributions: "uniform", "zipf", "benford" or "binomial"."""
+    build = REFERENCES[checks.choice(name, "reference", REFERENCES)][1]
+    return build(checks.whole(n, "n", "The number of categories n", 2, MAX_CATEGORIES))
 
 
 def path(name: str, tester: Tester, marginals: str = "uniform") -> Path:

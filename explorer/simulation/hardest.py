@@ -45,7 +45,9 @@ def for_closeness(tester: Tester, noisy: bool) -> Path:
     return Path(1, at)
 
 
-def _solved(build: Callable[[Any, float], Programme], tester: Tester, distance: float, noisy: bool) -> tuple[Programme, Floats]:
+def _solved(
+    build: Callable[[Any, float], Programme], tester: Tester, distance: float, noisy: bool
+) -> tuple[Programme, Floats]:
     statistic = tester.statistic
     if not tester.kind.methods[tester.method].replicable:
         statistic = tester.kind.methods["tuned"].statistic(statistic.domain, statistic.rows)

@@ -39,7 +39,9 @@ def through(tester: Tester, truth: Sequence[Floats]) -> Path:
     if own < 1e-12:
         return Path(0, lambda distance: tuple(truth))
     if null.ndim == 1:
-        return Path(float(null[direction < 0].sum()), lambda d: (shifts.along(null, direction, d), *truth[1:]))
+        return Path(
+            float(null[direction < 0].sum()), lambda d: (shifts.along(null, direction, d), *truth[1:])
+        )
     return straight(null, direction)
 
 

@@ -1,24 +1,67 @@
 """Curves before any run: the statistic's normal approximation, from the cells' means and variances."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import scipy
 
+from explorer.simulation.paths import Path
+from explorer.simulation.runs import checked_truth
 from explorer.simulation.samplers import CellKinds
-from explorer.testers.arrays import Floats
+from explorer.testers.arrays import Array, Floats
 from explorer.testers.independence import TableStatistic
 from explorer.testers.statistic import CellStatistic, Scores, Statistic
+from explorer.testers.tester import Tester
 
-MOST_KINDS = 48
-MOST_TABLE_CELLS = 2_000
+MOST_KINDS = 24
+QUANTILES = 48
+Truths = Sequence[Sequence[Floats]]
 
 
-def predict(statistic: Statistic, truths: Sequence[Sequence[Floats]]) -> tuple[Floats, Floats] | None:
-    """The mean and standard deviation under each truth, or None where no formula gives them quickly."""
+@dataclass(frozen=True, eq=False)
+class Prediction:
+    """The statistic's mean and standard deviation at some distances, the first of which is 0."""
+
+    tester: Tester
+    distances: Floats
+    means: Array
+    deviations: Array
+
+    def at(self, distances: Floats | float) -> tuple[Floats, Floats]:
+        # The mean grows about as the square of the distance, so its root is nearly straight.
+        rise = np.interp(distances, self.distances, np.sqrt(np.maximum(self.means - self.means[0], 0)))
+        return self.means[0] + rise**2, np.interp(distances, self.distances, self.deviations)
+
+    def scores(self, distances: Floats | float, normals: Floats) -> Scores:
+        """Stand-ins for runs: at each distance, one for each of these standard normal values."""
+        mean, deviation = self.at(np.atleast_1d(distances))
+        values = (mean[:, None] + deviation[:, None] * normals).reshape(-1, 1)
+        return Scores(values, np.full(len(values), self.means[0]))  # χ²'s null mean is its freedom
+
+    def levels(self, distances: Floats | float) -> Floats:
+        """For each distance, the threshold law's level at evenly spaced quantiles of the statistic."""
+        normals = scipy.special.ndtri((np.arange(QUANTILES) + 0.5) / QUANTILES)
+        return self.tester.levels(self.scores(distances, normals)).reshape(-1, QUANTILES)
+
+
+def predicted_rates(levels: Floats) -> tuple[Floats, Floats]:
+    """Disagreement and rejection for each rising row of levels."""
+    return levels @ (4 * np.arange(QUANTILES) + 2 - 2 * QUANTILES) / QUANTILES**2, levels.mean(axis=1)
+
+
+def truths_along(tester: Tester, path: Path, distances: Floats) -> Truths:
+    return [checked_truth(tester, path.at(distance)) for distance in distances]
+
+
+def predict(tester: Tester, distances: Floats, truths: Truths) -> Prediction:
+    mean, variance = _moments(tester.statistic, truths)
+    return Prediction(tester, distances, mean, np.sqrt(np.maximum(variance, 1e-12)))
+
+
+def _moments(statistic: Statistic, truths: Truths) -> tuple[Array, Array]:
     if isinstance(statistic, TableStatistic):
-        moments = statistic.predict(np.stack([truth[0] for truth in truths]), MOST_TABLE_CELLS)
-        return moments and (moments[0], np.sqrt(moments[1]))
+        return statistic.predict(np.stack([truth[0] for truth in truths]))
     assert isinstance(statistic, CellStatistic)
     kinds = [CellKinds(statistic, truth) for truth in truths]
     groups = [_coarse(each) for each in kinds]
@@ -26,8 +69,7 @@ def predict(statistic: Statistic, truths: Sequence[Sequence[Floats]]) -> tuple[F
     truth = np.repeat(np.arange(len(truths)), [len(group[0]) for group in groups])
     moments = statistic.moments(values[:-1] * kinds[0].rows, values[-1])
     mean, variance, covariance = (np.bincount(truth, cells * each) for each in moments)
-    variance -= covariance**2 / (kinds[0].rows * len(kinds[0].parts))
-    return mean, np.sqrt(np.maximum(variance, 1e-12))
+    return mean, variance - covariance**2 / (kinds[0].rows * len(kinds[0].parts))
 
 
 def _coarse(kinds: CellKinds) -> tuple[Floats, Floats]:
@@ -35,12 +77,11 @@ def _coarse(kinds: CellKinds) -> tuple[Floats, Floats]:
     values, count = np.vstack([kinds.shares, kinds.expected]), len(kinds.cells)
     if count <= MOST_KINDS:
         return kinds.cells.astype(float), values
-    starts = np.unique(count - np.geomspace(count, 1, MOST_KINDS).round().astype(int))
-    cells = np.add.reduceat(kinds.cells, starts).astype(float)
-    return cells, values[:, (starts + np.append(starts[1:], count) - 1) // 2]
-
-
-def typical_scores(mean: float, deviation: float, freedom: float, count: int) -> Scores:
-    """Evenly spaced quantiles, which stand in for runs."""
-    values = mean + deviation * scipy.special.ndtri((np.arange(count) + 0.5) / count)
-    return Scores(values[:, None], np.full(count, freedom))
+    # Cells that gained and cells that lost are interleaved by weight, so they are grouped apart.
+    other = kinds.shares[-1] if len(kinds.shares) > 1 else kinds.expected / kinds.rows
+    gained = kinds.shares[0] > other
+    rank = np.where(gained, np.cumsum(gained[::-1])[::-1], np.cumsum(~gained[::-1])[::-1])
+    group = 2 * (MOST_KINDS * np.log(rank) / np.log(count)).astype(int) + gained
+    cells = np.bincount(group, kinds.cells)
+    sums = np.stack([np.bincount(group, kinds.cells * row) for row in values])
+    return cells[cells > 0], sums[:, cells > 0] / cells[cells > 0]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from explorer.simulation.estimates import Estimate, Rates, rates
@@ -56,15 +56,15 @@ class Stream:
     """An endless sequence of runs. Each block has a generator of its own, so the sequence is the same
     however it is cut into batches or shared among workers."""
 
-    def __init__(self, source: Sampler, seed: int) -> None:
-        self.source, self._seed = source, seed
+    def __init__(self, seed: int) -> None:
+        self._seed = seed
         self._blocks: list[Scores] = []
         self._drawn = self.runs = 0
 
-    def grow(self, blocks: int = 1, map_blocks: Callable[..., Any] = map) -> None:
+    def grow(self, source: Sampler, blocks: int = 1, map_blocks: Callable[..., Any] = map) -> None:
         numbers = range(self._drawn, self._drawn + blocks)
         tasks = [numbers[start : start + BLOCKS_PER_TASK] for start in range(0, blocks, BLOCKS_PER_TASK)]
-        for scores in map_blocks(self._draw, tasks):
+        for scores in map_blocks(partial(self._draw, source), tasks):
             self._blocks.append(scores)
             self.runs += len(scores.values)
         self._drawn += blocks
@@ -77,8 +77,8 @@ class Stream:
             self._blocks = [Scores.joined(self._blocks)]
         return self._blocks[0].first(runs)
 
-    def _draw(self, numbers: range) -> Scores:
-        return Scores.joined([self.source.block(chance.sampling_stream(self._seed, i)) for i in numbers])
+    def _draw(self, source: Sampler, numbers: range) -> Scores:
+        return Scores.joined([source.block(chance.sampling_stream(self._seed, i)) for i in numbers])
 
 
 def checked_truth(tester: Tester, given: Sequence[Any]) -> list[Floats]:
@@ -88,18 +88,20 @@ def checked_truth(tester: Tester, given: Sequence[Any]) -> list[Floats]:
     return tester.kind.fit(arrays, tester.statistic.domain.shape)
 
 
-def simulate(tester: Tester, *truth: Any, runs: int = 2000, seed: int = 0, workers: int | None = None) -> Runs:
-    """Runs the tester on `runs` fresh data sets drawn from `truth`: as many probability arrays as `test` takes.
+def simulate(
+    tester: Tester, *truth: Any, runs: int = 2000, seed: int = 0, workers: int | None = None
+) -> Runs:
+    """Runs the tester on `runs` fresh data sets from `truth`: as many probability arrays as `test` takes.
 
     `seed` drives the sampling only. More runs extend fewer, and `workers` (threads) changes no number.
     """
     runs = checks.whole(runs, "runs", "The number of runs", 2, 10**8)
-    stream = Stream(sampler(tester.statistic, checked_truth(tester, truth)), checks.seed(seed))
+    stream, source = Stream(checks.seed(seed)), sampler(tester.statistic, checked_truth(tester, truth))
     if workers is None:  # a table's many small steps would only contend for the interpreter
-        workers = 1 if isinstance(stream.source, TableSampler) else min(os.cpu_count() or 1, 4)
+        workers = 1 if isinstance(source, TableSampler) else min(os.cpu_count() or 1, 4)
     with ThreadPoolExecutor(checks.whole(workers, "workers", "The number of workers", 1)) as pool:
         while stream.runs < runs:
-            stream.grow(min(stream.blocks_short_of(runs), 32 * BLOCKS_PER_TASK), pool.map)
+            stream.grow(source, min(stream.blocks_short_of(runs), 32 * BLOCKS_PER_TASK), pool.map)
     scores = stream.first(runs)
     scores.values.flags.writeable = False
     return Runs(tester, scores)

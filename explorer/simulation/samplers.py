@@ -4,7 +4,7 @@ The fast ones draw Poisson counts with a mean a little under the rows, start aga
 and add the missing rows one by one. Given their total, Poisson counts are multinomial, so this is too.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import Protocol
 
@@ -34,7 +34,7 @@ def sampler(statistic: Statistic, truth: Sequence[Floats]) -> Sampler:
     kinds = CellKinds(statistic, truth)
     _, spans = poisson_spans(kinds.shares * _reduced(kinds.rows))
     parts, cells, added = len(kinds.parts), kinds.cells.sum(), 2 * np.sqrt(kinds.rows)
-    costs = {PlainSampler: 60.0 * parts * cells}
+    costs: dict[Callable[[CellKinds], Sampler], float] = {PlainSampler: 60.0 * parts * cells}
     if len(kinds.cells) <= 64:
         costs[OccupancySampler] = 30 * spans.prod(axis=0, dtype=float).sum() + 60 * parts * added
     if spans.sum(axis=1).max() <= TABLE_SLOTS / 4:
@@ -87,7 +87,9 @@ class LookupSampler(PlainSampler):
             missing[over] = self._kinds.rows - again.sum(axis=1)
         if missing.any():
             cells = one_row.draw(np.zeros(1, np.int64), int(missing.sum()), rng).ravel()
-            np.add.at(counts.ravel(), np.repeat(np.arange(self._runs) * len(law), missing) + cells, np.int32(1))
+            np.add.at(
+                counts.ravel(), np.repeat(np.arange(self._runs) * len(law), missing) + cells, np.int32(1)
+            )
         return counts
 
 
@@ -129,8 +131,12 @@ class OccupancySampler:
 
         counts = self._states.take(state, axis=1) + added.reshape(parts, -1)
         sums = []
-        for before, after in zip(self._terms, kinds.statistic.terms(list(counts), self._expected[state]), strict=True):
-            if np.isinf(before).any() or np.isinf(after).any():  # χ² of an impossible count; ∞ − ∞ is no number
+        for before, after in zip(
+            self._terms, kinds.statistic.terms(list(counts), self._expected[state]), strict=True
+        ):
+            if (
+                np.isinf(before).any() or np.isinf(after).any()
+            ):  # χ² of an impossible count; ∞ − ∞ is no number
                 before, after = np.minimum(before, 1e290), np.minimum(after, 1e290)
             total = occupancy @ before.astype(float) + np.bincount(run, after - 1.0 * before[state], runs)
             sums.append(np.where(total > 1e280, np.inf, total))
@@ -138,7 +144,10 @@ class OccupancySampler:
 
     def _poisson(self, rng: np.random.Generator) -> tuple[Array, Array]:
         while True:
-            draws = [rng.multinomial(*law, self._runs) for law in zip(self._kinds.cells, self._chances, strict=True)]
+            draws = [
+                rng.multinomial(*law, self._runs)
+                for law in zip(self._kinds.cells, self._chances, strict=True)
+            ]
             occupancy = np.hstack(draws)
             missing = self._kinds.rows - occupancy @ self._states.T
             if (fits := (missing >= 0).all(axis=1)).any():

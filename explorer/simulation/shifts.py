@@ -54,7 +54,8 @@ def along(q: Floats, direction: Floats, distance: float) -> Floats:
 
 
 def half_up_half_down(q: Floats, distance: float) -> Floats:
-    return moved(q, balanced(q), distance)
+    # Equal categories are interchangeable, and two blocks are easier to see than a comb.
+    return moved(q, np.arange(len(q)) < len(q) / 2 if np.ptp(q) == 0 else balanced(q), distance)
 
 
 def least_visible(q: Floats, distance: float) -> Floats:

@@ -67,13 +67,14 @@ def _piecewise_moments(pieces: Pieces, clip: Floats | float, rates: Floats, expe
         (a + shift * (b + shift * c), b + 2 * shift * c, c, part)
         for (a, b, c), part in zip(pieces, (below, within - below, everywhere - within), strict=True)
     ]
-    mean = sum(a * m[0] + b * m[1] + c * m[2] for a, b, c, m in terms)
+    mean: Any = sum(a * m[0] + b * m[1] + c * m[2] for a, b, c, m in terms)
     terms = [(a - mean, b, c, m) for a, b, c, m in terms]
     variance = sum(
         a * (a * m[0] + 2 * (b * m[1] + c * m[2])) + b * (b * m[2] + 2 * c * m[3]) + c * c * m[4]
         for a, b, c, m in terms
     )
-    return Moments(mean, np.maximum(variance, 0), sum(a * m[1] + b * m[2] + c * m[3] for a, b, c, m in terms))
+    covariance: Any = sum(a * m[1] + b * m[2] + c * m[3] for a, b, c, m in terms)
+    return Moments(mean, np.maximum(variance, 0), covariance)
 
 
 def _partial_moments(limit: Floats, rates: Floats) -> Floats:

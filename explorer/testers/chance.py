@@ -45,7 +45,9 @@ def subset(counts: Ints, rows: int, rng: np.random.Generator) -> Ints:
     return taken - np.sign(excess) * np.bincount(ends.searchsorted(picked, "right"), minlength=len(counts))
 
 
-def scatter(counts: Ints, first: Ints, end: Ints, edges: Floats, rng: np.random.Generator) -> tuple[Ints, ...]:
+def scatter(
+    counts: Ints, first: Ints, end: Ints, edges: Floats, rng: np.random.Generator
+) -> tuple[Ints, ...]:
     """Spreads column i of `counts` over the bins first[i] to end[i] − 1, in proportion to their widths.
 
     Bin b runs from edges[b] to edges[b + 1]. Halving the ranges makes the cost follow the bins that are

@@ -39,7 +39,7 @@ class NormalisedDifference(CellStatistic):
         return Scores.single(total)
 
     def _transforms(self, counts: Floats, total: int, nodes: Floats) -> tuple[Floats, Ints]:
-        """E[exp(−uX)], E[X·exp(−uX)] and E[X(X − 1)·exp(−uX)] for each distinct count's share X of a subset."""
+        """The means of exp(−uX) times 1, X and X(X − 1), for each distinct count's share X of a subset."""
         distinct, index = np.unique(counts, return_inverse=True)
         result = np.empty((3, len(distinct), len(nodes)))
         for which, x, chances in expectations.hypergeometric(total, distinct, self.rows):

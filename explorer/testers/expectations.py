@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.testers.arrays import Array, Floats, Ints
 
-Window = tuple[Ints, Floats, Floats]  # which laws; a row of counts for each; those counts' probabilities
+Window = tuple[Array, Floats, Floats]  # which laws; a row of counts for each; those counts' probabilities
 CHUNK = 1 << 16
 
 
@@ -52,7 +52,7 @@ def _windows(
     for width in np.unique(widths):
         alike = np.flatnonzero(widths == width)
         for index in np.array_split(alike, min(len(alike), 1 + len(alike) * width // CHUNK)):
-            counts = first[index, None] + np.arange(width)
+            counts: Floats = first[index, None] + np.arange(width)
             chances = np.ones_like(counts)
             steps = np.where(counts[:, :-1] < last[index, None], ratio(index, counts[:, :-1]), 0)
             np.cumprod(steps, axis=1, out=chances[:, 1:])

@@ -115,9 +115,11 @@ def programme(cells: int, rows: int, epsilon: float, smoothing: float, fineness:
     typical = 2 * epsilon * weight * rows / (rows + cells * smoothing)  # where an unclipped mean is least
     small = np.minimum(typical / 4, np.sqrt(weight) / 2)
     knee = clip + np.sqrt(weight)  # where the variance is greatest for its mean
-    rungs = small, typical / 2, typical, knee, 3 * knee, 3 * knee + rows
-    shifts = ladder(*rungs, steps=(4, 3, 5, 5, 6), fineness=fineness)
-    rates = np.clip(expected + np.vstack([0 * expected, -shifts[: -6 * fineness], -expected, shifts]), 0, rows)
+    rungs = small, typical / 2, typical, np.maximum(typical, knee / 12), knee, 3 * knee, 3 * knee + rows
+    shifts = ladder(*rungs, steps=(4, 3, 3, 8, 5, 6), fineness=fineness)
+    rates = np.clip(
+        expected + np.vstack([0 * expected, -shifts[: -6 * fineness], -expected, shifts]), 0, rows
+    )
     mean, variance, _ = cell.moments(rates, expected)
     return Programme(
         cells=cells,

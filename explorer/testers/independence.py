@@ -15,21 +15,29 @@ from explorer.testers.table import Table
 from explorer.testers.worst_case import Design, envelope, stabilised
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
+MOST_PREDICTED_CELLS = 20_000  # beyond this, real runs come sooner
 NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
 
 
 class TableStatistic(Statistic):
+    @property
+    def is_predictable(self) -> bool:
+        return math.prod(self.domain.shape) <= MOST_PREDICTED_CELLS
+
     @abstractmethod
     def measure(self, table: Table, rng: np.random.Generator) -> Scores:
         """The statistic of a table of exactly `rows` rows."""
 
-    def predict(self, joints: Floats, most_cells: int) -> tuple[Floats, Floats] | None:
-        """The approximate mean and variance for each of a stack of tables, where a formula gives them."""
-        return None
+    def predict(self, joints: Floats) -> tuple[Floats, Floats]:
+        """The approximate mean and variance for each of a stack of tables, if `is_predictable`."""
+        raise NotImplementedError
 
     def score(self, data: Sequence[Table], seed: int) -> Scores:
         (table,) = data
-        tall, wide = self.domain.shape[0] >= self.domain.shape[1], self.domain.shape[0] <= self.domain.shape[1]
+        tall, wide = (
+            self.domain.shape[0] >= self.domain.shape[1],
+            self.domain.shape[0] <= self.domain.shape[1],
+        )
         upright = [table] * tall + [table.transposed()] * wide
         table = min((each.canonical() for each in upright), key=lambda each: np.stack(each).tobytes())
         rng = chance.coins(seed, *table)
@@ -68,9 +76,7 @@ class ClippedIndependence(TableStatistic):
         empty = np.outer(rows_alike, columns_alike).ravel() @ (cell(np.zeros(1), expected) - null)
         return Scores.single(occupied.sum() + empty)
 
-    def predict(self, joints: Floats, most_cells: int) -> tuple[Floats, Floats] | None:
-        if joints[0].size > most_cells:
-            return None
+    def predict(self, joints: Floats) -> tuple[Floats, Floats]:
         pairs = np.round(self.rows * (joints + 1j * _products(joints)), 6).ravel()
         kinds, index = np.unique(pairs, return_inverse=True)
         mean, variance, _ = self.cell.moments(kinds.real, kinds.imag)
@@ -94,9 +100,9 @@ class Contingency(TableStatistic):
         seen = np.count_nonzero(by_row), np.count_nonzero(by_column)
         empty = total - expected.sum() if len(expected) < math.prod(seen) else 0
         value = ((table.counts - expected) ** 2 / expected).sum() + empty
-        return Scores.single(value, freedom=(seen[0] - 1) * (seen[1] - 1))
+        return Scores.single(value, freedom=int((seen[0] - 1) * (seen[1] - 1)))
 
-    def predict(self, joints: Floats, most_cells: int) -> tuple[Floats, Floats]:
+    def predict(self, joints: Floats) -> tuple[Floats, Floats]:
         products = _products(joints)
         shift = self.rows * ((joints - products) ** 2 / np.maximum(products, 1e-300)).sum(axis=(1, 2))
         freedom = math.prod(size - 1 for size in joints.shape[1:])

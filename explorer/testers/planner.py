@@ -50,9 +50,15 @@ def plan(
     promised, constants = None, {}
     if chosen.replicable:
         design = search.design(rows, epsilon)
-        laws, constants, promised = design.laws, design.constants, design.rho if design.rho <= MAX_RHO else None
+        laws, constants, promised = (
+            design.laws,
+            design.constants,
+            design.rho if design.rho <= MAX_RHO else None,
+        )
     if threshold is not None:
-        fixed = checks.number(threshold, "threshold", "The threshold", -sys.float_info.max, sys.float_info.max)
+        fixed = checks.number(
+            threshold, "threshold", "The threshold", -sys.float_info.max, sys.float_info.max
+        )
         laws, promised = (*laws[:-1], FixedThreshold(fixed)), None
     return Tester(property, method, epsilon, rho, promised, chosen.statistic(domain, rows, **constants), laws)
 
@@ -81,16 +87,24 @@ def _options(method: Method, **given: int | None) -> tuple[tuple[str, int], ...]
     for name in options.keys() - set(method.options):
         raise InputError(f"Only the paper's independence tester has a {name} setting. Leave it out.", name)
     least = {"pool": 3, "repetitions": 1}  # a smaller pool runs out of samples, and Algorithm 1 aborts
-    return tuple((name, checks.whole(value, name, name, least[name], 10**6)) for name, value in options.items())
+    return tuple(
+        (name, checks.whole(value, name, name, least[name], 10**6)) for name, value in options.items()
+    )
 
 
-def _solve(search: Search, kind: Property, largest: float, rows: Any, epsilon: Any, rho: Any) -> tuple[int, float, float]:
+def _solve(
+    search: Search, kind: Property, largest: float, rows: Any, epsilon: Any, rho: Any
+) -> tuple[int, float, float]:
     if sum(value is None for value in (rows, epsilon, rho)) > 1:
-        raise InputError("A plan needs two of rows, epsilon and rho. Give two, and it finds the third.", "rho")
+        raise InputError(
+            "A plan needs two of rows, epsilon and rho. Give two, and it finds the third.", "rho"
+        )
     if epsilon is not None:
         words = f"No distribution on this domain is farther than {largest:g} from {kind.null}, and the"
         words = words if isinstance(epsilon, float) and largest < epsilon <= 1 else "The"
-        epsilon = checks.number(epsilon, "epsilon", f"{words} tolerance ε (epsilon)", MIN_EPSILON, largest + 1e-12)
+        epsilon = checks.number(
+            epsilon, "epsilon", f"{words} tolerance ε (epsilon)", MIN_EPSILON, largest + 1e-12
+        )
     if rho is not None:
         rho = checks.number(rho, "rho", "The replicability ρ (rho)", MIN_RHO, MAX_RHO)
     if rows is None:

@@ -26,7 +26,9 @@ class Method:
 @dataclass(frozen=True)
 class Property:
     name: str
+    question: str
     null: str  # completes "the distance from …"
+    finding: str  # completes "there is a …"
     methods: dict[str, Method]
     largest_distance: Callable[[Domain], float]
     fit: shapes.Fit
@@ -59,7 +61,9 @@ class Property:
 _ALL = (
     Property(
         "closeness",
+        "Do two data sets share one distribution?",
         "each other",
+        "difference between the two distributions",
         {
             "tuned": Method(closeness.NormalisedDifference, closeness.tuned),
             "paper": Method(closeness.SplitDifference, closeness.paper, row_step=lambda: 2),
@@ -71,7 +75,9 @@ _ALL = (
     ),
     Property(
         "uniformity",
+        "Are all categories equally likely?",
         "uniform",
+        "departure from uniform",
         {
             "tuned": Method(uniformity.ClippedUniformity, uniformity.tuned),
             "paper": Method(uniformity.TotalDeviation, uniformity.paper),
@@ -82,7 +88,9 @@ _ALL = (
     ),
     Property(
         "identity",
+        "Does the data fit a given distribution?",
         "the reference",
+        "departure from the reference",
         {
             "tuned": Method(identity.ClippedIdentity, identity.tuned),
             "paper": Method(identity.Goldreich, identity.paper),
@@ -94,7 +102,9 @@ _ALL = (
     ),
     Property(
         "independence",
+        "Are two variables unrelated?",
         "independence",
+        "dependence between the two variables",
         {
             "tuned": Method(independence.ClippedIndependence, independence.tuned),
             "paper": Method(

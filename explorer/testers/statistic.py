@@ -60,6 +60,11 @@ class Statistic(ABC):
     def score(self, data: Sequence[Any], seed: int) -> Scores:
         """The statistic of checked data sets, averaged over subsets of `rows` rows where there are more."""
 
+    @property
+    def is_predictable(self) -> bool:
+        """Whether a quick formula gives its mean and variance."""
+        return True
+
     def constants(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)[len(fields(Statistic)) :]}
 

@@ -21,9 +21,9 @@ class Table(NamedTuple):
         return cls(row, column, dense[row, column])
 
     def margins(self) -> tuple[Ints, Ints]:
-        return np.bincount(self.row, self.counts).astype(np.int64), np.bincount(self.column, self.counts).astype(
-            np.int64
-        )
+        return np.bincount(self.row, self.counts).astype(np.int64), np.bincount(
+            self.column, self.counts
+        ).astype(np.int64)
 
     def subset(self, rows: int, rng: np.random.Generator) -> "Table":
         counts = chance.subset(self.counts, rows, rng)

@@ -100,15 +100,18 @@ class Tester:
 
     def levels(self, scores: Scores) -> Floats:
         """For each run and stage, the share of seeds whose threshold lies below the statistic."""
-        return np.column_stack([law.level(scores.values[:, i], scores.freedom) for i, law in enumerate(self.laws)])
+        return np.column_stack(
+            [law.level(scores.values[:, i], scores.freedom) for i, law in enumerate(self.laws)]
+        )
 
     def _too_few(self, rows: int) -> TooFewRows:
         method, domain = self.kind.methods[self.method], self.statistic.domain
         options = tuple(item for item in self.statistic.constants().items() if item[0] == "pool")
         search, largest = Search(method, domain.shape, options), self.kind.largest_distance(domain)
         epsilon = search.epsilon(rows, self.rho, largest)
-        rho = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
-        epsilon, rho = epsilon and rounded_up(epsilon, largest), rounded_up(rho, 1) if rho <= MAX_RHO else None
+        epsilon = epsilon and rounded_up(epsilon, largest)
+        afforded = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
+        rho = rounded_up(afforded, MAX_RHO) if afforded <= MAX_RHO else None
         offer = f"ε = {epsilon:g} at this ρ" if epsilon else "no ε at this ρ"
         error = TooFewRows(
             f"Too few rows: {self.rows:,} are needed {self.kind.rows_unit}, and "

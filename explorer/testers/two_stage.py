@@ -33,6 +33,10 @@ class TwoStage(TableStatistic):
     pool: int
     repetitions: int
 
+    @property
+    def is_predictable(self) -> bool:
+        return False
+
     @cached_property
     def samples(self) -> int:
         """The paper's m. Each stage takes pool·m rows for S_p and twice as many for S_q."""
@@ -55,7 +59,9 @@ class TwoStage(TableStatistic):
             for joint, rows, columns in (hands[:3], hands[3:])
         ]
 
-    def repeat(self, pools: Pools, cell: Callable[[Ints], Array], times: int, rng: np.random.Generator) -> Floats:
+    def repeat(
+        self, pools: Pools, cell: Callable[[Ints], Array], times: int, rng: np.random.Generator
+    ) -> Floats:
         """Runs Algorithm 1 `times` times on one pair of pools, and sums `cell` over each run's cells."""
         shape = tuple(sorted(self.domain.shape, reverse=True))
         size = max(len(pools.row), min(9 * math.prod(shape), 2 * self.samples))
@@ -107,7 +113,9 @@ def model(shape: Shape, rows: int, epsilon: float, pool: int) -> tuple[float, fl
     return gap, worst.greatest_variances(np.array([gap]))[0], gap**2 / (4 * min(shape))
 
 
-def paper(shape: Shape, rows: int, epsilon: float, pool: int = POOL, repetitions: int | None = None) -> Design:
+def paper(
+    shape: Shape, rows: int, epsilon: float, pool: int = POOL, repetitions: int | None = None
+) -> Design:
     gap, variance, flattening_noise = model(shape, rows, epsilon, pool)
     # Unless told otherwise, repeat until the flattening adds only a quarter to the data's variance.
     times = repetitions or max(16, 4 * flattening_noise * pool / variance)

@@ -36,7 +36,7 @@ class ClippedUniformity(CentredSum):
 
 
 def programme(statistic: CentredSum, distance: float, fineness: int = 1) -> Programme:
-    (n,), rows = statistic.domain.shape, statistic.rows
+    (n,) = statistic.domain.shape
     typical = 2 * distance  # the relative shift of half up, half down
     shifts = ladder(typical / 1000, typical, 4 * typical, 4 * n, steps=(40, 24, 80), fineness=fineness)
     ratios = np.clip(np.concatenate([[1, 0, 1 / (1 - distance)], 1 - shifts[shifts < 1], 1 + shifts]), 0, n)
