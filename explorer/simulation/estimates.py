@@ -17,6 +17,9 @@ class Estimate:
     low: float
     high: float
 
+    def complement(self) -> "Estimate":
+        return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
+
 
 @dataclass(frozen=True)
 class Rates:
@@ -34,6 +37,14 @@ def rates(levels: Floats) -> Rates:
     """
     rejects = 1 - np.prod(1 - levels, axis=1)
     return Rates(_estimate(_disagreements(levels, rejects), 2), _estimate(rejects, 1))
+
+
+def mean_estimate(rates: Floats, runs: int) -> Estimate:
+    """The mean of rates that were each measured on their own `runs` runs."""
+    value = float(rates.mean())
+    spread = max(float(rates.var(ddof=1)) if len(rates) > 1 else 0, value * (1 - value) / runs)
+    half = float(np.hypot(Z_95 * np.sqrt(spread / len(rates)), Z_95**2 / (2 * runs * len(rates))))
+    return Estimate(value, max(value - half, 0), min(value + half, 1))
 
 
 def _disagreements(levels: Floats, rejects: Floats) -> Floats:

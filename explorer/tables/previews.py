@@ -24,7 +24,8 @@ def preview(source: Source, options: ReadOptions) -> Preview:
                 raise
             return Preview(grid.name, grid.format, grid.sheets, grid.sheet, 0, (), (), None, None)
     columns = describe_columns(header)
-    layout = _any_layout(grid, columns, options) if header.body else None
+    layouts = _layouts(grid, columns, options) if header.body else {}
+    layout = next(iter(layouts.values()), None)
     counts = layout.counts if layout else ()
     has_numbers = any(column.is_numeric for column in columns)
     return Preview(
@@ -37,11 +38,13 @@ def preview(source: Source, options: ReadOptions) -> Preview:
         rows=tuple(tuple(row.cell(column.index) for column in columns) for row in header.body[:SHOWN_ROWS]),
         shape=layout.shape if layout else options.shape or (None if has_numbers else "rows"),
         count_column=counts[0].name if len(counts) == 1 else None,
+        fits=tuple(layouts),
     )
 
 
-def _any_layout(grid: Grid, columns: list[Column], options: ReadOptions) -> Layout | None:
+def _layouts(grid: Grid, columns: list[Column], options: ReadOptions) -> dict[tuple[int, int], Layout]:
+    found = {}
     for samples, variables in ((1, 1), (1, 2), (2, 1)):
         with suppress(InputError):
-            return Guesser(grid, columns, options, samples, variables).layout()
-    return None
+            found[samples, variables] = Guesser(grid, columns, options, samples, variables).layout()
+    return found

@@ -104,6 +104,7 @@ class Preview:
     rows: tuple[tuple[str, ...], ...]
     shape: str | None  # None where it is ambiguous
     count_column: str | None
+    fits: tuple[tuple[int, int], ...] = ()  # the (samples, variables) that it can be read as
 
 
 @dataclass(frozen=True)

@@ -172,7 +172,7 @@ def programme(statistic: CellStatistic, distance: float, fineness: int = 1) -> P
 
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     worst = programme(NormalisedDifference(Domain(shape), rows), epsilon)
-    return stabilised(*envelope(worst, worst.least_mean(epsilon)))
+    return stabilised(*envelope(worst, worst.least_mean(epsilon)), shape[0])
 
 
 def paper(shape: Shape, rows: int, epsilon: float) -> Design:

@@ -15,6 +15,7 @@ from explorer.testers.table import Table
 from explorer.testers.worst_case import Design, envelope, stabilised
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
+SLACK = 0.982  # the relaxation allows more truths than tables have; the audit finds this much to spare
 MOST_PREDICTED_CELLS = 20_000  # beyond this, real runs come sooner
 NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
 
@@ -123,4 +124,4 @@ def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     # Fixed margins leave (n₁ − 1)(n₂ − 1) cells free to vary under the null.
     noisy = min(max(shape) - 1, NOISY_LABELS_PER_ROW * rows) * (min(shape) - 1) / cells
     share = identity.SHARE_PER_EPSILON * epsilon
-    return stabilised(knots, variances - (1 - noisy) * variances[0], share=share)
+    return stabilised(knots, (variances - (1 - noisy) * variances[0]) * SLACK**2, cells, share=share)

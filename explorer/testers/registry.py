@@ -40,6 +40,14 @@ class Property:
     def rows_unit(self) -> str:
         return "per data set" if self.data_sets > 1 else "in total"
 
+    @property
+    def bounds_categories(self) -> bool:
+        """Whether n is only an upper bound on the categories, and not their exact number."""
+        return self.fit is shapes.at_most
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _named, (self.name,)  # its functions cannot be pickled
+
     def check_number(self, given: Sequence[Any], what: str) -> None:
         if len(given) != self.data_sets:
             wanted = f"one array of {what}" if self.data_sets == 1 else f"two arrays of {what}"
@@ -56,6 +64,10 @@ class Property:
         else:
             table = Table.of(*self.fit([checks.counts(given[0])], domain.shape))
         return [table], (int(table.counts.sum()),)
+
+
+def _named(name: str) -> Property:
+    return PROPERTIES[name]
 
 
 _ALL = (

@@ -71,6 +71,11 @@ class Tester:
     def kind(self) -> Property:
         return PROPERTIES[self.property]
 
+    def search(self) -> Search:
+        """Plans like this one, for other rows, ε or ρ."""
+        options = tuple(item for item in self.statistic.constants().items() if item[0] == "pool")
+        return Search(self.kind.methods[self.method], self.statistic.domain.shape, options)
+
     def test(self, *counts: Any, seed: int | None = None) -> Verdict:
         """Tests integer counts: two arrays for closeness, else one (2-D or sparse for independence).
 
@@ -105,9 +110,7 @@ class Tester:
         )
 
     def _too_few(self, rows: int) -> TooFewRows:
-        method, domain = self.kind.methods[self.method], self.statistic.domain
-        options = tuple(item for item in self.statistic.constants().items() if item[0] == "pool")
-        search, largest = Search(method, domain.shape, options), self.kind.largest_distance(domain)
+        search, largest = self.search(), self.kind.largest_distance(self.statistic.domain)
         epsilon = search.epsilon(rows, self.rho, largest)
         epsilon = epsilon and rounded_up(epsilon, largest)
         afforded = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf

@@ -22,7 +22,8 @@ CELLS_AT_ONCE = 1 << 18
 # From `python -m tests.benchmarks.calibration`.
 COLLISIONS = 3.0  # C_N of Lemma 2.10
 COLLISION_VARIANCE = 3.0  # Var N_a over its model (Lemma 2.11)
-VARIANCE = 0.6  # Var Z_a over its model (Lemma 2.9)
+VARIANCE = 0.45  # Var Z_a over its model (Lemma 2.9)
+SIGNAL = 1.2  # the least mean of Z_a at distance ε over its model
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def paper(
     most = min(100 * unit, rows / (3 * pool))
     collisions_sigma = math.sqrt(COLLISION_VARIANCE * (most + most**2 / (min(shape) * times)))
     return Design(
-        (RandomThreshold.uniform(2 * unit, 100 * unit), RandomThreshold.uniform(0, gap)),
-        float(SPREAD * (collisions_sigma / (98 * unit) + sigma / gap)),
+        (RandomThreshold.uniform(2 * unit, 100 * unit), RandomThreshold.uniform(0, SIGNAL * gap)),
+        float(SPREAD * (collisions_sigma / (98 * unit) + sigma / (SIGNAL * gap))),
         {"pool": pool, "repetitions": math.ceil(times)},
     )

@@ -55,7 +55,7 @@ def programme(statistic: CentredSum, distance: float, fineness: int = 1) -> Prog
 
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     worst = programme(ClippedUniformity(Domain(shape), rows), epsilon)
-    return stabilised(*envelope(worst, worst.least_mean(epsilon)))
+    return stabilised(*envelope(worst, worst.least_mean(epsilon)), shape[0])
 
 
 def paper(shape: Shape, rows: int, epsilon: float) -> Design:

@@ -125,7 +125,7 @@ def audit(tester, runs, steps, surplus=1):
             truth_paths.distance_of(tester, truth),
         )
         power = result.rejection
-        missed = explorer.Estimate(1 - power.value, 1 - power.high, 1 - power.low)
+        missed = power.complement()
         nothing = explorer.Estimate(-1, -1, -1)
         return (
             result.disagreement,

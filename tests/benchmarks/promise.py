@@ -48,7 +48,7 @@ def worst_points(tester, distances, width):
     worst = [max(found, key=lambda point: point[0]) for found in (split, false_reject, false_accept)]
     again = [precise(tester, path.at(distance), 2, width / 2) for _, _, path, distance in worst]
     power = again[2].rejection
-    missed = explorer.Estimate(1 - power.value, 1 - power.high, 1 - power.low)
+    missed = power.complement()
     return (again[0].disagreement, again[1].rejection, missed), worst[0][1]
 
 

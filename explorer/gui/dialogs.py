@@ -1,0 +1,97 @@
+"""Asking for files, and telling of errors."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QMessageBox,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
+
+from explorer.gui.application import NAME
+from explorer.gui.widgets import Text, button, row
+from explorer.testers.errors import InputError
+
+_DATA_FILES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
+DATA = f"Data ({_DATA_FILES});;All files (*)"
+ANYTHING = f"Experiments, protocols and data (*.json {_DATA_FILES});;All files (*)"
+PROTOCOL = "Protocol (*.json)"
+Button = QMessageBox.StandardButton
+
+
+def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(QSettings().value("folder", "")), kinds)
+    return [_remembered(name) for name in names]
+
+
+def choose_target(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), kinds)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.selectFile(suggestion)
+    # The dialog adds the ending itself, so that its question about replacing a file is about the real name.
+    dialog.setDefaultSuffix(Path(suggestion).suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition("*")[2].rstrip(")")))
+    names = dialog.selectedFiles() if dialog.exec() else []
+    dialog.deleteLater()
+    return _remembered(names[0]) if names else None
+
+
+def _remembered(name: str) -> Path:
+    QSettings().setValue("folder", str(Path(name).parent))
+    return Path(name)
+
+
+def message(parent: QWidget, text: str, buttons: Button = Button.Ok) -> QMessageBox:
+    icon = QMessageBox.Icon.Warning if buttons == Button.Ok else QMessageBox.Icon.Question
+    box = QMessageBox(icon, NAME, text, buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def ask_to_save(parent: QWidget, name: str) -> Button:
+    text = f"“{name}” has changes that are not saved. Save them first?"
+    return Button(message(parent, text, Button.Save | Button.Discard | Button.Cancel).exec())
+
+
+@contextmanager
+def reporting(parent: QWidget) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        message(parent, str(error)).open()
+
+
+class CrashDialog(QDialog):
+    """One for the whole window, so that an error that repeats cannot bury it in dialogs."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Unexpected error")
+        self.details = QPlainTextEdit(readOnly=True)
+        self.details.setAccessibleName("Details")
+        copy = button(
+            "Copy details",
+            "Copy them for a bug report.",
+            lambda: QApplication.clipboard().setText(self.details.toPlainText()),
+        )
+        layout = QVBoxLayout(self)
+        layout.addWidget(
+            Text(
+                "", "Something went wrong inside the program. Your experiment is unharmed, and you can go on."
+            )
+        )
+        layout.addWidget(self.details)
+        layout.addLayout(row(copy, None, button("Close", "Go on working.", self.close)))
+        self.resize(680, 380)
+
+    def tell(self, details: str) -> None:
+        self.details.setPlainText(details)
+        self.show()

@@ -1,0 +1,145 @@
+"""Opening and saving, recent files, and the state that comes back at the next start."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
+
+from explorer.gui import dialogs
+from explorer.gui.pages.data import DataPage
+from explorer.gui.store import Store
+from explorer.study import files, resources, saving
+from explorer.study.experiment import FROM_FILE, Experiment
+from explorer.study.protocol import Protocol
+from explorer.tables import Source, read_reference
+from explorer.testers.errors import InputError
+
+MOST_RECENT = 8
+
+
+def last_state_file() -> Path:
+    return (
+        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)) / "last.json"
+    )
+
+
+class Documents(QObject):
+    changed = Signal()
+    noted = Signal(str)
+    leaving = Signal()  # the user's own experiment is needed, so a tour must end
+
+    def __init__(self, store: Store, data: DataPage) -> None:
+        super().__init__(data)
+        self.path: Path | None = None
+        self._store, self._data = store, data
+        self._saved: Experiment | None = store.experiment
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else self._store.experiment.title or "Untitled"
+
+    @property
+    def is_modified(self) -> bool:
+        return self._store.experiment != self._saved
+
+    def recent(self) -> list[Path]:
+        return [Path(name) for name in QSettings().value("recent", [], list) or []]  # type: ignore[attr-defined]
+
+    def choose(self) -> None:
+        if paths := dialogs.choose_files(self._data, "Open", dialogs.ANYTHING):
+            self.open(paths)
+
+    def open(self, paths: Sequence[Path]) -> None:
+        """Experiments, protocols or data."""
+        self.leaving.emit()
+        with dialogs.reporting(self._data):
+            for path in filter(files.is_document, paths):
+                found = saving.load(path)
+                if isinstance(found, Protocol):
+                    self._data.use_protocol(found, path)
+                elif not self.replace(found, path):
+                    return
+            if sources := [Source(path) for path in paths if not files.is_document(path)]:
+                self._data.add(*sources)
+            for path in paths:
+                self._remember(path)
+
+    def open_example(self, path: Path) -> None:
+        self.replace(resources.open_experiment(str(path)), None)
+
+    def replace(self, experiment: Experiment, path: Path | None) -> bool:
+        self.leaving.emit()
+        if not self.may_discard():
+            return False
+        self.path, self._saved = path, experiment
+        self._store.reset(experiment)
+        return True
+
+    def may_discard(self) -> bool:
+        if not self.is_modified:
+            return True
+        answer = dialogs.ask_to_save(self._data, self.name)
+        return self.save() if answer == dialogs.Button.Save else answer == dialogs.Button.Discard
+
+    def save(self, ask: bool = False) -> bool:
+        self.leaving.emit()
+        path = self.path
+        if ask or path is None:
+            path = dialogs.choose_target(
+                self._data, "Save experiment", "experiment.json", "Experiment (*.json)"
+            )
+        if path:
+            with dialogs.reporting(self._data):
+                saving.save(self._store.experiment, path)
+                self.path, self._saved = path, self._store.experiment
+                self._remember(path)
+                self.changed.emit()
+                return True
+        return False
+
+    def save_protocol(self) -> None:
+        experiment = self._store.experiment
+        if experiment.page == "data":
+            self._data.write_protocol()
+        elif path := dialogs.choose_target(self._data, "Save protocol", "protocol.json", dialogs.PROTOCOL):
+            with dialogs.reporting(self._data):
+                protocol = Protocol(experiment.tester, experiment.seed, experiment.labelled_reference())
+                protocol.save(path)
+                self.noted.emit(f"Saved protocol {protocol.fingerprint()}.")
+
+    def choose_reference(self) -> None:
+        for path in dialogs.choose_files(self._data, "Open reference", dialogs.DATA)[:1]:
+            with dialogs.reporting(self._data):
+                reference = read_reference(Source(path))
+                self._store.edit(reference=FROM_FILE, reference_file=reference)
+                self.noted.emit(
+                    " ".join([f"The reference has {len(reference.labels):,} labels.", *reference.notes])
+                )
+
+    def keep_state(self) -> bool:
+        """Whether the window may close. Untitled work needs no question, since it comes back."""
+        if self.path and not self.may_discard():
+            return False
+        experiment = self._saved if self.path and self._saved else self._store.experiment
+        try:
+            last_state_file().parent.mkdir(parents=True, exist_ok=True)
+            saving.save(experiment.edited(page=self._store.experiment.page), last_state_file())
+        except (InputError, OSError):
+            return bool(self.path) or self.may_discard()
+        QSettings().setValue("path", str(self.path or ""))
+        QSettings().setValue("modified", self.is_modified and not self.path)
+        return True
+
+    def restore_state(self) -> None:
+        with suppress(InputError):
+            found, name = saving.load(last_state_file()), str(QSettings().value("path", ""))
+            if isinstance(found, Experiment):
+                self._saved = None if QSettings().value("modified", False, bool) else found
+                with suppress(InputError):  # the file may have been changed or removed since
+                    self.path = Path(name) if name and saving.load(name) == found else None
+                self._store.reset(found)
+
+    def _remember(self, path: Path) -> None:
+        paths = dict.fromkeys([path.absolute(), *self.recent()])
+        QSettings().setValue("recent", [str(each) for each in paths][:MOST_RECENT])

@@ -1,0 +1,138 @@
+"""The menu bar and its shortcuts."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from explorer.gui import dialogs, theme
+from explorer.gui.application import NAME
+from explorer.gui.manual import Manual
+from explorer.study import resources
+from explorer.study.experiment import PAGES, Experiment
+from explorer.study.files import read_document
+
+if TYPE_CHECKING:
+    from explorer.gui.window import Window
+
+Key = QKeySequence.StandardKey
+
+
+class Menus:
+    def __init__(self, window: "Window") -> None:
+        self._window, self._manual = window, list[Manual]()
+        self.actions: dict[str, QAction] = {}
+        for title, fill in (
+            ("&File", self._file),
+            ("&Edit", self._edit),
+            ("&View", self._view),
+            ("E&xamples", self._examples),
+            ("&Help", self._help),
+        ):
+            fill(window.menuBar().addMenu(title))
+        window.store.history_changed.connect(self._enable)
+        self._enable()
+
+    def _add(self, menu: QMenu, text: str, act: Callable[[], Any], *keys: Any) -> QAction:
+        action = menu.addAction(text)
+        action.triggered.connect(lambda: act())
+        action.setShortcuts([QKeySequence(key) for key in keys])
+        self._window.addAction(action)  # so that its shortcut works while the menu bar is hidden
+        self.actions[text.replace("&", "").rstrip("…")] = action
+        return action
+
+    def _file(self, menu: QMenu) -> None:
+        window, documents, sharing = self._window, self._window.documents, self._window.sharing
+        self._add(menu, "&New", lambda: documents.replace(Experiment(), None), Key.New)
+        self._add(menu, "&Open…", documents.choose, Key.Open)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        self._add(menu, "&Save", documents.save, Key.Save)
+        self._add(menu, "Save &as…", lambda: documents.save(ask=True), "Ctrl+Shift+S")
+        self._add(menu, "Save &protocol…", documents.save_protocol)
+        menu.addSeparator()
+        self._add(menu, "&Export page…", sharing.save_figure, "Ctrl+E")
+        plots = menu.addMenu("Export one p&lot")
+        plots.aboutToShow.connect(lambda: sharing.fill_plots_menu(plots))
+        menu.addSeparator()
+        self._add(menu, "&Quit", window.close, "Ctrl+Q")
+
+    def _edit(self, menu: QMenu) -> None:
+        window, store = self._window, self._window.store
+        self._add(menu, "&Undo", store.undo, Key.Undo)
+        self._add(menu, "&Redo", store.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        menu.addSeparator()
+        self._add(menu, "&Copy page as figure", window.sharing.copy_figure, Key.Copy)
+        self._add(menu, "Copy as P&ython", window.sharing.copy_script, "Ctrl+Shift+C")
+        self._add(menu, "&Paste data", window.data.paste, Key.Paste)
+        menu.addSeparator()
+        self._add(menu, "New &seed", window.panel.new_seed.click, "Ctrl+D")
+        self._add(menu, "P&in curves", window.explore.pin.click, "Ctrl+I")
+        self._add(menu, "U&npin", window.explore.unpin.click, "Ctrl+Shift+I")
+
+    def _view(self, menu: QMenu) -> None:
+        window = self._window
+        for number, (page, title) in enumerate(PAGES.items(), 1):
+            self._add(menu, f"&{number} {title}", partial(window.store.edit, page=page), f"Ctrl+{number}")
+        menu.addSeparator()
+        self._add(menu, "P&ause or resume", lambda: window.on_live_page("toggle_pause"), "Ctrl+P")
+        self._add(menu, "&Step", lambda: window.on_live_page("single_step"), "Ctrl+.")
+        self._add(menu, "&Reset the runs", lambda: window.on_live_page("reset"), "Ctrl+R")
+        menu.addSeparator()
+        self._add(menu, "&Presentation", window.toggle_presentation, "F5", "F11")
+        self._add(menu, "Enlarge the &next plot", lambda: window.enlarge_next(1), "PgDown")
+        self._add(menu, "Enlarge the pre&vious plot", lambda: window.enlarge_next(-1), "PgUp")
+        self._add(menu, "Back to a&ll plots", window.step_back, "Esc")
+        self._add(
+            menu,
+            "Show or &hide the parameters",
+            lambda: window.panel.setVisible(window.panel.isHidden()),
+            "Ctrl+B",
+        )
+        themes = menu.addMenu("&Theme")
+        group = QActionGroup(themes)
+        for choice, title in theme.CHOICES.items():
+            action = self._add(themes, title, partial(window.set_theme, choice))
+            action.setCheckable(True)
+            action.setChecked(choice == window.theme)
+            group.addAction(action)
+
+    def _examples(self, menu: QMenu) -> None:
+        for path in resources.examples().values():
+            self._add(
+                menu, read_document(path)[1]["title"], partial(self._window.documents.open_example, path)
+            )
+
+    def _help(self, menu: QMenu) -> None:
+        self._add(menu, "&Manual", self._show_manual, "F1")
+        self._add(menu, "&Tour", lambda: self._window.tour.go(0))
+        self._add(menu, "&About", self._about)
+
+    def _enable(self) -> None:
+        self.actions["Undo"].setEnabled(bool(self._window.store.past))
+        self.actions["Redo"].setEnabled(bool(self._window.store.future))
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in self._window.documents.recent():
+            menu.addAction(
+                str(path).replace("&", "&&"), lambda path=path: self._window.documents.open([path])
+            )
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    def _show_manual(self) -> None:
+        self._manual = self._manual or [Manual(self._window)]
+        self._manual[0].show()
+        self._manual[0].raise_()
+
+    def _about(self) -> None:
+        from importlib import metadata  # slow to import
+
+        installed = [each.version for each in metadata.distributions(name="replicable-explorer")]
+        text = "Replicable hypothesis tests for categorical data, after “Replicable Distribution Testing” (arXiv:2507.02814)."
+        box = dialogs.message(self._window, f"{' '.join([NAME, *installed[:1]])}\n\n{text}")
+        box.setIconPixmap(self._window.windowIcon().pixmap(64))
+        box.open()

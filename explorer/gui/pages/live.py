@@ -1,0 +1,159 @@
+"""The pages that draw the experiment itself: Explore, Plan and Lower bounds."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QLabel
+
+from explorer.gui.pages.page import Page
+from explorer.gui.runner import Runner
+from explorer.gui.store import Store
+from explorer.gui.widgets import Choice, button, describe
+from explorer.study.experiment import PLAN_AXES, SWEEPS
+from explorer.study.views.pages import JOBS
+from explorer.study.views.view import View
+from explorer.testers.errors import InputError
+
+STEP_MS = 330
+
+
+class LivePage(Page):
+    """The pages share one runner, which works for the one in front."""
+
+    name = ""
+
+    def __init__(self, store: Store, runner: Runner) -> None:
+        super().__init__(store, runner)
+        self.pause = button("Pause", "Stop simulating and animating, or go on.", self.toggle_pause)
+        self.step_button = button(
+            "Step", "Pause, and show one more pair of labs or one more step.", self.single_step
+        )
+        self.is_paused = False
+        self._clock = QTimer(self, interval=STEP_MS)
+        self._clock.timeout.connect(self._advance)
+        self._clock.start()
+        self.add_buttons(self.pause)
+        self.sections.currentChanged.connect(lambda index: store.edit(section=index))
+        runner.frame.connect(self._show)
+        runner.refused.connect(self._refuse)
+
+    @property
+    def is_current(self) -> bool:
+        return self.store.experiment.page == self.name
+
+    def refresh(self, gesture: bool = False, *more: bool) -> None:
+        self.runner.start(JOBS[self.name], self.store.experiment, *more, gesture=gesture)
+        if not self.stale.isActive():
+            self.stale.start()
+
+    def toggle_pause(self) -> None:
+        self.is_paused = not self.is_paused
+        self.pause.setText("Resume" if self.is_paused else "Pause")
+        self.pause.setAccessibleName(self.pause.text())
+        self.runner.set_paused(self.is_paused and bool(self.view) and not self.stale.isActive())
+
+    def single_step(self) -> None:
+        if not self.is_paused:
+            self.toggle_pause()
+        self._advance(by_hand=True)
+
+    def _advance(self, by_hand: bool = False) -> None:
+        if self.view and self.is_current and (by_hand or not self.is_paused):
+            self.step += 1
+            for view, chart in zip(self.grid.views, self.view.charts, strict=False):
+                if callable(chart) and not view.item.is_dimmed:
+                    view.set_chart(chart(self.step))
+
+    def _show(self, view: View) -> None:
+        if not self.is_current:
+            return
+        self.view = view
+        self.headline.setText(view.headline)
+        self.detail.setText(view.detail)
+        self.show_sections(view.sections, view.experiment.section)
+        self.show_offers(view.offers)
+        self.show_progress(view.status, view.progress)
+        if view.charts:
+            self.stale.stop()
+            self.caption.setText(view.caption)
+            self.grid.set_charts(view.still(self.step))
+            self.table.setVisible(view.table is not None)
+            if view.table:
+                self.table.set_table(view.table, stretched=len(view.table.columns) > 4)
+                self.table.fit_height(7)
+        if self.is_paused and not view.predicted:
+            self.runner.set_paused(True)
+        self.shown.emit(view)
+
+    def _refuse(self, error: InputError) -> None:
+        if self.is_current:
+            self.show_progress("Last good plots" if self.view else "", 0)
+            if not self.view:
+                self.headline.setText(str(error))
+            self.refused.emit(error)
+
+
+class ExplorePage(LivePage):
+    name = "explore"
+    favourite = 2
+
+    def __init__(self, store: Store, runner: Runner) -> None:
+        super().__init__(store, runner)
+        self.reset_button = button("Reset", "Start the runs again, from the first pair of labs.", self.reset)
+        self.hold = QCheckBox("Hold seed")
+        describe(
+            self.hold, "Hold seed", "Give every pair of labs this seed's threshold, and not a fresh one."
+        )
+        self.hold.clicked.connect(lambda checked: store.edit(hold_seed=checked))
+        self.sweep = Choice("Sweep", "What the two lower plots vary.", lambda value: store.edit(sweep=value))
+        self.pin = button(
+            "Pin", "Keep these curves to compare with.", lambda: store.set(store.experiment.pin())
+        )
+        self.unpin = button("Unpin", "Remove the pinned curves.", lambda: store.edit(pinned=()))
+        self.add_buttons(
+            self.step_button,
+            self.reset_button,
+            self.hold,
+            QLabel("  Sweep"),
+            self.sweep,
+            self.pin,
+            self.unpin,
+        )
+        self.refused.connect(lambda: self.pin.setEnabled(False))
+        self.shown.connect(lambda: self.pin.setEnabled(True))
+
+    def refresh(self, gesture: bool = False, *more: bool) -> None:
+        experiment = self.store.experiment
+        self.hold.setChecked(experiment.hold_seed)
+        self.sweep.offer(SWEEPS, experiment.sweep)
+        self.unpin.setEnabled(bool(experiment.pinned))
+        super().refresh(gesture, *more)
+
+    def reset(self) -> None:
+        self.step = 1
+        self.refresh(False, True)
+
+
+class PlanPage(LivePage):
+    name = "plan"
+
+    def __init__(self, store: Store, runner: Runner, save_protocol: Callable[[], None]) -> None:
+        super().__init__(store, runner)
+        self.axis = Choice(
+            "Curves against", "What the curves vary.", lambda value: store.edit(plan_axis=value, section=0)
+        )
+        self.axis.setMinimumContentsLength(13)
+        self.save = button("Save protocol…", "Write this plan and seed for other labs to use.", save_protocol)
+        self.add_buttons(QLabel("  Curves against"), self.axis, self.save)
+
+    def refresh(self, gesture: bool = False, *more: bool) -> None:
+        self.axis.offer(PLAN_AXES, self.store.experiment.plan_axis)
+        super().refresh(gesture)
+
+
+class BoundsPage(LivePage):
+    name = "bounds"
+
+    def __init__(self, store: Store, runner: Runner) -> None:
+        super().__init__(store, runner)
+        self.add_buttons(self.step_button)

@@ -1,0 +1,106 @@
+"""What all pages have: a sentence, charts, perhaps a table, and a bar of buttons with the progress."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QSizePolicy, QTabBar, QVBoxLayout, QWidget
+
+from explorer.gui.panels.table import TableView
+from explorer.gui.plots.chart_grid import ChartGrid
+from explorer.gui.runner import Runner
+from explorer.gui.store import Store
+from explorer.gui.widgets import Text, button, row
+from explorer.study.views.view import View
+
+DIM_AFTER_MS = 250  # sooner would flicker during a drag
+SAY_MS = 6000
+FIRST_STEP = 36
+
+
+class Page(QWidget):
+    shown = Signal(object)  # a View
+    refused = Signal(object)  # an InputError
+    favourite = 0  # the plot that a presentation begins with
+
+    def __init__(self, store: Store, runner: Runner) -> None:
+        super().__init__()
+        self.store, self.runner = store, runner
+        self.view: View | None = None
+        self.step = FIRST_STEP
+        self.headline, self.detail, self.caption = Text("headline"), Text("muted"), Text()
+        self.sections, self.grid, self.table = QTabBar(), ChartGrid(store), TableView("Results")
+        self.status, self.progress = QLabel(), QProgressBar(maximum=1000, textVisible=False)
+        self.offers, self.buttons = QHBoxLayout(), QHBoxLayout()
+        self._offered: Sequence[tuple[str, dict[str, Any]]] = ()
+        self.stale = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
+        self.stale.timeout.connect(self.grid.dim)
+        self._status, self._saying = "", QTimer(self, singleShot=True, interval=SAY_MS)
+        self._saying.timeout.connect(lambda: self.status.setText(self._status))
+        self.sections.setAccessibleName("Sections")
+        self.sections.setDrawBase(False)
+        self.sections.setExpanding(False)
+        self.sections.hide()
+        self.table.hide()
+        self.status.setProperty("look", "muted")
+        self.status.setTextFormat(Qt.TextFormat.PlainText)
+        self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.progress.setFixedWidth(70)
+        self.progress.setAccessibleName("Progress")
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(10, 8, 10, 8)
+        self.column.setSpacing(5)
+        for widget in (self.headline, self.detail):
+            self.column.addWidget(widget)
+        tabs = row(self.sections, None)
+        tabs.addLayout(self.offers)
+        self.column.addLayout(tabs)
+        self.column.addWidget(self.caption)
+        self.column.addWidget(self.grid, 3)
+        self.column.addWidget(self.table)
+        bar = row(self.status, self.progress)
+        bar.setStretch(0, 1)
+        bar.insertLayout(0, self.buttons)
+        self.column.addLayout(bar)
+
+    def refresh(self, gesture: bool = False) -> None:
+        """Starts the work for the current experiment."""
+        raise NotImplementedError
+
+    def add_buttons(self, *widgets: QWidget) -> None:
+        for widget in widgets:
+            self.buttons.addWidget(widget)
+
+    def say(self, text: str) -> None:
+        """Stands in for the status for a few seconds."""
+        self.status.setText(text)
+        self._saying.start()
+
+    def show_progress(self, status: str, fraction: float) -> None:
+        self._status = status
+        if not self._saying.isActive():
+            self.status.setText(status)
+        self.progress.setValue(int(1000 * fraction))
+
+    def show_sections(self, titles: Sequence[str], current: int) -> None:
+        self.sections.blockSignals(True)
+        if [self.sections.tabText(index) for index in range(self.sections.count())] != list(titles):
+            while self.sections.count():
+                self.sections.removeTab(0)
+            for title in titles:
+                self.sections.addTab(title)
+        self.sections.setCurrentIndex(current)
+        self.sections.setVisible(bool(titles))
+        self.sections.blockSignals(False)
+
+    def show_offers(self, offers: Sequence[tuple[str, dict[str, Any]]]) -> None:
+        if offers != self._offered:
+            self._offered = offers
+            while item := self.offers.takeAt(0):
+                if widget := item.widget():
+                    widget.hide()
+                    widget.deleteLater()
+            for text, changes in offers:
+                self.offers.addWidget(button(text, text, partial(self.store.edit, **changes)))

@@ -1,0 +1,178 @@
+"""The rows of the parameter panel. Each mirrors one field of the experiment."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSlider, QStyle, QWidget
+
+from explorer.gui.plots.scales import round_step
+from explorer.gui.store import Store
+from explorer.gui.widgets import Choice, Text, describe, set_look
+from explorer.study import wording
+from explorer.study.experiment import Experiment
+from explorer.study.saving import OPTIONAL, RANGES, checked_number
+from explorer.testers.errors import InputError
+
+_MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
+
+
+def logarithmic(low: float, high: float) -> list[float]:
+    """Round values, about evenly spaced in their logarithm; whole ones if `low` is an int."""
+    values = {float(f"{mantissa}e{power}") for mantissa in _MANTISSAS for power in range(-5, 10)}
+    whole = isinstance(low, int)
+    return sorted(int(v) if whole else v for v in values if low <= v <= high and (v % 1 == 0 or not whole))
+
+
+def linear(high: float) -> list[float]:
+    step = round_step(high or 1, 160)
+    return [float(f"{step * k:.6g}") for k in range(int(high / step + 1e-6) + 1)]
+
+
+class Slider(QSlider):
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click anywhere takes the handle there, and the drag goes on from there."""
+        handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
+        place, span = int(event.position().x()) - handle // 2, self.width() - handle
+        on_handle = (
+            abs(QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span) - place) <= handle // 2
+        )
+        if event.button() == Qt.MouseButton.LeftButton and not on_handle:
+            self.setSliderDown(True)
+            self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, span))
+        super().mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        self.setSliderDown(False)
+
+
+class Control:
+    """`widgets` fill the columns after the label."""
+
+    def __init__(self, field: str, words: str, tip: str, widgets: Sequence[QWidget | None]) -> None:
+        self.field, self.words, self.widgets = field, words, widgets
+        self.label, self.error = QLabel(words), Text("error")
+        self.label.setBuddy(widgets[-1] or self.label)
+        describe(self.label, words, tip)
+
+    def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
+        raise NotImplementedError
+
+    def parts(self) -> list[QWidget]:
+        return [self.label, *filter(None, self.widgets)]
+
+
+class ChoiceControl(Control):
+    def __init__(
+        self,
+        field: str,
+        words: str,
+        tip: str,
+        options: Callable[[Experiment], dict[str, str]],
+        chosen: Callable[[Any], None],
+    ) -> None:
+        self.box, self._options = Choice(words, tip, chosen), options
+        super().__init__(field, words, tip, [self.box])
+
+    def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
+        self.box.offer(self._options(experiment), getattr(experiment, self.field))
+
+
+class NumberControl(Control):
+    """A box for typing, after a slider over `values`, a check box that leaves the value `open`, or `other`."""
+
+    def __init__(
+        self,
+        store: Store,
+        field: str,
+        words: str,
+        tip: str,
+        values: Sequence[float] = (),
+        open: str = "",
+        other: QWidget | None = None,
+    ) -> None:
+        self._store, self._values, self._text = store, values, ""
+        self._value: Any = None
+        self.box, self.slider, self.check = QLineEdit(), Slider(), QCheckBox(open)
+        self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
+        for widget, name in (
+            (self.box, words),
+            (self.slider, f"{words}, slider"),
+            (self.check, f"{words}: {open}"),
+        ):
+            describe(widget, name, tip)
+        self.slider.setMaximum(max(len(values) - 1, 0))
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderReleased.connect(store.commit)
+        self.box.editingFinished.connect(self._typed)
+        self.check.clicked.connect(lambda checked: store.edit(**{field: None if checked else self._value}))
+        super().__init__(
+            field, words, tip, [self.slider if values else self.check if open else other, self.box]
+        )
+
+    def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
+        value = getattr(experiment, self.field)
+        is_open = value is None or self.field == (
+            "rows" if experiment.page == "data" else experiment.solve_for
+        )
+        self._value = value = solved.get(self.field) if is_open else value
+        self.check.setChecked(is_open)
+        set_look(self.box, "solved" * is_open)
+        text = "" if value is None else self._written(value)
+        if text != self._text or not self.box.isModified():
+            self._text = text
+            self.box.setText(text)
+            self.box.setCursorPosition(0) if not self.box.hasFocus() else None
+        if self._values and not self.slider.isSliderDown():
+            if self.field in limits:
+                self._values = linear(limits[self.field])
+            self.slider.blockSignals(True)
+            self.slider.setMaximum(len(self._values) - 1)
+            self.slider.setValue(bisect_left(self._values, value or 0))
+            self.slider.blockSignals(False)
+
+    def _written(self, value: float) -> str:
+        if isinstance(RANGES[self.field][0], int):
+            return str(value) if self.field == "seed" else f"{value:,}"
+        return wording.number(value, 4).replace("−", "-").replace(",", "")
+
+    def _slid(self, index: int) -> None:
+        (self._store.drag if self.slider.isSliderDown() else self._store.edit)(
+            **{self.field: self._values[index]}
+        )
+
+    def _typed(self) -> None:
+        if not self.box.isModified():
+            return
+        text = self.box.text().strip()
+        try:
+            value = (
+                None
+                if not text and self.field in OPTIONAL
+                else checked_number(self.field, self._parsed(text), self.words)
+            )
+        except InputError as error:
+            self.error.setText(str(error))
+            return
+        self.box.setModified(False)
+        self.error.setText("")
+        self._store.edit(**{self.field: value})
+
+    def _parsed(self, text: str) -> Any:
+        """A comma separates thousands in a whole number, and is the decimal mark in any other."""
+        whole = isinstance(RANGES[self.field][0], int)
+        plain = text.replace(",", "" if whole else ".").replace(" ", "").replace("−", "-")
+        try:
+            return (
+                int(plain)
+                if plain.isdecimal()
+                else float(plain.removesuffix("%")) / 100 ** plain.endswith("%")
+            )
+        except ValueError:
+            return text

@@ -1,0 +1,246 @@
+"""The parameter panel that all pages share. The registries say what a property or a method needs."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
+
+from explorer.gui.panels.controls import ChoiceControl, Control, NumberControl, linear, logarithmic
+from explorer.gui.plots.chart_grid import ChartGrid
+from explorer.gui.store import Store
+from explorer.gui.widgets import Text, button
+from explorer.simulation.families import FAMILIES, REFERENCES
+from explorer.simulation.joints import MARGINALS
+from explorer.study import wording
+from explorer.study.experiment import FROM_FILE, MOST_RUNS, OWN, SOLVE_FOR, Experiment
+from explorer.study.views.view import View
+from explorer.testers import chance
+from explorer.testers.errors import InputError
+from explorer.testers.registry import METHOD_TITLES, PROPERTIES
+
+When = Callable[[Experiment], Any]
+
+
+def _on(*pages: str) -> When:
+    return lambda experiment: experiment.page in pages
+
+
+def _takes(option: str) -> When:
+    return lambda e: option in e.kind.methods[e.method].options and e.page != "bounds"
+
+
+def _has_n(e: Experiment) -> bool:
+    if e.kind.has_reference and e.page != "bounds":
+        return e.reference != FROM_FILE
+    return e.page == "bounds" or (e.kind.variables == 1 and e.page != "data")
+
+
+def _has_table(e: Experiment) -> bool:
+    return e.kind.variables == 2 and e.page in ("explore", "plan")
+
+
+def _families(e: Experiment) -> dict[str, str]:
+    return {name: family.title for name, family in FAMILIES[e.property].items()} | (
+        {OWN: e.own_name} if e.own else {}
+    )
+
+
+class ParameterPanel(QScrollArea):
+    reference_wanted = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.controls: dict[str, Control] = {}
+        self._store, self._rows = store, list[tuple[Sequence[QWidget], When]]()
+        self._solved: dict[str, float] = {}
+        self._limits: dict[str, float] = {}
+        self._grid = QGridLayout(body := QWidget())
+        self._grid.setContentsMargins(10, 2, 10, 8)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self.question, self.error, self.truth = Text("muted"), Text("error"), ChartGrid(store, compact=True)
+        self._add_test()
+        self._add_truth()
+        self._add_chance()
+        self._grid.setRowStretch(self._grid.rowCount(), 1)
+        self.setWidget(body)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Parameters")
+        self.fit_to_type()
+        store.changed.connect(self._edited)
+        self._edited()
+
+    def _add_test(self) -> None:
+        self._wide(Text("heading", "The test"))
+        self._choice(
+            "property", "Property", "What is tested.", lambda e: {name: name.title() for name in PROPERTIES}
+        )
+        self._wide(self.question)
+        self._wide(self.error)
+        tip = "Tuned needs the fewest rows. Paper is the published algorithm. Classical χ² promises no replicability."
+        self._choice("method", "Method", tip, lambda e: METHOD_TITLES)
+        references = {name: title for name, (title, _) in REFERENCES.items()} | {FROM_FILE: "From a file…"}
+        tip = "The distribution that the data should fit. A file lists labels and their probabilities."
+        self._choice(
+            "reference",
+            "Reference",
+            tip,
+            lambda e: references,
+            lambda e: e.kind.has_reference and e.page != "bounds",
+        )
+        tip = "How many different labels there can be."
+        self._number("n", "Categories n", tip, _has_n, values=logarithmic(2, 10**6))
+        for field, words in (("n1", "Categories n₁"), ("n2", "Categories n₂")):
+            tip = f"How many labels variable {field[1]} can have."
+            self._number(field, words, tip, _has_table, values=logarithmic(2, 3000))
+        tip = "The least distance that must be rejected, as total variation: the share of the mass that is out of place."
+        self._number("epsilon", "Tolerance ε", tip, values=logarithmic(0.01, 0.95))
+        tip = "The most that two labs with the same seed may disagree. It also bounds both error rates."
+        self._number("rho", "Replicability ρ", tip, values=logarithmic(0.01, 0.5))
+        tip = (
+            "Rows in each data set. Blue while the planner chooses them; move the slider to choose yourself."
+        )
+        self._number("rows", "Rows", tip, _on("explore", "plan"), values=logarithmic(10, 10**8))
+        tip = "Which of rows, ε and ρ follows from the other two. With Nothing, the promise follows from the rows."
+        self._choice("solve_for", "Solve for", tip, lambda e: SOLVE_FOR, _on("explore", "plan"))
+        tip = "Fix the threshold, here or by dragging its line, and watch replicability break."
+        self._number(
+            "threshold",
+            "Threshold",
+            tip,
+            lambda e: e.page == "explore" or (e.threshold is not None and e.page != "data"),
+            open="as planned",
+        )
+        tip = "How often χ² rejects where the property holds."
+        self._number(
+            "alpha",
+            "Level α",
+            tip,
+            lambda e: not e.kind.methods[e.method].replicable,
+            values=logarithmic(0.001, 0.5),
+        )
+        tip = "Each stage of Algorithm 2 draws this many times the samples that one run of Algorithm 1 uses."
+        self._number("pool", "Pool factor", tip, _takes("pool"), values=logarithmic(3, 100))
+        tip = "How many runs of Algorithm 1 are averaged."
+        self._number("repetitions", "Repetitions", tip, _takes("repetitions"), open="as planned")
+
+    def _add_truth(self) -> None:
+        explores = _on("explore")
+        self._wide(Text("heading", "The truth that the labs sample"), explores)
+        self._choice(
+            "family", "Family", "The shape in which the truth departs from the null.", _families, explores
+        )
+        tip = "The two variables' own distributions."
+        self._choice(
+            "marginals",
+            "Marginals",
+            tip,
+            lambda e: MARGINALS,
+            lambda e: explores(e) and _has_table(e) and e.family != OWN,
+        )
+        tip = "The truth's total variation distance from the null. At 0 the property holds."
+        self._number("distance", "Distance", tip, explores, values=linear(0.125))
+        self._wide(self.truth, explores)
+        self._wide(Text("heading", "The hard instance"), _on("bounds"))
+        tip = "The rows that the tester gets. Empty the box for an eighth of the planned rows."
+        self._number("m", "Rows m", tip, _on("bounds"), values=logarithmic(1, 10**8))
+        tip = "How far each category leans. The true distance is half of it."
+        self._number("xi", "Bias ξ", tip, _on("bounds"), values=linear(0.2))
+
+    def _add_chance(self) -> None:
+        self._wide(Text("heading", "Chance"))
+        self.new_seed = button(
+            "New seed", "Draw another seed.", lambda: self._store.edit(seed=chance.new_seed())
+        )
+        self._number(
+            "seed", "Seed", f"Sets the threshold that labs share. {wording.SEED_WARNING}", other=self.new_seed
+        )
+        tip = "How many data sets are simulated for each point of a curve."
+        self._number("runs", "Runs", tip, lambda e: e.page != "data", values=logarithmic(10, MOST_RUNS))
+        self._wide(Text("muted", wording.SEED_WARNING), _on("data"))
+
+    def show_view(self, view: View) -> None:
+        self._solved, self._limits = view.solved, view.limits
+        if view.beside:
+            self.truth.set_charts(view.beside)
+        self._mirror()
+
+    def show_error(self, error: InputError) -> None:
+        fields = [error.field or "", *{"n": ["n1"], "rows": ["solve_for"]}.get(error.field or "", [])]
+        shown = [
+            self.controls[field]
+            for field in fields
+            if field in self.controls and not self.controls[field].label.isHidden()
+        ]
+        label = shown[0].error if shown else self.error
+        label.setText(str(error))
+        self.ensureWidgetVisible(label)
+
+    def fit_to_type(self) -> None:
+        line = self.fontMetrics().height()
+        self.setMinimumWidth(22 * line)
+        self.truth.setFixedHeight(9 * line)
+        for control in self.controls.values():
+            if isinstance(control, NumberControl):
+                control.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000,000") + line)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and "truth" in self.__dict__:
+            self.fit_to_type()
+        super().changeEvent(event)
+
+    def _edited(self) -> None:
+        experiment = self._store.experiment
+        for widgets, when in self._rows:
+            for widget in widgets:
+                widget.setVisible(bool(when(experiment)))
+        for label in (self.error, *(control.error for control in self.controls.values())):
+            label.setText("")
+        self.question.setText(experiment.kind.question)
+        self._mirror()
+
+    def _mirror(self) -> None:
+        for control in self.controls.values():
+            if not control.label.isHidden():
+                control.show(self._store.experiment, self._solved, self._limits)
+
+    def _chosen(self, field: str, value: str) -> None:
+        experiment = self._store.experiment
+        if (field, value) == ("reference", FROM_FILE):
+            self.reference_wanted.emit()
+            self._mirror()
+        elif field == "solve_for" and experiment.solve_for in self._solved:  # nothing should jump
+            self._store.edit(solve_for=value, **{experiment.solve_for: self._solved[experiment.solve_for]})
+        else:
+            self._store.edit(**{field: value})
+
+    def _choice(
+        self,
+        field: str,
+        words: str,
+        tip: str,
+        options: Callable[[Experiment], dict[str, str]],
+        when: When = bool,
+    ) -> None:
+        self._add(ChoiceControl(field, words, tip, options, lambda value: self._chosen(field, value)), when)
+
+    def _number(self, field: str, words: str, tip: str, when: When = bool, **kind: Any) -> None:
+        self._add(NumberControl(self._store, field, words, tip, **kind), when)
+
+    def _add(self, control: Control, when: When) -> None:
+        self.controls[control.field], line = control, self._grid.rowCount()
+        self._grid.addWidget(control.label, line, 0)
+        for column, widget in enumerate(control.widgets, 1):
+            if widget:
+                self._grid.addWidget(widget, line, column, 1, 3 - len(control.widgets))
+        self._rows.append((control.parts(), when))
+        self._wide(control.error)
+
+    def _wide(self, widget: QWidget, when: When | None = None) -> None:
+        self._grid.addWidget(widget, self._grid.rowCount(), 0, 1, 3)
+        if when:
+            self._rows.append(([widget], when))

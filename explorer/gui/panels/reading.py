@@ -1,0 +1,117 @@
+"""What was understood of a file, and the form that corrects it."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
+
+from explorer.gui.panels.table import TableView
+from explorer.gui.widgets import Choice, Text, describe, row
+from explorer.study.views.data import Outcome, Request
+from explorer.study.views.view import Table
+
+SHAPES = {"rows": "A row per observation", "counts": "Labels with counts", "table": "Cross-table"}
+FIXED = {
+    "delimiter": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"},
+    "encoding": {"utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Windows-1252"},
+    "decimal": {".": "Point", ",": "Comma"},
+    "header": {0: "None"} | {line: f"Line {line}" for line in range(1, 31)},
+    "shape": SHAPES,
+}
+FIELDS = {
+    "shape": ("Shape", "How the file holds its observations."),
+    "columns": ("Labels", "The column of categories."),
+    "second": ("Second labels", "The second variable, the second sample, or the second file's column."),
+    "count_column": ("Counts", "The column that says how often each label occurred."),
+    "n": ("Categories n", "How many labels there can be, seen or not. For two variables, such as 20 x 10."),
+    "group_column": ("Split by", "The column that tells two samples apart."),
+    "groups": ("Groups", "The two groups to compare, with a semicolon between."),
+    "missing": ("Missing codes", "Labels to leave out, with semicolons between, such as NA; -99."),
+    "sheet": ("Sheet", "The workbook's sheet."),
+    "header": ("Header", "The line that names the columns."),
+    "delimiter": ("Delimiter", "The character between cells."),
+    "decimal": ("Decimal mark", "Decides whether 1.234 is a thousand and more."),
+    "encoding": ("Encoding", "How the file stores its letters."),
+}
+TYPED = {"n": "the labels seen", "groups": "A; B", "missing": "such as NA; -99"}
+PER_LINE = 5
+
+
+class ReadingPanel(QWidget):
+    corrected = Signal(object)  # a Request
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.inputs: dict[str, Any] = {}
+        self.previews = [TableView(f"The first rows of file {number}", sortable=False) for number in (1, 2)]
+        self._request, self._titles = Request(), [Text("muted"), Text("muted")]
+        form, layout = QGridLayout(), QVBoxLayout(self)
+        form.setVerticalSpacing(2)
+        for index, (field, (words, tip)) in enumerate(FIELDS.items()):
+            self.inputs[field] = self._input(field, words, tip)
+            label = QLabel(words)
+            label.setBuddy(self.inputs[field])
+            line, column = divmod(index, PER_LINE)
+            form.addWidget(label, 2 * line, column)
+            form.addWidget(self.inputs[field], 2 * line + 1, column)
+            form.setColumnStretch(column, 1)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(form)
+        layout.addLayout(row(*self._titles))
+        layout.addLayout(row(*self.previews), 1)
+
+    def show_outcome(self, request: Request, outcome: Outcome) -> None:
+        self._request, options = request, request.options
+        columns = {name: name for preview in outcome.previews for name in preview.columns}
+        sheets = {name: name for preview in outcome.previews for name in preview.sheets}
+        chosen = vars(options) | dict(
+            zip(("columns", "second"), (*options.columns, None, None), strict=False)
+        )
+        found = vars(outcome.dataset.readings[0]) if outcome.dataset else {}
+        found |= dict(zip(("columns", "second"), (*found.get("columns", ()), None, None), strict=False))
+        found["header"] = found.get("header_line")
+        for field, widget in self.inputs.items():
+            if isinstance(widget, Choice):
+                offered: dict[Any, str] = FIXED.get(field) or (sheets if field == "sheet" else columns)  # type: ignore[assignment]
+                if chosen[field] is not None and chosen[field] not in offered:
+                    offered = offered | {chosen[field]: str(chosen[field])}
+                automatic = f"Auto: {offered[found[field]]}" if found.get(field) in offered else "Auto"
+                widget.offer({None: automatic} | offered, chosen[field])
+                widget.setEnabled(bool(offered))
+            elif not widget.isModified():
+                widget.setText(" × ".join(map(str, request.n)) if field == "n" else "; ".join(chosen[field]))
+        for index, (view, title) in enumerate(zip(self.previews, self._titles, strict=True)):
+            shown = outcome.previews[index : index + 1]
+            view.setVisible(bool(shown) or not index)
+            view.set_table(Table(shown[0].columns, shown[0].rows) if shown else Table((), ()))
+            title.setText(f"The first rows of {shown[0].name}" if shown else "")
+
+    def _input(self, field: str, words: str, tip: str) -> QWidget:
+        if field not in TYPED:
+            return Choice(words, tip, lambda value: self._correct(field, value))
+        box = QLineEdit(placeholderText=TYPED[field])
+        describe(box, words, tip)
+        box.editingFinished.connect(lambda: self._typed(field, box))
+        return box
+
+    def _typed(self, field: str, box: QLineEdit) -> None:
+        if box.isModified():
+            box.setModified(False)
+            if field == "n":  # whatever is no number is passed on, for the planner to refuse in its own words
+                sizes = [
+                    re.sub(r"[,\s]", "", size) for size in re.split(r"[x×*;]", box.text()) if size.strip()
+                ]
+                n: Any = tuple(int(size) if size.isdecimal() else size for size in sizes)
+                self.corrected.emit(replace(self._request, n=n))
+            else:
+                self._correct(field, tuple(filter(None, map(str.strip, box.text().split(";")))))
+
+    def _correct(self, field: str, value: Any) -> None:
+        if field in ("columns", "second"):
+            field, value = (
+                "columns",
+                tuple(filter(None, (self.inputs[each].currentData() for each in ("columns", "second")))),
+            )
+        self.corrected.emit(replace(self._request, options=replace(self._request.options, **{field: value})))

@@ -1,0 +1,80 @@
+"""A sortable table of text and numbers."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from explorer.study.views.view import Table, cell_text
+
+_ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = Table((), ())
+        self.rows: list[tuple[Any, ...]] = []
+
+    def rowCount(self, parent: Any = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return len(self.table.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Horizontal and role == _ROLE.DisplayRole:
+            return self.table.columns[section]
+        return None
+
+    def data(self, index: Any, role: int = _ROLE.DisplayRole) -> Any:
+        cell = self.rows[index.row()][index.column()]
+        if role == _ROLE.TextAlignmentRole:
+            return _ALIGN.AlignVCenter | (_ALIGN.AlignLeft if isinstance(cell, str) else _ALIGN.AlignRight)
+        return cell_text(cell) if role == _ROLE.DisplayRole else None
+
+    def sort(self, column: int, order: Qt.SortOrder = Qt.SortOrder.AscendingOrder) -> None:
+        self.beginResetModel()
+        self.rows = list(self.table.rows)
+        if 0 <= column < len(self.table.columns):
+            self.rows.sort(key=lambda row: row[column], reverse=order == Qt.SortOrder.DescendingOrder)
+        self.endResetModel()
+
+
+class TableView(QTableView):
+    def __init__(self, name: str, sortable: bool = True) -> None:
+        super().__init__()
+        self._model = _Model()
+        self.setModel(self._model)
+        self.setAccessibleName(name)
+        self.setAlternatingRowColors(True)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.verticalHeader().hide()
+        self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
+        self.horizontalHeader().setSortIndicatorClearable(True)
+        self.horizontalHeader().setResizeContentsPrecision(20)
+        self.setSortingEnabled(sortable)
+
+    @property
+    def table(self) -> Table:
+        """As sorted on screen."""
+        return Table(self._model.table.columns, tuple(self._model.rows))
+
+    def set_table(self, table: Table, stretched: int | None = None) -> None:
+        if table == self._model.table:
+            return
+        header, self._model.table = self.horizontalHeader(), table
+        self.verticalHeader().setMinimumSectionSize(0)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.resizeColumnsToContents()
+        if stretched is not None:
+            header.setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
+
+    def fit_height(self, most_rows: int) -> None:
+        rows = min(self._model.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth())

@@ -1,0 +1,1 @@
+"""Draws the charts of `study.views` with pyqtgraph."""

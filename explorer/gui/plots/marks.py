@@ -1,0 +1,134 @@
+"""Paints marks. Values are turned into pixels here, so that lines keep their widths in every export."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPen
+
+from explorer.gui.theme import Theme
+from explorer.study.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Rule, Span
+
+KIND_OPACITY = 0.45
+
+
+class Brush:
+    """Paints within `frame`, which shows the two axes. `unit` is 1 at the usual size of type."""
+
+    def __init__(self, painter: QPainter, theme: Theme, frame: QRectF, x: Axis, y: Axis, unit: float) -> None:
+        self.painter, self.theme, self.frame, self.unit = painter, theme, frame, unit
+        self._x, self._y = x, y
+
+    def x(self, values: Any) -> Any:
+        return self.frame.left() + self.frame.width() * np.clip(self._x.share(values), -50, 50)
+
+    def y(self, values: Any) -> Any:
+        return self.frame.bottom() - self.frame.height() * np.clip(self._y.share(values), -50, 50)
+
+    def paint(self, mark: Mark) -> None:
+        painters: dict[type, Any] = {Line: self._line, Bars: self._bars, Dots: self._dots}
+        (painters | {Span: self._span, Rule: self._rule, Heat: self._heat})[type(mark)](mark)
+
+    def _pen(self, role: str, width: float, dashed: bool = False, opacity: float = 1) -> QPen:
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return QPen(self.theme.colour(role, opacity), width * self.unit, style, Qt.PenCapStyle.FlatCap)
+
+    def _line(self, line: Line) -> None:
+        known = np.isfinite(line.y)
+        x = self.x(line.x[known])
+        if len(x) < 2:
+            return
+        if line.interval:
+            low, high = (self.y(each[known]) for each in line.interval)
+            band = pg.arrayToQPath(np.append(x, x[::-1]), np.append(low, high[::-1]))
+            self.painter.fillPath(band, self.theme.colour(line.role, 0.2))
+        width = 1.4 if line.role in ("threshold", "faint") else 1.8 if line.dashed else 2.3
+        pen = self._pen(line.role, width, line.dashed, 0.55 if line.ghost else 1)
+        if line.ghost:
+            pen.setDashPattern([(4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2)][line.ghost - 1])
+        self.painter.strokePath(pg.arrayToQPath(x, self.y(line.y[known])), pen)
+
+    def _bars(self, bars: Bars) -> None:
+        edges, tops, floor = self.x(bars.edges), self.y(bars.heights), self.frame.bottom()
+        if bars.style == "area" and len(tops):
+            outline = pg.arrayToQPath(
+                np.repeat(edges, 2), np.concatenate([[floor], np.repeat(tops, 2), [floor]])
+            )
+            outline.closeSubpath()
+            self.painter.fillPath(outline, self.theme.colour(bars.role, 0.2 if bars.role == "threshold" else 0.5)
+            )
+            self.painter.strokePath(outline, self._pen(bars.role, 1))
+            return
+        fill, pen = (
+            self.theme.colour(bars.role, 0.85),
+            self._pen("ink" if bars.role == "null" else bars.role, 2),
+        )
+        self.painter.setPen(pen)
+        for (left, right), top in zip(pairwise(edges.tolist()), tops.tolist(), strict=True):
+            gap = 0.12 * (right - left)
+            if bars.style == "separate":
+                self.painter.fillRect(QRectF(left + gap, top, right - left - 2 * gap, floor - top), fill)
+            else:
+                self.painter.drawLine(QLineF(left + gap / 2, top, right - gap / 2, top))
+
+    def _dots(self, dots: Dots) -> None:
+        painter, x, ends = self.painter, self.x(dots.x).tolist(), [self.y(dots.y).tolist()]
+        radius = self.unit * (3.6 if dots.symbol == "big" else 2.4)
+        if dots.symbol == "dash":
+            half = max(self.frame.width() / 84, 3)
+            painter.setPen(self._pen(dots.role, 2.4))
+            painter.drawLines([QLineF(a - half, b, a + half, b) for a, b in zip(x, ends[0], strict=True)])
+            return
+        if dots.to is not None:
+            ends.append(self.y(dots.to).tolist())
+            painter.setPen(self._pen(dots.role, radius / self.unit / 1.8))
+            painter.drawLines([QLineF(a, b, a, c) for a, b, c in zip(x, *ends, strict=True)])
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self.theme.colour(dots.role))
+        for heights in ends:
+            for centre in map(QPointF, x, heights):
+                painter.drawEllipse(centre, radius, radius)
+
+    def _span(self, span: Span) -> None:
+        left, right = float(self.x(span.low)), float(self.x(span.high))
+        band = QRectF(left, self.frame.top(), right - left, self.frame.height()).intersected(self.frame)
+        if span.role:
+            self.painter.fillRect(band, self.theme.colour(span.role, 0.16 if span.text else 0.09))
+        if span.text:
+            metrics = self.painter.fontMetrics()
+            width = metrics.horizontalAdvance(span.text)
+            start = min(
+                max(band.center().x() - width / 2, self.frame.left() + 6), self.frame.right() - width - 3
+            )
+            self.painter.setPen(self.theme.colour(""))
+            self.painter.drawText(QPointF(start, self.frame.top() + metrics.ascent() + 1), span.text)
+
+    def _rule(self, rule: Rule) -> None:
+        frame = self.frame
+        self.painter.setPen(self._pen(rule.role, 1.3 if rule.horizontal else 2, dashed=rule.horizontal))
+        if rule.horizontal:
+            y = float(self.y(rule.value))
+            self.painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
+        else:
+            x = float(self.x(rule.value))
+            self.painter.drawLine(QLineF(x, frame.top(), x, frame.bottom()))
+
+    def _heat(self, heat: Heat) -> None:
+        surface = np.array(pg.mkColor(self.theme.surface).getRgb())
+        if heat.kinds:
+            full = np.array([self.theme.colour(role).getRgb() for _, role in heat.kinds])[heat.values]
+            strength: Any = KIND_OPACITY
+        else:
+            full, strength = (
+                np.array(self.theme.colour(heat.role).getRgb()),
+                heat.values[..., None] / heat.top,
+            )
+        pixels = (surface + (full - surface) * strength)[::-1].astype(np.uint8)
+        # Enlarged here, since viewers of SVG and PDF would blur a small image.
+        pixels = np.ascontiguousarray(
+            pixels.repeat(1 + 400 // len(pixels), 0).repeat(1 + 400 // pixels.shape[1], 1)
+        )
+        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
+        self.painter.drawImage(self.frame, image.copy())

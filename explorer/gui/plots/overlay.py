@@ -1,0 +1,66 @@
+"""What is drawn over a chart on screen only: the grips of draggable lines, and the values under the pointer."""
+
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+
+from explorer.gui.plots.chart_item import ChartItem
+from explorer.study.views.charts import Rule
+from explorer.study.views.numbers import readout
+
+
+class Overlay(pg.GraphicsObject):
+    def __init__(self, item: ChartItem) -> None:
+        super().__init__(item)
+        self._item = item
+        self.pointer: QPointF | None = None
+        self.setZValue(10)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, 1e4, 1e4)
+
+    def grips(self) -> list[tuple[Rule, float]]:
+        chart, frame = self._item.chart, self._item.frame
+        rules = [mark for mark in (chart.marks if chart else ()) if isinstance(mark, Rule) and mark.field]
+        places = [(rule, frame.left() + frame.width() * chart.x.share(rule.value)) for rule in rules if chart]
+        return [(rule, x) for rule, x in places if frame.left() - 1 <= x <= frame.right() + 1]
+
+    def lines(self) -> list[tuple[str, str]]:
+        item = self._item
+        return readout(item.chart, *item.values_at(self.pointer)) if item.chart and self.pointer else []
+
+    def paint(self, painter: QPainter, *ignored: Any) -> None:
+        item, theme, unit = self._item, self._item.theme, self._item.unit
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for rule, x in self.grips():
+            grip = QRectF(x - 4.5 * unit, item.frame.top() + 0.3 * item.frame.height(), 9 * unit, 18 * unit)
+            painter.setPen(QPen(theme.colour(rule.role), 2 * unit))
+            painter.setBrush(pg.mkColor(theme.surface))
+            painter.drawRoundedRect(grip, 4 * unit, 4 * unit)
+        if self.pointer:
+            self._paint_readout(painter, self.pointer)
+
+    def _paint_readout(self, painter: QPainter, pointer: QPointF) -> None:
+        item, theme, lines = self._item, self._item.theme, self.lines()
+        metrics, size = QFontMetricsF(item.small), item.size()
+        line = metrics.height()
+        width = min(max(metrics.horizontalAdvance(text) for _, text in lines) + 2 * line, size.width() - 4)
+        left = pointer.x() + line if pointer.x() < size.width() / 2 else pointer.x() - line - width
+        box = QRectF(min(max(left, 2), size.width() - width - 2), 0, width, line * (len(lines) + 0.6))
+        box.moveTop(max(min(pointer.y() + line, size.height() - box.height() - 2), 2))
+        painter.setPen(QPen(theme.colour("faint"), 1))
+        painter.drawLine(QLineF(pointer.x(), item.frame.top(), pointer.x(), item.frame.bottom()))
+        painter.setBrush(pg.mkColor(theme.surface))
+        painter.drawRoundedRect(box, 4, 4)
+        painter.setFont(item.small)
+        for index, (role, text) in enumerate(lines):
+            corner = box.topLeft() + QPointF(0.4 * line, (index + 0.3) * line)
+            if role:
+                painter.fillRect(
+                    QRectF(corner.x(), corner.y() + 0.2 * line, 0.6 * line, 0.6 * line), theme.colour(role)
+                )
+            painter.setPen(theme.colour("ink" if role else ""))
+            shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 1.6 * line)
+            painter.drawText(corner + QPointF(line * bool(role), metrics.ascent()), shown)

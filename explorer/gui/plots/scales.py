@@ -1,0 +1,52 @@
+"""From an axis's values to places and ticks."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from explorer.study import wording
+from explorer.study.views.charts import Axis
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
+    """At most about `most` ticks, as (share of the axis, text)."""
+    if axis.ticks is not None:
+        return [(axis.share(value), text) for value, text in axis.ticks]
+    most = max(most, 2)
+    values = _logarithmic(axis, most) if axis.log and axis.high > 4 * axis.low else _linear(axis, most)
+    return [(axis.share(value), _text(axis, value)) for value in values]
+
+
+def round_step(span: float, most: int) -> float:
+    power = 10.0 ** math.floor(math.log10(span / most))
+    return next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= most)
+
+
+def _linear(axis: Axis, most: int) -> Any:
+    step = (
+        0.25 if axis.percent and axis.high > 0.9 and most >= 3 else round_step(axis.high - axis.low, most + 1)
+    )
+    return step * np.arange(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
+
+
+def _logarithmic(axis: Axis, most: int) -> list[float]:
+    decades = range(math.floor(math.log10(axis.low)), math.ceil(math.log10(axis.high)) + 1)
+    for factors in ((1, 2, 5), (1,)):
+        values = [factor * 10.0**decade for decade in decades for factor in factors]
+        values = [value for value in values if 0.999 * axis.low <= value <= 1.001 * axis.high]
+        if len(values) <= most + 2:
+            return values
+    return values[:: math.ceil(len(values) / (most + 1))]
+
+
+def _text(axis: Axis, value: float) -> str:
+    if axis.percent:
+        return f"{100 * value + 0:.4g}%"
+    if value and not 1e-3 <= abs(value) < (1e5 if axis.log else 1e7):
+        mantissa, exponent = f"{value:.4e}".split("e")
+        factor = "" if float(mantissa) == 1 else f"{float(mantissa):g}×"
+        return f"{factor}10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+    return f"{value:,.10g}".replace("-", "−") if abs(value) >= 1000 else wording.number(value + 0, 6)

@@ -1,0 +1,109 @@
+"""Sends jobs to the worker process, and passes on only the frames that are still wanted."""
+
+import pickle
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, QTimer, Signal
+
+from explorer.gui.worker import LENGTH
+from explorer.testers.errors import InputError
+
+PATIENCE_MS = 2000  # a worker that cannot be interrupted for this long is replaced
+BOOT = "import sys; sys.path[:] = sys.argv[1:]; import scipy.special, explorer.gui.worker as w; w.main()"
+
+
+class Runner(QObject):
+    frame = Signal(object)
+    done = Signal()
+    refused = Signal(object)  # an InputError
+    crashed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.process: QProcess | None = None
+        self.is_busy = False
+        self._buffer = bytearray()
+        self._request: tuple[Any, ...] = ()
+        self._newest = self._oldest_wanted = 0
+        self._has_answered = False
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
+        self._patience.timeout.connect(self._replace_worker)
+
+    def start(self, job: Callable[..., Iterator[Any]] | None, *arguments: Any, gesture: bool = False) -> None:
+        """Replaces the running job. Within a drag, frames of its earlier positions still count, in order."""
+        self._newest += 1
+        if not gesture:
+            self._oldest_wanted = self._newest
+        self.is_busy, self._request = job is not None, ("start", self._newest, job, arguments)
+        if job or self.process:
+            self._send(self._request)
+            if self._has_answered and not self._patience.isActive():
+                self._patience.start()
+
+    def cancel(self) -> None:
+        self.start(None)
+
+    def set_paused(self, paused: bool) -> None:
+        self._send(("pause" if paused else "resume",))
+
+    def launch(self) -> QProcess:
+        if self.process is None:
+            self.process = QProcess(self)
+            environment = QProcessEnvironment.systemEnvironment()
+            environment.insert(
+                "OPENBLAS_NUM_THREADS", "1"
+            )  # the matrices are tiny, and spinning threads are not
+            self.process.setProcessEnvironment(environment)
+            self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+            self.process.readyReadStandardOutput.connect(self._receive)
+            self.process.finished.connect(self._died)
+            self.process.start(sys.executable, ["-c", BOOT, *sys.path])
+        return self.process
+
+    def close(self) -> None:
+        self._patience.stop()
+        process, self.process, self._has_answered = self.process, None, False
+        self._buffer.clear()
+        if process:
+            process.blockSignals(True)
+            process.kill()
+            process.waitForFinished()
+            process.deleteLater()
+
+    def _send(self, request: tuple[Any, ...]) -> None:
+        process = self.launch()
+        process.write(pickle.dumps(request))
+        process.waitForBytesWritten(0)  # now, and not after the next repaint
+
+    def _replace_worker(self) -> None:
+        self.close()
+        self._send(self._request)
+
+    def _died(self) -> None:
+        self.close()
+        self.is_busy = False
+        self.refused.emit(InputError("The computation stopped, perhaps for want of memory. Try a smaller n."))
+
+    def _receive(self) -> None:
+        replies = [reply for reply in self._replies() if reply[0] >= self._oldest_wanted]
+        for frame in [value for _, kind, value in replies if kind == "frame"][-1:]:
+            self.frame.emit(frame)
+        for number, kind, value in replies:
+            if number == self._newest and kind in ("done", "refused", "crashed"):
+                self.is_busy = False
+                getattr(self, kind).emit(*([] if value is None else [value]))
+
+    def _replies(self) -> Iterator[tuple[int, str, Any]]:
+        self._buffer += self.launch().readAllStandardOutput().data()
+        while len(self._buffer) >= LENGTH.size:
+            end = LENGTH.size + LENGTH.unpack_from(self._buffer)[0]
+            if len(self._buffer) < end:
+                return
+            number, kind, value = pickle.loads(self._buffer[LENGTH.size : end])
+            del self._buffer[:end]
+            if kind == "began":
+                self._has_answered = True
+                self._patience.stop() if number == self._newest else self._patience.start()
+            yield number, kind, value

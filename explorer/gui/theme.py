@@ -1,0 +1,109 @@
+"""Light and dark colours. The roles' colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
+from PySide6.QtWidgets import QApplication
+
+CHOICES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+SMALLEST_POINTS = 9.5
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    surface: str
+    text: str
+    muted: str
+    border: str
+    grid: str
+    accent: str
+    tint: str
+    error: str
+    roles: dict[str, str]
+
+    def colour(self, role: str, opacity: float = 1) -> QColor:
+        colour = QColor({"ink": self.text, "": self.muted}.get(role) or self.roles[role])
+        colour.setAlphaF(opacity)
+        return colour
+
+
+_SHARED = {"paper": "#009e73", "here": "#e69f00", "far": "#56b4e9", "null": "#87909c"}
+LIGHT = Theme(
+    *("#f3f5f8", "#ffffff", "#1c2430", "#566170", "#d0d6de", "#e9ecf1", "#0072b2", "#e3eff8", "#b3261e"),
+    _SHARED
+    | {"tuned": "#0072b2", "classical": "#d55e00", "threshold": "#b95c97", "faint": "#9aa3af"}
+    | {"term 0": "#6a5acd", "term 1": "#8c6d31", "term 2": "#2a9db0"},
+)
+DARK = Theme(
+    *("#1b1f26", "#232831", "#e8ebf0", "#a6b0bd", "#3d4552", "#313843", "#4c9fe0", "#24384b", "#ff9a90"),
+    _SHARED
+    | {
+        "tuned": "#4c95f0",
+        "classical": "#f47a35",
+        "threshold": "#dd8fc0",
+        "faint": "#76808e",
+        "paper": "#22bd90",
+    }
+    | {"far": "#8fd8f5", "term 0": "#a094f5", "term 1": "#c9a865", "term 2": "#4fc3d6"},
+)
+
+
+def current() -> Theme:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply(choice: str, scale: float = 1) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
+    font = QFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont))
+    font.setPointSizeF(scale * max(font.pointSizeF(), SMALLEST_POINTS))
+    if not application.styleSheet():
+        application.setStyle("Fusion")
+    application.setPalette(_palette(theme))
+    application.setFont(font)
+    application.setStyleSheet(_style(theme, font.pointSizeF()))
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.surface if theme is LIGHT else theme.grid), QColor(theme.window))
+    for colour, roles in (
+        (theme.text, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.surface, (role.Base, role.ToolTipBase, role.HighlightedText)),
+        (theme.window, (role.AlternateBase,)),
+        (theme.accent, (role.Highlight, role.Link, role.Accent)),
+        (theme.muted, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, theme.colour("faint"))
+    return palette
+
+
+def _style(theme: Theme, points: float) -> str:
+    return f"""
+    QLabel[look="headline"] {{ font-size: {1.32 * points}pt; font-weight: 600 }}
+    QLabel[look="muted"] {{ color: {theme.muted} }}
+    QLabel[look="heading"] {{ color: {theme.muted}; font-weight: 600; padding-top: 5px }}
+    QLabel[look="title"] {{ font-weight: 600 }}
+    QLabel[look="error"] {{ color: {theme.error} }}
+    QLabel[look="drop"] {{ color: {theme.muted}; font-size: {1.2 * points}pt; padding: 40px;
+        border: 2px dashed {theme.border}; border-radius: 10px; background: {theme.surface} }}
+    QFrame[look="notice"] {{ background: {theme.tint} }}
+    QLineEdit[look="solved"] {{ color: {theme.accent}; font-weight: 600 }}
+    QGraphicsView {{ border: 1px solid {theme.border} }}
+    QGraphicsView:focus {{ border-color: {theme.accent} }}
+    QProgressBar {{ border: none; background: {theme.border}; border-radius: 3px; max-height: 6px }}
+    QProgressBar::chunk {{ background: {theme.accent}; border-radius: 3px }}
+    QTabWidget::pane {{ border: none; border-top: 1px solid {theme.border} }}
+    QTabBar::tab {{ padding: 5px 14px; color: {theme.muted}; border-bottom: 3px solid transparent }}
+    QTabBar::tab:hover, QTabBar::tab:selected {{ color: {theme.text} }}
+    QTabBar::tab:selected {{ border-bottom-color: {theme.accent} }}
+    QTabBar::tab:focus {{ background: {theme.tint} }}
+    QSplitter::handle {{ background: {theme.border} }}
+    """

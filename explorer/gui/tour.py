@@ -1,0 +1,131 @@
+"""A two-minute tour that moves the real controls."""
+
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QEasingCurve, QVariantAnimation
+from PySide6.QtWidgets import QFrame
+
+from explorer.gui.store import Store
+from explorer.gui.widgets import Text, button, row
+from explorer.study.experiment import Experiment
+
+GLIDE_MS = 2500
+
+
+class Step(NamedTuple):
+    text: str
+    changes: dict[str, Any]
+    glide: tuple[str, float] | None = None  # a field, and where it slides to
+
+
+STEPS = (
+    Step(
+        "Two labs sample one source and both run χ². Top right, each pair of dots is a pair of labs, and the "
+        "dash is their threshold. The source is exactly uniform, so they mostly agree.",
+        {"method": "classical", "distance": 0.0},
+    ),
+    Step(
+        "Now the source drifts a little from uniform. The statistic lands on χ²'s threshold, and the two labs "
+        "disagree half the time. Every fixed threshold has such a place.",
+        {},
+        ("distance", 0.029),
+    ),
+    Step(
+        "A replicable test draws its threshold at random from a seed that both labs share. The threshold rarely "
+        "falls between their two statistics, so with the same rows they seldom disagree.",
+        {"method": "tuned"},
+    ),
+    Step(
+        "That holds wherever the truth lies: bottom left, the blue curve stays under the promise ρ. Any one "
+        "seed still has a blind spot, but nobody knows beforehand where.",
+        {},
+        ("distance", 0.08),
+    ),
+    Step(
+        "Replicability costs rows. Watch Rows in the panel grow as the promise tightens from 10% to 3%.",
+        {},
+        ("rho", 0.03),
+    ),
+    Step(
+        "Plan shows that price, and finds any one of rows, ε and ρ from the other two.",
+        {"page": "plan"},
+        ("rho", 0.1),
+    ),
+    Step("Lower bounds shows in five steps why no test can be much cheaper.", {"page": "bounds"}),
+    Step(
+        "Your data gives a verdict on a file of your own, and a protocol with which another lab reaches the "
+        "same one. The Examples menu has more to try.",
+        {"page": "data"},
+    ),
+)
+
+
+class Tour(QFrame):
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.index = -1
+        self._store = store
+        self.text = Text()
+        self.back = button("Back", "The previous step.", lambda: self.go(self.index - 1))
+        self.next = button("Next", "The next step.", lambda: self.go(self.index + 1))
+        self.leave = button("Close", "Leave the tour. Help has it too.", self.end)
+        self._glide = QVariantAnimation(self)
+        self._glide.setDuration(GLIDE_MS)
+        self._glide.setEasingCurve(QEasingCurve.Type.InOutSine)
+        self._glide.valueChanged.connect(self._glided)
+        self._field = ""
+        layout = row(self.text, self.back, self.next, self.leave)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(10, 4, 6, 4)
+        self.setLayout(layout)
+        self.setProperty("look", "notice")
+        self.hide()
+
+    def offer(self) -> None:
+        self._present(
+            "New here? A two-minute tour shows why labs disagree, and what mends it.", "Take the tour"
+        )
+
+    def go(self, index: int) -> None:
+        if index >= len(STEPS):
+            self.end()
+            return
+        self.index, step, experiment = index, STEPS[index], Experiment()
+        for earlier in STEPS[:index]:
+            experiment = experiment.edited(
+                **earlier.changes, **dict([earlier.glide] if earlier.glide else [])
+            )
+        self._stop()
+        self._store.visit(experiment.edited(**step.changes))
+        if step.glide:
+            self._glide.setStartValue(float(getattr(experiment, step.glide[0])))
+            self._glide.setEndValue(step.glide[1])
+            self._field = step.glide[0]
+            self._glide.start()
+        self._present(
+            f"{index + 1} of {len(STEPS)}.  {step.text}", "Next" if index + 1 < len(STEPS) else "Finish"
+        )
+        self.next.setFocus()
+
+    def end(self) -> None:
+        self._stop()
+        if self.index >= 0:
+            self.index = -1
+            self._store.come_back()
+        self.hide()
+
+    def _stop(self) -> None:
+        self._field = ""
+        self._glide.stop()
+
+    def _glided(self, value: float) -> None:
+        if self._field:
+            self._store.drag(**{self._field: round(value, 3)})
+
+    def _present(self, text: str, onward: str) -> None:
+        self.text.setText(text)
+        self.next.setText(onward)
+        self.next.setAccessibleName(onward)
+        self.back.setVisible(self.index >= 0)
+        self.back.setEnabled(self.index > 0)
+        self.show()

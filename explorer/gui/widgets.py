@@ -1,0 +1,107 @@
+"""Small widgets with this program's habits: text is never markup, and every control has a name."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QGridLayout,
+    QHBoxLayout,
+    QLabel,
+    QPushButton,
+    QWidget,
+)
+
+
+class Text(QLabel):
+    """Wraps, and takes no room while it is empty."""
+
+    def __init__(self, look: str = "", text: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setProperty("look", look)
+        self.setMinimumWidth(40)  # or one long label would widen the window
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        if self.parent() or not text:
+            self.setVisible(bool(text))
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, tip: str, chosen: Callable[[Any], None]) -> None:
+        super().__init__()
+        describe(self, name, tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(9)
+        self.setMaxVisibleItems(20)
+        self.activated.connect(lambda index: chosen(self.itemData(index)))
+        self._options: dict[Any, str] = {}
+
+    def offer(self, options: dict[Any, str], current: Any) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = dict(options)
+            self.clear()
+            for value, title in options.items():
+                self.addItem(title, value)
+        self.setCurrentIndex(list(options).index(current) if current in options else 0)
+
+
+class Notice(QFrame):
+    """A titled remark that can be dismissed."""
+
+    dismissed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.title, self.text = Text("title"), Text()
+        self.setProperty("look", "notice")
+        layout = QGridLayout(self)
+        layout.setContentsMargins(10, 4, 6, 5)
+        layout.setVerticalSpacing(0)
+        layout.addWidget(self.title, 0, 0)
+        layout.addWidget(self.text, 1, 0)
+        layout.addWidget(button("Hide", "Hide this text.", self.dismissed.emit), 0, 1, 2, 1)
+        layout.setColumnStretch(0, 1)
+
+    def set_text(self, title: str, text: str) -> None:
+        self.title.setText(title)
+        self.text.setText(text)
+        self.setVisible(bool(text))
+
+
+def describe(widget: QWidget, name: str, tip: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(f"<qt>{escape(tip)}</qt>")
+
+
+def button(text: str, tip: str, clicked: Callable[[], Any] | None = None) -> QPushButton:
+    made = QPushButton(text)
+    describe(made, text.rstrip("…"), tip)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def row(*items: QWidget | None) -> QBoxLayout:
+    """None stands for a stretch."""
+    layout = QHBoxLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    for item in items:
+        layout.addStretch() if item is None else layout.addWidget(item)
+    return layout
+
+
+def set_look(widget: QWidget, look: str) -> None:
+    if (widget.property("look") or "") != look:
+        widget.setProperty("look", look)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)

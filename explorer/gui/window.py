@@ -1,0 +1,196 @@
+"""The main window: it puts the parts together and passes changes to the page in front."""
+
+import traceback
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+
+from explorer.gui import dialogs, theme
+from explorer.gui.application import NAME
+from explorer.gui.documents import Documents
+from explorer.gui.menus import Menus
+from explorer.gui.pages.data import DataPage
+from explorer.gui.pages.live import BoundsPage, ExplorePage, PlanPage
+from explorer.gui.pages.page import Page
+from explorer.gui.panels.parameters import ParameterPanel
+from explorer.gui.runner import Runner
+from explorer.gui.sharing import Sharing
+from explorer.gui.store import Store
+from explorer.gui.tour import Tour
+from explorer.gui.widgets import Notice
+from explorer.study import resources
+from explorer.study.experiment import PAGES, Experiment
+from explorer.study.views.view import View
+
+PRESENTATION_SCALE = 1.35
+USUAL_SIZE, TITLE_BAR = QSize(1440, 860), 40
+
+
+class Window(QMainWindow):
+    def __init__(self, runner: Runner) -> None:
+        super().__init__()
+        settings = QSettings()
+        self.theme = str(settings.value("theme", "system"))
+        self.is_presenting = False
+        theme.apply(self.theme)
+        self.runner, self.store = runner, Store(Experiment())
+        self.panel, self.tour = ParameterPanel(self.store), Tour(self.store)
+        self.explore, self.data = ExplorePage(self.store, runner), DataPage(self.store)
+        self.documents = Documents(self.store, self.data)
+        plan, bounds = (
+            PlanPage(self.store, runner, self.documents.save_protocol),
+            BoundsPage(self.store, runner),
+        )
+        self.pages: dict[str, Page] = dict(zip(PAGES, (self.explore, self.data, plan, bounds), strict=True))
+        self.sharing = Sharing(lambda: self.page, self._open_file, self.say)
+        self._lay_out()
+        self.menus = Menus(self)
+        self.documents.restore_state()
+        self._connect()
+        self._changed()
+
+        self.setWindowIcon(QIcon(str(resources.FOLDER / "icon.svg")))
+        self.setAcceptDrops(True)
+        room = self.screen().availableSize()
+        self.resize(room.boundedTo(USUAL_SIZE))
+        if settings.contains("geometry"):
+            self.restoreGeometry(settings.value("geometry"))
+            self.splitter.restoreState(settings.value("splitter"))
+        else:
+            self.tour.offer()
+            if self.height() + TITLE_BAR > room.height():
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+
+    def _lay_out(self) -> None:
+        self.tabs, self.splitter, self.about_example = QTabWidget(), QSplitter(), Notice()
+        self.tabs.tabBar().setAccessibleName("Pages")
+        for name, page in self.pages.items():
+            self.tabs.addTab(page, PAGES[name])
+        right = QWidget()
+        column = QVBoxLayout(right)
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        for widget in (self.tour, self.about_example):
+            column.addWidget(widget)
+        column.addWidget(self.tabs, 1)
+        self.splitter.addWidget(self.panel)
+        self.splitter.addWidget(right)
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setSizes([1, 1])
+        self.splitter.setHandleWidth(1)
+        self.splitter.setChildrenCollapsible(False)
+        self.setCentralWidget(self.splitter)
+
+    def _connect(self) -> None:
+        self.store.changed.connect(self._changed)
+        self.documents.changed.connect(self._retitle)
+        self.documents.leaving.connect(self.tour.end)
+        self.documents.noted.connect(self.say)
+        self.tabs.currentChanged.connect(lambda index: self.store.edit(page=list(PAGES)[index]))
+        self.panel.reference_wanted.connect(self.documents.choose_reference)
+        self.panel.truth.menu_wanted.connect(self.sharing.pop_up)
+        self.data.protocol_changed.connect(self._lock)
+        self.about_example.dismissed.connect(lambda: self.store.edit(question="", watch=""))
+        for page in self.pages.values():
+            page.shown.connect(self._shown)
+            page.refused.connect(self.panel.show_error)
+            page.grid.menu_wanted.connect(self.sharing.pop_up)
+        for runner in (self.runner, self.data.runner):
+            runner.crashed.connect(self._crashed)
+        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.store.experiment.page]
+
+    @cached_property
+    def crash_dialog(self) -> dialogs.CrashDialog:
+        return dialogs.CrashDialog(self)
+
+    def show_exception(self, *exception: Any) -> None:
+        self._crashed("".join(traceback.format_exception(*exception)))
+
+    def say(self, text: str) -> None:
+        self.page.say(text)
+
+    def on_live_page(self, method: str) -> None:
+        getattr(self.page, method, lambda: None)()
+
+    def set_theme(self, choice: str) -> None:
+        self.theme = choice
+        QSettings().setValue("theme", choice)
+        self._restyle()
+
+    def toggle_presentation(self) -> None:
+        self.is_presenting = not self.is_presenting
+        self.menuBar().setVisible(not self.is_presenting)
+        self.tabs.tabBar().setVisible(not self.is_presenting)
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        self._restyle()
+        self.splitter.setSizes([1, self.width()])
+        self.page.grid.enlarge(
+            (self.page.grid.enlarged or self.page.favourite) if self.is_presenting else None
+        )
+        self.say("PgDn: next plot. Esc: leave." * self.is_presenting)
+
+    def enlarge_next(self, step: int) -> None:
+        grid = self.page.grid
+        grid.enlarge(min(step, 0) if grid.enlarged is None else grid.enlarged + step)
+
+    def step_back(self) -> None:
+        self.toggle_presentation() if self.is_presenting else self.page.grid.enlarge(None)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.tour.end()
+        event.setAccepted(self.documents.keep_state())
+        if event.isAccepted():
+            if not self.is_presenting:
+                QSettings().setValue("geometry", self.saveGeometry())
+                QSettings().setValue("splitter", self.splitter.saveState())
+            for runner in (self.runner, self.data.runner):
+                runner.close()
+
+    def _changed(self, gesture: bool = False) -> None:
+        experiment = self.store.experiment
+        self.tabs.setCurrentWidget(self.page)
+        if self.page.runner is not self.runner:
+            self.runner.cancel()
+        self.page.refresh(gesture)
+        text = (
+            f"{experiment.question}  Watch: {experiment.watch}" if experiment.watch else experiment.question
+        )
+        self.about_example.set_text(
+            experiment.title, f"{text} {experiment.credit}" * bool(text and experiment.page != "data")
+        )
+        self._lock()
+        self._retitle()
+
+    def _shown(self, view: View) -> None:
+        if view.experiment.page == self.store.experiment.page:
+            self.panel.show_view(view)
+
+    def _lock(self) -> None:
+        self.panel.setEnabled(self.page is not self.data or self.data.request.protocol is None)
+
+    def _retitle(self) -> None:
+        self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – {NAME}")
+        self.setWindowModified(self.documents.is_modified)
+
+    def _restyle(self) -> None:
+        theme.apply(self.theme, PRESENTATION_SCALE if self.is_presenting else 1)
+
+    def _open_file(self) -> Path | None:
+        return self.data.protocol_file if self.page is self.data else self.documents.path
+
+    def _crashed(self, details: str) -> None:
+        self.crash_dialog.tell(details)

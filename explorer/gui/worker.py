@@ -1,0 +1,62 @@
+"""The process that computes, so that Python's interpreter lock never holds up the window.
+
+It reads pickled requests on standard input and runs the newest job. Each reply is (job number, kind, value).
+"""
+
+import os
+import pickle
+import struct
+import sys
+import traceback
+from collections.abc import Iterator
+from queue import SimpleQueue
+from threading import Thread
+from typing import Any
+
+from explorer.testers.errors import InputError
+
+LENGTH = struct.Struct("<Q")
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # a stray print must not land among the replies
+    requests: SimpleQueue[tuple[Any, ...]] = SimpleQueue()
+    Thread(target=_listen, args=(requests,), daemon=True).start()
+
+    def reply(kind: str, value: Any = None) -> None:
+        message = pickle.dumps((number, kind, value))
+        replies.write(LENGTH.pack(len(message)) + message)
+        replies.flush()
+
+    job: Iterator[Any] | None = None
+    number, paused = 0, False
+    while True:
+        while job is None or paused or not requests.empty():
+            kind, *rest = requests.get()
+            paused = kind == "pause"
+            if kind == "start":
+                number, function, arguments = rest
+                job = function(*arguments) if function else None
+                reply("began")
+        try:
+            if (frame := next(job)) is not None:
+                reply("frame", frame)
+            continue
+        except StopIteration:
+            reply("done")
+        except InputError as error:
+            reply("refused", error)
+        except MemoryError:
+            reply("refused", InputError("This needs more memory than there is. Lower n.", "n"))
+        except Exception:
+            reply("crashed", traceback.format_exc())
+        job = None
+
+
+def _listen(requests: SimpleQueue[tuple[Any, ...]]) -> None:
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)  # the window is gone

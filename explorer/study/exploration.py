@@ -1,0 +1,120 @@
+"""All the runs behind the Explore page: one experiment's tester, and a rival on the same rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from explorer.simulation.prediction import Prediction, Truths, predict, truths_along
+from explorer.study.experiment import OWN, Experiment
+from explorer.study.sweeps import SCOUTING_RUNS, Curve, Point, Source
+from explorer.testers.arrays import Floats
+from explorer.testers.search import MAX_ROWS
+from explorer.testers.tester import Tester
+
+ROUNDS = (4, 16, SCOUTING_RUNS, 256, 1000, 4000)
+HEAD_START = 8  # the histograms' points take this many times a round's runs
+ROW_FACTORS = 2 ** np.arange(-4, 2.5, 0.5)
+
+
+class Exploration:
+    """`work` yields after each block of runs. Of `curves` and `here`, the tester's comes first."""
+
+    def __init__(self, experiment: Experiment, *, with_rival: bool = True) -> None:
+        self.experiment, self.tester, self.path = experiment, experiment.tester, experiment.path()
+        self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.path.reach)
+        shape = experiment.own if experiment.family == OWN else experiment.marginals
+        key = experiment.family, shape, self.tester.method, self.tester.statistic
+        self._source = Source(hash(key), self.path, experiment.seed, experiment.runs)
+        self.testers = [self.tester, self._rival()] if with_rival else [self.tester]
+        self.here = [Point(self._source, tester, self.distance) for tester in self.testers]
+        self.ends = [Point(self._source, self.tester, distance) for distance in (0.0, self.far)]
+        self.curves = [self._curve(tester) for tester in self.testers]
+        self.work = self._work()
+
+    @cached_property
+    def usual_top(self) -> float:
+        """Where the distance axis ends, unless the chosen distance lies beyond."""
+        own = replace(self.experiment, distance=None, saved_tester=self.tester).true_distance
+        return min(1.25 * max(self.tester.epsilon, own), self.path.reach)
+
+    @cached_property
+    def top(self) -> float:
+        return max(self.usual_top, self.distance)
+
+    @cached_property
+    def unfixed(self) -> Tester:
+        """The tester with the threshold that its method would give it."""
+        if self.experiment.threshold is None:
+            return self.tester
+        return self.experiment.edited(threshold=None).tester
+
+    @property
+    def is_scouted(self) -> bool:
+        return all(curve.is_scouted for curve in self.curves)
+
+    @property
+    def is_predictable(self) -> bool:
+        return all(tester.statistic.is_predictable for tester in self.testers)
+
+    def points(self) -> list[Point]:
+        return [*self.here, *self.ends, *(point for curve in self.curves for point in curve.points.values())]
+
+    @cached_property
+    def predictions(self) -> list[Prediction]:
+        distances = np.unique([0, *(self.far * np.array([0.12, 0.3, 0.6, 1])), self.distance, self.top])
+        truths = truths_along(self.tester, self.path, distances)
+        return [predict(tester, distances, truths) for tester in self.testers]
+
+    def predicted_levels(self, index: int) -> tuple[Floats, Floats]:
+        """Positions along a curve, and the threshold law's levels at each."""
+        if self.experiment.sweep == "distance":
+            distances = np.linspace(0, self.top, 121)
+            return distances, self.predictions[index].levels(distances)
+        distances, points = np.array([0, self.distance]), self.curves[index].grid
+        truths: Truths = truths_along(self.tester, self.path, distances)
+        levels = [predict(point.tester, distances, truths).levels(self.distance)[0] for point in points]
+        return np.array([point.tester.rows for point in points], float), np.array(levels)
+
+    def _rival(self) -> Tester:
+        tester = self.tester
+        method = "classical" if tester.kind.methods[tester.method].replicable else "tuned"
+        same = {"rows": tester.rows, "epsilon": tester.epsilon, "rho": tester.rho}
+        return self.experiment.plan(**same, method=method, alpha=self.experiment.alpha)
+
+    def _curve(self, tester: Tester) -> Curve:
+        if self.experiment.sweep == "distance":
+            step = max(tester.epsilon, self.usual_top / 1.25) / 16
+            grid = [step * k for k in range(20) if step * k < self.usual_top]
+            beyond = np.linspace(self.usual_top, self.top, 6).tolist()
+            positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far]}.values())
+            return Curve(positions, lambda distance: Point(self._source, tester, distance))
+
+        arguments = (
+            self.experiment.plan_arguments() if tester is self.tester else {"alpha": self.experiment.alpha}
+        )
+        arguments |= {"epsilon": tester.epsilon, "rho": tester.rho, "method": tester.method}
+
+        def at_rows(rows: float) -> Point:
+            other = (
+                tester if rows == tester.rows else self.experiment.plan(**arguments | {"rows": round(rows)})
+            )
+            return Point(self._source, other, self.distance)
+
+        return Curve(self._row_positions, at_rows)
+
+    @cached_property
+    def _row_positions(self) -> list[float]:
+        fewest = self.tester.search().fewest_rows
+        return np.unique(np.clip(np.round(self.tester.rows * ROW_FACTORS), fewest, MAX_ROWS)).tolist()
+
+    def _work(self) -> Iterator[None]:
+        for runs in (*ROUNDS, self.experiment.runs):
+            for point in (*self.here, *self.ends):
+                yield from point.fill(runs if runs == ROUNDS[0] else HEAD_START * runs)
+            for point in self.points():
+                yield from point.fill(runs)
+            if runs == SCOUTING_RUNS:
+                for curve in self.curves:
+                    yield from curve.refine()

@@ -1,0 +1,114 @@
+"""Experiment files, and `load` for both kinds of file."""
+
+import math
+import sys
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from explorer.simulation import families, joints
+from explorer.study import files, records
+from explorer.study.experiment import (
+    FROM_FILE,
+    MOST_PINS,
+    MOST_RUNS,
+    OWN,
+    PAGES,
+    PLAN_AXES,
+    SOLVE_FOR,
+    SWEEPS,
+    Experiment,
+)
+from explorer.study.protocol import Protocol
+from explorer.testers import checks
+from explorer.testers.planner import MAX_CATEGORIES
+from explorer.testers.registry import METHOD_TITLES, PROPERTIES
+from explorer.testers.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO
+
+CHOICES = {
+    "property": PROPERTIES,
+    "method": METHOD_TITLES,
+    "reference": [*families.REFERENCES, FROM_FILE],
+    "solve_for": SOLVE_FOR,
+    "marginals": joints.MARGINALS,
+    "sweep": SWEEPS,
+    "plan_axis": PLAN_AXES,
+    "page": PAGES,
+}
+# A field whose lower limit is an int takes whole numbers.
+RANGES: dict[str, tuple[Any, Any]] = {
+    "n": (2, MAX_CATEGORIES),
+    "n1": (2, MAX_CATEGORIES),
+    "n2": (2, MAX_CATEGORIES),
+    "epsilon": (MIN_EPSILON, 1.0),
+    "rho": (MIN_RHO, MAX_RHO),
+    "rows": (2, MAX_ROWS),
+    "threshold": (-sys.float_info.max, sys.float_info.max),
+    "alpha": (1e-12, 0.999),
+    "pool": (3, 10**6),
+    "repetitions": (1, 10**6),
+    "distance": (0.0, 1.0),
+    "seed": (0, math.inf),
+    "runs": (10, MOST_RUNS),
+    "xi": (0.0, 1.0),
+    "m": (1, MAX_ROWS),
+    "section": (0, 9),
+}
+OPTIONAL = ("threshold", "repetitions", "distance", "m")
+_NESTED = ("reference_file", "own", "pinned", "saved_tester")
+_PLAIN = {each.name: each.default for each in fields(Experiment) if each.name not in _NESTED}
+
+
+def load(path: Path | str) -> Experiment | Protocol:
+    """Opens a saved experiment or protocol. Either has the `tester` and the `seed` that it was saved with."""
+    kind, content = files.read_document(Path(path))
+    with files.undamaged(Path(path).name):
+        return Protocol.recorded(content) if kind == "protocol" else _recorded(content)
+
+
+def save(experiment: Experiment, path: Path) -> None:
+    files.write_text(path, files.json_text(files.stamped("experiment", _record(experiment))))
+
+
+def checked_number(name: str, value: Any, words: str) -> Any:
+    low, high = RANGES[name]
+    return (checks.whole if isinstance(low, int) else checks.number)(value, name, words, low, high)
+
+
+def _record(experiment: Experiment) -> dict[str, Any]:
+    return {name: getattr(experiment, name) for name in _PLAIN} | {
+        "plan": records.tester_record(experiment.tester),
+        "reference_file": records.reference_record(experiment.reference_file),
+        "own": experiment.own,
+        "pinned": [_record(each) for each in experiment.pinned],
+    }
+
+
+def _recorded(record: dict[str, Any]) -> Experiment:
+    files.require(len(record["pinned"]) <= MOST_PINS, "it has too many pinned experiments")
+    experiment = Experiment(
+        **{name: _checked(name, record[name]) for name in _PLAIN},
+        reference_file=records.recorded_reference(record["reference_file"]),
+        own=tuple(tuple(map(float, weights)) for weights in record["own"]),
+        pinned=tuple(map(_recorded, record["pinned"])),
+    )
+    tester = records.recorded_tester(record["plan"], experiment.reference_probabilities)
+    for name in {"property", "method", "epsilon", "rho", "rows"} - {experiment.solve_for}:
+        files.require(getattr(tester, name) == getattr(experiment, name), f"its {name} is not its plan's")
+    files.require(tester.statistic.domain.shape == experiment.shape, "its n is not its plan's")
+    experiment = replace(experiment, saved_tester=tester)
+    if experiment.own or experiment.family == OWN:
+        usable = all(0 < sum(weights) < math.inf for weights in experiment.own)
+        files.require(usable and experiment.own_truth, "its own truth has no weight")
+    if experiment.family != OWN:
+        checks.choice(experiment.family, "family", families.FAMILIES[experiment.property])
+    return experiment
+
+
+def _checked(name: str, value: Any) -> Any:
+    if name in CHOICES:
+        return checks.choice(value, name, CHOICES[name])
+    if name in RANGES:
+        return None if value is None and name in OPTIONAL else checked_number(name, value, f"its {name}")
+    files.require(type(value) is type(_PLAIN[name]), f"its {name} has the wrong type")
+    return value

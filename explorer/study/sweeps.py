@@ -1,0 +1,106 @@
+"""Simulated points along a curve, filled a little at a time and remembered between edits."""
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+
+from explorer.simulation.estimates import Rates
+from explorer.simulation.paths import Path
+from explorer.simulation.runs import Runs, Stream, checked_truth
+from explorer.simulation.samplers import sampler
+from explorer.testers.tester import Tester
+
+SCOUTING_RUNS = 64  # a curve's extra points depend on these runs alone, so they are the same every time
+LARGEST_JUMP = 0.13
+FINEST_SPLIT = 5
+
+
+class _Memory(Stream):
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.results: dict[Hashable, tuple[Rates, Rates]] = {}
+
+
+@lru_cache(maxsize=600)
+def _memory(key: int, seed: int) -> _Memory:
+    """Keyed by a hash, so that the cache keeps no large truth alive."""
+    return _Memory(seed)
+
+
+def forget() -> None:
+    _memory.cache_clear()
+
+
+@dataclass(frozen=True)
+class Source:
+    """The truths along one path. Equal keys mean equal paths."""
+
+    key: Hashable
+    path: Path
+    seed: int
+    runs: int
+
+
+class Point:
+    """The runs at one distance. Testers that differ only in their thresholds share them."""
+
+    def __init__(self, source: Source, tester: Tester, distance: float) -> None:
+        self.source, self.tester, self.distance = source, tester, distance
+        self._memory = _memory(
+            hash((source.key, type(tester.statistic), tester.statistic, distance)), source.seed
+        )
+
+    @property
+    def count(self) -> int:
+        return min(self._memory.runs, self.source.runs)
+
+    def fill(self, runs: int) -> Iterator[None]:
+        runs = min(runs, self.source.runs)
+        if self._memory.runs < runs:
+            truth = checked_truth(self.tester, self.source.path.at(self.distance))
+            source = sampler(self.tester.statistic, truth)
+            while self._memory.runs < runs:
+                self._memory.grow(source)
+                yield
+
+    def runs(self) -> Runs:
+        return Runs(self.tester, self._memory.first(self.count))
+
+    def rates(self, most: int | None = None) -> tuple[Rates, Rates]:
+        """Over all seeds, and at the source's seed."""
+        count = min(self.count, most or self.count)
+        key, results = (self.tester.laws, count), self._memory.results
+        if key not in results:
+            if len(results) > 8:
+                results.clear()
+            runs = Runs(self.tester, self._memory.first(count))
+            results[key] = runs.over_seeds, runs.at_seed(self.source.seed)
+        return results[key]
+
+
+class Curve:
+    def __init__(self, positions: list[float], point_at: Callable[[float], Point]) -> None:
+        self._point_at = point_at
+        self.points = {x: point_at(x) for x in positions}
+        self.grid = list(self.points.values())
+
+    @property
+    def is_scouted(self) -> bool:
+        return all(point.count >= min(SCOUTING_RUNS, point.source.runs) for point in self.grid)
+
+    def measured(self) -> list[tuple[float, Point]]:
+        return [(x, point) for x, point in sorted(self.points.items()) if point.count >= 2]
+
+    def refine(self) -> Iterator[None]:
+        """Adds points where rejection jumps: a fixed threshold's peak of disagreement hides there."""
+        for _ in range(FINEST_SPLIT):
+            scouted = [(x, point.rates(SCOUTING_RUNS)) for x, point in sorted(self.points.items())]
+            for (left, before), (right, after) in pairwise(scouted):
+                jumps = (
+                    abs(a.rejection.value - b.rejection.value) for a, b in zip(before, after, strict=True)
+                )
+                if max(jumps) > LARGEST_JUMP:
+                    middle = (left + right) / 2
+                    self.points[middle] = self._point_at(middle)
+                    yield from self.points[middle].fill(SCOUTING_RUNS)

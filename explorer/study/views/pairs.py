@@ -1,0 +1,58 @@
+"""Pairs of labs, one after another, each pair with its threshold."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.study.views.charts import Axis, Chart, Dots, Mark, Span
+from explorer.testers import chance
+from explorer.testers.statistic import Scores
+from explorer.testers.thresholds import ThresholdLaw
+
+SHOWN = 36
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Pair k takes runs 2k and 2k + 1 (starting again when they run out), and the seed + k unless it is held."""
+
+    scores: Scores
+    laws: tuple[ThresholdLaw, ...]
+    stage: int
+    seed: int
+    hold_seed: bool
+    axis: Axis
+    predicted: bool
+
+    def __call__(self, step: int) -> Chart:
+        pairs = np.arange(max(step - SHOWN, 0), step)
+        first = 2 * (pairs % (len(self.scores.values) // 2))
+        a, b = self.scores.values[first], self.scores.values[first + 1]
+        seeds = [self.seed + (0 if self.hold_seed else int(pair)) for pair in pairs]
+        at_a, at_b = (self._thresholds(seeds, self.scores.freedom[runs]) for runs in (first, first + 1))
+        split = (a > at_a).any(axis=1) != (b > at_b).any(axis=1)
+        x, a, b = pairs + 1.0, *(np.minimum(each[:, self.stage], self.axis.high) for each in (a, b))
+        marks: list[Mark] = [Span("", "ink", each - 0.45, each + 0.45) for each in x[split]]
+        marks += [
+            Dots("Labs agree", "here", x[~split], a[~split], b[~split]),
+            Dots("Labs disagree", "ink", x[split], a[split], b[split], "big"),
+            Dots("The pair's threshold", "threshold", x, at_a[:, self.stage], symbol="dash"),
+        ]
+        title = (
+            f"Repeated runs: {split.sum()} of {len(pairs)} pairs disagree" + " (predicted)" * self.predicted
+        )
+        seeds_used = "all with this seed" if self.hold_seed else "each with a fresh seed"
+        return Chart(
+            title,
+            Axis(f"Pair of labs, {seeds_used}", x[0] - 0.8, x[0] + SHOWN - 0.2),
+            self.axis,
+            tuple(marks),
+        )
+
+    def _thresholds(self, seeds: list[int], freedom: np.ndarray) -> np.ndarray:
+        return np.array(
+            [
+                [law.at(chance.threshold_quantile(seed, stage), each) for stage, law in enumerate(self.laws)]
+                for seed, each in zip(seeds, freedom, strict=True)
+            ]
+        )

@@ -1,0 +1,49 @@
+"""Small pictures of the truth: bars for one variable, heat maps for two."""
+
+import math
+
+import numpy as np
+
+from explorer.simulation.paths import null_of
+from explorer.simulation.runs import checked_truth
+from explorer.study.experiment import bar_of
+from explorer.study.exploration import Exploration
+from explorer.study.views.charts import Axis, Bars, Chart, Heat, from_zero
+from explorer.testers.arrays import Floats
+
+MOST_BARS = 40
+
+
+def truth_charts(found: Exploration) -> tuple[Chart, ...]:
+    tester = found.tester
+    truth = checked_truth(tester, found.path.at(found.distance))
+    null = null_of(tester, truth)
+    if null.ndim == 2:
+        tables = [_pooled(_pooled(each).T).T[::-1] for each in (truth[0], null)]
+        rows, columns = (Axis(title, 0, 1, ticks=()) for title in ("Variable 1", "Variable 2"))
+        top = max(table.max() for table in tables)
+        return tuple(
+            Chart(title, columns, rows, (Heat("Probability", "here", table, top),))
+            for title, table in zip(("Joint", "Product of marginals"), tables, strict=True)
+        )
+
+    (n,) = tester.statistic.domain.shape
+    # Labels outside a reference get a last bar of their own.
+    outside = truth[0][n:].any()
+    p, q = (np.append(_pooled(each[:n]), each[n:] if outside else []) for each in (truth[0], null))
+    edges = 0.5 + np.arange(len(p) + 1)
+    title = "Category" if n <= MOST_BARS else f"Categories, up to {math.ceil(n / MOST_BARS):,} a bar"
+    names = ("q", "p") if len(truth) == 2 else ("Null", "Truth")
+    marks = Bars(names[1], "here", edges, p, "separate"), Bars(names[0], "null", edges, q, "outline")
+    y = from_zero("Probability", np.minimum(1.35 * np.maximum(p, q), 1), numbered=False)
+    others = (tuple(q.tolist()),) * (len(truth) - 1)
+    x = Axis(title, edges[0], edges[-1], ticks=())
+    return (Chart("The truth", x, y, marks) if outside else Chart("Drag the bars", x, y, marks, others),)
+
+
+def _pooled(values: Floats) -> Floats:
+    """Sums runs of neighbours along the first axis, scaled as if all runs were equally long."""
+    if len(values) <= MOST_BARS:
+        return values
+    sizes = np.bincount(bar_of(len(values), MOST_BARS))
+    return (np.add.reduceat(values, np.cumsum(sizes) - sizes).T * (sizes.mean() / sizes)).T

@@ -1,0 +1,68 @@
+"""The Your data page: a verdict and its reasons."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from explorer.study import scripts, wording
+from explorer.study.analysis import Analysis
+from explorer.study.contributions import Contributions, contributions
+from explorer.study.experiment import Experiment
+from explorer.study.views.charts import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
+from explorer.study.views.thresholds import law_ends, law_marks
+from explorer.study.views.view import Table, View
+
+SHOWN_BARS = 8
+FARTHEST = 3  # in widths of the threshold's band; a statistic beyond would squeeze the band to a line
+
+
+def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
+    """Raises TooFewRows where there is no verdict."""
+    headline, tester, found = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
+    two = len(analysis.counts) == 2
+    columns = ("Category", "In first" if two else "Observed", "Expected", "Residual (σ)", "% of χ²")
+    values = (found.observed, found.expected, found.residual, 100 * found.share)
+    return View(
+        experiment,
+        headline,
+        f"{analysis.reason()} {analysis.promise()} {analysis.chi_square_sentence()}",
+        (*(_stage_chart(analysis, stage) for stage in range(len(tester.laws))), _largest(found, two)),
+        table=Table(columns, tuple(zip(found.labels, *(each.tolist() for each in values), strict=True))),
+        parameters=f"{wording.listed(wording.plan_settings(tester))}; seed: {analysis.protocol.seed}.",
+        solved={"rows": tester.rows} | tester.statistic.constants(),
+        script=partial(scripts.for_verdict, analysis),
+    )
+
+
+def _stage_chart(analysis: Analysis, index: int) -> Chart:
+    stage, law = analysis.verdict.stages[index], analysis.protocol.tester.laws[index]
+    low, high = law_ends(law, stage.threshold)
+    low = min(low, 0)
+    shown = min(stage.statistic, low + FARTHEST * (high - low))
+    x = spanning(f"Statistic: {stage.name}", low, high, shown, pad=0.14)
+    marks, height = law_marks(law)
+    label = f"Your data: {wording.number(stage.statistic, 4)}" + " (off the scale)" * (
+        shown < stage.statistic
+    )
+    sides = Span("", "", x.low, stage.threshold, "accept"), Span("", "", stage.threshold, x.high, "reject")
+    threshold = Rule(f"This seed's: {wording.number(stage.threshold, 4)}", "threshold", stage.threshold)
+    y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
+    data = Dots(label, "here", np.array([shown]), np.array([0.6 * y.high]), np.zeros(1), "big")
+    title = (
+        "The statistic against its threshold" if len(analysis.verdict.stages) == 1 else f"Stage {index + 1}"
+    )
+    return Chart(title, x, y, (*marks, *sides, threshold, data))
+
+
+def _largest(found: Contributions, two_data_sets: bool) -> Chart:
+    labels, observed, expected = (
+        each[:SHOWN_BARS] for each in (found.labels, found.observed, found.expected)
+    )
+    edges = np.arange(len(labels) + 1) - 0.5
+    bars = Bars(
+        "In the first data set" if two_data_sets else "Observed", "here", edges, observed, "separate", labels
+    )
+    x = Axis("Category", edges[0], edges[-1], ticks=tuple(enumerate(labels)))
+    marks = bars, replace(bars, label="Expected", role="null", heights=expected, style="outline")
+    return Chart("The categories that contribute most", x, from_zero("Rows", observed, expected), marks)

@@ -1,0 +1,75 @@
+"""Numbers and settings as people read them."""
+
+import math
+
+from explorer.simulation import families, joints
+from explorer.simulation.estimates import Estimate
+from explorer.study.experiment import FROM_FILE, OWN, Experiment
+from explorer.testers.registry import METHOD_TITLES
+from explorer.testers.shapes import written
+from explorer.testers.tester import Tester
+
+SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
+
+
+def number(value: float, digits: int = 3) -> str:
+    if math.isinf(value):
+        return "∞"
+    text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"
+    return text.replace("-", "−")
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if 0.195 < share < 0.99 or round(share, 4) * 100 % 1 == 0 else f"{share:.1%}"
+
+
+def interval(estimate: Estimate) -> str:
+    return f"{percent(estimate.low)[:-1]}–{percent(estimate.high)}"
+
+
+def rows(tester: Tester) -> str:
+    return f"{tester.rows:,} rows {tester.kind.rows_unit}"
+
+
+def promise(tester: Tester) -> float | None:
+    """The ρ to quote: the one asked for, unless the rows afford a clearly different one."""
+    afforded = tester.promised_rho
+    return tester.rho if afforded and 0.97 * tester.rho < afforded <= tester.rho else afforded
+
+
+def family_title(experiment: Experiment) -> str:
+    if experiment.family == OWN:
+        return experiment.own_name
+    return families.FAMILIES[experiment.property][experiment.family].title
+
+
+def plan_settings(tester: Tester) -> dict[str, str]:
+    return {
+        "property": tester.property,
+        "method": METHOD_TITLES[tester.method],
+        "n": written(tester.statistic.domain.shape),
+        "ε": number(tester.epsilon),
+        "ρ": number(tester.rho),
+        "rows": f"{tester.rows:,} {tester.kind.rows_unit}",
+    }
+
+
+def settings(experiment: Experiment) -> dict[str, str]:
+    """All that decides the Explore page's numbers."""
+    found = plan_settings(experiment.tester) | {
+        name: f"{value:g}" for name, value in experiment.options().items()
+    }
+    if experiment.kind.has_reference:
+        name = experiment.reference
+        found["reference"] = "from a file" if name == FROM_FILE else families.REFERENCES[name][0]
+    found["threshold"] = "random" if experiment.kind.methods[experiment.method].replicable else "χ²'s"
+    if experiment.threshold is not None:
+        found["threshold"] = f"fixed at {number(experiment.threshold)}"
+    found["truth"] = family_title(experiment)
+    if experiment.kind.variables == 2 and experiment.family != OWN:
+        found["marginals"] = joints.MARGINALS[experiment.marginals]
+    return found | {"distance": number(experiment.true_distance), "seed": str(experiment.seed)}
+
+
+def listed(values: dict[str, str]) -> str:
+    return "; ".join(f"{name}: {value}" for name, value in values.items())
