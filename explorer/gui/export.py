@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QGraphicsScene
+from PySide6.QtWidgets import QApplication
 
 from explorer.gui.pages.page import FIRST_STEP
 from explorer.gui.plots.chart_grid import cells
@@ -34,7 +35,8 @@ class Figure:
 
     def __init__(self, width: int) -> None:
         self._width, self._bottom = width, float(MARGIN)
-        self._scene = QGraphicsScene()
+        self._view = pg.GraphicsView()  # never shown, but an axis draws nothing without one
+        self._scene = self._view.scene()
         self._texts: list[tuple[QRectF, QFont, str, str]] = []
         self._items: list[ChartItem] = []
 

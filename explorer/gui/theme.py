@@ -1,6 +1,7 @@
 """Light and dark colours. The roles' colours are Okabe and Ito's, which colour-blind readers can tell apart."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
@@ -24,9 +25,14 @@ class Theme:
     roles: dict[str, str]
 
     def colour(self, role: str, opacity: float = 1) -> QColor:
-        colour = QColor({"ink": self.text, "": self.muted}.get(role) or self.roles[role])
-        colour.setAlphaF(opacity)
-        return colour
+        return _colour(self.roles.get(role) or {"ink": self.text, "": self.muted}[role], opacity)
+
+
+@cache
+def _colour(name: str, opacity: float) -> QColor:
+    colour = QColor(name)
+    colour.setAlphaF(opacity)
+    return colour
 
 
 _SHARED = {"paper": "#009e73", "here": "#e69f00", "far": "#56b4e9", "null": "#87909c"}

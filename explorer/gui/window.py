@@ -184,7 +184,8 @@ class Window(QMainWindow):
 
     def _retitle(self) -> None:
         self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – {NAME}")
-        self.setWindowModified(self.documents.is_modified)
+        if self.isWindowModified() != self.documents.is_modified:  # setting it repaints the menu bar
+            self.setWindowModified(self.documents.is_modified)
 
     def _restyle(self) -> None:
         theme.apply(self.theme, PRESENTATION_SCALE if self.is_presenting else 1)

@@ -1,5 +1,6 @@
 """All the runs behind the Explore page: one experiment's tester, and a rival on the same rows."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -21,7 +22,7 @@ ROW_FACTORS = 2 ** np.arange(-4, 2.5, 0.5)
 class Exploration:
     """`work` yields after each block of runs. Of `curves` and `here`, the tester's comes first."""
 
-    def __init__(self, experiment: Experiment, *, with_rival: bool = True) -> None:
+    def __init__(self, experiment: Experiment, *, with_rival: bool = True, swept: bool = True) -> None:
         self.experiment, self.tester, self.path = experiment, experiment.tester, experiment.path()
         self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.path.reach)
         shape = experiment.own if experiment.family == OWN else experiment.marginals
@@ -30,8 +31,9 @@ class Exploration:
         self.testers = [self.tester, self._rival()] if with_rival else [self.tester]
         self.here = [Point(self._source, tester, self.distance) for tester in self.testers]
         self.ends = [Point(self._source, self.tester, distance) for distance in (0.0, self.far)]
-        self.curves = [self._curve(tester) for tester in self.testers]
+        self.curves = [self._curve(tester) for tester in self.testers if swept]
         self.work = self._work()
+        self._begin()
 
     @cached_property
     def usual_top(self) -> float:
@@ -70,7 +72,7 @@ class Exploration:
     def predicted_levels(self, index: int) -> tuple[Floats, Floats]:
         """Positions along a curve, and the threshold law's levels at each."""
         if self.experiment.sweep == "distance":
-            distances = np.linspace(0, self.top, 121)
+            distances = self.top * np.linspace(0, 1, 81) ** 1.5
             return distances, self.predictions[index].levels(distances)
         distances, points = np.array([0, self.distance]), self.curves[index].grid
         truths: Truths = truths_along(self.tester, self.path, distances)
@@ -108,6 +110,14 @@ class Exploration:
     def _row_positions(self) -> list[float]:
         fewest = self.tester.search().fewest_rows
         return np.unique(np.clip(np.round(self.tester.rows * ROW_FACTORS), fewest, MAX_ROWS)).tolist()
+
+    def _begin(self) -> None:
+        """The least that a first frame needs."""
+        for point in [] if self.is_predictable else [*self.here, *self.ends]:
+            deque(point.fill(2), 0)
+        if self.is_scouted:  # then the curves' extra points are probably remembered too
+            for curve in self.curves:
+                next(curve.refine(), None)
 
     def _work(self) -> Iterator[None]:
         for runs in (*ROUNDS, self.experiment.runs):

@@ -12,7 +12,8 @@ from explorer.testers.tester import Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold
 
 
-def for_simulation(experiment: Experiment, runs: int, rival: str, saved_as: Path | None) -> str:
+def for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path | None) -> str:
+    """`runs` holds the runs so far of the tester's method, and then of its rival's."""
     if experiment.family == OWN:
         truth = repr([each.tolist() for each in experiment.truth])
     else:
@@ -20,16 +21,16 @@ def for_simulation(experiment: Experiment, runs: int, rival: str, saved_as: Path
         truth = _call(
             "family", repr(experiment.family), "tester", repr(experiment.true_distance), **marginals
         )
-    same_rows = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")} | {
-        "method": rival
+    (_, own_runs), (method, rival_runs) = runs.items()
+    rival = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")} | {
+        "method": method
     }
-    level = {"alpha": experiment.alpha} if rival == "classical" else {}
     return _script(
         _tester(experiment, saved_as),
-        f"rival = {_plan(experiment, same_rows | level)}",
+        f"rival = {_plan(experiment, rival | ({'alpha': experiment.alpha} if method == 'classical' else {}))}",
         f"truth = {truth}",
-        "for each in (tester, rival):",
-        f"    runs = {_call('simulate', 'each', '*truth', runs=runs, seed=experiment.seed)}",
+        f"for each, count in (tester, {own_runs}), (rival, {rival_runs}):",
+        f"    runs = {_call('simulate', 'each', '*truth', 'runs=count', seed=experiment.seed)}",
         '    print(each.method, "disagreement", runs.disagreement, "rejection", runs.rejection)',
     )
 

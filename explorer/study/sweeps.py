@@ -81,7 +81,7 @@ class Point:
 
 class Curve:
     def __init__(self, positions: list[float], point_at: Callable[[float], Point]) -> None:
-        self._point_at = point_at
+        self._grid, self._point_at = positions, point_at
         self.points = {x: point_at(x) for x in positions}
         self.grid = list(self.points.values())
 
@@ -94,13 +94,15 @@ class Curve:
 
     def refine(self) -> Iterator[None]:
         """Adds points where rejection jumps: a fixed threshold's peak of disagreement hides there."""
+        gaps = list(pairwise(self._grid))
         for _ in range(FINEST_SPLIT):
-            scouted = [(x, point.rates(SCOUTING_RUNS)) for x, point in sorted(self.points.items())]
-            for (left, before), (right, after) in pairwise(scouted):
-                jumps = (
-                    abs(a.rejection.value - b.rejection.value) for a, b in zip(before, after, strict=True)
-                )
-                if max(jumps) > LARGEST_JUMP:
-                    middle = (left + right) / 2
-                    self.points[middle] = self._point_at(middle)
-                    yield from self.points[middle].fill(SCOUTING_RUNS)
+            steep, gaps = [gap for gap in gaps if self._jump(*gap) > LARGEST_JUMP], []
+            for left, right in steep:
+                middle = (left + right) / 2
+                self.points[middle] = self._point_at(middle)
+                yield from self.points[middle].fill(SCOUTING_RUNS)
+                gaps += [(left, middle), (middle, right)]
+
+    def _jump(self, left: float, right: float) -> float:
+        before, after = (self.points[x].rates(SCOUTING_RUNS) for x in (left, right))
+        return max(abs(a.rejection.value - b.rejection.value) for a, b in zip(before, after, strict=True))

@@ -20,11 +20,11 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.0%}" if 0.195 < share < 0.99 or round(share, 4) * 100 % 1 == 0 else f"{share:.1%}"
+    return f"{share:.1%}".replace(".0%", "%")
 
 
 def interval(estimate: Estimate) -> str:
-    return f"{percent(estimate.low)[:-1]}–{percent(estimate.high)}"
+    return f"{100 * estimate.low:.1f}–{estimate.high:.1%}"
 
 
 def rows(tester: Tester) -> str:

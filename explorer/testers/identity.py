@@ -132,9 +132,7 @@ def programme(cells: int, rows: int, epsilon: float, smoothing: float, fineness:
 
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     worst = programme(shape[0] + 1, rows, epsilon, SMOOTHING * rows / shape[0])
-    return stabilised(
-        *envelope(worst, worst.least_mean(epsilon)), shape[0] + 1, share=SHARE_PER_EPSILON * epsilon
-    )
+    return stabilised(*envelope(worst, worst.least_mean(epsilon)), share=SHARE_PER_EPSILON * epsilon)
 
 
 def paper(shape: Shape, rows: int, epsilon: float) -> Design:

@@ -124,4 +124,4 @@ def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     # Fixed margins leave (n₁ − 1)(n₂ − 1) cells free to vary under the null.
     noisy = min(max(shape) - 1, NOISY_LABELS_PER_ROW * rows) * (min(shape) - 1) / cells
     share = identity.SHARE_PER_EPSILON * epsilon
-    return stabilised(knots, (variances - (1 - noisy) * variances[0]) * SLACK**2, cells, share=share)
+    return stabilised(knots, (variances - (1 - noisy) * variances[0]) * SLACK**2, share=share)

@@ -21,18 +21,19 @@ def minimise(costs: Floats, matrix: Floats, totals: Floats) -> tuple[Floats, Flo
     extended = np.hstack([matrix, np.eye(rows)]).T
     prices = np.append(costs, np.full(rows, PENALTY * np.abs(costs).max()))
     basis = np.tile(columns + np.arange(rows), (len(totals), 1))
+    totals = totals[:, None]
     for pivots in range(MAX_PIVOTS + 1):
-        inverse = np.linalg.inv(extended[basis])
-        values = np.maximum(np.einsum("bi,bij->bj", totals, inverse), 0)
-        reduced = costs - np.einsum("bij,bj->bi", inverse, prices[basis]) @ matrix
+        inverse, held = np.linalg.inv(extended[basis]), prices[basis]
+        values = np.maximum((totals @ inverse)[:, 0], 0)
+        reduced = costs - (inverse @ held[..., None])[..., 0] @ matrix
         entering = reduced.argmin(axis=1)
-        direction = np.einsum("bi,bij->bj", extended[entering], inverse)
-        improves = reduced[batch, entering] < -1e-8 * np.abs(prices[basis] * values).sum(axis=1)
+        improves = reduced[batch, entering] < -1e-8 * np.abs(held * values).sum(axis=1)
         improves &= (basis != entering[:, None]).all(axis=1)
         if pivots == MAX_PIVOTS or not improves.any():
             break
+        direction = (extended[entering, None] @ inverse)[:, 0]
         blocks = direction > 1e-11 * np.abs(direction).max(axis=1, keepdims=True)
-        leaving = np.where(blocks, values / np.where(blocks, direction, 1), np.inf).argmin(axis=1)
+        leaving = np.divide(values, direction, out=np.full_like(values, np.inf), where=blocks).argmin(axis=1)
         basis[improves, leaving[improves]] = entering[improves]
     solutions = np.zeros((len(totals), columns + rows))
     solutions[batch[:, None], basis] = values

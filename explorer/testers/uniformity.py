@@ -10,6 +10,9 @@ from explorer.testers.one_sample import CentredSum
 from explorer.testers.statistic import Domain
 from explorer.testers.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
 
+# With two or three categories the fixed total ties the counts together, which Poisson counts miss.
+TIED_COUNTS = 1.6  # added to the variance
+
 
 class TotalDeviation(CentredSum):
     """Σ|count − m/n|, centred: Liu and Ye's tester, which Theorem 1.3 shows to be near-optimal."""
@@ -55,7 +58,8 @@ def programme(statistic: CentredSum, distance: float, fineness: int = 1) -> Prog
 
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     worst = programme(ClippedUniformity(Domain(shape), rows), epsilon)
-    return stabilised(*envelope(worst, worst.least_mean(epsilon)), shape[0])
+    knots, variances = envelope(worst, worst.least_mean(epsilon))
+    return stabilised(knots, variances + TIED_COUNTS)
 
 
 def paper(shape: Shape, rows: int, epsilon: float) -> Design:

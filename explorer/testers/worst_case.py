@@ -15,7 +15,6 @@ from explorer.testers.thresholds import RandomThreshold, ThresholdLaw
 
 MARGIN = 0.98  # the formulas are first-order, so they aim a little under ρ
 SPREAD = 2 / np.sqrt(3) / MARGIN  # E|Z − Z′| ≤ (2/√3)·sd(Z) for every Z
-FEW_CELLS = 0.32  # a further margin where a fixed total ties the counts together; 8% at two cells
 SOLVED_KNOTS = 12
 LAW_KNOTS = 41
 
@@ -76,12 +75,12 @@ def envelope(programme: Programme, gap: float) -> tuple[Floats, Floats]:
     return knots, np.exp(np.interp(np.log(knots + scale), np.log(solved + scale), np.log(variances)))
 
 
-def stabilised(knots: Floats, variances: Floats, cells: int, **constants: Any) -> Design:
+def stabilised(knots: Floats, variances: Floats, **constants: Any) -> Design:
     """A threshold density proportional to 1/σ(t), which makes every mean equally risky.
 
     The error rates need no condition of their own: to first order each is at most 0.44 of this ρ.
     """
-    sigma = np.sqrt(variances) * (1 + FEW_CELLS / cells**2)
+    sigma = np.sqrt(variances)
     length = np.concatenate([[0], np.cumsum(2 * np.diff(knots) / (sigma[1:] + sigma[:-1]))])
     law = RandomThreshold(tuple(knots.tolist()), tuple((length / length[-1]).tolist()))
     return Design((law,), float(SPREAD / length[-1]), constants)

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 from explorer.gui import dialogs
 from explorer.gui.export import write_report
 from explorer.gui.pages.page import Page
-from explorer.gui.panels.reading import ReadingPanel
+from explorer.gui.panels.reading import ReadingPanel, without_flags
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.gui.widgets import Text, button, row
+from explorer.gui.widgets import Text, button, row, set_look
 from explorer.study import report, resources, wording
 from explorer.study.experiment import FROM_FILE
 from explorer.study.protocol import Protocol
@@ -193,7 +193,10 @@ class DataPage(Page):
         is_reading, error = bool(self.request.sources) and outcome.progress < 1, outcome.error
         self.stale.stop()
         self.headline.setText(self._headline(is_reading))
-        self.detail.setText(outcome.view.detail if outcome.view else str(error or self._terms()))
+        self.detail.setText(
+            outcome.view.detail if outcome.view else without_flags(str(error or self._terms()))
+        )
+        set_look(self.detail, "error" if error else "muted")
         self.show_offers(outcome.offers)
         self.show_progress("Reading…" if is_reading else self._terms() * bool(outcome.view), outcome.progress)
         self.reading.show_outcome(self.request, outcome)
@@ -205,7 +208,7 @@ class DataPage(Page):
             if dataset
             else []
         )
-        self.notes.setPlainText("\n".join(f"• {line}" for line in lines))
+        self.notes.setPlainText("\n".join(f"• {without_flags(line)}" for line in lines))
         if outcome.view and outcome.view.table:
             self.grid.set_charts(outcome.view.still(0))
             self.table.set_table(outcome.view.table, stretched=0)

@@ -1,7 +1,7 @@
 """What was understood of a file, and the form that corrects it."""
 
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -37,6 +37,17 @@ FIELDS = {
 }
 TYPED = {"n": "the labels seen", "groups": "A; B", "missing": "such as NA; -99"}
 PER_LINE = 5
+FLAGS = {"column": "columns", "group": "groups"}
+
+
+def without_flags(message: str) -> str:
+    """Messages name the command line's flags; here they name the form's fields."""
+
+    def field(match: re.Match[str]) -> str:
+        name = FLAGS.get(match[1], match[1].replace("-", "_"))
+        return f"(“{FIELDS[name][0]}”)" if name in FIELDS else match[0]
+
+    return re.sub(r"\(--([a-z-]+)[^)]*\)", field, message)
 
 
 class ReadingPanel(QWidget):
@@ -69,7 +80,7 @@ class ReadingPanel(QWidget):
         chosen = vars(options) | dict(
             zip(("columns", "second"), (*options.columns, None, None), strict=False)
         )
-        found = vars(outcome.dataset.readings[0]) if outcome.dataset else {}
+        found = asdict(outcome.dataset.readings[0]) if outcome.dataset else {}
         found |= dict(zip(("columns", "second"), (*found.get("columns", ()), None, None), strict=False))
         found["header"] = found.get("header_line")
         for field, widget in self.inputs.items():

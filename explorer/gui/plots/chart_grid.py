@@ -44,7 +44,7 @@ class ChartGrid(QWidget):
 
     def dim(self) -> None:
         for view in self.views:
-            view.item.set_dimmed(True)
+            view.set_dimmed(True)
 
     def enlarge(self, index: int | None) -> None:
         self.enlarged = index if index is None or not self.count else index % self.count

@@ -34,16 +34,18 @@ class ChartView(pg.GraphicsView):
         self.setCentralItem(self.item)
         self.setMinimumSize(90, 90)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        # Left to itself, the scene asks for two repaints a frame.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.item.captions.setCacheMode(self.item.CacheMode.DeviceCoordinateCache)
         self.chart: Chart | None = None
         self._held: Rule | None = None
         self._drawing: tuple[Any, int] | None = None  # the bars' heights, and the last one touched
         self._restyle()
 
     def set_chart(self, chart: Chart) -> None:
-        self.item.set_dimmed(False)
-        if chart is self.chart:
+        if chart is self.chart and not self.item.is_dimmed:
             return
+        self.set_dimmed(False)
         self.chart, shown = chart, self.item.chart
         if shown and (self._held or self._drawing):  # the scale must not slide under the pointer
             chart = replace(chart, x=shown.x) if self._held else replace(chart, y=shown.y)
@@ -51,6 +53,10 @@ class ChartView(pg.GraphicsView):
         if chart.title != self.accessibleName():
             self.setAccessibleName(chart.title)
             self.setAccessibleDescription(f"{chart.y.title} against {chart.x.title}. Enter enlarges it.")
+
+    def set_dimmed(self, dimmed: bool) -> None:
+        self.item.is_dimmed = dimmed
+        self.viewport().update()
 
     def changeEvent(self, event: QEvent) -> None:
         kinds = QEvent.Type.PaletteChange, QEvent.Type.FontChange, QEvent.Type.StyleChange
@@ -62,6 +68,7 @@ class ChartView(pg.GraphicsView):
         current = theme.current()
         self.setBackground(current.surface)
         self.item.set_style(current, QApplication.font())
+        self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and self.chart:
@@ -91,6 +98,7 @@ class ChartView(pg.GraphicsView):
         if self.chart and (self._held or self._drawing):
             self._held = self._drawing = None
             self.item.set_chart(self.chart)
+            self.viewport().update()
             self.released.emit()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -125,7 +133,7 @@ class ChartView(pg.GraphicsView):
     def _point(self, point: QPointF | None) -> None:
         if point or self.overlay.pointer:
             self.overlay.pointer = point if self.chart else None
-            self.item.update()
+            self.viewport().update()
 
     def _rule_at(self, point: QPointF) -> Rule | None:
         inside = self.item.frame.adjusted(-REACH, 0, REACH, 0).contains(point)

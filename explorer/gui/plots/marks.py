@@ -14,18 +14,24 @@ from explorer.study.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Rule
 KIND_OPACITY = 0.45
 
 
+def _near(shares: Any) -> Any:
+    """Qt draws badly, or not at all, far outside the frame."""
+    return np.minimum(np.maximum(shares, -50), 50)
+
+
 class Brush:
     """Paints within `frame`, which shows the two axes. `unit` is 1 at the usual size of type."""
 
     def __init__(self, painter: QPainter, theme: Theme, frame: QRectF, x: Axis, y: Axis, unit: float) -> None:
         self.painter, self.theme, self.frame, self.unit = painter, theme, frame, unit
         self._x, self._y = x, y
+        self._ceiling = frame.top()  # lines stay below any text along the top
 
     def x(self, values: Any) -> Any:
-        return self.frame.left() + self.frame.width() * np.clip(self._x.share(values), -50, 50)
+        return self.frame.left() + self.frame.width() * _near(self._x.share(values))
 
     def y(self, values: Any) -> Any:
-        return self.frame.bottom() - self.frame.height() * np.clip(self._y.share(values), -50, 50)
+        return self.frame.bottom() - self.frame.height() * _near(self._y.share(values))
 
     def paint(self, mark: Mark) -> None:
         painters: dict[type, Any] = {Line: self._line, Bars: self._bars, Dots: self._dots}
@@ -57,7 +63,8 @@ class Brush:
                 np.repeat(edges, 2), np.concatenate([[floor], np.repeat(tops, 2), [floor]])
             )
             outline.closeSubpath()
-            self.painter.fillPath(outline, self.theme.colour(bars.role, 0.2 if bars.role == "threshold" else 0.5)
+            self.painter.fillPath(
+                outline, self.theme.colour(bars.role, 0.2 if bars.role == "threshold" else 0.5)
             )
             self.painter.strokePath(outline, self._pen(bars.role, 1))
             return
@@ -98,7 +105,7 @@ class Brush:
             self.painter.fillRect(band, self.theme.colour(span.role, 0.16 if span.text else 0.09))
         if span.text:
             metrics = self.painter.fontMetrics()
-            width = metrics.horizontalAdvance(span.text)
+            width, self._ceiling = metrics.horizontalAdvance(span.text), self.frame.top() + metrics.height()
             start = min(
                 max(band.center().x() - width / 2, self.frame.left() + 6), self.frame.right() - width - 3
             )
@@ -113,7 +120,7 @@ class Brush:
             self.painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
         else:
             x = float(self.x(rule.value))
-            self.painter.drawLine(QLineF(x, frame.top(), x, frame.bottom()))
+            self.painter.drawLine(QLineF(x, self._ceiling, x, frame.bottom()))
 
     def _heat(self, heat: Heat) -> None:
         surface = np.array(pg.mkColor(self.theme.surface).getRgb())

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetricsF, QPainter, QPen
+from PySide6.QtGui import QPainter, QPen
 
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.study.views.charts import Rule
@@ -32,7 +32,7 @@ class Overlay(pg.GraphicsObject):
         return readout(item.chart, *item.values_at(self.pointer)) if item.chart and self.pointer else []
 
     def paint(self, painter: QPainter, *ignored: Any) -> None:
-        item, theme, unit = self._item, self._item.theme, self._item.unit
+        item, theme, unit = self._item, self._item.theme, self._item.type_.unit
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for rule, x in self.grips():
             grip = QRectF(x - 4.5 * unit, item.frame.top() + 0.3 * item.frame.height(), 9 * unit, 18 * unit)
@@ -44,7 +44,7 @@ class Overlay(pg.GraphicsObject):
 
     def _paint_readout(self, painter: QPainter, pointer: QPointF) -> None:
         item, theme, lines = self._item, self._item.theme, self.lines()
-        metrics, size = QFontMetricsF(item.small), item.size()
+        metrics, size = item.type_.metrics, item.size()
         line = metrics.height()
         width = min(max(metrics.horizontalAdvance(text) for _, text in lines) + 2 * line, size.width() - 4)
         left = pointer.x() + line if pointer.x() < size.width() / 2 else pointer.x() - line - width
@@ -54,7 +54,7 @@ class Overlay(pg.GraphicsObject):
         painter.drawLine(QLineF(pointer.x(), item.frame.top(), pointer.x(), item.frame.bottom()))
         painter.setBrush(pg.mkColor(theme.surface))
         painter.drawRoundedRect(box, 4, 4)
-        painter.setFont(item.small)
+        painter.setFont(item.type_.small)
         for index, (role, text) in enumerate(lines):
             corner = box.topLeft() + QPointF(0.4 * line, (index + 0.3) * line)
             if role:

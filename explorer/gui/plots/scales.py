@@ -45,7 +45,7 @@ def _logarithmic(axis: Axis, most: int) -> list[float]:
 def _text(axis: Axis, value: float) -> str:
     if axis.percent:
         return f"{100 * value + 0:.4g}%"
-    if value and not 1e-3 <= abs(value) < (1e5 if axis.log else 1e7):
+    if value and not 1e-3 <= abs(value) < (1e3 if axis.log and axis.high > 1e5 else 1e7):
         mantissa, exponent = f"{value:.4e}".split("e")
         factor = "" if float(mantissa) == 1 else f"{float(mantissa):g}×"
         return f"{factor}10{str(int(exponent)).translate(_SUPERSCRIPTS)}"

@@ -138,7 +138,7 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
             Chart(
                 f"Mixing: spectral gap {number(walk.spectral_gap)}",
                 Axis("Steps", 1, steps[-1], log=steps[-1] > 100),
-                Axis("Distance from stationary", 1e-4, 1, log=True),
+                Axis("From stationary", 1e-4, 1, log=True),
                 (
                     Line("From the worst count", "ink", steps, mixing),
                     Line("(1 − gap)ᵗ", "here", steps, decay, dashed=True),

@@ -18,11 +18,11 @@ class Pairs:
 
     scores: Scores
     laws: tuple[ThresholdLaw, ...]
-    stage: int
+    stage: int  # −1 draws the last stage, but judges by all of them
     seed: int
     hold_seed: bool
     axis: Axis
-    predicted: bool
+    title: str
 
     def __call__(self, step: int) -> Chart:
         pairs = np.arange(max(step - SHOWN, 0), step)
@@ -30,17 +30,19 @@ class Pairs:
         a, b = self.scores.values[first], self.scores.values[first + 1]
         seeds = [self.seed + (0 if self.hold_seed else int(pair)) for pair in pairs]
         at_a, at_b = (self._thresholds(seeds, self.scores.freedom[runs]) for runs in (first, first + 1))
-        split = (a > at_a).any(axis=1) != (b > at_b).any(axis=1)
-        x, a, b = pairs + 1.0, *(np.minimum(each[:, self.stage], self.axis.high) for each in (a, b))
+        judged = slice(None) if self.stage < 0 else slice(self.stage, self.stage + 1)
+        split = (a > at_a)[:, judged].any(axis=1) != (b > at_b)[:, judged].any(axis=1)
+        x, a, b = (
+            pairs + 1.0,
+            *(np.clip(each[:, self.stage], self.axis.low, self.axis.high) for each in (a, b)),
+        )
         marks: list[Mark] = [Span("", "ink", each - 0.45, each + 0.45) for each in x[split]]
         marks += [
             Dots("Labs agree", "here", x[~split], a[~split], b[~split]),
             Dots("Labs disagree", "ink", x[split], a[split], b[split], "big"),
             Dots("The pair's threshold", "threshold", x, at_a[:, self.stage], symbol="dash"),
         ]
-        title = (
-            f"Repeated runs: {split.sum()} of {len(pairs)} pairs disagree" + " (predicted)" * self.predicted
-        )
+        title = f"{self.title}: {split.sum()} of {len(pairs)} pairs disagree"
         seeds_used = "all with this seed" if self.hold_seed else "each with a fresh seed"
         return Chart(
             title,

@@ -11,7 +11,7 @@ from explorer.lower_bounds import yardsticks
 from explorer.study import scripts, wording
 from explorer.study.experiment import PLAN_AXES, Experiment
 from explorer.study.views import checking
-from explorer.study.views.charts import Axis, Chart, Dots, Heat, Line, Rule, from_zero, spanning
+from explorer.study.views.charts import Axis, Chart, Dots, Heat, Line, Rule, spanning
 from explorer.study.views.view import Job, View
 from explorer.study.wording import number, percent
 from explorer.testers.arrays import Floats, Shape
@@ -24,7 +24,8 @@ from explorer.testers.statistic import Domain
 SECTIONS = ("What it costs", "Check by simulation")
 METHODS = ("paper", "tuned")
 POINTS = 13
-MAP_CELLS = 80
+MAP_CELLS = 120
+LARGEST_ORDINARY_ERROR = 0.3  # nearer to a half, a coin flip would do
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ def planning(experiment: Experiment) -> Job:
     for setting in settings:
         _rows(setting)
         yield None
-    yield replace(view, charts=_charts(experiment, now, places, settings), status=f"{POINTS} plans a curve")
+    yield replace(view, charts=_charts(experiment, now, places, settings), status="")
 
 
 @lru_cache(maxsize=256)
@@ -76,7 +77,7 @@ def _rows(setting: Setting) -> tuple[float, ...]:
             each(kind, shape, epsilon, rho)
             for each in (yardsticks.information_reference, yardsticks.ordinary_rows)
         )
-    return tuple(found)
+    return (*found[:3], found[3] if rho <= LARGEST_ORDINARY_ERROR else math.nan)
 
 
 def _sentences(experiment: Experiment, now: Setting) -> View:
@@ -96,7 +97,7 @@ def _sentences(experiment: Experiment, now: Setting) -> View:
     return View(
         experiment,
         headline,
-        detail,
+        detail * (now.rho <= LARGEST_ORDINARY_ERROR),
         sections=SECTIONS,
         parameters=f"{wording.listed(wording.plan_settings(tester))}.",
         solved={name: getattr(tester, name) for name in ("rows", "epsilon", "rho")}
@@ -111,7 +112,7 @@ def _charts(
     axis, kind = experiment.plan_axis, experiment.kind
     field = "n1" if axis == "n" and kind.variables == 2 else axis
     x = Axis(PLAN_AXES[axis] + "₁" * (field == "n1"), places[0], places[-1], log=True)
-    here = Rule("This setting", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
+    here = Rule("Here", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
     *planned, reference, ordinary = np.array([_rows(setting) for setting in settings]).T
     methods = [
         Line(METHOD_TITLES[name], name, places, rows) for name, rows in zip(METHODS, planned, strict=True)
@@ -141,7 +142,7 @@ def _charts(
         Chart(
             "The price of replicability",
             x,
-            from_zero("× the rows of an ordinary test", *(line.y for line in prices)),
+            spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True),
             (*prices, here),
         ),
         Chart(

@@ -14,7 +14,7 @@ from explorer.study.views.thresholds import law_ends, law_marks
 from explorer.study.views.view import Table, View
 
 SHOWN_BARS = 8
-FARTHEST = 3  # in widths of the threshold's band; a statistic beyond would squeeze the band to a line
+FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would squeeze the band to a line
 
 
 def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
@@ -39,14 +39,13 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     stage, law = analysis.verdict.stages[index], analysis.protocol.tester.laws[index]
     low, high = law_ends(law, stage.threshold)
     low = min(low, 0)
-    shown = min(stage.statistic, low + FARTHEST * (high - low))
-    x = spanning(f"Statistic: {stage.name}", low, high, shown, pad=0.14)
+    fits = stage.statistic <= low + FARTHEST * (high - low)
+    x = spanning(f"Statistic: {stage.name}", low, high, stage.statistic if fits else 1.5 * high, pad=0.14)
+    shown = stage.statistic if fits else x.high
     marks, height = law_marks(law)
-    label = f"Your data: {wording.number(stage.statistic, 4)}" + " (off the scale)" * (
-        shown < stage.statistic
-    )
+    label = f"Your data: {wording.number(stage.statistic, 4)}" + ", off the scale" * (not fits)
     sides = Span("", "", x.low, stage.threshold, "accept"), Span("", "", stage.threshold, x.high, "reject")
-    threshold = Rule(f"This seed's: {wording.number(stage.threshold, 4)}", "threshold", stage.threshold)
+    threshold = Rule(f"This seed: {wording.number(stage.threshold, 4)}", "threshold", stage.threshold)
     y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
     data = Dots(label, "here", np.array([shown]), np.array([0.6 * y.high]), np.zeros(1), "big")
     title = (

@@ -1,0 +1,160 @@
+"""The window's speed: xvfb-run -s '-screen 0 1280x720x24' python -m tests.benchmarks.window [drag] [start] [memory]
+
+`memory` takes ten minutes and needs Linux.
+"""
+
+import itertools
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from explorer import Experiment
+from explorer.gui.runner import Runner
+from explorer.gui.window import Window
+from explorer.testers.registry import METHOD_TITLES, PROPERTIES
+from tests.benchmarks.settings import header, row
+
+DRAG_SECONDS = 10
+MOUSE_MS = 8
+BARE = """
+import os, pyqtgraph as pg
+class Curve(pg.PlotCurveItem):
+    def paint(self, *a):
+        super().paint(*a); os._exit(0)
+app = pg.mkQApp(); plot = pg.PlotWidget(); plot.addItem(Curve([1, 3, 2])); plot.resize(1280, 720); plot.show(); app.exec()
+"""
+OURS = """
+import os, explorer.cli
+from explorer.gui.runner import Runner
+def launch(self, launch=Runner.launch):
+    process = launch(self)
+    from explorer.gui.plots.marks import Brush
+    Brush._line = lambda *a: os._exit(0)
+    return process
+Runner.launch = launch
+explorer.cli.main([])
+"""
+
+
+def run_for(seconds, every_ms=1000, act=lambda: None):
+    """Runs the event loop, and returns the 99th percentile of its stalls."""
+    loop, beats = QEventLoop(), []
+    heart, actor = (QTimer(timerType=Qt.TimerType.PreciseTimer) for _ in range(2))
+    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
+    actor.timeout.connect(act)
+    heart.start(1)
+    actor.start(every_ms)
+    QTimer.singleShot(int(1000 * seconds), loop.quit)
+    loop.exec()
+    heart.stop()
+    actor.stop()
+    return np.percentile(np.diff(beats), 99)
+
+
+class Frames(QObject):
+    """Collects the views that were painted."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.page, self.views = page, [page.view]
+        page.grid.views[2].viewport().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint and self.page.view is not self.views[-1]:
+            self.views.append(self.page.view)
+        return False
+
+
+def drag(window, name, method, field):
+    window.store.reset(Experiment().edited(property=name, method=method))
+    run_for(1.5)
+    slider, frames, start = window.panel.controls[field].slider, Frames(window.explore), time.perf_counter()
+
+    def place():
+        phase = abs((time.perf_counter() - start) / 0.7 % 2 - 1)
+        return QPoint(round(slider.width() * (0.15 + 0.6 * phase)), slider.height() // 2)
+
+    QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=place())
+    stall = run_for(DRAG_SECONDS, MOUSE_MS, lambda: QTest.mouseMove(slider, place()))
+    QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=place())
+    painted = frames.views[1:]
+    window.runner.cancel()
+    recorded, per_second = itertools.cycle(painted), len(painted) / DRAG_SECONDS
+    idle_stall = run_for(3, int(1000 / max(per_second, 30)), lambda: window.runner.frame.emit(next(recorded)))
+    return per_second, stall, idle_stall
+
+
+def drags(window):
+    header("dragging", "ε: frames a second", "distance: frames a second", "99% stall", "× no computing")
+    for name, method in itertools.product(PROPERTIES, METHOD_TITLES):
+        found = [drag(window, name, method, field) for field in ("epsilon", "distance")]
+        _, stall, idle = max(found, key=lambda each: each[1] / each[2])
+        row(
+            f"{name}, {method}",
+            *(f"{each[0]:.0f}" for each in found),
+            f"{1000 * stall:.0f} ms",
+            f"{stall / idle:.2f}",
+        )
+
+
+def start_up():
+    seconds = []
+    for script in (BARE, OURS) * 7:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-c", script], check=True)
+        seconds.append(time.perf_counter() - start)
+        time.sleep(0.3)
+    bare, ours = np.median(np.reshape(seconds, (-1, 2)), axis=0)
+    print(
+        f"\nStart to the first curve: {ours:.2f} s against {bare:.2f} s, or {ours / bare:.2f} ×. The target is 2."
+    )
+
+
+def memory(window):
+    def megabytes(pid):
+        return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
+
+    window.store.reset(Experiment())
+    seeds, found = itertools.count(), []
+    for _ in range(10):  # a new seed each second keeps the worker simulating
+        run_for(
+            60,
+            1000,
+            lambda: window.store.edit(seed=(seed := next(seeds)), distance=0.05 + 0.04 * math.sin(seed)),
+        )
+        found.append(megabytes(os.getpid()) + megabytes(window.runner.process.processId()))
+    print(
+        f"\nMemory of both processes after each minute, in MB: {', '.join(f'{each:.0f}' for each in found)}."
+    )
+    print(f"The last is {found[-1] / found[0]:.2f} × the first.")
+
+
+def main(wanted):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
+        if "start" in wanted:
+            start_up()
+        application = QApplication([])
+        window = Window(Runner())
+        window.resize(1280, 720)
+        window.show()
+        run_for(2)
+        for name, measure in (("drag", drags), ("memory", memory)):
+            if name in wanted:
+                measure(window)
+        window.close()
+        application.quit()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["start", "drag", "memory"])
