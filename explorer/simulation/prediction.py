@@ -14,7 +14,7 @@ from explorer.testers.independence import TableStatistic
 from explorer.testers.statistic import CellStatistic, Scores, Statistic
 from explorer.testers.tester import Tester
 
-MOST_KINDS = 24
+MOST_KINDS = 128
 QUANTILES = 48
 Truths = Sequence[Sequence[Floats]]
 
@@ -73,15 +73,12 @@ def _moments(statistic: Statistic, truths: Truths) -> tuple[Array, Array]:
 
 
 def _coarse(kinds: CellKinds) -> tuple[Floats, Floats]:
-    """Lets one kind stand for its neighbours, where there are many. The heaviest keep their own places."""
-    values, count = np.vstack([kinds.shares, kinds.expected]), len(kinds.cells)
-    if count <= MOST_KINDS:
+    """Where there are many kinds, a systematic sample of them that favours those far from the null."""
+    values = np.vstack([kinds.shares, kinds.expected])
+    if len(kinds.cells) <= MOST_KINDS:
         return kinds.cells.astype(float), values
-    # Cells that gained and cells that lost are interleaved by weight, so they are grouped apart.
-    other = kinds.shares[-1] if len(kinds.shares) > 1 else kinds.expected / kinds.rows
-    gained = kinds.shares[0] > other
-    rank = np.where(gained, np.cumsum(gained[::-1])[::-1], np.cumsum(~gained[::-1])[::-1])
-    group = 2 * (MOST_KINDS * np.log(rank) / np.log(count)).astype(int) + gained
-    cells = np.bincount(group, kinds.cells)
-    sums = np.stack([np.bincount(group, kinds.cells * row) for row in values])
-    return cells[cells > 0], sums[:, cells > 0] / cells[cells > 0]
+    own, other = kinds.shares[0], kinds.shares[-1] if len(kinds.shares) > 1 else kinds.expected / kinds.rows
+    importance = kinds.cells * (own - other) ** 2 / (own + other + 1 / kinds.rows) + 1e-300
+    chances = (importance / importance.sum() + kinds.cells / kinds.cells.sum()) / 2
+    picked = np.cumsum(chances).searchsorted((np.arange(MOST_KINDS) + 0.5) / MOST_KINDS)
+    return kinds.cells[picked] / (MOST_KINDS * chances[picked]), values[:, picked]

@@ -12,7 +12,7 @@ from explorer.testers.cells import Moments, poisson_pmf
 from explorer.testers.statistic import SUBSETS, CellStatistic, Domain, Scores
 from explorer.testers.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
 
-TIED_COUNTS = 1.0  # added to the variance: with very few categories, Poisson counts understate it
+AHEAD = 0.25  # see `envelope`; set by exact enumeration at n = 2
 EXACT_UP_TO = 24.0  # beyond this summed rate, Algorithm 3's cell is taken from its normal limit
 
 
@@ -173,8 +173,7 @@ def programme(statistic: CellStatistic, distance: float, fineness: int = 1) -> P
 
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     worst = programme(NormalisedDifference(Domain(shape), rows), epsilon)
-    knots, variances = envelope(worst, worst.least_mean(epsilon))
-    return stabilised(knots, variances + TIED_COUNTS)
+    return stabilised(*envelope(worst, worst.least_mean(epsilon), AHEAD))
 
 
 def paper(shape: Shape, rows: int, epsilon: float) -> Design:

@@ -6,6 +6,7 @@ One more category than the reference has, of probability 0, takes every label ou
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class ClippedIdentity(AgainstReference, CentredSum):
 
     @property
     def cell(self) -> ClippedPearson:
-        return ClippedPearson(self.smoothing * self.rows / self.domain.shape[0], self.deviations, self.share)
+        return ClippedPearson(self.smoothing * self.rows / len(self.expected), self.deviations, self.share)
 
 
 class Goldreich(CellStatistic):
@@ -106,19 +107,26 @@ def _bins(shape: Shape) -> int:
     return 4 * (shape[0] + 1)
 
 
-def programme(cells: int, rows: int, epsilon: float, smoothing: float, fineness: int = 1) -> Programme:
+def programme(cells: int, rows: int, epsilon: float, fineness: int = 1) -> Programme:
     """Ranges over the reference as well as the truth, so one plan serves every reference."""
+    smoothing = SMOOTHING * rows / cells
     cell = ClippedPearson(smoothing, DEVIATIONS, SHARE_PER_EPSILON * epsilon)
-    sizes = ladder(1 / 16, 1 / 4, 1, min(4, cells), cells, steps=(1, 4, 6, 5), fineness=fineness)
-    expected = np.append(0, sizes) * rows / cells
+    # The worst cases lie around the size at which the clip changes from deviations to a share.
+    turn = np.clip((DEVIATIONS / cell.share) ** 2 * cells / rows, min(4, cells), cells)
+    rungs: tuple[Any, ...] = 1 / 16, 1 / 4, 1, min(4, cells), turn, min(30 * turn, cells), cells
+    sizes = ladder(*rungs, steps=(1, 3, 4, 10, 4, 2), fineness=fineness)
+    rare = np.minimum(
+        ladder(0.2, 0.48, 0.7, 4, steps=(3, 8, 6), fineness=fineness), rows
+    )  # where whole counts matter
+    expected = np.concatenate([[0], sizes * rows / cells, rare])
     weight, clip = cell.scales(expected)
-    typical = 2 * epsilon * weight * rows / (rows + cells * smoothing)  # where an unclipped mean is least
+    typical = 2 * epsilon * weight / (1 + SMOOTHING)  # where an unclipped mean is least
     small = np.minimum(typical / 4, np.sqrt(weight) / 2)
     knee = clip + np.sqrt(weight)  # where the variance is greatest for its mean
     rungs = small, typical / 2, typical, np.maximum(typical, knee / 12), knee, 3 * knee, 3 * knee + rows
-    shifts = ladder(*rungs, steps=(4, 3, 3, 8, 5, 6), fineness=fineness)
+    shifts = ladder(*rungs, steps=(3, 4, 2, 8, 4, 3), fineness=fineness)
     rates = np.clip(
-        expected + np.vstack([0 * expected, -shifts[: -6 * fineness], -expected, shifts]), 0, rows
+        expected + np.vstack([0 * expected, -shifts[: -3 * fineness], -expected, shifts]), 0, rows
     )
     mean, variance, _ = cell.moments(rates, expected)
     return Programme(
@@ -131,7 +139,7 @@ def programme(cells: int, rows: int, epsilon: float, smoothing: float, fineness:
 
 
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
-    worst = programme(shape[0] + 1, rows, epsilon, SMOOTHING * rows / shape[0])
+    worst = programme(shape[0] + 1, rows, epsilon)
     return stabilised(*envelope(worst, worst.least_mean(epsilon)), share=SHARE_PER_EPSILON * epsilon)
 
 

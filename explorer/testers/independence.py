@@ -15,7 +15,7 @@ from explorer.testers.table import Table
 from explorer.testers.worst_case import Design, envelope, stabilised
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
-SLACK = 0.982  # the relaxation allows more truths than tables have; the audit finds this much to spare
+SLACK = 0.974  # the relaxation allows more truths than tables have; the audit finds this much to spare
 MOST_PREDICTED_CELLS = 20_000  # beyond this, real runs come sooner
 NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
 
@@ -117,7 +117,7 @@ def _products(joints: Floats) -> Floats:
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     """Relaxes to identity on n₁·n₂ cells, then allows for the margins being estimated."""
     cells, smoothing = math.prod(shape), identity.SMOOTHING
-    worst = identity.programme(cells, rows, epsilon, smoothing * rows / cells)
+    worst = identity.programme(cells, rows, epsilon)
     # By Cauchy–Schwarz the least mean is inversely proportional to the sum of the weights.
     weights = math.prod(1 + MARGIN_INFLATION * size / rows for size in shape) + smoothing
     knots, variances = envelope(worst, worst.least_mean(epsilon) * (1 + smoothing) / weights)

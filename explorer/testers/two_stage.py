@@ -19,9 +19,9 @@ from explorer.testers.worst_case import SPREAD, Design
 POOL = 4
 CELLS_AT_ONCE = 1 << 18
 
-# From `python -m tests.benchmarks.calibration`.
-COLLISIONS = 3.0  # C_N of Lemma 2.10
-COLLISION_VARIANCE = 3.0  # Var N_a over its model (Lemma 2.11)
+# From `python -m tests.benchmarks.calibration`, each with a margin.
+COLLISIONS = 2.5  # C_N of Lemma 2.10
+COLLISION_VARIANCE = 0.5  # Var N_a over its model (Lemma 2.11)
 VARIANCE = 0.45  # Var Z_a over its model (Lemma 2.9)
 SIGNAL = 1.2  # the least mean of Z_a at distance ε over its model
 

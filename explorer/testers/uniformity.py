@@ -10,8 +10,7 @@ from explorer.testers.one_sample import CentredSum
 from explorer.testers.statistic import Domain
 from explorer.testers.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
 
-# With two or three categories the fixed total ties the counts together, which Poisson counts miss.
-TIED_COUNTS = 1.6  # added to the variance
+AHEAD = 1.8  # see `envelope`; set by exact enumeration at n = 2
 
 
 class TotalDeviation(CentredSum):
@@ -58,8 +57,7 @@ def programme(statistic: CentredSum, distance: float, fineness: int = 1) -> Prog
 
 def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     worst = programme(ClippedUniformity(Domain(shape), rows), epsilon)
-    knots, variances = envelope(worst, worst.least_mean(epsilon))
-    return stabilised(knots, variances + TIED_COUNTS)
+    return stabilised(*envelope(worst, worst.least_mean(epsilon), AHEAD))
 
 
 def paper(shape: Shape, rows: int, epsilon: float) -> Design:

@@ -65,10 +65,14 @@ class Programme:
         return np.vstack([shares, last]) / size, size
 
 
-def envelope(programme: Programme, gap: float) -> tuple[Floats, Floats]:
-    """Knots across the gap, closest where σ changes fastest, and the greatest variance at each."""
+def envelope(programme: Programme, gap: float, ahead: float = 0) -> tuple[Floats, Floats]:
+    """Knots t across the gap, closest where σ changes fastest, and the greatest variance at t + ahead.
+
+    With two or three categories the fixed total ties the counts together, and their variance rises a
+    little sooner than that of Poisson counts. Looking ahead covers that.
+    """
     solved = gap * np.linspace(0, 1, SOLVED_KNOTS) ** 3
-    variances = programme.greatest_variances(solved)
+    variances = programme.greatest_variances(solved + ahead)
     scale = np.sqrt(variances[0])
     knots = scale * np.expm1(np.linspace(0, np.log1p(gap / scale), LAW_KNOTS))
     # Between solved points, a power of t follows the concave envelope more closely than a chord.
