@@ -33,7 +33,7 @@ def test_disagreement_is_the_mean_over_all_pairs_of_runs(stages, rng):
 
 def test_intervals_cover_the_truth(rng):
     found = [rates(rng.random((300, 1))) for _ in range(400)]
-    assert 0.93 < np.mean([each.disagreement.low < 1 / 3 < each.disagreement.high for each in found])
+    assert np.mean([each.disagreement.low < 1 / 3 < each.disagreement.high for each in found]) > 0.93
     assert 0.92 < np.mean([each.rejection.low < 1 / 2 < each.rejection.high for each in found]) < 0.99
 
 

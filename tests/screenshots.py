@@ -1,0 +1,37 @@
+"""Redraws the README's pictures: python -m tests.screenshots"""
+
+import os
+import tempfile
+
+from PySide6.QtTest import QTest
+
+from explorer.gui import application
+from explorer.study import resources
+
+
+def main():
+    application.offscreen()
+    from explorer.gui.runner import Runner
+    from explorer.gui.window import Window
+
+    window = Window(Runner())
+    window.tour.end()
+    window.showNormal()
+    window.resize(1280, 720)
+
+    def capture(name):
+        while window.page.runner.is_busy:
+            QTest.qWait(50)
+        QTest.qWait(200)
+        window.grab().save(str(resources.FOLDER / "manual" / f"{name}.png"))
+
+    capture("explore")
+    window.data.open_sample(resources.SAMPLES[2])
+    capture("your-data")
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ.update(XDG_CONFIG_HOME=folder, XDG_DATA_HOME=folder)
+        main()
