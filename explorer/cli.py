@@ -85,7 +85,10 @@ def _plan_parser() -> argparse.ArgumentParser:
 
 
 def _test_parser() -> argparse.ArgumentParser:
-    usage = "%(prog)s PROPERTY FILE [FILE2] --epsilon E --rho R [options]\n       %(prog)s --protocol P.json FILE [FILE2] [options]"
+    usage = (
+        "%(prog)s PROPERTY FILE [FILE2] --epsilon E --rho R [options]\n       %(prog)s --protocol P.json "
+        "FILE [FILE2] [options]"
+    )
     parser = _parser(
         "test", f"Gives a verdict on data. PROPERTY is one of: {', '.join(PROPERTIES)}.", usage=usage
     )

@@ -77,8 +77,8 @@ def _check_display() -> None:
     # Left open: a server that loses its only client resets, and refuses the next one meanwhile.
     if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
         raise InputError(
-            "There is no display for the window (DISPLAY is unset or wrong). Start it from a desktop or under "
-            "xvfb-run, or use the commands test, plan and render, which need none."
+            "There is no display for the window (DISPLAY is unset or wrong). Start it from a desktop or "
+            "under xvfb-run, or use the commands test, plan and render, which need none."
         )
 
 

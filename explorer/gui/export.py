@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pyqtgraph as pg
+import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
@@ -35,10 +36,8 @@ class Figure:
 
     def __init__(self, width: int) -> None:
         self._width, self._bottom = width, float(MARGIN)
-        self._view = pg.GraphicsView()  # never shown, but an axis draws nothing without one
-        self._scene = self._view.scene()
         self._texts: list[tuple[QRectF, QFont, str, str]] = []
-        self._items: list[ChartItem] = []
+        self._charts: list[tuple[Chart, QRectF]] = []
 
     @classmethod
     def of_page(cls, view: View, charts: Sequence[Chart]) -> "Figure":
@@ -91,18 +90,8 @@ class Figure:
     def add_charts(self, charts: Sequence[Chart], height: float) -> None:
         width = self._width - MARGIN
         for chart, (row, column, rows, columns) in zip(charts, cells(len(charts)), strict=True):
-            item = ChartItem(LIGHT, _font(10))
-            self._items.append(item)
-            self._scene.addItem(item)
-            item.setGeometry(
-                MARGIN / 2 + column * width / 2,
-                self._bottom + row * height / 2,
-                columns * width / 2,
-                rows * height / 2,
-            )
-            item.set_chart(chart)
-            for axis in item.axes.values():
-                axis.setExportMode(True)
+            left, top = (MARGIN + column * width) / 2, self._bottom + row * height / 2
+            self._charts.append((chart, QRectF(left, top, columns * width / 2, rows * height / 2)))
         self._bottom += height + 8
 
     def image(self) -> QImage:
@@ -125,7 +114,7 @@ class Figure:
             drawing.setResolution(96)
             drawing.setSize(area.size().toSize())
             drawing.setViewBox(area)
-            drawing.setTitle(self._items[0].chart.title if self._items and self._items[0].chart else "")
+            drawing.setTitle(self._charts[0][0].title)
             self._paint(QPainter(drawing))
         elif suffix == ".pdf":
             document = QPdfWriter(buffer)
@@ -148,15 +137,24 @@ class Figure:
         return QRectF(0, 0, self._width, round(self._bottom + MARGIN - 8))
 
     def _paint(self, painter: QPainter) -> None:
+        view, items = pg.GraphicsView(), []  # never shown, but an axis draws nothing without a view
         try:
+            for chart, area in self._charts:
+                items.append(item := ChartItem(LIGHT, _font(10)))
+                view.addItem(item)
+                item.setGeometry(area)
+                item.set_chart(chart)
+                for axis in item.axes.values():
+                    axis.setExportMode(True)
             painter.fillRect(self._area(), QColor("white"))
-            self._scene.render(painter, self._area(), self._area())
+            view.scene().render(painter, self._area(), self._area())
             for area, font, colour, text in self._texts:
                 painter.setFont(font)
                 painter.setPen(QColor(colour))
                 painter.drawText(area, _WRAP, text)
         finally:
             painter.end()
+            shiboken6.delete(view)  # the garbage collector might do it while Qt walks over all widgets
 
 
 def _font(points: float, bold: bool = False) -> QFont:

@@ -117,9 +117,7 @@ class Menus:
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
         for path in self._window.documents.recent():
-            menu.addAction(
-                str(path).replace("&", "&&"), lambda path=path: self._window.documents.open([path])
-            )
+            menu.addAction(str(path).replace("&", "&&"), partial(self._window.documents.open, [path]))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
 
@@ -132,7 +130,10 @@ class Menus:
         from importlib import metadata  # slow to import
 
         installed = [each.version for each in metadata.distributions(name="replicable-explorer")]
-        text = "Replicable hypothesis tests for categorical data, after “Replicable Distribution Testing” (arXiv:2507.02814)."
+        text = (
+            "Replicable hypothesis tests for categorical data, after “Replicable Distribution Testing” "
+            "(arXiv:2507.02814)."
+        )
         box = dialogs.message(self._window, f"{' '.join([NAME, *installed[:1]])}\n\n{text}")
         box.setIconPixmap(self._window.windowIcon().pixmap(64))
         box.open()

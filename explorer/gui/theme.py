@@ -1,4 +1,4 @@
-"""Light and dark colours. The roles' colours are Okabe and Ito's, which colour-blind readers can tell apart."""
+"""Light and dark colours. The roles' follow Okabe and Ito's, which colour-blind readers can tell apart."""
 
 from dataclasses import dataclass
 from functools import cache

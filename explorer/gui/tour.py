@@ -25,14 +25,14 @@ STEPS = (
         {"method": "classical", "distance": 0.0},
     ),
     Step(
-        "Now the source drifts a little from uniform. The statistic lands on χ²'s threshold, and the two labs "
-        "disagree half the time. Every fixed threshold has such a place.",
+        "Now the source drifts a little from uniform. The statistic lands on χ²'s threshold, and the two "
+        "labs disagree half the time. Every fixed threshold has such a place.",
         {},
         ("distance", 0.029),
     ),
     Step(
-        "A replicable test draws its threshold at random from a seed that both labs share. The threshold rarely "
-        "falls between their two statistics, so with the same rows they seldom disagree.",
+        "A replicable test draws its threshold at random from a seed that both labs share. The threshold "
+        "rarely falls between their two statistics, so with the same rows they seldom disagree.",
         {"method": "tuned"},
     ),
     Step(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy
@@ -25,7 +26,7 @@ class Term:
     epsilon_power: float
     rho_power: float
 
-    def __call__(self, shape: Shape, epsilon: float, rho: Floats | float) -> Floats | float:
+    def __call__(self, shape: Shape, epsilon: float, rho: Floats | float) -> Any:
         return self.size(shape) / (epsilon**self.epsilon_power * rho**self.rho_power)
 
 

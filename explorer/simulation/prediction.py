@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import scipy
@@ -28,7 +29,7 @@ class Prediction:
     means: Array
     deviations: Array
 
-    def at(self, distances: Floats | float) -> tuple[Floats, Floats]:
+    def at(self, distances: Floats | float) -> tuple[Any, Any]:
         # The mean grows about as the square of the distance, so its root is nearly straight.
         rise = np.interp(distances, self.distances, np.sqrt(np.maximum(self.means - self.means[0], 0)))
         return self.means[0] + rise**2, np.interp(distances, self.distances, self.deviations)
@@ -45,7 +46,7 @@ class Prediction:
         return self.tester.levels(self.scores(distances, normals)).reshape(-1, QUANTILES)
 
 
-def predicted_rates(levels: Floats) -> tuple[Floats, Floats]:
+def predicted_rates(levels: Array) -> tuple[Floats, Floats]:
     """Disagreement and rejection for each rising row of levels."""
     return levels @ (4 * np.arange(QUANTILES) + 2 - 2 * QUANTILES) / QUANTILES**2, levels.mean(axis=1)
 

@@ -47,7 +47,7 @@ def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
         _tag("pre", analysis.protocol.text()),
     ]
     title = _tag("title", f"Replicable test of {analysis.protocol.tester.property}")
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width">{title}<style>{STYLE}</style>'
+    head = f'<meta charset="utf-8">{title}<style>{STYLE}</style>'
     return (
         f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n'
         + "\n".join(parts)
@@ -78,11 +78,11 @@ def methods_paragraph(analysis: Analysis) -> str:
     )
     if tester.promised_rho is not None:
         opening += (
-            " Following “Replicable Distribution Testing” (arXiv:2507.02814), the threshold was drawn at random "
-            f"from a shared seed ({verdict.seed}; protocol {analysis.protocol.fingerprint()}). The test was "
-            f"planned for the worst case at a tolerance of ε = {tester.epsilon:.3g} in total variation distance, "
-            "so that the chance of different verdicts on two independent data sets, and each error rate, is at "
-            f"most ρ = {wording.promise(tester):.3g} on average over seeds."
+            " Following “Replicable Distribution Testing” (arXiv:2507.02814), the threshold was drawn at "
+            f"random from a shared seed ({verdict.seed}; protocol {analysis.protocol.fingerprint()}). The "
+            f"test was planned for the worst case at a tolerance of ε = {tester.epsilon:.3g} in total "
+            "variation distance, so that the chance of different verdicts on two independent data sets, "
+            f"and each error rate, is at most ρ = {wording.promise(tester):.3g} on average over seeds."
         )
     return f"{opening} {analysis.rows_sentence()} {analysis.reason()} {analysis.sentence()}"
 

@@ -25,9 +25,10 @@ def for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path 
     rival = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")} | {
         "method": method
     }
+    rival |= {"alpha": experiment.alpha} if method == "classical" else {}
     return _script(
         _tester(experiment, saved_as),
-        f"rival = {_plan(experiment, rival | ({'alpha': experiment.alpha} if method == 'classical' else {}))}",
+        f"rival = {_plan(experiment, rival)}",
         f"truth = {truth}",
         f"for each, count in (tester, {own_runs}), (rival, {rival_runs}):",
         f"    runs = {_call('simulate', 'each', '*truth', 'runs=count', seed=experiment.seed)}",

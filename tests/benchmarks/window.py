@@ -1,6 +1,6 @@
-"""The window's speed: xvfb-run -s '-screen 0 1280x720x24' python -m tests.benchmarks.window [drag] [start] [memory]
+"""The window's speed: python -m tests.benchmarks.window [start] [drag] [memory]
 
-`memory` takes ten minutes and needs Linux.
+It needs a display, such as `xvfb-run -s '-screen 0 1280x720x24'` gives. `memory` takes ten minutes, on Linux.
 """
 
 import itertools
@@ -31,7 +31,8 @@ import os, pyqtgraph as pg
 class Curve(pg.PlotCurveItem):
     def paint(self, *a):
         super().paint(*a); os._exit(0)
-app = pg.mkQApp(); plot = pg.PlotWidget(); plot.addItem(Curve([1, 3, 2])); plot.resize(1280, 720); plot.show(); app.exec()
+app = pg.mkQApp(); plot = pg.PlotWidget(); plot.addItem(Curve([1, 3, 2]))
+plot.resize(1280, 720); plot.show(); app.exec()
 """
 OURS = """
 import os, explorer.cli
@@ -116,7 +117,8 @@ def start_up():
         time.sleep(0.3)
     bare, ours = np.median(np.reshape(seconds, (-1, 2)), axis=0)
     print(
-        f"\nStart to the first curve: {ours:.2f} s against {bare:.2f} s, or {ours / bare:.2f} ×. The target is 2."
+        f"\nStart to the first curve: {ours:.2f} s against {bare:.2f} s, or {ours / bare:.2f} ×. The "
+        "target is 2."
     )
 
 

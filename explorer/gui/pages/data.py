@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -65,7 +66,7 @@ class DataPage(Page):
     def _add_buttons(self) -> None:
         samples, menu = button("Sample data", "Real data that comes with the program."), QMenu(self)
         for sample in resources.SAMPLES:
-            menu.addAction(sample.title, lambda sample=sample: self.open_sample(sample))
+            menu.addAction(sample.title, partial(self.open_sample, sample))
         samples.setMenu(menu)
         self.second = button(
             "Second file…", "Choose the file to compare with.", lambda: self.choose(second=True)

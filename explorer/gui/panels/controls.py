@@ -85,7 +85,7 @@ class ChoiceControl(Control):
 
 
 class NumberControl(Control):
-    """A box for typing, after a slider over `values`, a check box that leaves the value `open`, or `other`."""
+    """A box for typing, after a slider over `values`, a tick that leaves the value `open`, or `other`."""
 
     def __init__(
         self,

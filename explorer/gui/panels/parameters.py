@@ -81,7 +81,10 @@ class ParameterPanel(QScrollArea):
         )
         self._wide(self.question)
         self._wide(self.error)
-        tip = "Tuned needs the fewest rows. Paper is the published algorithm. Classical χ² promises no replicability."
+        tip = (
+            "Tuned needs the fewest rows. Paper is the published algorithm. Classical χ² promises no "
+            "replicability."
+        )
         self._choice("method", "Method", tip, lambda e: METHOD_TITLES)
         references = {name: title for name, (title, _) in REFERENCES.items()} | {FROM_FILE: "From a file…"}
         tip = "The distribution that the data should fit. A file lists labels and their probabilities."
@@ -97,7 +100,10 @@ class ParameterPanel(QScrollArea):
         for field, words in (("n1", "Categories n₁"), ("n2", "Categories n₂")):
             tip = f"How many labels variable {field[1]} can have."
             self._number(field, words, tip, _has_table, values=logarithmic(2, 3000))
-        tip = "The least distance that must be rejected, as total variation: the share of the mass that is out of place."
+        tip = (
+            "The least distance that must be rejected, as total variation: the share of the mass that is "
+            "out of place."
+        )
         self._number("epsilon", "Tolerance ε", tip, values=logarithmic(0.01, 0.95))
         tip = "The most that two labs with the same seed may disagree. It also bounds both error rates."
         self._number("rho", "Replicability ρ", tip, values=logarithmic(0.01, 0.5))
@@ -105,7 +111,10 @@ class ParameterPanel(QScrollArea):
             "Rows in each data set. Blue while the planner chooses them; move the slider to choose yourself."
         )
         self._number("rows", "Rows", tip, _on("explore", "plan"), values=logarithmic(10, 10**8))
-        tip = "Which of rows, ε and ρ follows from the other two. With Nothing, the promise follows from the rows."
+        tip = (
+            "Which of rows, ε and ρ follows from the other two. With Nothing, the promise follows from "
+            "the rows."
+        )
         self._choice("solve_for", "Solve for", tip, lambda e: SOLVE_FOR, _on("explore", "plan"))
         tip = "Fix the threshold, here or by dragging its line, and watch replicability break."
         self._number(

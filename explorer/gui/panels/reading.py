@@ -13,7 +13,7 @@ from explorer.study.views.data import Outcome, Request
 from explorer.study.views.view import Table
 
 SHAPES = {"rows": "A row per observation", "counts": "Labels with counts", "table": "Cross-table"}
-FIXED = {
+FIXED: dict[str, dict[Any, str]] = {
     "delimiter": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"},
     "encoding": {"utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Windows-1252"},
     "decimal": {".": "Point", ",": "Comma"},
@@ -50,6 +50,11 @@ def without_flags(message: str) -> str:
     return re.sub(r"\(--([a-z-]+)[^)]*\)", field, message)
 
 
+def _by_field(values: dict[str, Any]) -> dict[str, Any]:
+    first, second, *_ = [*values["columns"], None, None]
+    return {"header": values.get("header_line")} | values | {"columns": first, "second": second}
+
+
 class ReadingPanel(QWidget):
     corrected = Signal(object)  # a Request
 
@@ -77,15 +82,11 @@ class ReadingPanel(QWidget):
         self._request, options = request, request.options
         columns = {name: name for preview in outcome.previews for name in preview.columns}
         sheets = {name: name for preview in outcome.previews for name in preview.sheets}
-        chosen = vars(options) | dict(
-            zip(("columns", "second"), (*options.columns, None, None), strict=False)
-        )
-        found = asdict(outcome.dataset.readings[0]) if outcome.dataset else {}
-        found |= dict(zip(("columns", "second"), (*found.get("columns", ()), None, None), strict=False))
-        found["header"] = found.get("header_line")
+        chosen = _by_field(asdict(options))
+        found = _by_field(asdict(outcome.dataset.readings[0])) if outcome.dataset else {}
         for field, widget in self.inputs.items():
             if isinstance(widget, Choice):
-                offered: dict[Any, str] = FIXED.get(field) or (sheets if field == "sheet" else columns)  # type: ignore[assignment]
+                offered = FIXED.get(field) or (sheets if field == "sheet" else columns)
                 if chosen[field] is not None and chosen[field] not in offered:
                     offered = offered | {chosen[field]: str(chosen[field])}
                 automatic = f"Auto: {offered[found[field]]}" if found.get(field) in offered else "Auto"

@@ -1,4 +1,4 @@
-"""All of a chart's words: its title, its legend and the axes' titles. They change less often than the marks."""
+"""A chart's title, its legend and the axes' titles, which change less often than the marks."""
 
 from typing import Any
 

@@ -145,6 +145,7 @@ class ChartView(pg.GraphicsView):
         return bool(self.chart and self.chart.drawn_beside is not None and self.item.frame.contains(point))
 
     def _drag(self, rule: Rule, point: QPointF) -> None:
+        assert self.item.chart
         axis, (value, _), (low, high) = self.item.chart.x, self.item.values_at(point), RANGES[rule.field]
         step = round_step(value / 2 if axis.log else axis.high - axis.low, 100 if axis.log else 500)
         value = min(max(float(f"{round(value / step) * step:.12g}"), low), high)

@@ -34,8 +34,19 @@ class Brush:
         return self.frame.bottom() - self.frame.height() * _near(self._y.share(values))
 
     def paint(self, mark: Mark) -> None:
-        painters: dict[type, Any] = {Line: self._line, Bars: self._bars, Dots: self._dots}
-        (painters | {Span: self._span, Rule: self._rule, Heat: self._heat})[type(mark)](mark)
+        match mark:
+            case Line():
+                self._line(mark)
+            case Bars():
+                self._bars(mark)
+            case Dots():
+                self._dots(mark)
+            case Span():
+                self._span(mark)
+            case Rule():
+                self._rule(mark)
+            case Heat():
+                self._heat(mark)
 
     def _pen(self, role: str, width: float, dashed: bool = False, opacity: float = 1) -> QPen:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine

@@ -1,4 +1,4 @@
-"""What is drawn over a chart on screen only: the grips of draggable lines, and the values under the pointer."""
+"""Drawn on screen only: the grips of draggable lines, and the values under the pointer."""
 
 from typing import Any
 

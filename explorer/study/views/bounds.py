@@ -41,8 +41,8 @@ def bounds(experiment: Experiment) -> Job:
         + " This instance only bites where those are fewer than the categories."
         * too_small,
         sections=tuple(STEPS),
-        parameters=f"{hard.property}; n: {hard.n:,}; m: {m:,}; ε: {number(hard.epsilon)}; ρ: {number(tester.rho)}; "
-        f"ξ: {number(hard.xi)}; seed: {experiment.seed}.",
+        parameters=f"{hard.property}; n: {hard.n:,}; m: {m:,}; ε: {number(hard.epsilon)}; ρ: "
+        f"{number(tester.rho)}; ξ: {number(hard.xi)}; seed: {experiment.seed}.",
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},
         offers=(("Show a setting where it bites", TELLING.get(hard.property, {})),) * too_small,

@@ -89,9 +89,10 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
     bit = Rule("One bit: enough to tell", "faint", ONE_BIT, horizontal=True)
     yield replace(
         view,
-        caption=f"{LEMMAS[hard.property][0]}. A coin picks ξ = {number(hard.xi)} or {number(nearby)}, which are "
-        "ε·ρ apart. Where the mutual information between the coin and the sample is far below one bit, no "
-        "tester can treat the two differently. The curves are exact: n times one category's information.",
+        caption=f"{LEMMAS[hard.property][0]}. A coin picks ξ = {number(hard.xi)} or {number(nearby)}, "
+        "which are ε·ρ apart. Where the mutual information between the coin and the sample is far below "
+        "one bit, no tester can treat the two differently. The curves are exact: n times one category's "
+        "information.",
         charts=(
             Chart(
                 "Few rows cannot tell two nearby ξ apart",
@@ -130,9 +131,10 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
     path = walk.simulate(WALK_STEPS, np.random.default_rng(experiment.seed))
     yield replace(
         view,
-        caption=f"{LEMMAS[hard.property][1]}. From one sample, guess an instance that could have made it, then "
-        "draw a second sample from that instance: a replicable tester must answer both alike. With few rows "
-        "this walk soon forgets its start, so the tester must answer nearly all samples at this ξ alike.",
+        caption=f"{LEMMAS[hard.property][1]}. From one sample, guess an instance that could have made it, "
+        "then draw a second sample from that instance: a replicable tester must answer both alike. With "
+        "few rows this walk soon forgets its start, so the tester must answer nearly all samples at this "
+        "ξ alike.",
         charts=(
             WalkAnimation(path, spanning("Count", np.quantile(path, [0, 1]), pad=0.08)),
             Chart(

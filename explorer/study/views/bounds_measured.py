@@ -68,9 +68,10 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
         y, places = Axis("The tester accepts", -0.02, 1.02, percent=True), 1.0 + np.arange(len(here))
         return replace(
             view,
-            caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A correct tester accepts at ξ = 0 and rejects at "
-            "ξ = 2ε, and few rows let it change its mind only slowly, so over a wide range of ξ it accepts about "
-            "half the time. Instances drawn at one ξ all get about the same rate, so on each, labs often disagree.",
+            caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A correct tester accepts at ξ = 0 and "
+            "rejects at ξ = 2ε, and few rows let it change its mind only slowly, so over a wide range of "
+            "ξ it accepts about half the time. Instances drawn at one ξ all get about the same rate, so "
+            "on each, labs often disagree.",
             charts=(
                 Chart(
                     f"Acceptance with {tester.rows:,} rows passes slowly through ½",
@@ -140,9 +141,10 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
         count = sum(map(len, found.values()))
         return replace(
             view,
-            caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the wider the "
-            "range of ξ in which any correct tester wavers, and the more often two labs disagree. χ² can lie lower "
-            "on this average: its trouble sits at one ξ, and with few rows it simply misses ε.",
+            caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the "
+            "wider the range of ξ in which any correct tester wavers, and the more often two labs "
+            "disagree. χ² can lie lower on this average: its trouble sits at one ξ, and with few rows it "
+            "simply misses ε.",
             charts=(
                 Chart(
                     "Disagreement on the hard instance as the rows fall below plan",

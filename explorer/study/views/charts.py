@@ -115,9 +115,8 @@ class Chart:
     x: Axis
     y: Axis
     marks: tuple[Mark, ...]
-    drawn_beside: tuple[tuple[float, ...], ...] | None = (
-        None  # if the last bars can be dragged: other data sets'
-    )
+    # If its separate bars can be dragged: the bars of the other data sets.
+    drawn_beside: tuple[tuple[float, ...], ...] | None = None
 
 
 def spanning(title: str, *values: Any, log: bool = False, pad: float = 0.04, percent: bool = False) -> Axis:
@@ -128,7 +127,8 @@ def spanning(title: str, *values: Any, log: bool = False, pad: float = 0.04, per
     low, high = (found.min(), found.max()) if len(found) else (0, 1)
     margin = pad * (high - low) if high - low > 1e-9 * abs(high) else max(abs(high) / 2, 0.5)
     ends = np.array([low - margin, high + margin])
-    return Axis(title, *(10**ends if log else ends).tolist(), log, percent)
+    ends = 10**ends if log else ends
+    return Axis(title, float(ends[0]), float(ends[1]), log, percent)
 
 
 def from_zero(title: str, *values: Any, percent: bool = False, numbered: bool = True) -> Axis:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def checking(view: View) -> Job:
             )
             places = np.linspace(0, min(tester.epsilon, path.reach), DISTANCES).tolist()
             label = family.title + f" ({title.lower()})" * bool(title)
-            curves[label] = Curve(places, lambda distance, source=source: Point(source, tester, distance))  # type: ignore[misc]
+            curves[label] = Curve(places, partial(Point, source, tester))
 
     def work() -> Iterator[None]:
         for runs in (8, SCOUTING_RUNS, 500, experiment.runs):

@@ -109,8 +109,8 @@ def _planned(dataset: Dataset, request: Request, experiment: Experiment) -> Anal
         and set(reference.labels).isdisjoint(dataset.labels[0])
     ):
         raise InputError(
-            f"This reference's labels are {reference.labels[0]} to {reference.labels[-1]}, and the data has none "
-            "of them. Choose a reference from a file of labels and probabilities.",
+            f"This reference's labels are {reference.labels[0]} to {reference.labels[-1]}, and the data "
+            "has none of them. Choose a reference from a file of labels and probabilities.",
             "reference",
         )
     arguments = replace(experiment, solve_for="rows", threshold=None).plan_arguments()

@@ -37,9 +37,11 @@ class Inside:
         assert isinstance(law, RandomThreshold)
         most, start = 2 * statistic.samples, wording.number(law.knots[0])
         first = (
-            f"Here stage 1 cannot fire: N_a is at most about 2m = {most:,}, and its threshold starts at {start}."
+            f"Here stage 1 cannot fire: N_a is at most about 2m = {most:,}, and its threshold starts at "
+            f"{start}."
             if law.knots[0] > most
-            else "Stage 1 rejects when too many samples still collide, as Z_a would then be too noisy to replicate."
+            else "Stage 1 rejects when too many samples still collide, as Z_a would then be too noisy to "
+            "replicate."
         )
         return (
             f"{first} Flattening splits heavy rows and columns so that no cell dominates. Averaging "

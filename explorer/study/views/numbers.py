@@ -55,7 +55,7 @@ def _reading(chart: Chart, mark: Mark, x: float, y: float) -> str:
 
 
 def chart_csv(chart: Chart) -> str:
-    """One line for each point. A bar or a band runs from x to `x to`; an interval or a pair from `low` to `high`."""
+    """One line a point. A bar or a band runs from x to `x to`; an interval or a pair, `low` to `high`."""
     rows = ((mark.label or mark.role, *values) for mark in chart.marks for values in _points(chart, mark))
     return table_csv(("series", chart.x.title, "x to", chart.y.title, "low", "high", "label"), rows)
 

@@ -14,7 +14,7 @@ SHOWN = 36
 
 @dataclass(frozen=True, eq=False)
 class Pairs:
-    """Pair k takes runs 2k and 2k + 1 (starting again when they run out), and the seed + k unless it is held."""
+    """Pair k takes runs 2k and 2k + 1 (again when they run out), and the seed + k unless it is held."""
 
     scores: Scores
     laws: tuple[ThresholdLaw, ...]

@@ -90,7 +90,10 @@ def _sentences(experiment: Experiment, now: Setting) -> View:
     elif experiment.solve_for == "epsilon":
         headline = f"{rows} afford a tolerance of ε = {number(tester.epsilon)} at ρ = {percent(rho)}."
     else:
-        headline = f"{rows} afford a replicability of ρ = {percent(max(rho, MIN_RHO))} at ε = {number(tester.epsilon)}."
+        headline = (
+            f"{rows} afford a replicability of ρ = {percent(max(rho, MIN_RHO))} at ε = "
+            f"{number(tester.epsilon)}."
+        )
     ordinary = yardsticks.ordinary_rows(tester.kind, now.shape, now.epsilon, max(now.rho, MIN_RHO))
     detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
     detail += f", so replicability costs {number(tester.rows / ordinary, 2)} times the rows." if rho else "."

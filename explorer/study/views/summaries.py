@@ -22,17 +22,16 @@ def headline(found: Exploration) -> str:
     else:
         other, rival = "χ²" if found.testers[1].method == "classical" else "the tuned test", _here(found, 1)
     return (
-        f"At distance {wording.number(found.distance)}, two labs disagree in {_at_most_half(own.value)} of repeats "
-        f"({'predicted' if predicted else wording.interval(own)}). "
-        f"With {other}: {_at_most_half(rival.disagreement.value)}."
+        f"At distance {wording.number(found.distance)}, two labs disagree in {_at_most_half(own.value)} of "
+        f"repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
+        f"{_at_most_half(rival.disagreement.value)}."
     )
 
 
 def detail(found: Exploration, lines: list[Pair]) -> str:
     experiment, rho = found.experiment, wording.promise(found.tester)
-    parts = [
-        f"{f'Promised: at most {percent(rho)}' if rho else 'Nothing is promised'}, with {wording.rows(found.tester)}."
-    ]
+    promise = f"Promised: at most {percent(rho)}" if rho else "Nothing is promised"
+    parts = [f"{promise}, with {wording.rows(found.tester)}."]
     if lines:
         each = ", ".join(
             f"{tester_title(tester)} {_worst(found, i, lines[i])}" for i, tester in enumerate(found.testers)

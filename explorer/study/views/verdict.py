@@ -55,9 +55,8 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
 
 
 def _largest(found: Contributions, two_data_sets: bool) -> Chart:
-    labels, observed, expected = (
-        each[:SHOWN_BARS] for each in (found.labels, found.observed, found.expected)
-    )
+    shown = slice(SHOWN_BARS)
+    labels, observed, expected = found.labels[shown], found.observed[shown], found.expected[shown]
     edges = np.arange(len(labels) + 1) - 0.5
     bars = Bars(
         "In the first data set" if two_data_sets else "Observed", "here", edges, observed, "separate", labels

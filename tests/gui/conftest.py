@@ -1,0 +1,90 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent, QSettings
+
+from explorer.gui import dialogs, documents
+from explorer.gui.runner import Runner
+from explorer.gui.window import Window
+
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture(autouse=True)
+def collected():
+    """Qt crashes if an earlier test's widgets are collected while it restyles them, or on another thread."""
+    gc.collect()
+    yield
+    gc.collect()
+
+
+@pytest.fixture
+def open_window(qtbot, qapp, tmp_path, monkeypatch):
+    """Opens windows with settings of their own, and fails on a crash or on a worker left running."""
+    qapp.setOrganizationName("tests")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
+    monkeypatch.setattr(documents, "last_state_file", lambda: tmp_path / "state" / "last.json")
+    windows, crashes = [], []
+
+    def open_window():
+        windows.append(window := Window(Runner()))
+        for runner in (window.runner, window.data.runner):
+            runner.crashed.connect(crashes.append)
+        window.showNormal()
+        window.resize(1280, 720)
+        window.activateWindow()
+        qtbot.waitUntil(window.isActiveWindow)
+        return window
+
+    yield open_window
+    monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: dialogs.Button.Discard)
+    for window in windows:
+        window.close()
+        assert (window.runner.process, window.data.runner.process) == (None, None)
+        window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    windows.clear()
+    assert crashes == []
+
+
+@pytest.fixture
+def settle(qtbot):
+    """Waits for the page in front to finish, and gives its view."""
+
+    def settle(window):
+        qtbot.waitUntil(lambda: not window.page.runner.is_busy, timeout=PATIENCE_MS)
+        qtbot.wait(10)
+        return window.page.view
+
+    return settle
+
+
+@pytest.fixture
+def window(open_window, settle):
+    window = open_window()
+    window.tour.end()
+    window.documents.replace(window.store.experiment.edited(runs=200), None)
+    settle(window)
+    return window
+
+
+@pytest.fixture
+def type_in(qtbot):
+    def type_in(box, text):
+        box.setFocus()
+        box.selectAll()
+        qtbot.keyClicks(box, f"{text}\r")
+
+    return type_in
+
+
+@pytest.fixture
+def save_as(monkeypatch, tmp_path):
+    """Answers the next question for a file's name."""
+
+    def save_as(name):
+        monkeypatch.setattr(dialogs, "choose_target", lambda *_: tmp_path / name)
+        return tmp_path / name
+
+    return save_as

@@ -1,0 +1,130 @@
+import csv
+import re
+import xml.etree.ElementTree as ET
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
+
+from explorer.gui import dialogs, manual, theme, tour
+from explorer.study import resources
+
+
+@pytest.fixture
+def answer(monkeypatch):
+    """Answers the question about unsaved work, and lists each time that it is asked."""
+
+    def answer(button):
+        asked = []
+        monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: asked.append(button) or button)
+        return asked
+
+    return answer
+
+
+def test_save_then_open_gives_the_same_numbers(window, settle, save_as, answer):
+    window.store.edit(property="closeness", seed=3)
+    saved, path, asked = settle(window).detail, save_as("work.json"), answer(dialogs.Button.Discard)
+    assert window.isWindowModified()
+    window.menus.actions["Save"].trigger()
+    assert not window.isWindowModified()
+    window.menus.actions["New"].trigger()
+    assert settle(window).detail != saved
+    window.documents.open(window.documents.recent()[:1])
+    assert (settle(window).detail, window.documents.path, asked) == (saved, path, [])
+
+
+def test_unsaved_work_is_never_lost_without_a_question(window, save_as, answer):
+    save_as("work.json")
+    window.documents.save()
+    window.store.edit(seed=41)
+    asked = answer(dialogs.Button.Cancel)
+    window.menus.actions["Why two labs disagree"].trigger()
+    assert not window.close()
+    assert (len(asked), window.store.experiment.seed) == (2, 41)
+
+
+def test_untitled_work_and_the_theme_come_back_at_the_next_start(window, open_window):
+    window.store.edit(rho=0.25, page="bounds")
+    window.set_theme("dark")
+    window.close()
+    again = open_window()
+    assert (again.store.experiment, again.page.name) == (window.store.experiment, "bounds")
+    assert (again.isWindowModified(), again.tour.isVisible(), theme.current()) == (True, False, theme.DARK)
+
+
+def test_a_damaged_file_changes_nothing(window, tmp_path):
+    before, path = window.store.experiment, tmp_path / "broken.json"
+    path.write_text(resources.examples()["blind-spot"].read_text()[:300])
+    window.documents.open([path])
+    assert "broken.json is damaged" in window.findChild(QMessageBox).text()
+    assert window.store.experiment is before
+
+
+def test_the_tour_is_offered_moves_the_controls_and_leaves_no_trace(open_window, qtbot, settle, monkeypatch):
+    monkeypatch.setattr(tour, "GLIDE_MS", 50)
+    window = open_window()
+    window.store.edit(seed=12)
+    qtbot.mouseClick(window.tour.next, Qt.MouseButton.LeftButton)
+    assert window.panel.controls["method"].box.currentData() == "classical"
+    window.tour.next.click()
+    qtbot.waitUntil(lambda: window.panel.controls["distance"].box.text() == "0.029")
+    assert re.match(r"At distance 0.029, two labs disagree in (49|50)", settle(window).headline)
+    window.tour.back.click()
+    assert window.panel.controls["distance"].box.text() == "0"
+    for _ in tour.STEPS:
+        window.tour.next.click()
+    assert (window.tour.isVisible(), window.store.experiment.seed, len(window.store.past)) == (False, 12, 1)
+
+
+def test_presentation_enlarges_one_plot_and_the_type(window, qtbot):
+    size, views = QApplication.font().pointSizeF(), window.explore.grid.views
+    qtbot.keyClick(window, Qt.Key.Key_F5)
+    assert (window.isFullScreen(), QApplication.font().pointSizeF() > 1.3 * size) == (True, True)
+    qtbot.keyClick(window, Qt.Key.Key_PageDown)
+    assert [view.isVisible() for view in views] == [False, False, False, True]
+    qtbot.keyClick(window, Qt.Key.Key_Escape)
+    assert (all(view.isVisible() for view in views), QApplication.font().pointSizeF()) == (True, size)
+
+
+def test_figures_are_white_in_the_dark_theme_and_state_their_parameters(window, save_as):
+    window.set_theme("dark")
+    window.store.edit(title="<i>&")
+    paths = []
+    for suffix in ("png", "svg", "pdf"):
+        paths.append(save_as(f"figure.{suffix}"))
+        window.menus.actions["Export page"].trigger()
+    assert QImage(paths[0]).pixelColor(300, 5).name() == "#ffffff"
+    text = " ".join(ET.parse(paths[1]).getroot().itertext())
+    assert all(words in text for words in ("Disagreement by distance", "Classical", "50%", "seed: 7"))
+    assert paths[2].read_bytes().startswith(b"%PDF")
+
+
+def test_one_plot_gives_its_numbers_and_its_picture(window, save_as):
+    menu, view, path = QMenu(), window.explore.grid.views[2], save_as("numbers.csv")
+    window.sharing.fill_plot_menu(menu, view)
+    for action in menu.actions()[1:3]:
+        action.trigger()
+    with path.open(encoding="utf-8-sig") as file:
+        found = [float(row["Two labs disagree"]) for row in csv.DictReader(file) if row["series"] == "Tuned"]
+    assert found == next(mark for mark in view.chart.marks if mark.label == "Tuned").y.tolist()
+    assert QApplication.clipboard().image().width() > 1000
+    window.menus.actions["Copy as Python"].trigger()
+    assert "explorer.simulate" in QApplication.clipboard().text()
+
+
+def test_an_unexpected_error_shows_its_details_and_the_window_lives_on(window, settle):
+    window.show_exception(ZeroDivisionError, ZeroDivisionError("of all things"), None)
+    assert "of all things" in window.crash_dialog.details.toPlainText()
+    window.store.edit(n=7)
+    assert settle(window).experiment.n == 7
+
+
+def test_help_shows_every_page_of_the_manual(window):
+    window.menus.actions["Manual"].trigger()
+    shown = window.findChild(manual.Manual)
+    assert shown.contents.count() == len(list((resources.FOLDER / "manual").glob("*.md")))
+    for row in range(shown.contents.count()):
+        shown.contents.setCurrentRow(row)
+        assert shown.browser.toPlainText().startswith(shown.contents.currentItem().text())

@@ -1,0 +1,110 @@
+import shutil
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QApplication
+
+import explorer
+from explorer.study.views.bounds import STEPS
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def drop(window, *paths):
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(path) for path in paths])
+    window.dropEvent(
+        QDropEvent(QPointF(600, 300), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+
+
+def click_tab(qtbot, bar, index):
+    qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
+
+
+def choose(box, value):
+    box.setCurrentIndex(box.findData(value))
+    box.activated.emit(box.currentIndex())
+
+
+def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, settle, save_as, data):
+    page, files = window.data, [data("flights_dest_jan_jun"), data("flights_dest_jul_dec")]
+    window.store.edit(epsilon=0.04)
+    drop(window, *files)
+    assert settle(window).headline.startswith("Reject: there is a difference")
+    verdict = page.outcome.analysis.verdict
+    assert "n = 105 categories: the labels seen" in page.notes.toPlainText()
+    page.table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
+    assert page.table.table.rows[0][1] == max(page.outcome.dataset.counts[0])
+
+    protocol = save_as("protocol.json")
+    qtbot.mouseClick(page.save_protocol, LEFT)
+    report = save_as("report.html")
+    qtbot.mouseClick(page.save_report, LEFT)
+    assert report.read_text().count("data:image/png") == 2
+    assert explorer.load(protocol).fingerprint() in report.read_text()
+
+    window.store.edit(seed=99, epsilon=0.3, page="plan")
+    drop(window, protocol, *files[::-1])
+    settle(window)
+    assert (page.outcome.analysis.verdict, window.panel.controls["seed"].box.isEnabled()) == (verdict, False)
+
+    qtbot.mouseClick(page.explore, LEFT)
+    assert settle(window).solved["distance"] == pytest.approx(0.0469, abs=1e-4)
+
+
+def test_pasted_cells_are_corrected_and_too_few_rows_mended_in_one_click(window, qtbot, settle):
+    page, rows = window.data, [f"{'abc'[i % 3]}\t{'xy'[i % 2]}" for i in range(900)]
+    QApplication.clipboard().setText("\n".join(["colour\tside", *rows]))
+    page.paste()
+    assert settle(window) is None
+    assert page.reading.isVisible()
+    assert "--" not in page.detail.text()
+    choose(page.reading.inputs["columns"], "colour")
+    settle(window)
+    assert "Too few rows" in page.detail.text()
+    qtbot.mouseClick(page.offers.itemAt(0).widget(), LEFT)
+    assert settle(window).headline.startswith("Accept: no departure from uniform")
+    assert page.grid.isVisible()
+
+
+def test_a_file_that_changed_is_read_again(window, settle, data, tmp_path):
+    for name, word in (("pi_digit_pairs", "Accept"), ("flights_scheduled_minute", "Reject")):
+        drop(window, shutil.copy(data(name), tmp_path / "same.csv"))
+        assert settle(window).headline.startswith(word)
+
+
+def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, save_as):
+    page = window.pages["plan"]
+    click_tab(qtbot, window.tabs.tabBar(), 2)
+    assert len(settle(window).charts) == 4
+    choose(window.panel.controls["solve_for"].box, "epsilon")
+    assert settle(window).solved["epsilon"] == pytest.approx(0.1, rel=0.001)
+    type_in(window.panel.controls["rows"].box, "2,000")
+    expected = explorer.plan("uniformity", n=100, rows=2000, rho=0.1)
+    assert f"2,000 rows in total afford a tolerance of ε = {expected.epsilon:.3g}" in settle(window).headline
+    click_tab(qtbot, page.sections, 1)
+    assert len(settle(window).table.rows) == 7
+    path = save_as("p.json")
+    qtbot.mouseClick(page.save, LEFT)
+    assert explorer.load(path).tester == expected
+    type_in(window.panel.controls["rows"].box, 3)
+    settle(window)
+    assert "afford no ε" in window.panel.controls["rows"].error.text()
+
+
+def test_the_lower_bounds_page_walks_through_its_steps(window, qtbot, settle, type_in):
+    page, captions = window.pages["bounds"], set()
+    qtbot.keyClick(window, Qt.Key.Key_4, Qt.KeyboardModifier.ControlModifier)
+    settle(window)
+    type_in(window.panel.controls["m"].box, 500)
+    for step in range(len(STEPS)):
+        click_tab(qtbot, page.sections, step)
+        captions.add(settle(window).caption)
+        assert page.grid.views[0].isVisible()
+    gap = explorer.hard_instance("uniformity", n=100, m=500, epsilon=0.1, xi=0.1).spectral_gap
+    assert (len(captions), f"{gap:.3g}" in page.detail.text()) == (len(STEPS), True)
+    choose(window.panel.controls["property"].box, "closeness")
+    settle(window)
+    assert "fewer rows (500) than categories (100)" in window.panel.controls["m"].error.text()
