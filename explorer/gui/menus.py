@@ -11,7 +11,7 @@ from explorer.gui import dialogs, theme
 from explorer.gui.application import NAME
 from explorer.gui.manual import Manual
 from explorer.study import resources
-from explorer.study.experiment import PAGES, Experiment
+from explorer.study.experiment import PAGES
 from explorer.study.files import read_document
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Menus:
 
     def _file(self, menu: QMenu) -> None:
         window, documents, sharing = self._window, self._window.documents, self._window.sharing
-        self._add(menu, "&New", lambda: documents.replace(Experiment(), None), Key.New)
+        self._add(menu, "&New", window.start_afresh, Key.New)
         self._add(menu, "&Open…", documents.choose, Key.Open)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(lambda: self._list_recent(recent))

@@ -98,6 +98,11 @@ def _style(theme: Theme, points: float) -> str:
     QLabel[look="heading"] {{ color: {theme.muted}; font-weight: 600; padding-top: 5px }}
     QLabel[look="title"] {{ font-weight: 600 }}
     QLabel[look="error"] {{ color: {theme.error} }}
+    QLabel[look="asked"] {{ color: {theme.error}; font-weight: 600 }}
+    QLabel[look="warning"] {{ border-left: 4px solid {theme.roles["here"]};
+        background: {theme.surface}; padding: 3px }}
+    QCheckBox::indicator:unchecked {{ border: 1px solid {theme.muted};
+        background: {theme.surface}; margin: 1px }}
     QLabel[look="drop"] {{ color: {theme.muted}; font-size: {1.2 * points}pt; padding: 40px;
         border: 2px dashed {theme.border}; border-radius: 10px; background: {theme.surface} }}
     QFrame[look="notice"] {{ background: {theme.tint} }}

@@ -20,29 +20,32 @@ class Step(NamedTuple):
 
 STEPS = (
     Step(
-        "Two labs sample one source and both run χ². Top right, each pair of dots is a pair of labs, and the "
-        "dash is their threshold. The source is exactly uniform, so they mostly agree.",
+        "Two labs sample one source and both run χ². Top right, each pair of dots is a pair of labs, and "
+        "the dash is their threshold. The source is exactly uniform, so they mostly agree.",
         {"method": "classical", "distance": 0.0},
     ),
     Step(
-        "Now the source drifts a little from uniform. The statistic lands on χ²'s threshold, and the two "
-        "labs disagree half the time. Every fixed threshold has such a place.",
+        "Now the source drifts from uniform: its distance is the share of its probability that is out of "
+        "place. The statistic lands on χ²'s threshold, and the labs disagree half the time. Every fixed "
+        "threshold has such a place.",
         {},
         ("distance", 0.029),
     ),
     Step(
-        "A replicable test draws its threshold at random from a seed that both labs share. The threshold "
-        "rarely falls between their two statistics, so with the same rows they seldom disagree.",
+        "A replicable test, here called Tuned, draws its threshold at random from a seed that both labs "
+        "share. It rarely falls between their two statistics, so with the same rows they seldom disagree.",
         {"method": "tuned"},
     ),
     Step(
-        "That holds wherever the truth lies: bottom left, the blue curve stays under the promise ρ. Any one "
-        "seed still has a blind spot, but nobody knows beforehand where.",
+        "That holds wherever the truth lies: bottom left, the blue curve stays under the promise ρ. The "
+        "thin pink spike is this one seed's blind spot. Every seed has one, but nobody knows beforehand "
+        "where.",
         {},
         ("distance", 0.08),
     ),
     Step(
-        "Replicability costs rows. Watch Rows in the panel grow as the promise tightens from 10% to 3%.",
+        "It must also reject from the tolerance ε on, and all this costs rows. Watch Rows in the panel "
+        "grow as the promise tightens from 10% to 3%.",
         {},
         ("rho", 0.03),
     ),
@@ -53,8 +56,8 @@ STEPS = (
     ),
     Step("Lower bounds shows in five steps why no test can be much cheaper.", {"page": "bounds"}),
     Step(
-        "Your data gives a verdict on a file of your own, and a protocol with which another lab reaches the "
-        "same one. The Examples menu has more to try.",
+        "Your data gives a verdict on a file of your own, and a protocol with which another lab will very "
+        "likely reach the same one. The Examples menu has more to try.",
         {"page": "data"},
     ),
 )

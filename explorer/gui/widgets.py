@@ -4,7 +4,8 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -12,9 +13,12 @@ from PySide6.QtWidgets import (
     QGridLayout,
     QHBoxLayout,
     QLabel,
+    QLineEdit,
     QPushButton,
     QWidget,
 )
+
+_OWN_KEYS = QKeySequence.StandardKey.Copy, QKeySequence.StandardKey.Paste
 
 
 class Text(QLabel):
@@ -35,6 +39,19 @@ class Text(QLabel):
             self.setVisible(bool(text))
 
 
+class Box(QLineEdit):
+    """While nothing is being typed, it leaves the window's shortcuts alone."""
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
+            assert isinstance(event, QKeyEvent)
+            if event.modifiers() & Qt.KeyboardModifier.ControlModifier and not any(
+                map(event.matches, _OWN_KEYS)
+            ):
+                return False
+        return super().event(event)
+
+
 class Choice(QComboBox):
     def __init__(self, name: str, tip: str, chosen: Callable[[Any], None]) -> None:
         super().__init__()
@@ -44,6 +61,12 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(20)
         self.activated.connect(lambda index: chosen(self.itemData(index)))
         self._options: dict[Any, str] = {}
+        self.is_stepping = False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.is_stepping = True
+        super().keyPressEvent(event)
+        self.is_stepping = False
 
     def offer(self, options: dict[Any, str], current: Any) -> None:
         if list(options.items()) != list(self._options.items()):

@@ -117,6 +117,10 @@ class Window(QMainWindow):
     def say(self, text: str) -> None:
         self.page.say(text)
 
+    def start_afresh(self) -> None:
+        if self.documents.replace(Experiment(), None):
+            self.data.clear()
+
     def on_live_page(self, method: str) -> None:
         getattr(self.page, method, lambda: None)()
 
@@ -131,17 +135,19 @@ class Window(QMainWindow):
         self.tabs.tabBar().setVisible(not self.is_presenting)
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._restyle()
+        self.panel.setVisible(not self.is_presenting)
         self.splitter.setSizes([1, self.width()])
         self.page.grid.enlarge(
             (self.page.grid.enlarged or self.page.favourite) if self.is_presenting else None
         )
-        self.say("PgDn: next plot. Esc: leave." * self.is_presenting)
+        self.say("PgDn: next plot.  Ctrl+B: parameters.  Esc: leave." * self.is_presenting)
 
     def enlarge_next(self, step: int) -> None:
         grid = self.page.grid
         grid.enlarge(min(step, 0) if grid.enlarged is None else grid.enlarged + step)
 
     def step_back(self) -> None:
+        self.panel.cancel_typing()
         self.toggle_presentation() if self.is_presenting else self.page.grid.enlarge(None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -1,5 +1,6 @@
 """Disagreement and rejection, with 95% intervals, from each run's place in the threshold law."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,9 +41,13 @@ def rates(levels: Floats) -> Rates:
 
 
 def mean_estimate(rates: Floats, runs: int) -> Estimate:
-    """The mean of rates that were each measured on their own `runs` runs."""
+    """The mean of rates that were each measured on their own `runs` runs.
+
+    Their spread is judged between neighbours, so a trend along an evenly covered range is no error.
+    """
     value = float(rates.mean())
-    spread = max(float(rates.var(ddof=1)) if len(rates) > 1 else 0, value * (1 - value) / runs)
+    between = float(np.mean(np.diff(rates) ** 2)) / 2 if len(rates) > 1 else 0
+    spread = max(between, value * (1 - value) / runs)
     half = float(np.hypot(Z_95 * np.sqrt(spread / len(rates)), Z_95**2 / (2 * runs * len(rates))))
     return Estimate(value, max(value - half, 0), min(value + half, 1))
 
@@ -61,10 +66,18 @@ def _disagreements(levels: Floats, rejects: Floats) -> Floats:
 
 
 def _estimate(terms: Floats, order: int) -> Estimate:
-    """The interval of a U-statistic of this order, padded as Wilson's is for events too rare to be seen."""
+    """Wilson's interval, on as many trials as would give this U-statistic's standard error.
+
+    Where only a few runs differ from the rest, that error is itself unsure, and fewer trials are credited.
+    """
     value, runs = float(terms.mean()), len(terms)
-    pad = order * Z_95**2 / (2 * runs)
-    centre = value + pad * (1 - 2 * value)
-    half = float(np.hypot(Z_95 * order * terms.std() / np.sqrt(runs), pad))
+    squares, spread = (terms - value) ** 2, value * (1 - value)
+    variance = order**2 * squares.mean() / runs + 2 * (order - 1) * spread / runs**2
+    differing = squares.sum() ** 2 / max(squares @ squares, 1e-300)
+    trials = runs / order * max(float(differing), 1)
+    if variance > 0:
+        trials = min(trials, max(spread / float(variance), 1))
+    pad = Z_95**2 / trials
+    centre, half = (value + pad / 2) / (1 + pad), math.sqrt(max(pad * spread, 0) + pad**2 / 4) / (1 + pad)
     ceiling = max(value, 1 / order)  # no test can disagree more than half the time
     return Estimate(value, min(max(centre - half, 0.0), value), max(min(centre + half, ceiling), value))

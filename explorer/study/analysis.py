@@ -10,7 +10,7 @@ import scipy
 
 from explorer.study import wording
 from explorer.study.protocol import Protocol
-from explorer.tables.values import Dataset, Reference
+from explorer.tables.values import Dataset, Reference, Routine
 from explorer.tables.wording import counted, listed
 from explorer.testers.arrays import Shape
 from explorer.testers.errors import InputError
@@ -20,6 +20,7 @@ from explorer.testers.shapes import written
 from explorer.testers.tester import Verdict
 
 MOST_SINGLETONS = 0.001  # of the rows; beyond it, many categories are likely to be unseen
+RARELY_UNSEEN = 20  # expected rows
 POOLED = "(outside the reference)"
 
 
@@ -54,19 +55,23 @@ class Analysis:
         tester, reject = self.protocol.tester, self.verdict.reject
         finding, epsilon = tester.kind.finding, f"ε = {wording.number(tester.epsilon)}"
         if reject:
-            return f"Reject: there is a {finding}, possibly smaller than {epsilon}."
+            return f"Reject: there is a {finding}, which may be below {epsilon}."
         if tester.statistic.uses_every_row:
             return f"Accept: χ² found no significant {finding}."
-        return f"Accept: no {finding} of {epsilon} or more was found."
+        return f"Accept: found no {finding} as large as {epsilon}."
 
     def reason(self) -> str:
         verdict = self.verdict
-        stage = f" ({verdict.stage})" if len(verdict.stages) > 1 else ""
+        names = [stage.name for stage in verdict.stages]
+        whose = f"Stage {names.index(verdict.stage) + 1}'s" if len(names) > 1 else "The"
         return (
-            f"The statistic{stage}, {wording.number(verdict.statistic, 4)}, is "
-            f"{'above' if verdict.reject else 'not above'} the threshold for seed {verdict.seed}, "
-            f"{wording.number(verdict.threshold, 4)}."
+            f"{whose} statistic is {wording.number(verdict.statistic, 4)}, "
+            f"{'above' if verdict.reject else 'not above'} the threshold of "
+            f"{wording.number(verdict.threshold, 4)} (seed {verdict.seed})."
         )
+
+    def warnings(self) -> list[str]:
+        return [note for note in self.notes if not isinstance(note, Routine)]
 
     def promise(self) -> str:
         rho = wording.promise(self.protocol.tester)
@@ -78,14 +83,16 @@ class Analysis:
         value, freedom, p = self.chi_square
         return (
             f"χ² on all rows: {wording.number(value, 4)} on {counted(freedom, 'degree')} of freedom, "
-            f"{f'p = {wording.number(p, 2)}' if p > 1e-300 else 'p < 1e−300'}."
+            f"{f'p = {wording.number(p, 2)}' if p > 1e-300 else 'p < 10⁻³⁰⁰'}."
         )
 
     def rows_sentence(self) -> str:
         tester, have = self.protocol.tester, " and ".join(f"{rows:,}" for rows in self.dataset.rows)
         if tester.statistic.uses_every_row:
             return f"It used all {have} rows."
-        surplus = ", so the statistic is its mean over subsets" * (min(self.dataset.rows) > tester.rows)
+        surplus = ". The surplus steadies the statistic, which is averaged over subsets" * (
+            min(self.dataset.rows) > tester.rows
+        )
         return f"The test needs {wording.rows(tester)}; the data has {have}{surplus}."
 
 
@@ -100,7 +107,19 @@ def planned_analysis(
 ) -> Analysis:
     """Plans for the declared n or, without one, for the labels seen. `arguments` go to `plan`."""
     kind, seen = PROPERTIES[property], tuple(map(len, dataset.labels))
-    origin = "the reference's labels" if reference else "as declared" if n else "the labels seen"
+    origin = (
+        f"those of the reference, {reference.name}"
+        if reference
+        else "as declared"
+        if n
+        else "the labels seen"
+    )
+    if len(seen) == 2 and min(seen) < 2 and not n:
+        raise InputError(
+            f"{dataset.variable_names[seen.index(1)]!r} has only one label, so nothing can depend on it. "
+            "Choose another column (--column).",
+            "columns",
+        )
     if not (n or kind.has_reference):
         n = seen if kind.bounds_categories else _whole_domain(dataset)
         n = tuple(max(size, 2) for size in n)
@@ -128,6 +147,13 @@ def analysis(dataset: Dataset, protocol: Protocol, origin: str = "from the proto
             )
         if not protocol.tester.kind.bounds_categories:
             counts = (np.pad(counts[0], (0, shape[0] - seen[0])),)
+    if not protocol.tester.kind.bounds_categories:
+        possible = protocol.tester.statistic.domain.reference * counts[0].sum() > RARELY_UNSEEN
+        if unseen := int((possible & (counts[0][: shape[0]] == 0)).sum()):
+            notes.append(
+                f"{unseen:,} of the {shape[0]:,} categories should have appeared, and never did. "
+                "Check that the column, n and any reference are the ones you mean."
+            )
     note = f"n = {written(shape)} categories: {origin}."
     return Analysis(dataset, protocol, note, labels, counts, tuple(notes))
 

@@ -20,6 +20,8 @@ class Contributions:
     expected: Floats
     residual: Floats  # in standard deviations
     share: Floats  # of χ²
+    other: Ints | None  # the second data set's counts
+    distance: float  # of the data itself from the null, which sampling noise inflates
 
 
 def contributions(analysis: Analysis) -> Contributions:
@@ -47,7 +49,10 @@ def contributions(analysis: Analysis) -> Contributions:
         )
         for i in top
     )
-    return Contributions(labels, first[top], expected[top], residual[top], share_of_all[top])
+    other = analysis.counts[1][top] if len(analysis.counts) == 2 else None
+    # The excesses alone add up to the distance, and no empty cell has one.
+    distance = float(np.maximum(first - expected, 0).sum() / total / (1 if other is None else 1 - share))
+    return Contributions(labels, first[top], expected[top], residual[top], share_of_all[top], other, distance)
 
 
 def _cells(table: Array) -> tuple[tuple[Array, ...], Ints, Floats]:

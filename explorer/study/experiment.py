@@ -110,7 +110,10 @@ class Experiment:
         if probabilities is None or self.reference == FROM_FILE:
             return None if probabilities is None else self.reference_file
         first = int(self.reference != "binomial")
-        return Reference(tuple(map(str, range(first, first + self.n))), tuple(probabilities.tolist()), ())
+        name = f"{families.REFERENCES[self.reference][0]} on the labels {first} to {first + self.n - 1}"
+        return Reference(
+            tuple(map(str, range(first, first + self.n))), tuple(probabilities.tolist()), name=name
+        )
 
     def options(self) -> dict[str, Any]:
         """The arguments of `plan` that only some methods take."""
@@ -166,7 +169,9 @@ class Experiment:
             implied["n"] = 9  # the first digits
         if changed & {"property", "method"}:
             implied["threshold"] = None
-        if changed & {"page"}:
+        if "property" in changed:  # an example's text no longer applies
+            implied |= {"title": "", "question": "", "watch": "", "credit": ""}
+        if "page" in changed:
             implied["section"] = 0
         if changed & _DOMAIN and "own" not in changes:
             implied |= {"own": (), "own_name": ""}

@@ -82,4 +82,4 @@ def recorded_reference(record: dict[str, float] | None) -> Reference | None:
     if record is None:
         return None
     checks.probabilities(list(record.values()), "reference")
-    return Reference(tuple(record), tuple(map(float, record.values())), ())
+    return Reference(tuple(record), tuple(map(float, record.values())))

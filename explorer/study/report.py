@@ -1,6 +1,7 @@
 """One self-contained HTML file for a verdict. Every text in it is escaped."""
 
 import base64
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -10,6 +11,7 @@ from explorer.study.views.view import View, cell_text
 from explorer.testers.shapes import written
 
 SHOWN_CATEGORIES = 20
+FLAG = re.compile(r" \(--[^)]*\)")  # notes name flags, which mean nothing to a report's reader
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 60rem;
        margin: 2rem auto; padding: 0 1rem }
@@ -29,16 +31,20 @@ def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
         for chart, png in zip(view.charts, plots, strict=True)
     )
     assert view.table
+    routine = [note for note in analysis.notes if note not in analysis.warnings()]
     parts = [
         _tag("h1", analysis.sentence()),
-        _tag("p", f"{analysis.reason()} {analysis.promise()}"),
-        _tag("p", analysis.chi_square_sentence()),
+        _tag("p", view.detail),
+        *(_tag("p", f"Note: {FLAG.sub('', each)}") for each in analysis.warnings()),
         *images,
         _tag("h2", "The categories that contribute most"),
         _table(view.table.columns, view.table.rows[:SHOWN_CATEGORIES]),
         _tag("h2", "What was read"),
         "<ul>",
-        *(_tag("li", line) for line in [*what_was_read(analysis), analysis.rows_sentence(), *analysis.notes]),
+        *(
+            _tag("li", FLAG.sub("", line))
+            for line in [*what_was_read(analysis), analysis.rows_sentence(), *routine]
+        ),
         "</ul>",
         _tag("h2", "Methods"),
         _tag("blockquote", methods_paragraph(analysis)),
@@ -64,7 +70,7 @@ def what_was_read(analysis: Analysis) -> list[str]:
         header = f"header on line {reading.header_line}" if reading.header_line else "no header"
         columns = ", ".join(reading.columns[:4]) + "…" * (len(reading.columns) > 4)
         lines.append(
-            f"{reading.name} ({reading.format}{sheet}; {header}): {reading.rows:,} rows of "
+            f"{reading.name} ({reading.format}{sheet}; {header}): {reading.rows:,} observations of "
             f"{columns}{counts}{groups}; {reading.left_out:,} left out."
         )
     return [*lines, analysis.domain_note]

@@ -32,7 +32,8 @@ def for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path 
         f"truth = {truth}",
         f"for each, count in (tester, {own_runs}), (rival, {rival_runs}):",
         f"    runs = {_call('simulate', 'each', '*truth', 'runs=count', seed=experiment.seed)}",
-        '    print(each.method, "disagreement", runs.disagreement, "rejection", runs.rejection)',
+        '    for name, rate in ("disagreement", runs.disagreement), ("rejection", runs.rejection):',
+        '        print(f"{each.method} {name}: {rate.value:.1%} ({100 * rate.low:.1f}–{rate.high:.1%})")',
     )
 
 

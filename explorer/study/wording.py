@@ -1,6 +1,7 @@
 """Numbers and settings as people read them."""
 
 import math
+import re
 
 from explorer.simulation import families, joints
 from explorer.simulation.estimates import Estimate
@@ -9,6 +10,7 @@ from explorer.testers.registry import METHOD_TITLES
 from explorer.testers.shapes import written
 from explorer.testers.tester import Tester
 
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
 
 
@@ -16,7 +18,13 @@ def number(value: float, digits: int = 3) -> str:
     if math.isinf(value):
         return "∞"
     text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"
-    return text.replace("-", "−")
+    return re.sub(r"e\+?(-?)0?(\d+)", lambda m: "×10" + (m[1] + m[2]).translate(SUPERSCRIPTS), text).replace(
+        "-", "−"
+    )
+
+
+def subscripted(name: str) -> str:
+    return name.replace("_a", "ₐ")
 
 
 def percent(share: float) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.tables.progress import Report, ignore
+from explorer.tables.values import Routine
 from explorer.testers.errors import InputError
 
 if TYPE_CHECKING:
@@ -64,8 +65,8 @@ class Grid(ABC):
     def place(self, line: int) -> str:
         return f"line {line}"
 
-    def note(self, text: str) -> None:
-        self.notes.append(f"{self.name}: {text}")
+    def note(self, text: str, routine: bool = False) -> None:
+        self.notes.append((Routine if routine else str)(f"{self.name}: {text}"))
 
     def refusal(self, text: str, field: str | None = None, line: int | None = None) -> InputError:
         where = self.name if line is None else f"{self.name}, {self.place(line)}"

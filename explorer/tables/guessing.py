@@ -182,7 +182,8 @@ class Guesser:
         if self.samples == 2 and not self.group:
             wanted += ", or one and a group column (--group-column), or a second file"
         also = "the shape (--shape) if those are no counts" if count else "any count column (--count-column)"
-        message = f"this test needs {wanted}. Choose from {names_of(self.columns)} (--column), and {also}."
+        offered = names_of([column for column in self.columns if column is not count] or self.columns)
+        message = f"this test needs {wanted}. Choose from {offered} (--column), and {also}."
         return self.grid.refusal(message, "columns")
 
     def _ambiguous(self, cause: str) -> InputError:

@@ -24,7 +24,7 @@ def read_reference(source: Source, options: ReadOptions = NO_OPTIONS) -> Referen
             options = replace(options, count_column=_weight_column(grid, columns, options).name)
         layout = replace(Guesser(grid, columns, options, 1, 1).layout(), weights=True)
         if len(columns) > 2:
-            grid.note(f"read as {layout.describe()}.")
+            grid.note(f"read as {layout.describe()}.", routine=True)
         entries, _ = read_entries(grid, header, layout, options)
     key = entries.keys[0]
     weights = dict(zip(key.texts, np.bincount(key.codes, entries.amounts).tolist(), strict=False))
@@ -35,7 +35,7 @@ def read_reference(source: Source, options: ReadOptions = NO_OPTIONS) -> Referen
     if not math.isclose(total, 1, rel_tol=1e-9):
         grid.note(f"the values sum to {total:,.10g}, and were normalised to sum to 1.")
     notes = tuple(dict.fromkeys([*grid.notes, *label_notes(labels)]))
-    return Reference(labels, tuple(weights[label] / total for label in labels), notes)
+    return Reference(labels, tuple(weights[label] / total for label in labels), notes, source.name)
 
 
 def _weight_column(grid: Grid, columns: list[Column], options: ReadOptions) -> Column:

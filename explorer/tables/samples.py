@@ -39,11 +39,14 @@ def settled_header(grid: Grid, options: ReadOptions) -> tuple[Header, list[Colum
         raise grid.refusal(message, "header", header.line)
     columns = describe_columns(header)
     if header.skipped and not options.header:
-        grid.note(f"skipped {counted(header.skipped, 'line')} of titles or units above the data.")
+        grid.note(
+            f"skipped {counted(header.skipped, 'line')} of titles or units above the data.", routine=True
+        )
     if options.header is None and not header.line:
         grid.note("found no header. If the first line is one, choose it (--header).")
     elif options.header is None and not grid.fixed_header and not any(c.is_numeric for c in columns):
-        grid.note(f"took line {header.line} for the header. If it is data, choose no header (--header 0).")
+        cure = "If it is data, choose no header (--header 0)."
+        grid.note(f"took line {header.line} for the header. {cure}", routine=True)
     return header, columns
 
 
@@ -104,7 +107,9 @@ def _note_assumptions(grid: Grid, layout: Layout, columns: list[Column], options
         assumed = not options.count_column
     if assumed or not options.columns or (layout.group and not options.group_column):
         cure = "the count column (--count-column)" if layout.shape == "rows" else "the shape (--shape)"
-        grid.note(f"read as {layout.describe()}. If not, choose the columns (--column) or {cure}.")
+        grid.note(
+            f"read as {layout.describe()}. If not, choose the columns (--column) or {cure}.", routine=True
+        )
 
 
 def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:

@@ -1,12 +1,16 @@
 """What the readers take and return. All of it is frozen and can cross a process boundary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from explorer.testers.errors import InputError
 
 SHAPES = ("rows", "counts", "table")
+
+
+class Routine(str):
+    """A note that only says how a file was understood. Any other note could bear on the verdict."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +48,9 @@ class ReadOptions:
     decimal: str | None = None
 
     def __post_init__(self) -> None:
-        for field in ("columns", "groups", "missing"):
-            value = getattr(self, field) or ()
-            object.__setattr__(self, field, (value,) if isinstance(value, str) else tuple(value))
+        for name in ("columns", "groups", "missing"):
+            value = getattr(self, name) or ()
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         if self.shape and self.shape not in SHAPES:
             raise InputError(f"The shape (--shape) is rows, counts or table, not {self.shape!r}.", "shape")
         if self.decimal and self.decimal not in (".", ","):
@@ -113,4 +117,5 @@ class Reference:
 
     labels: tuple[str, ...]
     probabilities: tuple[float, ...]
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    name: str = field(default="", compare=False)

@@ -75,7 +75,7 @@ _ALL = (
         "closeness",
         "Do two data sets share one distribution?",
         "each other",
-        "difference between the two distributions",
+        "difference between the distributions",
         {
             "tuned": Method(closeness.NormalisedDifference, closeness.tuned),
             "paper": Method(closeness.SplitDifference, closeness.paper, row_step=lambda: 2),
@@ -116,7 +116,7 @@ _ALL = (
         "independence",
         "Are two variables unrelated?",
         "independence",
-        "dependence between the two variables",
+        "dependence between the variables",
         {
             "tuned": Method(independence.ClippedIndependence, independence.tuned),
             "paper": Method(

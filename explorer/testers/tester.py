@@ -115,12 +115,12 @@ class Tester:
         epsilon = epsilon and rounded_up(epsilon, largest)
         afforded = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
         rho = rounded_up(afforded, MAX_RHO) if afforded <= MAX_RHO else None
-        offer = f"ε = {epsilon:g} at this ρ" if epsilon else "no ε at this ρ"
+        offer = f"ε = {epsilon:g} at this ρ" if epsilon else "not even the largest ε at this ρ"
         error = TooFewRows(
             f"Too few rows: {self.rows:,} are needed {self.kind.rows_unit}, and "
             f"{'the smaller one' if self.kind.data_sets > 1 else 'the data'} has {rows:,}. "
-            f"These rows afford {offer}{f', or ρ = {rho:g} at this ε' if rho else ''}. "
-            f"Collect more rows{', or raise epsilon or rho' if epsilon or rho else ''}.",
+            f"These rows afford {offer}{f'; or ρ = {rho:g} at this ε' if rho else ''}. "
+            f"Collect more rows{', or raise ε or ρ' if epsilon or rho else ''}.",
             "rows",
         )
         error.epsilon, error.rho = epsilon, rho

@@ -82,6 +82,8 @@ def test_presentation_enlarges_one_plot_and_the_type(window, qtbot):
     size, views = QApplication.font().pointSizeF(), window.explore.grid.views
     qtbot.keyClick(window, Qt.Key.Key_F5)
     assert (window.isFullScreen(), QApplication.font().pointSizeF() > 1.3 * size) == (True, True)
+    window.panel.show()
+    assert window.minimumSizeHint().width() <= 1280
     qtbot.keyClick(window, Qt.Key.Key_PageDown)
     assert [view.isVisible() for view in views] == [False, False, False, True]
     qtbot.keyClick(window, Qt.Key.Key_Escape)

@@ -135,7 +135,7 @@ def test_a_pin_stays_as_a_ghost_with_a_table(window, qtbot, settle, type_in):
     kept = lines(plot)["Tuned"].y.tolist()
     qtbot.mouseClick(window.explore.pin, LEFT)
     type_in(window.panel.controls["rho"].box, 0.2)
-    assert settle(window).table.rows[1][:3] == ("Pin 1", "ρ: 0.1", old)
+    assert settle(window).table.rows[1][:3] == ("Pin 1", "ρ: 0.1", f"{old:,}")
     assert lines(plot)["Pin 1"].y.tolist() == kept
 
 
@@ -180,3 +180,17 @@ def test_each_page_fits_and_its_controls_are_named_and_reachable(window, settle,
     ] == []
     assert window.minimumSizeHint().width() <= 1280
     assert window.height() == 720
+
+
+def test_typing_survives_a_running_simulation_and_leaves_nothing_behind(window, qtbot, settle, type_in):
+    box, other = (window.panel.controls[field].box for field in ("epsilon", "n"))
+    window.store.edit(seed=2)
+    box.setFocus()
+    box.selectAll()
+    settle(window)
+    qtbot.keyClicks(box, "0.2\r")
+    assert window.store.experiment.epsilon == 0.2
+    type_in(other, "abc")
+    box.setFocus()
+    qtbot.keyClick(box, Qt.Key.Key_Z, CONTROL)
+    assert (box.text(), other.text()) == ("0.1", "100")

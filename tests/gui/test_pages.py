@@ -65,7 +65,7 @@ def test_pasted_cells_are_corrected_and_too_few_rows_mended_in_one_click(window,
     settle(window)
     assert "Too few rows" in page.detail.text()
     qtbot.mouseClick(page.offers.itemAt(0).widget(), LEFT)
-    assert settle(window).headline.startswith("Accept: no departure from uniform")
+    assert settle(window).headline.startswith("Accept: found no departure from uniform")
     assert page.grid.isVisible()
 
 
@@ -95,16 +95,16 @@ def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, s
 
 
 def test_the_lower_bounds_page_walks_through_its_steps(window, qtbot, settle, type_in):
-    page, captions = window.pages["bounds"], set()
+    page, headlines = window.pages["bounds"], []
     qtbot.keyClick(window, Qt.Key.Key_4, Qt.KeyboardModifier.ControlModifier)
     settle(window)
     type_in(window.panel.controls["m"].box, 500)
     for step in range(len(STEPS)):
         click_tab(qtbot, page.sections, step)
-        captions.add(settle(window).caption)
+        headlines.append(settle(window).headline)
         assert page.grid.views[0].isVisible()
     gap = explorer.hard_instance("uniformity", n=100, m=500, epsilon=0.1, xi=0.1).spectral_gap
-    assert (len(captions), f"{gap:.3g}" in page.detail.text()) == (len(STEPS), True)
+    assert (len(set(headlines)), f"{gap:.3g}" in headlines[3]) == (len(STEPS), True)
     choose(window.panel.controls["property"].box, "closeness")
     settle(window)
     assert "fewer rows (500) than categories (100)" in window.panel.controls["m"].error.text()

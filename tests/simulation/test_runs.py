@@ -34,6 +34,12 @@ def test_disagreement_is_the_mean_over_all_pairs_of_runs(stages, rng):
 def test_intervals_cover_the_truth(rng):
     found = [rates(rng.random((300, 1))) for _ in range(400)]
     assert np.mean([each.disagreement.low < 1 / 3 < each.disagreement.high for each in found]) > 0.93
+    for share in (0.004, 0.2, 0.5):  # a fixed threshold, passed rarely, often, or half the time
+        coins, truth = (
+            [rates(1.0 * (rng.random((300, 1)) < share)) for _ in range(400)],
+            2 * share * (1 - share),
+        )
+        assert np.mean([each.disagreement.low <= truth <= each.disagreement.high for each in coins]) > 0.92
     assert 0.92 < np.mean([each.rejection.low < 1 / 2 < each.rejection.high for each in found]) < 0.99
 
 

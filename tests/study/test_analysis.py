@@ -60,6 +60,7 @@ def test_contributions_add_up_to_scipys_chi_square():
     assert (parts.labels[0], parts.observed[0], parts.share.sum()) == ("a × y", 0, pytest.approx(1))
     assert sorted(parts.expected) == pytest.approx(sorted(expected.expected_freq.ravel()))
     two = contributions(analysed("closeness", listing(x=300, z=120), listing(x=80, y=410, z=90)))
+    assert two.distance == pytest.approx(410 / 580)
     assert (two.residual**2).sum() == pytest.approx(expected.statistic)
 
 
@@ -105,3 +106,16 @@ def test_the_data_becomes_the_truth():
     experiment = as_truth(found, Experiment().edited(property="closeness"))
     assert np.array(experiment.truth) == pytest.approx(np.array([[0.6, 0.4, 0, 0], [0, 0.5, 0.5, 0]]))
     assert experiment.true_distance == pytest.approx(0.6)
+
+
+def test_what_could_explain_a_verdict_stands_beside_it():
+    plain = analysed("uniformity", listing(a=500, b=500))
+    assert plain.notes and not verdict_view(plain, Experiment()).caption
+    odd = verdict_view(analysed("uniformity", listing(a=500, NA=500), n=(3,)), Experiment())
+    assert "'NA'" in odd.caption and "1 of the 3 categories" in odd.caption
+    assert "distance is 0.33" in odd.detail
+
+
+def test_a_variable_with_one_label_is_refused():
+    with pytest.raises(explorer.InputError, match="'b' has only one label"):
+        analysed("independence", "a,b,count\nx,same,500\ny,same,500\n")

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from explorer import Estimate, Experiment
+from explorer import Experiment
 from explorer.simulation.families import FAMILIES
 from explorer.study import saving, wording
 from explorer.study.views.charts import Line
@@ -36,20 +36,24 @@ def printed(script, capsys):
 )
 def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
     view = finished(explore(QUICK.edited(**changes)))
-    found = re.findall(r"disagreement (Estimate\(.*?\))", printed(view.script(None), capsys))
-    own, rival = (eval(each, {"Estimate": Estimate}) for each in found)
-    assert f"({wording.interval(own)})" in view.headline
-    assert view.headline.endswith(f": {wording.percent(min(rival.value, 0.5))}.")
+    own, rival = re.findall(r"disagreement: (.*?)% (\(.*\))", printed(view.script(None), capsys))
+    shown = re.search(r"in (.*)% of repeats (\(.*\))\. .*: (.*)%", view.headline)
+    assert (float(shown[1]), shown[2], float(shown[3])) == (
+        min(float(own[0]), 50),
+        own[1],
+        min(float(rival[0]), 50),
+    )
 
 
 def test_the_other_pages_scripts_give_their_numbers(data, capsys):
-    plan, bounds = (next(JOBS[page](replace(QUICK, page=page))) for page in ("plan", "bounds"))
+    plan = next(JOBS["plan"](QUICK))
     assert plan.headline.startswith(f"{int(printed(plan.script(None), capsys).split()[0]):,} rows")
-    gap, information = map(float, printed(bounds.script(None), capsys).split())
-    assert (wording.number(gap) in bounds.detail, wording.number(information, 2) in bounds.headline) == (
-        True,
-        True,
-    )
+    for step, digits in ((3, 3), (1, 2)):
+        view = finished(JOBS["bounds"](replace(QUICK, section=step)))
+        assert (
+            wording.number(float(printed(view.script(None), capsys).split()[3 - digits]), digits)
+            in view.headline
+        )
     *_, outcome = judge(
         Request((Source(data("flights_origin_month")),)), QUICK.edited(property="independence")
     )

@@ -48,6 +48,7 @@ class DataPage(Page):
         self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notes.setAccessibleName("What was read, and notes")
         self.notes.setTabChangesFocus(True)
+        self.grid.is_one_row = True
         self._add_buttons()
         place = self.column.indexOf(self.table)
         self.column.removeWidget(self.table)
@@ -111,6 +112,11 @@ class DataPage(Page):
         self.show_sections(SECTIONS, 0)
         self.store.edit(page="data", **changes)
         self.refresh()
+
+    def clear(self) -> None:
+        self.runner.cancel()
+        self.request = Request()
+        self.use_protocol(None)
 
     def open_sample(self, sample: resources.Sample) -> None:
         self.use_protocol(None)
@@ -194,30 +200,24 @@ class DataPage(Page):
         is_reading, error = bool(self.request.sources) and outcome.progress < 1, outcome.error
         self.stale.stop()
         self.headline.setText(self._headline(is_reading))
-        self.detail.setText(
-            outcome.view.detail if outcome.view else without_flags(str(error or self._terms()))
-        )
+        self.detail.setText(outcome.view.detail if outcome.view else without_flags(str(error or "")))
+        self.caption.setText(without_flags(outcome.view.caption) if outcome.view else self._terms())
+        set_look(self.caption, "warning" * bool(outcome.view))
         set_look(self.detail, "error" if error else "muted")
         self.show_offers(outcome.offers)
         self.show_progress("Reading…" if is_reading else self._terms() * bool(outcome.view), outcome.progress)
         self.reading.show_outcome(self.request, outcome)
         found, dataset = outcome.analysis, outcome.dataset
-        lines = (
-            [*report.what_was_read(found), found.rows_sentence(), *found.notes]
-            if found
-            else dataset.notes
-            if dataset
-            else []
-        )
+        lines = [*report.what_was_read(found), found.rows_sentence()] if found else []
+        lines += found.notes if found else dataset.notes if dataset else ()
         self.notes.setPlainText("\n".join(f"• {without_flags(line)}" for line in lines))
         if outcome.view and outcome.view.table:
             self.grid.set_charts(outcome.view.still(0))
             self.table.set_table(outcome.view.table, stretched=0)
             self.shown.emit(outcome.view)
-        section = 1 if error else 0 if had_error and outcome.view else max(self.sections.currentIndex(), 0)
+        is_mended = had_error and outcome.view and not self.reading.is_browsing
+        section = 1 if error else 0 if is_mended else max(self.sections.currentIndex(), 0)
         self.show_sections(SECTIONS if self.request.sources else (), section)
-        if error and error.field in self.reading.inputs:
-            self.reading.inputs[error.field].setFocus()
         self.save_report.setEnabled(outcome.view is not None)
         for each in (self.save_protocol, self.explore):
             each.setEnabled(found is not None)
@@ -226,6 +226,7 @@ class DataPage(Page):
         self.release.setVisible(self.request.protocol is not None)
         self.second.setVisible(self.store.experiment.kind.data_sets == 2 and bool(self.request.sources))
         self._arrange()
+        self.reading.point_at(error.field if error else None, take_focus=not had_error)
 
     def _headline(self, is_reading: bool) -> str:
         if self.outcome.view:

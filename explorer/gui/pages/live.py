@@ -119,6 +119,7 @@ class ExplorePage(LivePage):
             self.pin,
             self.unpin,
         )
+        self.headline.setToolTip("The bracket holds the simulation's 95% interval.")
         self.refused.connect(lambda: self.pin.setEnabled(False))
         self.shown.connect(lambda: self.pin.setEnabled(True))
 

@@ -16,6 +16,7 @@ from explorer.study.views.view import View
 
 DIM_AFTER_MS = 250  # sooner would flicker during a drag
 SAY_MS = 6000
+LEAST_WIDTH = 640
 FIRST_STEP = 36
 
 
@@ -38,6 +39,7 @@ class Page(QWidget):
         self.stale.timeout.connect(self.grid.dim)
         self._status, self._saying = "", QTimer(self, singleShot=True, interval=SAY_MS)
         self._saying.timeout.connect(lambda: self.status.setText(self._status))
+        self.setMinimumWidth(LEAST_WIDTH)  # or large type would push the window off a small screen
         self.sections.setAccessibleName("Sections")
         self.sections.setDrawBase(False)
         self.sections.setExpanding(False)

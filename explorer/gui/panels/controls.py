@@ -6,12 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QCheckBox, QLabel, QLineEdit, QSlider, QStyle, QWidget
+from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
 from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
-from explorer.gui.widgets import Choice, Text, describe, set_look
-from explorer.study import wording
+from explorer.gui.widgets import Box, Choice, Text, describe, set_look
 from explorer.study.experiment import Experiment
 from explorer.study.saving import OPTIONAL, RANGES, checked_number
 from explorer.testers.errors import InputError
@@ -64,6 +63,9 @@ class Control:
     def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
         raise NotImplementedError
 
+    def forget_typing(self) -> None:
+        self.error.setText("")
+
     def parts(self) -> list[QWidget]:
         return [self.label, *filter(None, self.widgets)]
 
@@ -97,9 +99,9 @@ class NumberControl(Control):
         open: str = "",
         other: QWidget | None = None,
     ) -> None:
-        self._store, self._values, self._text = store, values, ""
+        self._store, self._values = store, values
         self._value: Any = None
-        self.box, self.slider, self.check = QLineEdit(), Slider(), QCheckBox(open)
+        self.box, self.slider, self.check = Box(), Slider(), QCheckBox(open)
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         for widget, name in (
             (self.box, words),
@@ -125,10 +127,10 @@ class NumberControl(Control):
         self.check.setChecked(is_open)
         set_look(self.box, "solved" * is_open)
         text = "" if value is None else self._written(value)
-        if text != self._text or not self.box.isModified():
-            self._text = text
+        if text != self.box.text() and not self.box.isModified():  # setting it would end a selection
+            was_selected = self.box.hasSelectedText()
             self.box.setText(text)
-            self.box.setCursorPosition(0) if not self.box.hasFocus() else None
+            self.box.selectAll() if was_selected else self.box.setCursorPosition(0)
         if self._values and not self.slider.isSliderDown():
             if self.field in limits:
                 self._values = linear(limits[self.field])
@@ -137,10 +139,14 @@ class NumberControl(Control):
             self.slider.setValue(bisect_left(self._values, value or 0))
             self.slider.blockSignals(False)
 
+    def forget_typing(self) -> None:
+        super().forget_typing()
+        self.box.setModified(False)
+
     def _written(self, value: float) -> str:
         if isinstance(RANGES[self.field][0], int):
             return str(value) if self.field == "seed" else f"{value:,}"
-        return wording.number(value, 4).replace("−", "-").replace(",", "")
+        return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
 
     def _slid(self, index: int) -> None:
         (self._store.drag if self.slider.isSliderDown() else self._store.edit)(
@@ -160,8 +166,7 @@ class NumberControl(Control):
         except InputError as error:
             self.error.setText(str(error))
             return
-        self.box.setModified(False)
-        self.error.setText("")
+        self.forget_typing()
         self._store.edit(**{self.field: value})
 
     def _parsed(self, text: str) -> Any:

@@ -20,6 +20,7 @@ from explorer.testers.errors import InputError
 from explorer.testers.registry import METHOD_TITLES, PROPERTIES
 
 When = Callable[[Experiment], Any]
+CHOOSE = "choose a file"
 
 
 def _on(*pages: str) -> When:
@@ -38,6 +39,11 @@ def _has_n(e: Experiment) -> bool:
 
 def _has_table(e: Experiment) -> bool:
     return e.kind.variables == 2 and e.page in ("explore", "plan")
+
+
+def _references(e: Experiment) -> dict[str, str]:
+    opened = {FROM_FILE: e.reference_file.name or "The file's"} if e.reference_file else {}
+    return {name: title for name, (title, _) in REFERENCES.items()} | opened | {CHOOSE: "From a file…"}
 
 
 def _families(e: Experiment) -> dict[str, str]:
@@ -86,13 +92,12 @@ class ParameterPanel(QScrollArea):
             "replicability."
         )
         self._choice("method", "Method", tip, lambda e: METHOD_TITLES)
-        references = {name: title for name, (title, _) in REFERENCES.items()} | {FROM_FILE: "From a file…"}
         tip = "The distribution that the data should fit. A file lists labels and their probabilities."
         self._choice(
             "reference",
             "Reference",
             tip,
-            lambda e: references,
+            _references,
             lambda e: e.kind.has_reference and e.page != "bounds",
         )
         tip = "How many different labels there can be."
@@ -189,6 +194,12 @@ class ParameterPanel(QScrollArea):
         label.setText(str(error))
         self.ensureWidgetVisible(label)
 
+    def cancel_typing(self) -> None:
+        for control in self.controls.values():
+            if isinstance(control, NumberControl) and control.box.isModified():
+                control.forget_typing()
+        self._mirror()
+
     def fit_to_type(self) -> None:
         line = self.fontMetrics().height()
         self.setMinimumWidth(22 * line)
@@ -207,8 +218,9 @@ class ParameterPanel(QScrollArea):
         for widgets, when in self._rows:
             for widget in widgets:
                 widget.setVisible(bool(when(experiment)))
-        for label in (self.error, *(control.error for control in self.controls.values())):
-            label.setText("")
+        self.error.setText("")
+        for control in self.controls.values():
+            control.forget_typing()
         self.question.setText(experiment.kind.question)
         self._mirror()
 
@@ -219,7 +231,7 @@ class ParameterPanel(QScrollArea):
 
     def _chosen(self, field: str, value: str) -> None:
         experiment = self._store.experiment
-        if (field, value) == ("reference", FROM_FILE):
+        if (field, value) == ("reference", CHOOSE):
             self.reference_wanted.emit()
             self._mirror()
         elif field == "solve_for" and experiment.solve_for in self._solved:  # nothing should jump

@@ -8,11 +8,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from explorer.gui.panels.table import TableView
-from explorer.gui.widgets import Choice, Text, describe, row
+from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look
 from explorer.study.views.data import Outcome, Request
 from explorer.study.views.view import Table
 
-SHAPES = {"rows": "A row per observation", "counts": "Labels with counts", "table": "Cross-table"}
+SHAPES = {"rows": "Single rows", "counts": "Counts", "table": "Cross-table"}
 FIXED: dict[str, dict[Any, str]] = {
     "delimiter": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"},
     "encoding": {"utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Windows-1252"},
@@ -21,7 +21,7 @@ FIXED: dict[str, dict[Any, str]] = {
     "shape": SHAPES,
 }
 FIELDS = {
-    "shape": ("Shape", "How the file holds its observations."),
+    "shape": ("Shape", "A row for each observation, labels with their counts, or a cross-table."),
     "columns": ("Labels", "The column of categories."),
     "second": ("Second labels", "The second variable, the second sample, or the second file's column."),
     "count_column": ("Counts", "The column that says how often each label occurred."),
@@ -35,7 +35,7 @@ FIELDS = {
     "decimal": ("Decimal mark", "Decides whether 1.234 is a thousand and more."),
     "encoding": ("Encoding", "How the file stores its letters."),
 }
-TYPED = {"n": "the labels seen", "groups": "A; B", "missing": "such as NA; -99"}
+TYPED = {"n": "the labels seen", "groups": "such as A; B", "missing": "such as NA; -99"}
 PER_LINE = 5
 FLAGS = {"column": "columns", "group": "groups"}
 
@@ -51,7 +51,7 @@ def without_flags(message: str) -> str:
 
 
 def _by_field(values: dict[str, Any]) -> dict[str, Any]:
-    first, second, *_ = [*values["columns"], None, None]
+    first, second = (list(values["columns"]) + [None] * 2)[:2]
     return {"header": values.get("header_line")} | values | {"columns": first, "second": second}
 
 
@@ -61,13 +61,15 @@ class ReadingPanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.inputs: dict[str, Any] = {}
+        self.is_browsing = False  # through a list by its arrow keys, so the form must stay in front
+        self._labels: dict[str, QLabel] = {}
         self.previews = [TableView(f"The first rows of file {number}", sortable=False) for number in (1, 2)]
         self._request, self._titles = Request(), [Text("muted"), Text("muted")]
         form, layout = QGridLayout(), QVBoxLayout(self)
         form.setVerticalSpacing(2)
         for index, (field, (words, tip)) in enumerate(FIELDS.items()):
             self.inputs[field] = self._input(field, words, tip)
-            label = QLabel(words)
+            label = self._labels[field] = QLabel(words)
             label.setBuddy(self.inputs[field])
             line, column = divmod(index, PER_LINE)
             form.addWidget(label, 2 * line, column)
@@ -100,10 +102,18 @@ class ReadingPanel(QWidget):
             view.set_table(Table(shown[0].columns, shown[0].rows) if shown else Table((), ()))
             title.setText(f"The first rows of {shown[0].name}" if shown else "")
 
+    def point_at(self, field: str | None, take_focus: bool) -> None:
+        """Marks the field that a refusal asks for."""
+        field = "second" if field == "columns" and len(self._request.options.columns) == 1 else field
+        for name, label in self._labels.items():
+            set_look(label, "asked" * (name == field))
+        if take_focus and field in self.inputs:
+            self.inputs[field].setFocus()
+
     def _input(self, field: str, words: str, tip: str) -> QWidget:
         if field not in TYPED:
             return Choice(words, tip, lambda value: self._correct(field, value))
-        box = QLineEdit(placeholderText=TYPED[field])
+        box = Box(placeholderText=TYPED[field])
         describe(box, words, tip)
         box.editingFinished.connect(lambda: self._typed(field, box))
         return box
@@ -121,6 +131,7 @@ class ReadingPanel(QWidget):
                 self._correct(field, tuple(filter(None, map(str.strip, box.text().split(";")))))
 
     def _correct(self, field: str, value: Any) -> None:
+        self.is_browsing = getattr(self.inputs[field], "is_stepping", False)
         if field in ("columns", "second"):
             field, value = (
                 "columns",

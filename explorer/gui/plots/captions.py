@@ -39,7 +39,11 @@ class Captions(pg.GraphicsObject):
 
     def arrange(self, chart: Chart, size: QSizeF, type: Type, theme: Theme) -> QRectF:
         """Returns the room that is left for the axes and the marks."""
-        labels = [(mark.label, mark.role, getattr(mark, "top", 0)) for mark in chart.marks if mark.label]
+        labels = [
+            (mark.label, mark.role, isinstance(mark, Heat) and (mark.top, mark.kinds))
+            for mark in chart.marks
+            if mark.label
+        ]
         key = chart.title, chart.x.title, chart.y.title, labels, size, type, theme
         if key != self._key:
             self.prepareGeometryChange()

@@ -24,6 +24,7 @@ class ChartGrid(QWidget):
 
     def __init__(self, store: Store, compact: bool = False) -> None:
         super().__init__()
+        self.is_one_row = False
         self.views: list[ChartView] = []
         self.count = 0
         self.enlarged: int | None = None
@@ -53,7 +54,11 @@ class ChartGrid(QWidget):
         for view in self.views:
             self._grid.removeWidget(view)
             view.setVisible(view in shown)
-        for view, cell in zip(shown, cells(len(shown)), strict=True):
+        places = (
+            [(0, i, 2, 1) for i in range(len(shown))] if self.is_one_row and shown[2:] else cells(len(shown))
+        )
+        self._grid.setColumnStretch(2, int(any(column == 2 for _, column, _, _ in places)))
+        for view, cell in zip(shown, places, strict=True):
             self._grid.addWidget(view, *cell)
 
     def _new_view(self, index: int) -> ChartView:

@@ -74,18 +74,24 @@ class ChartItem(pg.GraphicsWidget):
             return
         chart, line, metrics = self.chart, self.type_.line, self.type_.metrics
         room = self.captions.arrange(chart, self.size(), self.type_, self.theme)
-        height = max(room.height() - 1.35 * line * (chart.x.ticks != ()), 10)
+        tick_lines = min(max((text.count("\n") for _, text in chart.x.ticks or ()), default=0) + 1, 2)
+        height = max(room.height() - (tick_lines + 0.35) * line * (chart.x.ticks != ()), 10)
         y_ticks = scales.ticks(chart.y, int(height / (2.3 * line)))
         widest = max((metrics.horizontalAdvance(text) + 0.6 * line for _, text in y_ticks), default=0)
         left = room.left() + line * math.ceil(widest / line)  # so that the frame stays put as numbers change
         width = max(room.right() - left - line * (not self._compact), 10)
         self.frame = QRectF(left, room.top(), width, height)
         x_ticks = scales.ticks(chart.x, int(width / (4.6 * line)))
+        each, elide = width / max(len(x_ticks), 1) - 4, Qt.TextElideMode.ElideRight
         if chart.x.ticks:
-            each, elide = width / len(x_ticks) - 2, Qt.TextElideMode.ElideRight
-            x_ticks = [(share, metrics.elidedText(text, elide, each)) for share, text in x_ticks]
+            x_ticks = [
+                (share, "\n".join(metrics.elidedText(part, elide, each) for part in text.split("\n")[:2]))
+                for share, text in x_ticks
+            ]
+        elif any(metrics.horizontalAdvance(text) > each for _, text in x_ticks):
+            x_ticks = x_ticks[::2]
         self._place("left", y_ticks, QRectF(0, room.top(), left, height))
-        self._place("bottom", x_ticks, QRectF(left, self.frame.bottom(), width, 1.6 * line))
+        self._place("bottom", x_ticks, QRectF(left, self.frame.bottom(), width, (tick_lines + 0.6) * line))
         self.captions.centre_on(self.frame)
 
     def _place(self, side: str, ticks: list[tuple[float, str]], area: QRectF) -> None:

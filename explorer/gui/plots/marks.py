@@ -61,8 +61,8 @@ class Brush:
             low, high = (self.y(each[known]) for each in line.interval)
             band = pg.arrayToQPath(np.append(x, x[::-1]), np.append(low, high[::-1]))
             self.painter.fillPath(band, self.theme.colour(line.role, 0.2))
-        width = 1.4 if line.role in ("threshold", "faint") else 1.8 if line.dashed else 2.3
-        pen = self._pen(line.role, width, line.dashed, 0.55 if line.ghost else 1)
+        width = 1.2 if line.role in ("threshold", "faint") else 1.8 if line.dashed else 2.3
+        pen = self._pen(line.role, width, line.dashed, 0.75 if line.ghost else 1)
         if line.ghost:
             pen.setDashPattern([(4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2)][line.ghost - 1])
         self.painter.strokePath(pg.arrayToQPath(x, self.y(line.y[known])), pen)

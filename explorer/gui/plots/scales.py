@@ -8,8 +8,6 @@ import numpy as np
 from explorer.study import wording
 from explorer.study.views.charts import Axis
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
 
 def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
     """At most about `most` ticks, as (share of the axis, text)."""
@@ -45,8 +43,8 @@ def _logarithmic(axis: Axis, most: int) -> list[float]:
 def _text(axis: Axis, value: float) -> str:
     if axis.percent:
         return f"{100 * value + 0:.4g}%"
-    if value and not 1e-3 <= abs(value) < (1e3 if axis.log and axis.high > 1e5 else 1e7):
+    if value and not 1e-3 <= abs(value) < (1e3 if axis.log and axis.high > 1e5 else 1e6):
         mantissa, exponent = f"{value:.4e}".split("e")
         factor = "" if float(mantissa) == 1 else f"{float(mantissa):g}×"
-        return f"{factor}10{str(int(exponent)).translate(_SUPERSCRIPTS)}"
+        return f"{factor}10{str(int(exponent)).translate(wording.SUPERSCRIPTS)}"
     return f"{value:,.10g}".replace("-", "−") if abs(value) >= 1000 else wording.number(value + 0, 6)

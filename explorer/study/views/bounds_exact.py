@@ -9,7 +9,7 @@ from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
 from explorer.study.experiment import Experiment
 from explorer.study.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Rule, from_zero, spanning
 from explorer.study.views.view import Job, View
-from explorer.study.wording import number
+from explorer.study.wording import number, percent
 from explorer.testers.arrays import Array
 
 ONE_BIT = math.log(2)
@@ -47,11 +47,13 @@ def instance_step(view: View, experiment: Experiment, hard: HardInstance, nearby
         Bars(names[1], "null", edges, other, "outline"),
     )
     x, counts = Axis("The first categories", edges[0], edges[-1]), rng.poisson(rates[0])
-    states = hard.walk.likely_states(49)
+    states = hard.walk.likely_states(49 // len(rates))
     laws = [np.exp(each.log_pmf(states)) for each in (mixture, unbiased)]
     state_edges, names_of_states = np.arange(states.shape[1] + 1) - 0.5, _names(states)
     yield replace(
         view,
+        headline=f"A source built to fool tests: it lies {number(hard.xi / 2)} from the null, and a lab "
+        f"sees {hard.m:,} rows.",
         caption=INSTANCE[hard.property],
         charts=(
             Chart("One instance", x, from_zero("Expected rows", rates), bars),
@@ -86,7 +88,14 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
     for bias in biases:
         by_bias.append(hard.information(float(bias)))
         yield None
-    bit = Rule("One bit: enough to tell", "faint", ONE_BIT, horizontal=True)
+    information = hard.information(nearby)
+    judged = "cannot" if information < ONE_BIT / 2 else "might"
+    view = replace(
+        view,
+        headline=f"{hard.m:,} rows {judged} tell a bias of {number(hard.xi)} from one of {number(nearby)}: "
+        f"they hold at most {number(information, 2)} nats, and a sure answer takes {ONE_BIT:.2f}.",
+    )
+    bit = Rule("One bit, or 0.69 nats", "faint", ONE_BIT, horizontal=True)
     yield replace(
         view,
         caption=f"{LEMMAS[hard.property][0]}. A coin picks ξ = {number(hard.xi)} or {number(nearby)}, "
@@ -107,7 +116,7 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
             Chart(
                 f"What {hard.m:,} rows can tell from ξ = {number(hard.xi)}",
                 Axis("The other bias ξ", 0, biases[-1]),
-                Axis("Mutual information (nats)", 0, 2 * ONE_BIT),
+                Axis("Mutual information (nats)", 0, 1.15 * min(max(by_bias), 2 * ONE_BIT) or 1),
                 (
                     Line("Bound", "ink", biases, np.array(by_bias)),
                     bit,
@@ -131,6 +140,8 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
     path = walk.simulate(WALK_STEPS, np.random.default_rng(experiment.seed))
     yield replace(
         view,
+        headline=f"A walk from sample to sample forgets {percent(walk.spectral_gap)} of its past at each "
+        f"step: a spectral gap of {number(walk.spectral_gap)}.",
         caption=f"{LEMMAS[hard.property][1]}. From one sample, guess an instance that could have made it, "
         "then draw a second sample from that instance: a replicable tester must answer both alike. With "
         "few rows this walk soon forgets its start, so the tester must answer nearly all samples at this "
@@ -174,10 +185,10 @@ class WalkAnimation:
 
 
 def _names(states: Array) -> tuple[str, ...]:
-    return tuple(",".join(map(str, state)) for state in states.T)
+    return tuple(" & ".join(map(str, state)) for state in states.T)
 
 
 def _state_axis(title: str, states: Array) -> Axis:
     names = _names(states)
-    ticks = tuple(enumerate(names))[:: len(names) // 7 + 1]
-    return Axis(title + " (p, q)" * (len(states) - 1), -0.5, len(names) - 0.5, ticks=ticks)
+    ticks = tuple(enumerate(names))[:: len(names) // 6 + 1]
+    return Axis(title + ", p & q" * (len(states) - 1), -0.5, len(names) - 0.5, ticks=ticks)

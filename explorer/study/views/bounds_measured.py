@@ -10,7 +10,7 @@ from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
 from explorer.simulation.estimates import Estimate, mean_estimate
 from explorer.simulation.runs import Runs, simulate
 from explorer.study.experiment import Experiment
-from explorer.study.views.charts import Axis, Chart, Dots, Line, Mark, Rule, Span, spanning
+from explorer.study.views.charts import Axis, Chart, Dots, Line, Mark, Rule, spanning
 from explorer.study.views.curves import estimated_line
 from explorer.study.views.view import Job, View, paced
 from explorer.study.wording import number, percent
@@ -68,13 +68,15 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
         y, places = Axis("The tester accepts", -0.02, 1.02, percent=True), 1.0 + np.arange(len(here))
         return replace(
             view,
+            headline=f"With {tester.rows:,} rows, a test accepts this source {value.mean():.0%} of the "
+            f"time, so two labs disagree {np.mean(2 * value * (1 - value)):.0%} of the time.",
             caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A correct tester accepts at ξ = 0 and "
             "rejects at ξ = 2ε, and few rows let it change its mind only slowly, so over a wide range of "
             "ξ it accepts about half the time. Instances drawn at one ξ all get about the same rate, so "
             "on each, labs often disagree.",
             charts=(
                 Chart(
-                    f"Acceptance with {tester.rows:,} rows passes slowly through ½",
+                    "Acceptance changes only slowly with ξ",
                     Axis("Bias ξ (the true distance is ξ/2)", 0, biases[-1]),
                     y,
                     (
@@ -98,7 +100,7 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
             progress=len(here) / INSTANCES,
         )
 
-    yield replace(view, progress=0, predicted=True)
+    yield replace(view, headline="Simulating…", progress=0, predicted=True)
     yield from paced(work(), frame)
 
 
@@ -108,32 +110,31 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     most = max(DEFINITIONS[hard.property].most_rows(hard.n) // 2, 1)
     runs, methods = max(experiment.runs // 50, 4), tuple(planned.kind.methods)
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
+    capped = " Past n/2 rows, the instance stays that of m = n/2." * bool(rows[-1] > most)
     rate = _theorem_rate(experiment)
-    found: dict[tuple[str, int], list[float]] = {key: [] for key in testers}
+    found: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
 
     def work() -> Iterator[None]:
         # ξ is spread evenly over its range, in an order in which every beginning is spread too.
         for share in (0.5 + np.arange(2 * INSTANCES) * 0.618034) % 1:
             for (method, m), tester in testers.items():
                 instance = replace(hard, m=min(int(m), most), xi=share * view.limits["xi"])
-                found[method, m].append(_runs(tester, instance, runs, rng).disagreement.value)
+                found[method, m][share] = _runs(tester, instance, runs, rng).disagreement.value
                 yield
 
     def frame() -> View:
-        marks: list[Mark] = []
+        lines = {}
         for method in methods:
-            done = [np.array(found[method, m]) for m in rows if found[method, m]]
+            done = [np.array(sorted(found[method, m].items()))[:, 1] for m in rows if found[method, m]]
             means = [mean_estimate(each, runs) for each in done]
-            marks.append(estimated_line(METHOD_TITLES[method], method, rows[: len(done)], means))
-        marks.append(rate)
-        x = spanning(f"Rows {planned.kind.rows_unit}", rows, log=True, pad=0.02)
-        if rows[-1] > most:
-            marks.insert(
-                0,
-                Span(
-                    "", "faint", max(most, x.low), x.high, "more rows than n/2: the instance stays at m = n/2"
-                ),
-            )
+            lines[method] = estimated_line(METHOD_TITLES[method], method, rows[: len(done)], means)
+        marks: list[Mark] = [*lines.values(), rate]
+        x, own = spanning(f"Rows {planned.kind.rows_unit}", rows, log=True, pad=0.02), lines["tuned"]
+        eighth = max(len(own.x) - 4, 0)
+        headline = (
+            f"The tuned test's labs disagree {own.y[-1]:.0%} of the time with {own.x[-1]:,} rows, and "
+            f"{own.y[eighth]:.0%} with {own.x[eighth]:,}."
+        )
         marks += [
             Rule(f"ρ = {percent(planned.rho)}", "faint", planned.rho, horizontal=True),
             Rule("Planned rows", "here", planned.rows),
@@ -141,10 +142,11 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
         count = sum(map(len, found.values()))
         return replace(
             view,
+            headline=headline,
             caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the "
             "wider the range of ξ in which any correct tester wavers, and the more often two labs "
             "disagree. χ² can lie lower on this average: its trouble sits at one ξ, and with few rows it "
-            "simply misses ε.",
+            f"simply misses ε.{capped}",
             charts=(
                 Chart(
                     "Disagreement on the hard instance as the rows fall below plan",
@@ -157,7 +159,7 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
             progress=count / (2 * INSTANCES * len(testers)),
         )
 
-    yield replace(view, progress=0, predicted=True)
+    yield replace(view, headline="Simulating…", progress=0, predicted=True)
     yield from paced(work(), frame)
 
 

@@ -153,10 +153,10 @@ def as_truth(found: Analysis, experiment: Experiment) -> Experiment:
         own, sizes = [each.tolist() + [0] * (shape[0] - len(each)) for each in counts], {"n": shape[0]}
     reference = found.protocol.reference
     return experiment.edited(
-        **sizes
-        | ({"reference": FROM_FILE, "reference_file": replace(reference, notes=())} if reference else {}),
+        **sizes | ({"reference": FROM_FILE, "reference_file": reference} if reference else {}),
         own=tuple(tuple(map(float, each)) for each in own),
         own_name=" and ".join(found.dataset.sample_names),
+        **dict.fromkeys(("title", "question", "watch", "credit"), ""),
         family=OWN,
         distance=None,
         solve_for="rows",

@@ -27,6 +27,7 @@ FIRST_STAGE_FIRES: dict[str, Any] = {
     "solve_for": "nothing",
 }
 FIRST_STAGE_FIRES |= {"family": "diagonal", "marginals": "uniform", "distance": 0.75, "runs": 80}
+FIRST_STAGE_FIRES |= {"question": "", "watch": ""}
 
 
 def explore(experiment: Experiment, afresh: bool = False) -> Job:

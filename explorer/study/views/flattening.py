@@ -37,10 +37,10 @@ class Inside:
         assert isinstance(law, RandomThreshold)
         most, start = 2 * statistic.samples, wording.number(law.knots[0])
         first = (
-            f"Here stage 1 cannot fire: N_a is at most about 2m = {most:,}, and its threshold starts at "
+            f"Here stage 1 cannot fire: Nₐ is at most about 2m = {most:,}, and its threshold starts at "
             f"{start}."
             if law.knots[0] > most
-            else "Stage 1 rejects when too many samples still collide, as Z_a would then be too noisy to "
+            else "Stage 1 rejects when too many samples still collide, as Zₐ would then be too noisy to "
             "replicate."
         )
         return (
@@ -59,7 +59,7 @@ class Inside:
             histogram(f"{name} (sd {wording.number(values.std())})", role, values)
             for name, role, values in (
                 ("One run of Algorithm 1", "paper", np.array(self._singles)),
-                ("Averaged Z_a", "here", self._found.here[0].runs().statistics),
+                ("Averaged Zₐ", "here", self._found.here[0].runs().statistics),
             )
         ]
         return (

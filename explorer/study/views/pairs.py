@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.study.views.charts import Axis, Chart, Dots, Mark, Span
+from explorer.tables.wording import counted
 from explorer.testers import chance
 from explorer.testers.statistic import Scores
 from explorer.testers.thresholds import ThresholdLaw
@@ -42,7 +43,7 @@ class Pairs:
             Dots("Labs disagree", "ink", x[split], a[split], b[split], "big"),
             Dots("The pair's threshold", "threshold", x, at_a[:, self.stage], symbol="dash"),
         ]
-        title = f"{self.title}: {split.sum()} of {len(pairs)} pairs disagree"
+        title = f"{self.title}: {split.sum()} of {counted(len(pairs), 'pair')} split"
         seeds_used = "all with this seed" if self.hold_seed else "each with a fresh seed"
         return Chart(
             title,

@@ -22,6 +22,7 @@ from explorer.testers.search import MAX_RHO, MIN_EPSILON, MIN_RHO, Search
 from explorer.testers.statistic import Domain
 
 SECTIONS = ("What it costs", "Check by simulation")
+CAPTION = "The information reference estimates the fewest rows that any random threshold could need."
 METHODS = ("paper", "tuned")
 POINTS = 13
 MAP_CELLS = 120
@@ -61,7 +62,7 @@ def planning(experiment: Experiment) -> Job:
     for setting in settings:
         _rows(setting)
         yield None
-    yield replace(view, charts=_charts(experiment, now, places, settings), status="")
+    yield replace(view, charts=_charts(experiment, now, places, settings), caption=CAPTION, status="")
 
 
 @lru_cache(maxsize=256)

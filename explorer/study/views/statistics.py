@@ -41,7 +41,7 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     # The planned law stays in view when the threshold is fixed, so that the scale holds still.
     band = law_ends(found.unfixed.laws[-1], found.unfixed.thresholds(seed, freedom)[-1])
     near = spanning("Statistic", null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
-    x = replace(near, title=f"Statistic: {tester.statistic.stages[-1]}")
+    x = replace(near, title=f"Statistic: {wording.subscripted(tester.statistic.stages[-1])}")
     if len(far.heights) and far.edges[-1] < near.at(FARTHEST):
         x = replace(x, high=max(near.high, far.edges[-1]))
     else:
@@ -60,8 +60,8 @@ def stage_pairs(found: Exploration) -> list[Pairs]:
     scores, tester, charts = found.here[0].runs().scores, found.tester, []
     for stage, (law, name) in enumerate(zip(tester.laws, tester.statistic.stages, strict=True)):
         values = scores.values[:, stage], law_ends(law, law.at(0))
-        axis = spanning(name.split()[-1], *values, log=stage == 0, pad=0.07)
-        charts.append(_pairs(found, scores, stage, axis, f"Stage {stage + 1}"))
+        axis = spanning(wording.subscripted(name.split()[-1]), *values, log=stage == 0, pad=0.07)
+        charts.append(_pairs(found, scores, stage, axis, f"Stage {stage + 1} alone"))
     return charts
 
 

@@ -69,7 +69,9 @@ def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
             _worst(found, 0, pair),
             percent(here.rejection.value),
         )
-        rows.append((f"Pin {i}" if i else "Now", wording.listed(what) or "–", found.tester.rows, *figures))
+        rows.append(
+            (f"Pin {i}" if i else "Now", wording.listed(what) or "–", f"{found.tester.rows:,}", *figures)
+        )
     return Table(COLUMNS, tuple(rows))
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -13,22 +14,28 @@ from explorer.study.views.charts import Axis, Bars, Chart, Dots, Rule, Span, fro
 from explorer.study.views.thresholds import law_ends, law_marks
 from explorer.study.views.view import Table, View
 
-SHOWN_BARS = 8
+SHOWN_BARS = 6
+SHOWN_WARNINGS = 2
 FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would squeeze the band to a line
 
 
 def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
     """Raises TooFewRows where there is no verdict."""
     headline, tester, found = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
-    two = len(analysis.counts) == 2
-    columns = ("Category", "In first" if two else "Observed", "Expected", "Residual (σ)", "% of χ²")
-    values = (found.observed, found.expected, found.residual, 100 * found.share)
+    two = found.other is not None
+    columns: dict[str, Any] = (
+        {"In first": found.observed, "In second": found.other} if two else {"Observed": found.observed}
+    )
+    columns |= {"Expected": found.expected, "Residual (σ)": found.residual, "% of χ²": 100 * found.share}
+    rows = zip(found.labels, *(each.tolist() for each in columns.values()), strict=True)
     return View(
         experiment,
         headline,
-        f"{analysis.reason()} {analysis.promise()} {analysis.chi_square_sentence()}",
+        f"{analysis.reason()} {analysis.promise()} The data's own distance is "
+        f"{wording.number(found.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
         (*(_stage_chart(analysis, stage) for stage in range(len(tester.laws))), _largest(found, two)),
-        table=Table(columns, tuple(zip(found.labels, *(each.tolist() for each in values), strict=True))),
+        caption=" ".join(analysis.warnings()[:SHOWN_WARNINGS]),
+        table=Table(("Category", *columns), tuple(rows)),
         parameters=f"{wording.listed(wording.plan_settings(tester))}; seed: {analysis.protocol.seed}.",
         solved={"rows": tester.rows} | tester.statistic.constants(),
         script=partial(scripts.for_verdict, analysis),
@@ -40,7 +47,13 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     low, high = law_ends(law, stage.threshold)
     low = min(low, 0)
     fits = stage.statistic <= low + FARTHEST * (high - low)
-    x = spanning(f"Statistic: {stage.name}", low, high, stage.statistic if fits else 1.5 * high, pad=0.14)
+    x = spanning(
+        f"Statistic: {wording.subscripted(stage.name)}",
+        low,
+        high,
+        stage.statistic if fits else 1.5 * high,
+        pad=0.14,
+    )
     shown = stage.statistic if fits else x.high
     marks, height = law_marks(law)
     label = f"Your data: {wording.number(stage.statistic, 4)}" + ", off the scale" * (not fits)
@@ -61,6 +74,11 @@ def _largest(found: Contributions, two_data_sets: bool) -> Chart:
     bars = Bars(
         "In the first data set" if two_data_sets else "Observed", "here", edges, observed, "separate", labels
     )
-    x = Axis("Category", edges[0], edges[-1], ticks=tuple(enumerate(labels)))
+    x = Axis(
+        "Category",
+        edges[0],
+        edges[-1],
+        ticks=tuple(enumerate(label.replace(" × ", "\n", 1) for label in labels)),
+    )
     marks = bars, replace(bars, label="Expected", role="null", heights=expected, style="outline")
     return Chart("The categories that contribute most", x, from_zero("Rows", observed, expected), marks)
