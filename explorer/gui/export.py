@@ -1,12 +1,13 @@
 """Figures on white, whatever the theme: PNG, SVG and PDF, and the report's images."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 import pyqtgraph as pg
 import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
@@ -125,8 +126,11 @@ class Figure:
             )
             document.setPageMargins(QMarginsF())
             self._paint(QPainter(document))
+        content = self.png() if suffix == ".png" else bytes(buffer.data().data())
+        if suffix == ".svg":
+            content = re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", content)
         with files.replacing(path) as scratch:
-            scratch.write_bytes(self.png() if suffix == ".png" else buffer.data().data())
+            scratch.write_bytes(content)
 
     def _write(self, text: str, left: float, width: float, font: QFont, colour: str) -> float:
         height = QFontMetricsF(font).boundingRect(QRectF(0, 0, width - 8, 1e4), _WRAP, text).height()
@@ -158,7 +162,7 @@ class Figure:
 
 
 def _font(points: float, bold: bool = False) -> QFont:
-    font = QFont(QApplication.font().family())
+    font = QFont(QFontInfo(QApplication.font()).family())  # the real family: SVG viewers know no aliases
     font.setPixelSize(round(points * 96 / 72))
     font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -140,7 +140,7 @@ class Window(QMainWindow):
         self.page.grid.enlarge(
             (self.page.grid.enlarged or self.page.favourite) if self.is_presenting else None
         )
-        self.say("PgDn: next plot.  Ctrl+B: parameters.  Esc: leave." * self.is_presenting)
+        self.say("PgDn: next.  Ctrl+B: panel.  Esc: leave." * self.is_presenting)
 
     def enlarge_next(self, step: int) -> None:
         grid = self.page.grid

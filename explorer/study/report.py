@@ -31,7 +31,6 @@ def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
         for chart, png in zip(view.charts, plots, strict=True)
     )
     assert view.table
-    routine = [note for note in analysis.notes if note not in analysis.warnings()]
     parts = [
         _tag("h1", analysis.sentence()),
         _tag("p", view.detail),
@@ -41,10 +40,7 @@ def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
         _table(view.table.columns, view.table.rows[:SHOWN_CATEGORIES]),
         _tag("h2", "What was read"),
         "<ul>",
-        *(
-            _tag("li", FLAG.sub("", line))
-            for line in [*what_was_read(analysis), analysis.rows_sentence(), *routine]
-        ),
+        *(_tag("li", line) for line in [*what_was_read(analysis), analysis.rows_sentence()]),
         "</ul>",
         _tag("h2", "Methods"),
         _tag("blockquote", methods_paragraph(analysis)),

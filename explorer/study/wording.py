@@ -70,7 +70,9 @@ def settings(experiment: Experiment) -> dict[str, str]:
     if experiment.kind.has_reference:
         name = experiment.reference
         found["reference"] = "from a file" if name == FROM_FILE else families.REFERENCES[name][0]
-    found["threshold"] = "random" if experiment.kind.methods[experiment.method].replicable else "χ²'s"
+    found["threshold"] = (
+        "random" if experiment.kind.methods[experiment.method].replicable else "critical value"
+    )
     if experiment.threshold is not None:
         found["threshold"] = f"fixed at {number(experiment.threshold)}"
     found["truth"] = family_title(experiment)

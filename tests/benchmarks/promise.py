@@ -1,7 +1,8 @@
 """Every family at 21 distances: python -m tests.benchmarks.promise [PROPERTY] [METHOD]
 
-Each point is simulated until its intervals are no wider than ±ρ/20. The greatest of many noisy
-estimates is biased upwards, so the worst points are measured again on fresh runs, and those are shown.
+Each point is simulated until its intervals are no wider than ±ρ/20 (two slow settings of independence take 7
+distances and ±ρ/8). The greatest of many noisy estimates is biased upwards, so the worst points are measured
+again on fresh runs, and those are shown.
 """
 
 import itertools
@@ -13,7 +14,7 @@ import explorer
 from explorer.simulation import families, joints
 from tests.benchmarks.settings import TARGETS, Setting, header, row, shown
 
-SLOW_SETTINGS = [Setting("independence", (20, 10), 0.3, 0.2)]  # for Algorithm 2, at 7 distances
+SLOW_SETTINGS = [Setting("independence", (8, 4), 0.3, 0.2)]  # for Algorithm 2, at 7 distances
 FEWER_ROWS_THAN_LABELS = Setting("independence", (30_000, 2), 0.4, 0.25)
 
 
@@ -24,7 +25,7 @@ def paths(tester):
 
 
 def precise(tester, truth, seed, width):
-    runs = int(4 / width)
+    runs = int(2 / width)
     while True:
         result = explorer.simulate(tester, *truth, runs=runs, seed=seed)
         widest = max((e.high - e.low) / 2 for e in (result.disagreement, result.rejection))

@@ -40,7 +40,7 @@ class Captions(pg.GraphicsObject):
     def arrange(self, chart: Chart, size: QSizeF, type: Type, theme: Theme) -> QRectF:
         """Returns the room that is left for the axes and the marks."""
         labels = [
-            (mark.label, mark.role, isinstance(mark, Heat) and (mark.top, mark.kinds))
+            (mark.label, mark.role, isinstance(mark, Heat) and (mark.ends, mark.kinds))
             for mark in chart.marks
             if mark.label
         ]
@@ -69,6 +69,7 @@ class Captions(pg.GraphicsObject):
             return
         chart, type, frame, size = self._chart, self._type, self._frame, self._size
         pad, line = type.pad, type.line
+        painter.setClipRect(self.boundingRect())  # or the SVG writer keeps the marks' clip
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(type.bold)
         painter.setPen(self._theme.colour("ink"))

@@ -29,7 +29,7 @@ class ChartItem(pg.GraphicsWidget):
     def set_style(self, theme: Theme, font: QFont) -> None:
         self.theme, self.type_ = theme, Type(font, self._compact)
         for axis in self.axes.values():
-            axis.setPen(theme.border)
+            axis.setPen(theme.colour("faint"))
             axis.setTextPen(theme.muted)
             axis.setStyle(tickFont=self.type_.small, autoExpandTextSpace=False, hideOverlappingLabels=False)
         self._arrange()

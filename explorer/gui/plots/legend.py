@@ -55,5 +55,11 @@ def _swatches(mark: Mark) -> list[Mark]:
     if isinstance(mark, Heat):
         if mark.kinds:
             return [Bars(label, role, _ENDS, _ENDS[1:]) for label, role in mark.kinds]
-        return [Heat(f"{mark.label}, 0 to {mark.top:.2g}", mark.role, np.linspace(0.1, 1, 8)[None])]
+        return [
+            Heat(
+                f"{mark.label}, {mark.ends[0]:.2g} to {mark.ends[1]:.2g}",
+                mark.role,
+                np.linspace(0.1, 1, 8)[None],
+            )
+        ]
     return []

@@ -141,7 +141,7 @@ class Brush:
         else:
             full, strength = (
                 np.array(self.theme.colour(heat.role).getRgb()),
-                heat.values[..., None] / heat.top,
+                (heat.values[..., None] - heat.ends[0]) / np.ptp(heat.ends),
             )
         pixels = (surface + (full - surface) * strength)[::-1].astype(np.uint8)
         # Enlarged here, since viewers of SVG and PDF would blur a small image.

@@ -161,7 +161,7 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
                 "One category's steps",
                 _state_axis("To count", states),
                 _state_axis("From count", states),
-                (Heat("Chance of the step", "here", matrix, matrix.max() or 1),),
+                (Heat("Chance of the step", "here", matrix, (0, matrix.max() or 1)),),
             ),
         ),
     )

@@ -102,7 +102,7 @@ class Heat:
     label: str
     role: str
     values: Array
-    top: float = 1
+    ends: tuple[float, float] = (0, 1)  # the values of the palest and the fullest colour
     kinds: tuple[tuple[str, str], ...] = ()
 
 

@@ -45,8 +45,8 @@ def _reading(chart: Chart, mark: Mark, x: float, y: float) -> str:
         nearest = np.argmin(across + 1e-3 * np.abs(chart.y.share(mark.y) - chart.y.share(y)))
         if across[nearest] < 0.0125:
             return " and ".join(text(each[nearest]) for each in (mark.y, mark.to) if each is not None)
-    if isinstance(mark, Rule):
-        return (chart.y if mark.horizontal else chart.x).text(mark.value) + " (drag it)" * bool(mark.field)
+    if isinstance(mark, Rule) and mark.field and abs(chart.x.share(mark.value) - place) < 0.03:
+        return f"{chart.x.text(mark.value)} (drag it)"
     if isinstance(mark, Heat):
         shares = np.clip([chart.y.share(y), place], 0, 0.9999)
         value = mark.values[tuple((shares * mark.values.shape).astype(int))]

@@ -21,9 +21,10 @@ def truth_charts(found: Exploration) -> tuple[Chart, ...]:
     if null.ndim == 2:
         tables = [_pooled(_pooled(each).T).T[::-1] for each in (truth[0], null)]
         rows, columns = (Axis(title, 0, 1, ticks=()) for title in ("Variable 1", "Variable 2"))
-        top = max(table.max() for table in tables)
+        least, most = np.min(tables), np.max(tables)
+        ends = max(least - max(most - least, most / 100) / 3, 0), most  # so that a slight dependence shows
         return tuple(
-            Chart(title, columns, rows, (Heat("Probability", "here", table, top),))
+            Chart(title, columns, rows, (Heat("Probability", "here", table, ends),))
             for title, table in zip(("Joint", "Product of marginals"), tables, strict=True)
         )
 
