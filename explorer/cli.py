@@ -35,7 +35,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if arguments and arguments[0] in commands:
             parser, command = commands[arguments[0]]
-            command(parser().parse_intermixed_args(arguments[1:]))
+            args = parser().parse_intermixed_args(arguments[1:])
+            if getattr(args, "alpha", None) and args.method != "classical":
+                _note("--alpha only matters with --method classical.")
+            command(args)
             return 0
         return application.run(_window_parser().parse_args(arguments).file)
     except InputError as error:

@@ -26,7 +26,7 @@ def main():
         window.grab().save(str(resources.FOLDER / "manual" / f"{name}.png"))
 
     capture("explore")
-    window.data.open_sample(resources.SAMPLES[2])
+    window.model.open_sample(resources.SAMPLES[2])
     capture("your-data")
     window.close()
 

@@ -106,6 +106,7 @@ def test_a_drawn_seed_is_printed_and_an_infinite_statistic_is_valid_json(result)
         ("test --protocol @pi_digit_pairs @pi_digit_pairs", "damaged"),
         ("plan uniformity --n 1 --epsilon 0.1 --rho 0.1", "from 2 to"),
         ("plan uniformity --n 9 --epsilon 0.1 --rho 0.1 --save no/folder.json", "cannot be written"),
+        ("plan uniformity --n 9 --epsilon 0.1 --rho 0.1 --save resources", "is a folder"),
         ("render nothing out.png", "blind-spot"),
         ("render blind-spot out.jpg", ".png, .svg or .pdf"),
         ("missing.csv", "no file"),

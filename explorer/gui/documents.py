@@ -5,9 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
+from PySide6.QtWidgets import QWidget
 
 from explorer.gui import dialogs
-from explorer.gui.pages.data import DataPage
+from explorer.gui.data_model import DataModel
 from explorer.gui.store import Store
 from explorer.study import files, resources, saving
 from explorer.study.experiment import FROM_FILE, Experiment
@@ -27,12 +28,12 @@ def last_state_file() -> Path:
 class Documents(QObject):
     changed = Signal()
     noted = Signal(str)
-    leaving = Signal()  # the user's own experiment is needed, so a tour must end
+    opening = Signal()
 
-    def __init__(self, store: Store, data: DataPage) -> None:
-        super().__init__(data)
+    def __init__(self, store: Store, model: DataModel, parent: QWidget) -> None:
+        super().__init__(parent)
         self.path: Path | None = None
-        self._store, self._data = store, data
+        self._store, self._model, self._parent = store, model, parent
         self._saved: Experiment | None = store.experiment
 
     @property
@@ -47,21 +48,21 @@ class Documents(QObject):
         return [Path(name) for name in QSettings().value("recent", [], list) or []]  # type: ignore[attr-defined]
 
     def choose(self) -> None:
-        if paths := dialogs.choose_files(self._data, "Open", dialogs.ANYTHING):
+        if paths := dialogs.choose_files(self._parent, "Open", dialogs.ANYTHING):
             self.open(paths)
 
     def open(self, paths: Sequence[Path]) -> None:
         """Experiments, protocols or data."""
-        self.leaving.emit()
-        with dialogs.reporting(self._data):
+        self.opening.emit()
+        with dialogs.reporting(self._parent):
             for path in filter(files.is_document, paths):
                 found = saving.load(path)
                 if isinstance(found, Protocol):
-                    self._data.use_protocol(found, path)
+                    self._model.use_protocol(found, path)
                 elif not self.replace(found, path):
                     return
             if sources := [Source(path) for path in paths if not files.is_document(path)]:
-                self._data.add(*sources)
+                self._model.add(*sources)
             for path in paths:
                 self._remember(path)
 
@@ -69,28 +70,31 @@ class Documents(QObject):
         self.replace(resources.open_experiment(str(path)), None)
 
     def replace(self, experiment: Experiment, path: Path | None) -> bool:
-        self.leaving.emit()
+        self.opening.emit()
         if not self.may_discard():
             return False
         self.path, self._saved = path, experiment
         self._store.reset(experiment)
         return True
 
+    def take_as_saved(self, experiment: Experiment) -> None:
+        """For a state that is not the user's own work."""
+        self.path, self._saved = None, experiment
+
     def may_discard(self) -> bool:
         if not self.is_modified:
             return True
-        answer = dialogs.ask_to_save(self._data, self.name)
+        answer = dialogs.ask_to_save(self._parent, self.name)
         return self.save() if answer == dialogs.Button.Save else answer == dialogs.Button.Discard
 
     def save(self, ask: bool = False) -> bool:
-        self.leaving.emit()
         path = self.path
         if ask or path is None:
             path = dialogs.choose_target(
-                self._data, "Save experiment", "experiment.json", "Experiment (*.json)"
+                self._parent, "Save experiment", "experiment.json", "Experiment (*.json)"
             )
         if path:
-            with dialogs.reporting(self._data):
+            with dialogs.reporting(self._parent):
                 saving.save(self._store.experiment, path)
                 self.path, self._saved = path, self._store.experiment
                 self._remember(path)
@@ -99,18 +103,26 @@ class Documents(QObject):
         return False
 
     def save_protocol(self) -> None:
-        experiment = self._store.experiment
-        if experiment.page == "data":
-            self._data.write_protocol()
-        elif path := dialogs.choose_target(self._data, "Save protocol", "protocol.json", dialogs.PROTOCOL):
-            with dialogs.reporting(self._data):
+        """For the data if its page is in front, and otherwise for the panel's settings."""
+        experiment, found = self._store.experiment, self._model.outcome.analysis
+        with dialogs.reporting(self._parent):
+            if experiment.page != "data":
                 protocol = Protocol(experiment.tester, experiment.seed, experiment.labelled_reference())
+            elif found:
+                protocol = found.protocol
+            else:
+                raise InputError(
+                    "A protocol needs the number of categories. Open data, or use the Plan page."
+                )
+            if path := dialogs.choose_target(
+                self._parent, "Save protocol", "protocol.json", dialogs.PROTOCOL
+            ):
                 protocol.save(path)
                 self.noted.emit(f"Saved protocol {protocol.fingerprint()}.")
 
     def choose_reference(self) -> None:
-        for path in dialogs.choose_files(self._data, "Open reference", dialogs.DATA)[:1]:
-            with dialogs.reporting(self._data):
+        for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:
+            with dialogs.reporting(self._parent):
                 reference = read_reference(Source(path))
                 self._store.edit(reference=FROM_FILE, reference_file=reference)
                 self.noted.emit(

@@ -65,6 +65,7 @@ class Runner(QObject):
     def close(self) -> None:
         self._patience.stop()
         process, self.process, self._has_answered = self.process, None, False
+        self.is_busy = False
         self._buffer.clear()
         if process:
             process.blockSignals(True)
@@ -79,11 +80,11 @@ class Runner(QObject):
 
     def _replace_worker(self) -> None:
         self.close()
+        self.is_busy = self._request[2] is not None
         self._send(self._request)
 
     def _died(self) -> None:
         self.close()
-        self.is_busy = False
         self.refused.emit(InputError("The computation stopped, perhaps for want of memory. Try a smaller n."))
 
     def _receive(self) -> None:

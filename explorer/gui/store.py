@@ -19,7 +19,6 @@ class Store(QObject):
         self.experiment = self._committed = experiment
         self.past: list[Experiment] = []
         self.future: list[Experiment] = []
-        self._home: tuple[Experiment, list[Experiment], list[Experiment]] | None = None
 
     def edit(self, **changes: Any) -> None:
         self.set(self.experiment.edited(**changes))
@@ -42,18 +41,6 @@ class Store(QObject):
         self.past, self.future, self._committed, self.experiment = [], [], experiment, experiment
         self.changed.emit(False)
         self.history_changed.emit()
-
-    def visit(self, experiment: Experiment) -> None:
-        """Shows an experiment with a history of its own, until `come_back`."""
-        self._home = self._home or (self.experiment, self.past, self.future)
-        self.reset(experiment)
-
-    def come_back(self) -> None:
-        if home := self._home:
-            self._home = None
-            self.reset(home[0])
-            _, self.past, self.future = home
-            self.history_changed.emit()
 
     def undo(self) -> None:
         self._travel(self.past, self.future)

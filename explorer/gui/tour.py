@@ -1,10 +1,12 @@
 """A two-minute tour that moves the real controls."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QEasingCurve, QVariantAnimation
 from PySide6.QtWidgets import QFrame
 
+from explorer.gui.documents import Documents
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row
 from explorer.study.experiment import Experiment
@@ -63,11 +65,20 @@ STEPS = (
 )
 
 
+def reached(steps: Sequence[Step]) -> Experiment:
+    experiment = Experiment()
+    for step in steps:
+        experiment = experiment.edited(**step.changes, **dict([step.glide] if step.glide else []))
+    return experiment
+
+
 class Tour(QFrame):
-    def __init__(self, store: Store) -> None:
+    """Its steps are ordinary edits, so whatever the user does between them can be undone to, or saved."""
+
+    def __init__(self, store: Store, documents: Documents) -> None:
         super().__init__()
         self.index = -1
-        self._store = store
+        self._store, self._documents = store, documents
         self.text = Text()
         self.back = button("Back", "The previous step.", lambda: self.go(self.index - 1))
         self.next = button("Next", "The next step.", lambda: self.go(self.index + 1))
@@ -76,13 +87,14 @@ class Tour(QFrame):
         self._glide.setDuration(GLIDE_MS)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutSine)
         self._glide.valueChanged.connect(self._glided)
-        self._field = ""
+        self._glide.finished.connect(store.commit)
         layout = row(self.text, self.back, self.next, self.leave)
         layout.setStretch(0, 1)
         layout.setContentsMargins(10, 4, 6, 4)
         self.setLayout(layout)
         self.setProperty("look", "notice")
         self.hide()
+        documents.opening.connect(self.end)
 
     def offer(self) -> None:
         self._present(
@@ -92,38 +104,33 @@ class Tour(QFrame):
     def go(self, index: int) -> None:
         if index >= len(STEPS):
             self.end()
-            return
-        self.index, step, experiment = index, STEPS[index], Experiment()
-        for earlier in STEPS[:index]:
-            experiment = experiment.edited(
-                **earlier.changes, **dict([earlier.glide] if earlier.glide else [])
+        elif self.index >= 0 or self._documents.replace(Experiment(), None):
+            self._finish_glide()
+            self.index, step = index, STEPS[index]
+            self._documents.take_as_saved(reached(STEPS[: index + 1]))
+            self._store.set(reached(STEPS[:index]).edited(**step.changes))
+            if step.glide:
+                self._glide.setStartValue(float(getattr(self._store.experiment, step.glide[0])))
+                self._glide.setEndValue(step.glide[1])
+                self._glide.start()
+            self._present(
+                f"{index + 1} of {len(STEPS)}.  {step.text}", "Next" if index + 1 < len(STEPS) else "Finish"
             )
-        self._stop()
-        self._store.visit(experiment.edited(**step.changes))
-        if step.glide:
-            self._glide.setStartValue(float(getattr(experiment, step.glide[0])))
-            self._glide.setEndValue(step.glide[1])
-            self._field = step.glide[0]
-            self._glide.start()
-        self._present(
-            f"{index + 1} of {len(STEPS)}.  {step.text}", "Next" if index + 1 < len(STEPS) else "Finish"
-        )
-        self.next.setFocus()
+            self.next.setFocus()
 
     def end(self) -> None:
-        self._stop()
-        if self.index >= 0:
-            self.index = -1
-            self._store.come_back()
+        self._finish_glide()
+        self.index = -1
         self.hide()
 
-    def _stop(self) -> None:
-        self._field = ""
-        self._glide.stop()
+    def _finish_glide(self) -> None:
+        if self._glide.state() == QVariantAnimation.State.Running:
+            self._glide.setCurrentTime(self._glide.duration())
 
     def _glided(self, value: float) -> None:
-        if self._field:
-            self._store.drag(**{self._field: round(value, 3)})
+        glide = STEPS[self.index].glide
+        if glide and self._glide.state() == QVariantAnimation.State.Running:
+            self._store.drag(**{glide[0]: round(value, 3)})
 
     def _present(self, text: str, onward: str) -> None:
         self.text.setText(text)

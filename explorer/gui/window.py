@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, 
 
 from explorer.gui import dialogs, theme
 from explorer.gui.application import NAME
+from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
 from explorer.gui.menus import Menus
 from explorer.gui.pages.data import DataPage
@@ -38,9 +39,11 @@ class Window(QMainWindow):
         self.is_presenting = False
         theme.apply(self.theme)
         self.runner, self.store = runner, Store(Experiment())
-        self.panel, self.tour = ParameterPanel(self.store), Tour(self.store)
-        self.explore, self.data = ExplorePage(self.store, runner), DataPage(self.store)
-        self.documents = Documents(self.store, self.data)
+        self.model = DataModel(self.store)
+        self.documents = Documents(self.store, self.model, self)
+        self.panel, self.tour = ParameterPanel(self.store), Tour(self.store, self.documents)
+        self.explore = ExplorePage(self.store, runner)
+        self.data = DataPage(self.store, self.model, self.documents.save_protocol)
         plan, bounds = (
             PlanPage(self.store, runner, self.documents.save_protocol),
             BoundsPage(self.store, runner),
@@ -88,18 +91,17 @@ class Window(QMainWindow):
     def _connect(self) -> None:
         self.store.changed.connect(self._changed)
         self.documents.changed.connect(self._retitle)
-        self.documents.leaving.connect(self.tour.end)
         self.documents.noted.connect(self.say)
         self.tabs.currentChanged.connect(lambda index: self.store.edit(page=list(PAGES)[index]))
         self.panel.reference_wanted.connect(self.documents.choose_reference)
         self.panel.truth.menu_wanted.connect(self.sharing.pop_up)
-        self.data.protocol_changed.connect(self._lock)
+        self.model.changed.connect(self._lock)
         self.about_example.dismissed.connect(lambda: self.store.edit(question="", watch=""))
         for page in self.pages.values():
             page.shown.connect(self._shown)
             page.refused.connect(self.panel.show_error)
             page.grid.menu_wanted.connect(self.sharing.pop_up)
-        for runner in (self.runner, self.data.runner):
+        for runner in (self.runner, self.model.runner):
             runner.crashed.connect(self._crashed)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -119,7 +121,7 @@ class Window(QMainWindow):
 
     def start_afresh(self) -> None:
         if self.documents.replace(Experiment(), None):
-            self.data.clear()
+            self.model.clear()
 
     def on_live_page(self, method: str) -> None:
         getattr(self.page, method, lambda: None)()
@@ -163,7 +165,7 @@ class Window(QMainWindow):
             if not self.is_presenting:
                 QSettings().setValue("geometry", self.saveGeometry())
                 QSettings().setValue("splitter", self.splitter.saveState())
-            for runner in (self.runner, self.data.runner):
+            for runner in (self.runner, self.model.runner):
                 runner.close()
 
     def _changed(self, gesture: bool = False) -> None:
@@ -186,7 +188,8 @@ class Window(QMainWindow):
             self.panel.show_view(view)
 
     def _lock(self) -> None:
-        self.panel.setEnabled(self.page is not self.data or self.data.request.protocol is None)
+        protocol = self.model.request.protocol if self.page is self.data else None
+        self.panel.lock(self.store.experiment.edited(**protocol.settings()) if protocol else None)
 
     def _retitle(self) -> None:
         self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – {NAME}")
@@ -197,7 +200,7 @@ class Window(QMainWindow):
         theme.apply(self.theme, PRESENTATION_SCALE if self.is_presenting else 1)
 
     def _open_file(self) -> Path | None:
-        return self.data.protocol_file if self.page is self.data else self.documents.path
+        return self.model.protocol_file if self.page is self.data else self.documents.path
 
     def _crashed(self, details: str) -> None:
         self.crash_dialog.tell(details)

@@ -58,6 +58,8 @@ class Analysis:
             return f"Reject: there is a {finding}, which may be below {epsilon}."
         if tester.statistic.uses_every_row:
             return f"Accept: χ² found no significant {finding}."
+        if tester.promised_rho is None:
+            return f"Accept, but this test is not sure to find a {finding} as large as {epsilon}."
         return f"Accept: found no {finding} as large as {epsilon}."
 
     def reason(self) -> str:

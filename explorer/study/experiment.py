@@ -10,6 +10,7 @@ from explorer.simulation import families, paths
 from explorer.simulation.paths import Path, Truth
 from explorer.simulation.runs import checked_truth
 from explorer.tables.values import Reference
+from explorer.testers import checks
 from explorer.testers.arrays import Floats, Shape
 from explorer.testers.errors import InputError
 from explorer.testers.planner import plan
@@ -86,7 +87,7 @@ class Experiment:
 
     @cached_property
     def kind(self) -> Property:
-        return PROPERTIES[self.property]
+        return PROPERTIES[checks.choice(self.property, "property", PROPERTIES)]
 
     @cached_property
     def shape(self) -> Shape:

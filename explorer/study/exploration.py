@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.simulation.prediction import Prediction, Truths, predict, truths_along
-from explorer.study.experiment import OWN, Experiment
+from explorer.study.experiment import Experiment
 from explorer.study.sweeps import SCOUTING_RUNS, Curve, Point, Source
 from explorer.testers.arrays import Floats
 from explorer.testers.search import MAX_ROWS
@@ -23,11 +23,9 @@ class Exploration:
     """`work` yields after each block of runs. Of `curves` and `here`, the tester's comes first."""
 
     def __init__(self, experiment: Experiment, *, with_rival: bool = True, swept: bool = True) -> None:
-        self.experiment, self.tester, self.path = experiment, experiment.tester, experiment.path()
+        self._source = Source(experiment)
+        self.experiment, self.tester, self.path = experiment, experiment.tester, self._source.path
         self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.path.reach)
-        shape = experiment.own if experiment.family == OWN else experiment.marginals
-        key = experiment.family, shape, self.tester.method, self.tester.statistic
-        self._source = Source(hash(key), self.path, experiment.seed, experiment.runs)
         self.testers = [self.tester, self._rival()] if with_rival else [self.tester]
         self.here = [Point(self._source, tester, self.distance) for tester in self.testers]
         self.ends = [Point(self._source, self.tester, distance) for distance in (0.0, self.far)]

@@ -32,7 +32,9 @@ def json_text(document: dict[str, Any]) -> str:
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a scratch file that takes the place of `path` once it is whole."""
     target = Path(os.path.realpath(path))
-    scratch = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is a folder or a device. Give a file's name.")
+    scratch = target.parent / f".{secrets.token_hex(6)}{target.suffix}"
     try:
         scratch.touch(exist_ok=False)
         try:

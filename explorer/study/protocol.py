@@ -9,22 +9,43 @@ from typing import Any
 import numpy as np
 
 from explorer.study import files, records
+from explorer.study.experiment import FROM_FILE
 from explorer.tables.values import Reference
 from explorer.testers import checks
 from explorer.testers.tester import Tester, Verdict
-from explorer.testers.thresholds import CriticalValue
+from explorer.testers.thresholds import CriticalValue, FixedThreshold
 
 
 @dataclass(frozen=True)
 class Protocol:
-    """A tester with its seed. For identity, `reference.labels` gives the order of the counts."""
+    """A tester with its seed. For identity, the counts follow `reference.labels`: by default 1 to n."""
 
     tester: Tester
     seed: int
     reference: Reference | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seed", checks.seed(self.seed))
+        if self.tester.kind.has_reference and self.reference is None:
+            probabilities = self.tester.statistic.domain.reference.tolist()
+            labels = tuple(str(number) for number, _ in enumerate(probabilities, 1))
+            object.__setattr__(self, "reference", Reference(labels, tuple(probabilities)))
+
     def test(self, *counts: Any) -> Verdict:
         return self.tester.test(*counts, seed=self.seed)
+
+    def settings(self) -> dict[str, Any]:
+        """The fields of an experiment that plans likewise."""
+        tester, law, shape = self.tester, self.tester.laws[-1], self.tester.statistic.domain.shape
+        found = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho")}
+        found |= dict(zip(("n1", "n2") if len(shape) == 2 else ("n",), shape, strict=True))
+        found |= {"repetitions": None} | dict(tester.options) | {"seed": self.seed, "solve_for": "rows"}
+        found["threshold"] = law.value if isinstance(law, FixedThreshold) else None
+        if isinstance(law, CriticalValue):
+            found["alpha"] = law.alpha
+        if self.reference:
+            found |= {"reference": FROM_FILE, "reference_file": self.reference}
+        return found
 
     def save(self, path: Path | str) -> None:
         files.write_text(Path(path), self.text())
@@ -55,7 +76,7 @@ class Protocol:
         found = _fingerprint(content)
         reference = records.recorded_reference(content["reference"])
         tester = records.recorded_tester(content, reference.probabilities if reference else None)
-        protocol = cls(tester, checks.seed(content["seed"]), reference)
+        protocol = cls(tester, content["seed"], reference)
         files.require(fingerprint == found, "it was changed after it was saved")
         written, derived = (np.array(each["thresholds"], float) for each in (content, protocol._content()))
         files.require(np.allclose(written, derived, 1e-12, 0, True), "its thresholds are not its seed's")

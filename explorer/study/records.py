@@ -58,7 +58,8 @@ def recorded_tester(record: dict[str, Any], reference: Any) -> Tester:
     rho = checks.number(record["rho"], "rho", "rho", MIN_RHO, MAX_RHO)
     promised = record["promised_rho"]
     promised = promised if promised is None else checks.number(promised, "rho", "promised_rho", 0, MAX_RHO)
-    return Tester(kind.name, record["method"], epsilon, rho, promised, statistic, laws)
+    options = tuple((key, constants[key]) for key in method.options)
+    return Tester(kind.name, record["method"], epsilon, rho, promised, statistic, laws, options)
 
 
 def _law(record: dict[str, Any]) -> ThresholdLaw:

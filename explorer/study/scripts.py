@@ -55,6 +55,7 @@ def for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
         {"reference": list(protocol.reference.probabilities)} if protocol.reference else {"n": tester.n}
     )
     arguments |= {"alpha": law.alpha} if isinstance(law, CriticalValue) else {}
+    arguments |= dict(tester.options)
     made = _loaded(protocol_file) if protocol_file else _call("plan", repr(tester.property), **arguments)
     if first.ndim == 2:
         cells = first.data.tolist(), (first.row.tolist(), first.col.tolist())

@@ -1,14 +1,13 @@
 """Simulated points along a curve, filled a little at a time and remembered between edits."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 
 from explorer.simulation.estimates import Rates
-from explorer.simulation.paths import Path
 from explorer.simulation.runs import Runs, Stream, checked_truth
 from explorer.simulation.samplers import sampler
+from explorer.study.experiment import OWN, Experiment
 from explorer.testers.tester import Tester
 
 SCOUTING_RUNS = 64  # a curve's extra points depend on these runs alone, so they are the same every time
@@ -32,14 +31,14 @@ def forget() -> None:
     _memory.cache_clear()
 
 
-@dataclass(frozen=True)
 class Source:
-    """The truths along one path. Equal keys mean equal paths."""
+    """The truths along an experiment's path. Equal keys mean equal truths."""
 
-    key: Hashable
-    path: Path
-    seed: int
-    runs: int
+    def __init__(self, experiment: Experiment) -> None:
+        self.path, self.seed, self.runs = experiment.path(), experiment.seed, experiment.runs
+        shape = experiment.own if experiment.family == OWN else experiment.marginals
+        # The planner's hardest cases depend on the statistic.
+        self.key = hash((experiment.family, shape, experiment.method, experiment.tester.statistic))
 
 
 class Point:

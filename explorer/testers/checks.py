@@ -13,9 +13,11 @@ MAX_TOTAL = 2**53  # beyond this, floats no longer hold every whole number
 
 
 def number(value: Any, field: str, words: str, low: float, high: float) -> float:
-    if isinstance(value, bool) or not isinstance(value, Real) or not low <= float(value) <= high:
+    slack = 1e-7  # so that a limit still passes after rounding, or as a 32-bit float
+    is_number = isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+    if not (is_number and low - slack * abs(low) <= float(value) <= high + slack * abs(high)):
         raise InputError(f"{words} is {_shown(value)}. Choose a number from {low:g} to {high:g}.", field)
-    return float(value)
+    return min(max(float(value), low), high)
 
 
 def whole(value: Any, field: str, words: str, low: int, high: float = math.inf) -> int:
@@ -61,12 +63,15 @@ def probabilities(values: Any, field: str) -> Floats:
 def _numbers(values: Any, field: str) -> Any:
     try:
         array = np.asarray(values)
+        array = np.array(array.tolist()) if array.dtype == object else array
     except ValueError:
         raise InputError(f"The rows of the {field} differ in length. Give a full array.", field) from None
     if array.dtype.kind not in "iuf":
         raise InputError(f"The {field} must be numbers. Give one number for each category.", field)
-    if not np.isfinite(array).all():
-        raise InputError(f"The {field} must not hold NaN or infinity. Write 0 where there is none.", field)
+    if not np.isfinite(array).all() or (hasattr(values, "filled") and np.any(values.mask)):
+        raise InputError(
+            f"The {field} must not hold NaN, infinity or gaps. Write 0 where there is none.", field
+        )
     if (array < 0).any():
         raise InputError(f"The {field} must not be negative, as {array.min():g} is. Give 0 or more.", field)
     return array

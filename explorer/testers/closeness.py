@@ -9,7 +9,7 @@ import scipy
 from explorer.testers import chance, expectations
 from explorer.testers.arrays import Array, Floats, Ints, Shape
 from explorer.testers.cells import Moments, poisson_pmf
-from explorer.testers.statistic import SUBSETS, CellStatistic, Domain, Scores
+from explorer.testers.statistic import CellStatistic, Domain, Scores, subsets
 from explorer.testers.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
 
 AHEAD = 0.25  # see `envelope`; set by exact enumeration at n = 2
@@ -78,7 +78,7 @@ class SplitDifference(CellStatistic):
         pair, half = _canonical(data), self.rows // 2
         rng = chance.coins(seed, *pair)
         values = []
-        for _ in range(1 if all(counts.sum() == self.rows for counts in pair) else SUBSETS):
+        for _ in range(subsets(pair.sum(axis=1).max(), self.rows, pair.shape[1])):
             halves = []
             for counts in pair:
                 first = chance.subset(counts, half, rng)

@@ -10,7 +10,7 @@ import numpy as np
 from explorer.testers import chance, expectations, identity
 from explorer.testers.arrays import Floats, Shape
 from explorer.testers.cells import ClippedPearson
-from explorer.testers.statistic import SUBSETS, Scores, Statistic
+from explorer.testers.statistic import Scores, Statistic, subsets
 from explorer.testers.table import Table
 from explorer.testers.worst_case import Design, envelope, stabilised
 
@@ -44,7 +44,8 @@ class TableStatistic(Statistic):
         rng = chance.coins(seed, *table)
         if self.uses_every_row or table.counts.sum() == self.rows:
             return self.measure(table, rng)
-        values = [self.measure(table.subset(self.rows, rng), rng).values[0] for _ in range(SUBSETS)]
+        count = subsets(table.counts.sum(), self.rows, len(table.counts))
+        values = [self.measure(table.subset(self.rows, rng), rng).values[0] for _ in range(count)]
         return Scores.single(*np.mean(values, axis=0))
 
 

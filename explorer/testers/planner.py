@@ -60,7 +60,16 @@ def plan(
             threshold, "threshold", "The threshold", -sys.float_info.max, sys.float_info.max
         )
         laws, promised = (*laws[:-1], FixedThreshold(fixed)), None
-    return Tester(property, method, epsilon, rho, promised, chosen.statistic(domain, rows, **constants), laws)
+    return Tester(
+        property,
+        method,
+        epsilon,
+        rho,
+        promised,
+        chosen.statistic(domain, rows, **constants),
+        laws,
+        search.options,
+    )
 
 
 def checked_domain(kind: Property, n: Any, reference: Any) -> Domain:
@@ -102,9 +111,7 @@ def _solve(
     if epsilon is not None:
         words = f"No distribution on this domain is farther than {largest:g} from {kind.null}, and the"
         words = words if isinstance(epsilon, float) and largest < epsilon <= 1 else "The"
-        epsilon = checks.number(
-            epsilon, "epsilon", f"{words} tolerance ε (epsilon)", MIN_EPSILON, largest + 1e-12
-        )
+        epsilon = checks.number(epsilon, "epsilon", f"{words} tolerance ε (epsilon)", MIN_EPSILON, largest)
     if rho is not None:
         rho = checks.number(rho, "rho", "The replicability ρ (rho)", MIN_RHO, MAX_RHO)
     if rows is None:

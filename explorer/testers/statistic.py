@@ -1,5 +1,6 @@
 """What every statistic offers to testers and to the simulation."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -11,7 +12,16 @@ import numpy as np
 from explorer.testers.arrays import Array, Floats, Shape
 from explorer.testers.cells import Moments
 
-SUBSETS = 32  # averaged over when surplus rows have no exact mean
+MOST_SUBSETS = 32
+SUBSET_CELLS = 4_000_000
+
+
+def subsets(have: int, rows: int, cells: int) -> int:
+    """How many subsets to average where surplus rows have no exact mean.
+
+    One keeps the promise. More only steady the statistic, which gains little from a small surplus.
+    """
+    return max(min(math.ceil(4 * MOST_SUBSETS * (1 - rows / have)), MOST_SUBSETS, SUBSET_CELLS // cells), 1)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from explorer.testers import chance, checks
 from explorer.testers.arrays import Floats
 from explorer.testers.errors import InputError
 from explorer.testers.registry import PROPERTIES, Property
-from explorer.testers.search import MAX_RHO, Search, rounded_up
+from explorer.testers.search import MAX_RHO, MIN_RHO, Search, rounded_up
 from explorer.testers.statistic import Scores, Statistic
 from explorer.testers.thresholds import ThresholdLaw
 
@@ -56,6 +56,7 @@ class Tester:
     promised_rho: float | None
     statistic: Statistic
     laws: tuple[ThresholdLaw, ...] = field(repr=False)
+    options: tuple[tuple[str, int], ...] = field(default=(), repr=False, compare=False)  # as given to `plan`
 
     @cached_property
     def rows(self) -> int:
@@ -73,8 +74,7 @@ class Tester:
 
     def search(self) -> Search:
         """Plans like this one, for other rows, ε or ρ."""
-        options = tuple(item for item in self.statistic.constants().items() if item[0] == "pool")
-        return Search(self.kind.methods[self.method], self.statistic.domain.shape, options)
+        return Search(self.kind.methods[self.method], self.statistic.domain.shape, self.options)
 
     def test(self, *counts: Any, seed: int | None = None) -> Verdict:
         """Tests integer counts: two arrays for closeness, else one (2-D or sparse for independence).
@@ -114,13 +114,13 @@ class Tester:
         epsilon = search.epsilon(rows, self.rho, largest)
         epsilon = epsilon and rounded_up(epsilon, largest)
         afforded = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
-        rho = rounded_up(afforded, MAX_RHO) if afforded <= MAX_RHO else None
+        rho = rounded_up(max(afforded, MIN_RHO), MAX_RHO) if afforded <= MAX_RHO else None
         offer = f"ε = {epsilon:g} at this ρ" if epsilon else "not even the largest ε at this ρ"
         error = TooFewRows(
             f"Too few rows: {self.rows:,} are needed {self.kind.rows_unit}, and "
             f"{'the smaller one' if self.kind.data_sets > 1 else 'the data'} has {rows:,}. "
             f"These rows afford {offer}{f'; or ρ = {rho:g} at this ε' if rho else ''}. "
-            f"Collect more rows{', or raise ε or ρ' if epsilon or rho else ''}.",
+            f"Collect more rows{', or plan for what these afford' if epsilon or rho else ''}.",
             "rows",
         )
         error.epsilon, error.rho = epsilon, rho

@@ -15,7 +15,7 @@ from explorer.simulation.runs import checked_truth
 from explorer.tables import ReadOptions, Source, read_dataset
 from explorer.testers.statistic import Scores
 from tests.benchmarks.promise import paths
-from tests.benchmarks.settings import TARGETS, Setting, header, row, shown
+from tests.benchmarks.settings import SETTING, TARGETS, Setting, header, row, shown
 
 DATA = Path(__file__).parents[2] / "resources" / "data"
 
@@ -28,6 +28,7 @@ TABLES += [
     ((200, 200), 0.8, 0.3),
     ((8000, 2), 0.45, 0.3),
     ((60, 60), 0.1, 0.1),
+    ((20, 10), 0.54, 0.1),
 ]
 TWO_STAGE = [
     ((2, 2), 0.4, 0.3),
@@ -93,6 +94,12 @@ def starts(tester, rng):
     shapes = [*real_shapes(tester), *(jolted(flat, rng, strength) for strength in (0.5, 1, 2, 4))]
     for first, second in zip(shapes, shapes[1:] + shapes[:1], strict=True):
         found.append(truth_paths.through(tester, (first, second)[: tester.kind.data_sets]))
+    if tester.kind.variables == 2:  # one heavy cell and a light diagonal leave the relaxation no slack
+        size = min(flat.shape)
+        for light in np.array([0.06, 0.12, 0.25]) * tester.epsilon:
+            joint = np.zeros(flat.shape)
+            joint[range(size), range(size)] = [1 - light] + [light / (size - 1)] * (size - 1)
+            yield (joint,)
     for path in found:
         for share in (0, 0.15, 0.4, 0.7, 0.9, 1):
             yield path.at(min(share * tester.epsilon, path.reach))
@@ -164,18 +171,7 @@ def effort(setting, method, surplus):
 
 
 def main(wanted):
-    header(
-        "property",
-        "n",
-        "ε",
-        "ρ",
-        "method",
-        "rows",
-        "× reference",
-        "disagreement",
-        "false reject",
-        "false accept",
-    )
+    header(SETTING, "method", "rows", "× reference", "disagreement", "false reject", "false accept")
     held = True
     for setting, method, surplus in grid():
         if wanted <= {setting.property, method}:

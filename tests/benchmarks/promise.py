@@ -12,7 +12,7 @@ import numpy as np
 
 import explorer
 from explorer.simulation import families, joints
-from tests.benchmarks.settings import TARGETS, Setting, header, row, shown
+from tests.benchmarks.settings import SETTING, TARGETS, Setting, header, row, shown
 
 SLOW_SETTINGS = [Setting("independence", (8, 4), 0.3, 0.2)]  # for Algorithm 2, at 7 distances
 FEWER_ROWS_THAN_LABELS = Setting("independence", (30_000, 2), 0.4, 0.25)
@@ -65,19 +65,7 @@ def chi_square_peak(setting, rows):
 
 
 def main(wanted):
-    header(
-        "property",
-        "n",
-        "ε",
-        "ρ",
-        "method",
-        "rows",
-        "worst family",
-        "disagreement",
-        "false reject",
-        "false accept",
-        "χ²",
-    )
+    header(SETTING, "method", "rows", "worst family", "disagreement", "false reject", "false accept", "χ²")
     work = [
         (s, m) for s in TARGETS for m in ("tuned", "paper") if (s.property, m) != ("independence", "paper")
     ]

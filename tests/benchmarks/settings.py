@@ -6,6 +6,8 @@ from typing import NamedTuple
 import explorer
 from explorer.simulation.families import REFERENCES
 
+SETTING = "property | n | ε | ρ"  # the titles of a Setting's columns
+
 
 class Setting(NamedTuple):
     property: str
@@ -53,7 +55,8 @@ def shown(estimate):
 
 
 def header(*titles):
-    print("| " + " | ".join(titles) + " |\n" + "|---" * len(titles) + "|", flush=True)
+    row(*titles)
+    print("|---" * len("|".join(titles).split("|")) + "|")
 
 
 def row(*values):

@@ -62,20 +62,27 @@ def test_a_damaged_file_changes_nothing(window, tmp_path):
     assert window.store.experiment is before
 
 
-def test_the_tour_is_offered_moves_the_controls_and_leaves_no_trace(open_window, qtbot, settle, monkeypatch):
+def test_the_tour_moves_the_controls_and_loses_no_work(open_window, qtbot, settle, answer, monkeypatch):
     monkeypatch.setattr(tour, "GLIDE_MS", 50)
-    window = open_window()
+    window, asked = open_window(), answer(dialogs.Button.Discard)
     window.store.edit(seed=12)
     qtbot.mouseClick(window.tour.next, Qt.MouseButton.LeftButton)
-    assert window.panel.controls["method"].box.currentData() == "classical"
+    assert (window.panel.controls["method"].box.currentData(), len(asked)) == ("classical", 1)
     window.tour.next.click()
     qtbot.waitUntil(lambda: window.panel.controls["distance"].box.text() == "0.029")
     assert re.match(r"At distance 0.029, two labs disagree in (49|50)", settle(window).headline)
     window.tour.back.click()
     assert window.panel.controls["distance"].box.text() == "0"
-    for _ in tour.STEPS:
+    for _ in tour.STEPS[1:]:
         window.tour.next.click()
-    assert (window.tour.isVisible(), window.store.experiment.seed, len(window.store.past)) == (False, 12, 1)
+    assert not window.isWindowModified()
+    window.store.edit(epsilon=0.3)
+    window.tour.next.click()
+    assert (window.tour.isVisible(), window.store.experiment.epsilon, window.page) == (
+        False,
+        0.3,
+        window.data,
+    )
 
 
 def test_presentation_enlarges_one_plot_and_the_type(window, qtbot):

@@ -1,3 +1,4 @@
+import gzip
 import shutil
 
 import pytest
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 import explorer
 from explorer.study.views.bounds import STEPS
+from tests.gui.conftest import PATIENCE_MS
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -33,10 +35,10 @@ def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, 
     window.store.edit(epsilon=0.04)
     drop(window, *files)
     assert settle(window).headline.startswith("Reject: there is a difference")
-    verdict = page.outcome.analysis.verdict
+    verdict = window.model.outcome.analysis.verdict
     assert "n = 105 categories: the labels seen" in page.notes.toPlainText()
     page.table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
-    assert page.table.table.rows[0][1] == max(page.outcome.dataset.counts[0])
+    assert page.table.table.rows[0][1] == max(window.model.outcome.dataset.counts[0])
 
     protocol = save_as("protocol.json")
     qtbot.mouseClick(page.save_protocol, LEFT)
@@ -48,9 +50,15 @@ def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, 
     window.store.edit(seed=99, epsilon=0.3, page="plan")
     drop(window, protocol, *files[::-1])
     settle(window)
-    assert (page.outcome.analysis.verdict, window.panel.controls["seed"].box.isEnabled()) == (verdict, False)
+    assert (window.model.outcome.analysis.verdict, window.panel.controls["seed"].box.isEnabled()) == (
+        verdict,
+        False,
+    )
+
+    assert (window.panel.controls["seed"].box.text(), window.store.experiment.seed) == ("7", 99)
 
     qtbot.mouseClick(page.explore, LEFT)
+    assert window.store.experiment.tester == explorer.load(protocol).tester
     assert settle(window).solved["distance"] == pytest.approx(0.0469, abs=1e-4)
 
 
@@ -108,3 +116,14 @@ def test_the_lower_bounds_page_walks_through_its_steps(window, qtbot, settle, ty
     choose(window.panel.controls["property"].box, "closeness")
     settle(window)
     assert "fewer rows (500) than categories (100)" in window.panel.controls["m"].error.text()
+
+
+def test_a_long_read_shows_progress_and_can_be_cancelled(window, qtbot, settle, data, tmp_path):
+    path = tmp_path / "long.csv.gz"
+    path.write_bytes(gzip.compress(b"label\n") + gzip.compress(b"a\nb\n" * 2_000_000) * 500)
+    drop(window, path)
+    qtbot.waitUntil(window.data.cancel.isVisible, timeout=PATIENCE_MS)
+    qtbot.mouseClick(window.data.cancel, LEFT)
+    assert ("cancelled" in window.data.detail.text(), window.model.runner.process) == (True, None)
+    drop(window, data("pi_digit_pairs"))
+    assert settle(window).headline.startswith("Accept")

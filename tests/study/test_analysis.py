@@ -119,3 +119,7 @@ def test_what_could_explain_a_verdict_stands_beside_it():
 def test_a_variable_with_one_label_is_refused():
     with pytest.raises(explorer.InputError, match="'b' has only one label"):
         analysed("independence", "a,b,count\nx,same,500\ny,same,500\n")
+
+
+def test_accept_claims_nothing_where_the_rows_promise_nothing():
+    assert "not sure" in analysed("uniformity", listing(a=5, b=5), epsilon=0.1, rows=10).sentence()

@@ -116,3 +116,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
         scratch.write_text("half")
         raise OSError(28, "The disk is full")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_protocol_made_through_the_api_reopens(tmp_path):
+    tester = explorer.plan("identity", reference=[0.5, 0.3, 0.2], epsilon=0.3, rho=0.2)
+    Protocol(tester, np.int64(7)).save(tmp_path / "p.json")
+    assert explorer.load(tmp_path / "p.json").test([50, 300, 200]) == tester.test([50, 300, 200], seed=7)
+    with pytest.raises(explorer.InputError, match="seed"):
+        Protocol(tester, -1)

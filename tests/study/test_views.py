@@ -17,6 +17,14 @@ from explorer.tables import Source
 from explorer.testers.registry import METHOD_TITLES
 
 QUICK = Experiment(runs=100)
+ALGORITHM_2 = {
+    "property": "independence",
+    "method": "paper",
+    "epsilon": 0.3,
+    "rho": 0.2,
+    "pool": 3,
+    "repetitions": 9,
+}
 
 
 def printed(script, capsys):
@@ -54,9 +62,7 @@ def test_the_other_pages_scripts_give_their_numbers(data, capsys):
             wording.number(float(printed(view.script(None), capsys).split()[3 - digits]), digits)
             in view.headline
         )
-    *_, outcome = judge(
-        Request((Source(data("flights_origin_month")),)), QUICK.edited(property="independence")
-    )
+    *_, outcome = judge(Request((Source(data("flights_origin_month")),)), QUICK.edited(**ALGORITHM_2))
     assert printed(outcome.view.script(None), capsys).strip() == str(outcome.analysis.verdict)
 
 

@@ -96,3 +96,17 @@ def test_a_tester_can_be_sent_to_another_process():
     tester = explorer.plan("identity", reference=[0.7, 0.3], epsilon=0.3, rho=0.2)
     verdict = tester.test([500, 500], seed=1)
     assert pickle.loads(pickle.dumps(tester)).test([500, 500], seed=1) == verdict
+
+
+def test_the_offer_keeps_algorithm_2s_chosen_repetitions():
+    chosen = {"n": (4, 3), "rho": 0.2, "method": "paper", "repetitions": 3}
+    with pytest.raises(explorer.InputError) as refusal:
+        explorer.plan("independence", epsilon=0.2, **chosen).test(np.full((4, 3), 1000))
+    assert explorer.plan("independence", epsilon=refusal.value.epsilon, **chosen).rows <= 12_000
+
+
+def test_numbers_of_any_type_are_taken_but_gaps_are_not():
+    tester = explorer.plan("uniformity", n=np.int8(2), epsilon=0.5, rho=np.float32(0.01))
+    assert tester.test(np.array([9000, 8000], object), seed=1) == tester.test([9000.0, 8000.0], seed=1)
+    with pytest.raises(explorer.InputError, match="gaps"):
+        tester.test(np.ma.array([9000, 8000], mask=[0, 1]))

@@ -1,6 +1,7 @@
 """The pages that draw the experiment itself: Explore, Plan and Lower bounds."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLabel
@@ -10,8 +11,9 @@ from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Choice, button, describe
 from explorer.study.experiment import PLAN_AXES, SWEEPS
+from explorer.study.views.explore import explore
 from explorer.study.views.pages import JOBS
-from explorer.study.views.view import View
+from explorer.study.views.view import Job, View
 from explorer.testers.errors import InputError
 
 STEP_MS = 330
@@ -41,8 +43,11 @@ class LivePage(Page):
     def is_current(self) -> bool:
         return self.store.experiment.page == self.name
 
-    def refresh(self, gesture: bool = False, *more: bool) -> None:
-        self.runner.start(JOBS[self.name], self.store.experiment, *more, gesture=gesture)
+    def refresh(self, gesture: bool = False) -> None:
+        self._start(JOBS[self.name], gesture)
+
+    def _start(self, job: Callable[..., Job], gesture: bool = False) -> None:
+        self.runner.start(job, self.store.experiment, gesture=gesture)
         if not self.stale.isActive():
             self.stale.start()
 
@@ -68,6 +73,7 @@ class LivePage(Page):
         if not self.is_current:
             return
         self.view = view
+        self.headline.setEnabled(True)
         self.headline.setText(view.headline)
         self.detail.setText(view.detail)
         self.show_sections(view.sections, view.experiment.section)
@@ -88,6 +94,7 @@ class LivePage(Page):
     def _refuse(self, error: InputError) -> None:
         if self.is_current:
             self.show_progress("Last good plots" if self.view else "", 0)
+            self.headline.setEnabled(not self.view)
             if not self.view:
                 self.headline.setText(str(error))
             self.refused.emit(error)
@@ -123,16 +130,16 @@ class ExplorePage(LivePage):
         self.refused.connect(lambda: self.pin.setEnabled(False))
         self.shown.connect(lambda: self.pin.setEnabled(True))
 
-    def refresh(self, gesture: bool = False, *more: bool) -> None:
+    def refresh(self, gesture: bool = False) -> None:
         experiment = self.store.experiment
         self.hold.setChecked(experiment.hold_seed)
         self.sweep.offer(SWEEPS, experiment.sweep)
         self.unpin.setEnabled(bool(experiment.pinned))
-        super().refresh(gesture, *more)
+        super().refresh(gesture)
 
     def reset(self) -> None:
         self.step = 1
-        self.refresh(False, True)
+        self._start(partial(explore, afresh=True))
 
 
 class PlanPage(LivePage):
@@ -147,7 +154,7 @@ class PlanPage(LivePage):
         self.save = button("Save protocol…", "Write this plan and seed for other labs to use.", save_protocol)
         self.add_buttons(QLabel("  Curves against"), self.axis, self.save)
 
-    def refresh(self, gesture: bool = False, *more: bool) -> None:
+    def refresh(self, gesture: bool = False) -> None:
         self.axis.offer(PLAN_AXES, self.store.experiment.plan_axis)
         super().refresh(gesture)
 

@@ -61,6 +61,7 @@ class ParameterPanel(QScrollArea):
         self._store, self._rows = store, list[tuple[Sequence[QWidget], When]]()
         self._solved: dict[str, float] = {}
         self._limits: dict[str, float] = {}
+        self._locked: Experiment | None = None
         self._grid = QGridLayout(body := QWidget())
         self._grid.setContentsMargins(10, 2, 10, 8)
         self._grid.setVerticalSpacing(4)
@@ -194,6 +195,13 @@ class ParameterPanel(QScrollArea):
         label.setText(str(error))
         self.ensureWidgetVisible(label)
 
+    def lock(self, shown: Experiment | None) -> None:
+        """Shows these settings, which cannot be edited, in place of the experiment's."""
+        if shown != self._locked:
+            self._locked = shown
+            self.setEnabled(shown is None)
+            self._edited()
+
     def cancel_typing(self) -> None:
         for control in self.controls.values():
             if isinstance(control, NumberControl) and control.box.isModified():
@@ -214,7 +222,7 @@ class ParameterPanel(QScrollArea):
         super().changeEvent(event)
 
     def _edited(self) -> None:
-        experiment = self._store.experiment
+        experiment = self._locked or self._store.experiment
         for widgets, when in self._rows:
             for widget in widgets:
                 widget.setVisible(bool(when(experiment)))
@@ -227,7 +235,7 @@ class ParameterPanel(QScrollArea):
     def _mirror(self) -> None:
         for control in self.controls.values():
             if not control.label.isHidden():
-                control.show(self._store.experiment, self._solved, self._limits)
+                control.show(self._locked or self._store.experiment, self._solved, self._limits)
 
     def _chosen(self, field: str, value: str) -> None:
         experiment = self._store.experiment

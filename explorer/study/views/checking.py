@@ -25,14 +25,8 @@ def checking(view: View) -> Job:
     curves = {}
     for name, family in families.FAMILIES[tester.property].items():
         for marginals, title in joints.MARGINALS.items() if tester.kind.variables == 2 else [("uniform", "")]:
-            path = families.path(name, tester, marginals)
-            source = Source(
-                hash((name, marginals, tester.method, tester.statistic)),
-                path,
-                experiment.seed,
-                experiment.runs,
-            )
-            places = np.linspace(0, min(tester.epsilon, path.reach), DISTANCES).tolist()
+            source = Source(replace(experiment, family=name, marginals=marginals, saved_tester=tester))
+            places = np.linspace(0, min(tester.epsilon, source.path.reach), DISTANCES).tolist()
             label = family.title + f" ({title.lower()})" * bool(title)
             curves[label] = Curve(places, partial(Point, source, tester))
 

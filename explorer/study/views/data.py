@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from threading import Event
-from typing import Any
+from typing import Any, ClassVar
 
 from explorer import tables
 from explorer.study.analysis import Analysis, analysis, planned_analysis
@@ -16,10 +15,11 @@ from explorer.study.views.view import View
 from explorer.tables import Dataset, Preview, ReadOptions, Source
 from explorer.testers.arrays import Shape
 from explorer.testers.errors import InputError
-from explorer.testers.registry import PROPERTIES
+from explorer.testers.registry import PROPERTIES, Property
 from explorer.testers.tester import TooFewRows
 
 MOST_EXPLORED_CELLS = 1_000_000
+_THREAD = ThreadPoolExecutor(1)
 Offer = tuple[str, dict[str, Any]]
 
 
@@ -44,25 +44,41 @@ class Outcome:
     offers: tuple[Offer, ...] = ()
 
 
-_last_read: dict[Any, tuple[tuple[Preview, ...], Dataset]] = {}
+class _Reading:
+    """Goes on in a thread, so that moving a slider does not start a long file again."""
+
+    current: ClassVar["_Reading | None"] = None
+
+    def __init__(self, key: Any, request: Request, kind: Property) -> None:
+        self.key, self.fraction = key, 0.0
+        self.previews = tuple(tables.preview(each, request.options) for each in request.sources)
+        _Reading.current = self
+        arguments: dict[str, Any] = {
+            "samples": kind.data_sets,
+            "variables": kind.variables,
+            "progress": self._report,
+        }
+        self.dataset = _THREAD.submit(tables.read_dataset, request.sources, request.options, **arguments)
+
+    @classmethod
+    def of(cls, request: Request, kind: Property) -> "_Reading":
+        key = request.sources, request.options, kind.data_sets, kind.variables, *map(_stamp, request.sources)
+        return cls.current if cls.current and cls.current.key == key else cls(key, request, kind)
+
+    def _report(self, fraction: float) -> None:
+        if _Reading.current is not self:
+            raise CancelledError
+        self.fraction = min(fraction, 0.99)
 
 
 def judge(request: Request, experiment: Experiment) -> Iterator[Outcome]:
-    kind, outcome = experiment.kind, Outcome(progress=1)
+    outcome = Outcome(progress=1)
     try:
-        key = request.sources, request.options, kind.data_sets, kind.variables, *map(_stamp, request.sources)
-        if key not in _last_read:
-            _last_read.clear()
-            outcome = replace(
-                outcome, previews=tuple(tables.preview(each, request.options) for each in request.sources)
-            )
-            for step in _read(request, kind.data_sets, kind.variables):
-                if isinstance(step, Dataset):
-                    _last_read[key] = outcome.previews, step
-                else:
-                    yield replace(outcome, progress=min(step, 0.99))
-        previews, dataset = _last_read[key]
-        outcome = replace(outcome, previews=previews, dataset=dataset)
+        reading = _Reading.of(request, (request.protocol.tester if request.protocol else experiment).kind)
+        outcome = replace(outcome, previews=reading.previews)
+        while not wait([reading.dataset], 0.15).done:
+            yield replace(outcome, progress=reading.fraction)
+        outcome = replace(outcome, dataset=(dataset := reading.dataset.result()))
         found = (
             analysis(dataset, request.protocol)
             if request.protocol
@@ -77,28 +93,9 @@ def judge(request: Request, experiment: Experiment) -> Iterator[Outcome]:
 
 
 def _stamp(source: Source) -> Any:
+    """Changes when the file does."""
     with suppress(OSError):
-        return source.path and source.path.stat().st_mtime_ns
-
-
-def _read(request: Request, samples: int, variables: int) -> Iterator[float | Dataset]:
-    """Fractions, then the data set. Closing this stops the reading."""
-    stopped, reached = Event(), [0.0]
-
-    def report(fraction: float) -> None:
-        if stopped.is_set():
-            raise CancelledError
-        reached[0] = fraction
-
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            arguments: dict[str, Any] = {"samples": samples, "variables": variables, "progress": report}
-            reading = pool.submit(tables.read_dataset, request.sources, request.options, **arguments)
-            while not wait([reading], 0.15).done:
-                yield reached[0]
-        finally:
-            stopped.set()
-    yield reading.result()
+        return source.path and (source.path.stat().st_mtime_ns, source.path.stat().st_size)
 
 
 def _planned(dataset: Dataset, request: Request, experiment: Experiment) -> Analysis:
@@ -148,18 +145,18 @@ def as_truth(found: Analysis, experiment: Experiment) -> Experiment:
             raise InputError(f"A table of more than {MOST_EXPLORED_CELLS:,} cells is too large to explore.")
         table = counts[0].copy()
         table.resize(shape)
-        own, sizes = [table.toarray().ravel().tolist()], {"n1": shape[0], "n2": shape[1]}
+        own = [table.toarray().ravel().tolist()]
     else:
-        own, sizes = [each.tolist() + [0] * (shape[0] - len(each)) for each in counts], {"n": shape[0]}
-    reference = found.protocol.reference
-    return experiment.edited(
-        **sizes | ({"reference": FROM_FILE, "reference_file": reference} if reference else {}),
+        own = [each.tolist() + [0] * (shape[0] - len(each)) for each in counts]
+    result = experiment.edited(
+        **found.protocol.settings(),
+        **dict.fromkeys(("title", "question", "watch", "credit"), ""),
         own=tuple(tuple(map(float, each)) for each in own),
         own_name=" and ".join(found.dataset.sample_names),
-        **dict.fromkeys(("title", "question", "watch", "credit"), ""),
         family=OWN,
         distance=None,
-        solve_for="rows",
-        threshold=None,
         page="explore",
     )
+    if result.tester.rows != tester.rows:  # a protocol's rows may have been chosen
+        result = result.edited(rows=tester.rows)
+    return replace(result, saved_tester=tester)

@@ -9,7 +9,6 @@ from explorer.study import wording
 from explorer.study.experiment import Experiment
 from explorer.study.views.charts import Chart
 
-Animation = Callable[[int], Chart]  # the chart after so many steps
 FRAME_SECONDS = 0.12
 
 
@@ -28,7 +27,7 @@ class View:
     experiment: Experiment
     headline: str
     detail: str = ""
-    charts: tuple[Any, ...] = ()  # each a Chart or an Animation
+    charts: tuple[Any, ...] = ()  # each a Chart, or a function from the animation's step to one
     beside: tuple[Chart, ...] = ()  # small ones for the parameter panel
     sections: tuple[str, ...] = ()
     caption: str = ""

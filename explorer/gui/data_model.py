@@ -1,0 +1,90 @@
+"""The user's own data: which files are open, under which protocol, and what came of them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.gui.runner import Runner
+from explorer.gui.store import Store
+from explorer.study.experiment import FROM_FILE
+from explorer.study.protocol import Protocol
+from explorer.study.resources import Sample
+from explorer.study.views.data import Outcome, Request, judge
+from explorer.tables import ReadOptions, Source, read_reference
+from explorer.testers.errors import InputError
+from explorer.testers.registry import PROPERTIES, Property
+
+
+class DataModel(QObject):
+    opened = Signal()
+    started = Signal()
+    changed = Signal()
+
+    def __init__(self, store: Store) -> None:
+        super().__init__()
+        self.runner = Runner()  # its own, so that a long read goes on behind other pages
+        self.request, self.outcome = Request(), Outcome()
+        self.protocol_file: Path | None = None
+        self._store = store
+        self.runner.frame.connect(self._arrived)
+        self.runner.refused.connect(lambda error: self._arrived(Outcome(progress=1, error=error)))
+
+    @property
+    def kind(self) -> Property:
+        return (self.request.protocol.tester if self.request.protocol else self._store.experiment).kind
+
+    def add(self, *sources: Source) -> None:
+        """One more file joins a first that lacks its partner; otherwise they start afresh."""
+        waits = self.kind.data_sets == 2 and len(self.request.sources) == len(sources) == 1
+        waits = waits and self.outcome.dataset is None and sources != self.request.sources
+        self.open([*self.request.sources[:waits], *sources])
+
+    def open(self, sources: Sequence[Source], **changes: Any) -> None:
+        if len(sources) == 2 and not self.request.protocol:
+            changes["property"] = next(name for name, kind in PROPERTIES.items() if kind.data_sets == 2)
+        self.request = replace(self.request, sources=tuple(sources), options=ReadOptions(), n=())
+        self.outcome = Outcome()
+        self.opened.emit()
+        self._store.edit(page="data", **changes)
+        self.refresh()
+
+    def open_sample(self, sample: Sample) -> None:
+        self.clear()
+        changes: dict[str, Any] = {"property": sample.property, "epsilon": sample.epsilon}
+        if sample.reference:
+            changes |= {"reference": FROM_FILE, "reference_file": read_reference(Source(sample.reference))}
+        self.open([Source(path) for path in sample.files], **changes)
+
+    def use_protocol(self, protocol: Protocol | None, path: Path | None = None) -> None:
+        self.request, self.protocol_file = replace(self.request, protocol=protocol), path
+        self._store.edit(page="data")
+        self.changed.emit()
+        self.refresh()
+
+    def correct(self, request: Request) -> None:
+        self.request = request
+        self.refresh()
+
+    def clear(self) -> None:
+        self.runner.close()
+        self.request, self.protocol_file = Request(), None
+        self._arrived(Outcome())
+
+    def cancel(self) -> None:
+        self.runner.close()
+        self.request = replace(self.request, sources=())
+        self._arrived(Outcome(progress=1, error=InputError("The reading was cancelled.")))
+
+    def refresh(self, gesture: bool = False) -> None:
+        if self.request.sources:
+            self.runner.start(judge, self.request, self._store.experiment, gesture=gesture)
+            self.started.emit()
+        else:
+            self._arrived(Outcome())
+
+    def _arrived(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+        self.changed.emit()
