@@ -111,7 +111,6 @@ def _style(theme: Theme, points: float) -> str:
     QGraphicsView:focus {{ border-color: {theme.accent} }}
     QProgressBar {{ border: none; background: {theme.border}; border-radius: 3px; max-height: 6px }}
     QProgressBar::chunk {{ background: {theme.accent}; border-radius: 3px }}
-    QTabWidget::pane {{ border: none; border-top: 1px solid {theme.border} }}
     QTabBar::tab {{ padding: 5px 14px; color: {theme.muted}; border-bottom: 3px solid transparent }}
     QTabBar::tab:hover, QTabBar::tab:selected {{ color: {theme.text} }}
     QTabBar::tab:selected {{ border-bottom-color: {theme.accent} }}

@@ -7,7 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QVBoxLayout,
+    QWidget,
+)
 
 from explorer.gui import dialogs, theme
 from explorer.gui.application import NAME
@@ -69,17 +77,20 @@ class Window(QMainWindow):
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _lay_out(self) -> None:
-        self.tabs, self.splitter, self.about_example = QTabWidget(), QSplitter(), Notice()
-        self.tabs.tabBar().setAccessibleName("Pages")
+        # Not a QTabWidget, which repaints every plot whenever a sentence changes.
+        self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
+        self.splitter, self.about_example = QSplitter(), Notice()
+        self.tabs.setAccessibleName("Pages")
         for name, page in self.pages.items():
-            self.tabs.addTab(page, PAGES[name])
+            self.tabs.addTab(PAGES[name])
+            self._stack.addWidget(page)
         right = QWidget()
         column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self.tour, self.about_example):
+        for widget in (self.tour, self.about_example, self.tabs):
             column.addWidget(widget)
-        column.addWidget(self.tabs, 1)
+        column.addWidget(self._stack, 1)
         self.splitter.addWidget(self.panel)
         self.splitter.addWidget(right)
         self.splitter.setStretchFactor(1, 1)
@@ -134,7 +145,7 @@ class Window(QMainWindow):
     def toggle_presentation(self) -> None:
         self.is_presenting = not self.is_presenting
         self.menuBar().setVisible(not self.is_presenting)
-        self.tabs.tabBar().setVisible(not self.is_presenting)
+        self.tabs.setVisible(not self.is_presenting)
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._restyle()
         self.panel.setVisible(not self.is_presenting)
@@ -170,7 +181,8 @@ class Window(QMainWindow):
 
     def _changed(self, gesture: bool = False) -> None:
         experiment = self.store.experiment
-        self.tabs.setCurrentWidget(self.page)
+        self._stack.setCurrentWidget(self.page)
+        self.tabs.setCurrentIndex(self._stack.currentIndex())
         if self.page.runner is not self.runner:
             self.runner.cancel()
         self.page.refresh(gesture)

@@ -18,6 +18,7 @@ from explorer.testers.statistic import CellStatistic, Scores, Statistic
 from explorer.testers.table import Table
 
 BLOCK_CELLS = 1 << 16  # a block's arrays stay in the processor's cache, and take a millisecond or two
+SUMMED_CELLS = 12_000  # larger temporary arrays come fresh from the operating system, which is slow
 TABLE_SLOTS = 1 << 19
 SHORTFALL = 1.5  # in standard deviations of the Poisson total
 
@@ -62,7 +63,11 @@ class PlainSampler:
     def block(self, rng: np.random.Generator) -> Scores:
         statistic = self._kinds.statistic
         counts = [self.counts(part, rng) for part in range(len(self._kinds.parts))]
-        return statistic.finish([term.sum(axis=1) for term in statistic.terms(counts, statistic.expected)])
+        step, sums = max(SUMMED_CELLS // counts[0].shape[1], 1), []
+        for start in range(0, self._runs, step):
+            terms = statistic.terms([each[start : start + step] for each in counts], statistic.expected)
+            sums.append([term.sum(axis=1) for term in terms])
+        return statistic.finish([np.concatenate(each) for each in zip(*sums, strict=True)])
 
     def counts(self, part: int, rng: np.random.Generator) -> Array:
         return rng.multinomial(self._kinds.rows, self._kinds.parts[part], self._runs)

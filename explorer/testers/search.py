@@ -49,6 +49,8 @@ class Search:
             low, high = (rows, high) if excess > 0 else (low, rows)
             if last:
                 slope = min(max((excess - last[1]) / math.log(rows / last[0]), -3), -0.2)
+                if 0 <= -excess < 0.8 * -slope * step / rows and abs(rows / last[0] - 1) < 0.1:
+                    break  # one step fewer would clearly fail
             last = rows, excess
             guess = rows * math.exp(min(max(-excess / slope, -5), 5))
             if attempt > 12 or not low <= guess <= high:

@@ -85,7 +85,7 @@ def test_a_file_that_changed_is_read_again(window, settle, data, tmp_path):
 
 def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, save_as):
     page = window.pages["plan"]
-    click_tab(qtbot, window.tabs.tabBar(), 2)
+    click_tab(qtbot, window.tabs, 2)
     assert len(settle(window).charts) == 4
     choose(window.panel.controls["solve_for"].box, "epsilon")
     assert settle(window).solved["epsilon"] == pytest.approx(0.1, rel=0.001)

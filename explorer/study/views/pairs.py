@@ -30,7 +30,9 @@ class Pairs:
         first = 2 * (pairs % (len(self.scores.values) // 2))
         a, b = self.scores.values[first], self.scores.values[first + 1]
         seeds = [self.seed + (0 if self.hold_seed else int(pair)) for pair in pairs]
-        at_a, at_b = (self._thresholds(seeds, self.scores.freedom[runs]) for runs in (first, first + 1))
+        freedom_a, freedom_b = self.scores.freedom[first], self.scores.freedom[first + 1]
+        at_a = self._thresholds(seeds, freedom_a)
+        at_b = at_a if np.array_equal(freedom_a, freedom_b) else self._thresholds(seeds, freedom_b)
         judged = slice(None) if self.stage < 0 else slice(self.stage, self.stage + 1)
         split = (a > at_a)[:, judged].any(axis=1) != (b > at_b)[:, judged].any(axis=1)
         x, a, b = (
