@@ -23,6 +23,7 @@ from explorer.study.views.charts import Chart
 from explorer.study.views.pages import JOBS
 from explorer.study.views.verdict import verdict_view
 from explorer.study.views.view import Table, View, cell_text, finished
+from explorer.study.wording import when
 from explorer.testers.errors import InputError
 
 KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
@@ -44,7 +45,7 @@ class Figure:
     def of_page(cls, view: View, charts: Sequence[Chart]) -> "Figure":
         figure, experiment = cls(PAGE_WIDTH), view.experiment
         is_own = experiment.page != "data"  # an example's title and credit are not the data's
-        figure.add_text(experiment.title * is_own, 10, LIGHT.accent, bold=True)
+        figure.add_text(when(is_own, experiment.title), 10, LIGHT.accent, bold=True)
         figure.add_text(view.headline, 13, bold=True)
         figure.add_text(view.detail, 10, LIGHT.muted)
         figure.add_text(view.caption, 10)
@@ -63,8 +64,8 @@ class Figure:
         return figure
 
     def add_footer(self, view: View) -> None:
-        unfinished = f" Drawn before the end, at {view.status}." * (view.progress < 1)
-        credit = view.experiment.credit * (view.experiment.page != "data")
+        unfinished = when(view.progress < 1, f" Drawn before the end, at {view.status}.")
+        credit = when(view.experiment.page != "data", view.experiment.credit)
         self.add_text(f"{view.parameters}{unfinished} {credit}".strip(), 8.5, LIGHT.muted)
 
     def add_text(self, text: str, points: float, colour: str = LIGHT.text, bold: bool = False) -> None:

@@ -34,6 +34,7 @@ from explorer.gui.widgets import Notice
 from explorer.study import resources
 from explorer.study.experiment import PAGES, Experiment
 from explorer.study.views.view import View
+from explorer.study.wording import when
 
 PRESENTATION_SCALE = 1.35
 USUAL_SIZE, TITLE_BAR = QSize(1440, 860), 40
@@ -153,7 +154,7 @@ class Window(QMainWindow):
         self.page.grid.enlarge(
             (self.page.grid.enlarged or self.page.favourite) if self.is_presenting else None
         )
-        self.say("PgDn: next.  Ctrl+B: panel.  Esc: leave." * self.is_presenting)
+        self.say(when(self.is_presenting, "PgDn: next.  Ctrl+B: panel.  Esc: leave."))
 
     def enlarge_next(self, step: int) -> None:
         grid = self.page.grid
@@ -190,7 +191,7 @@ class Window(QMainWindow):
             f"{experiment.question}  Watch: {experiment.watch}" if experiment.watch else experiment.question
         )
         self.about_example.set_text(
-            experiment.title, f"{text} {experiment.credit}" * bool(text and experiment.page != "data")
+            experiment.title, when(text and experiment.page != "data", f"{text} {experiment.credit}")
         )
         self._lock()
         self._retitle()

@@ -10,6 +10,7 @@ import scipy
 
 from explorer.study import wording
 from explorer.study.protocol import Protocol
+from explorer.study.wording import when
 from explorer.tables.values import Dataset, Reference, Routine
 from explorer.tables.wording import counted, listed
 from explorer.testers.arrays import Shape
@@ -92,8 +93,9 @@ class Analysis:
         tester, have = self.protocol.tester, " and ".join(f"{rows:,}" for rows in self.dataset.rows)
         if tester.statistic.uses_every_row:
             return f"It used all {have} rows."
-        surplus = ". The surplus steadies the statistic, which is averaged over subsets" * (
-            min(self.dataset.rows) > tester.rows
+        surplus = when(
+            min(self.dataset.rows) > tester.rows,
+            ". The surplus steadies the statistic, which is averaged over subsets",
         )
         return f"The test needs {wording.rows(tester)}; the data has {have}{surplus}."
 

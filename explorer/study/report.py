@@ -8,6 +8,7 @@ from html import escape
 from explorer.study import wording
 from explorer.study.analysis import Analysis
 from explorer.study.views.view import View, cell_text
+from explorer.study.wording import when
 from explorer.testers.shapes import written
 
 SHOWN_CATEGORIES = 20
@@ -64,7 +65,7 @@ def what_was_read(analysis: Analysis) -> list[str]:
         counts = f", counts in {reading.count_column}" if reading.count_column else ""
         groups = f", split by {reading.group_column}" if reading.group_column else ""
         header = f"header on line {reading.header_line}" if reading.header_line else "no header"
-        columns = ", ".join(reading.columns[:4]) + "…" * (len(reading.columns) > 4)
+        columns = ", ".join(reading.columns[:4]) + when(len(reading.columns) > 4, "…")
         lines.append(
             f"{reading.name} ({reading.format}{sheet}; {header}): {reading.rows:,} observations of "
             f"{columns}{counts}{groups}; {reading.left_out:,} left out."

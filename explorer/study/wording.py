@@ -23,6 +23,10 @@ def number(value: float, digits: int = 3) -> str:
     )
 
 
+def when(condition: object, text: str) -> str:
+    return text if condition else ""
+
+
 def subscripted(name: str) -> str:
     return name.replace("_a", "ₐ")
 

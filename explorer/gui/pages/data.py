@@ -15,6 +15,7 @@ from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row, set_look
 from explorer.study import report, resources, wording
 from explorer.study.views.data import as_truth
+from explorer.study.wording import when
 from explorer.tables import Source
 
 SECTIONS = ("Verdict", "What was read")
@@ -117,10 +118,10 @@ class DataPage(Page):
         self.headline.setText(self._headline(is_reading))
         self.detail.setText(outcome.view.detail if outcome.view else without_flags(str(error or "")))
         self.caption.setText(without_flags(outcome.view.caption) if outcome.view else self._terms())
-        set_look(self.caption, "warning" * bool(outcome.view))
+        set_look(self.caption, when(outcome.view, "warning"))
         set_look(self.detail, "error" if error else "muted")
         self.show_offers(outcome.offers)
-        self.show_progress("Reading…" if is_reading else self._terms() * bool(outcome.view), outcome.progress)
+        self.show_progress("Reading…" if is_reading else when(outcome.view, self._terms()), outcome.progress)
         self.reading.show_outcome(self.model.request, outcome)
         found, dataset = outcome.analysis, outcome.dataset
         lines = [*report.what_was_read(found), found.rows_sentence()] if found else []

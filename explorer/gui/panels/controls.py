@@ -13,6 +13,7 @@ from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, describe, set_look
 from explorer.study.experiment import Experiment
 from explorer.study.saving import OPTIONAL, RANGES, checked_number
+from explorer.study.wording import when
 from explorer.testers.errors import InputError
 
 _MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
@@ -125,7 +126,7 @@ class NumberControl(Control):
         )
         self._value = value = solved.get(self.field) if is_open else value
         self.check.setChecked(is_open)
-        set_look(self.box, "solved" * is_open)
+        set_look(self.box, when(is_open, "solved"))
         text = "" if value is None else self._written(value)
         if text != self.box.text() and not self.box.isModified():  # setting it would end a selection
             was_selected = self.box.hasSelectedText()

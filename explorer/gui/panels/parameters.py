@@ -1,12 +1,9 @@
 """The parameter panel that all pages share. The registries say what a property or a method needs."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from PySide6.QtCore import Signal
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
-
-from explorer.gui.panels.controls import ChoiceControl, Control, NumberControl, linear, logarithmic
+from explorer.gui.panels.control_panel import ControlPanel, When
+from explorer.gui.panels.controls import linear, logarithmic
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button
@@ -16,10 +13,8 @@ from explorer.study import wording
 from explorer.study.experiment import FROM_FILE, MOST_RUNS, OWN, SOLVE_FOR, Experiment
 from explorer.study.views.view import View
 from explorer.testers import chance
-from explorer.testers.errors import InputError
 from explorer.testers.registry import METHOD_TITLES, PROPERTIES
 
-When = Callable[[Experiment], Any]
 CHOOSE = "choose a file"
 
 
@@ -52,34 +47,16 @@ def _families(e: Experiment) -> dict[str, str]:
     )
 
 
-class ParameterPanel(QScrollArea):
+class ParameterPanel(ControlPanel):
     reference_wanted = Signal()
 
     def __init__(self, store: Store) -> None:
-        super().__init__()
-        self.controls: dict[str, Control] = {}
-        self._store, self._rows = store, list[tuple[Sequence[QWidget], When]]()
-        self._solved: dict[str, float] = {}
-        self._limits: dict[str, float] = {}
-        self._locked: Experiment | None = None
-        self._grid = QGridLayout(body := QWidget())
-        self._grid.setContentsMargins(10, 2, 10, 8)
-        self._grid.setVerticalSpacing(4)
-        self._grid.setColumnStretch(1, 1)
-        self.question, self.error, self.truth = Text("muted"), Text("error"), ChartGrid(store, compact=True)
+        super().__init__(store)
+        self.question, self.truth = Text("muted"), ChartGrid(store, compact=True)
         self._add_test()
         self._add_truth()
         self._add_chance()
-        self._grid.setRowStretch(self._grid.rowCount(), 1)
-        self.setWidget(body)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setAccessibleName("Parameters")
-        self.fit_to_type()
-        store.changed.connect(self._edited)
-        self._edited()
+        self._finish()
 
     def _add_test(self) -> None:
         self._wide(Text("heading", "The test"))
@@ -179,63 +156,17 @@ class ParameterPanel(QScrollArea):
         self._wide(Text("muted", wording.SEED_WARNING), _on("data"))
 
     def show_view(self, view: View) -> None:
-        self._solved, self._limits = view.solved, view.limits
+        super().show_view(view)
         if view.beside:
             self.truth.set_charts(view.beside)
-        self._mirror()
-
-    def show_error(self, error: InputError) -> None:
-        fields = [error.field or "", *{"n": ["n1"], "rows": ["solve_for"]}.get(error.field or "", [])]
-        shown = [
-            self.controls[field]
-            for field in fields
-            if field in self.controls and not self.controls[field].label.isHidden()
-        ]
-        label = shown[0].error if shown else self.error
-        label.setText(str(error))
-        self.ensureWidgetVisible(label)
-
-    def lock(self, shown: Experiment | None) -> None:
-        """Shows these settings, which cannot be edited, in place of the experiment's."""
-        if shown != self._locked:
-            self._locked = shown
-            self.setEnabled(shown is None)
-            self._edited()
-
-    def cancel_typing(self) -> None:
-        for control in self.controls.values():
-            if isinstance(control, NumberControl) and control.box.isModified():
-                control.forget_typing()
-        self._mirror()
 
     def fit_to_type(self) -> None:
-        line = self.fontMetrics().height()
-        self.setMinimumWidth(22 * line)
-        self.truth.setFixedHeight(9 * line)
-        for control in self.controls.values():
-            if isinstance(control, NumberControl):
-                control.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000,000") + line)
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.FontChange and "truth" in self.__dict__:
-            self.fit_to_type()
-        super().changeEvent(event)
+        super().fit_to_type()
+        self.truth.setFixedHeight(9 * self.fontMetrics().height())
 
     def _edited(self) -> None:
-        experiment = self._locked or self._store.experiment
-        for widgets, when in self._rows:
-            for widget in widgets:
-                widget.setVisible(bool(when(experiment)))
-        self.error.setText("")
-        for control in self.controls.values():
-            control.forget_typing()
-        self.question.setText(experiment.kind.question)
-        self._mirror()
-
-    def _mirror(self) -> None:
-        for control in self.controls.values():
-            if not control.label.isHidden():
-                control.show(self._locked or self._store.experiment, self._solved, self._limits)
+        super()._edited()
+        self.question.setText((self._locked or self._store.experiment).kind.question)
 
     def _chosen(self, field: str, value: str) -> None:
         experiment = self._store.experiment
@@ -245,31 +176,4 @@ class ParameterPanel(QScrollArea):
         elif field == "solve_for" and experiment.solve_for in self._solved:  # nothing should jump
             self._store.edit(solve_for=value, **{experiment.solve_for: self._solved[experiment.solve_for]})
         else:
-            self._store.edit(**{field: value})
-
-    def _choice(
-        self,
-        field: str,
-        words: str,
-        tip: str,
-        options: Callable[[Experiment], dict[str, str]],
-        when: When = bool,
-    ) -> None:
-        self._add(ChoiceControl(field, words, tip, options, lambda value: self._chosen(field, value)), when)
-
-    def _number(self, field: str, words: str, tip: str, when: When = bool, **kind: Any) -> None:
-        self._add(NumberControl(self._store, field, words, tip, **kind), when)
-
-    def _add(self, control: Control, when: When) -> None:
-        self.controls[control.field], line = control, self._grid.rowCount()
-        self._grid.addWidget(control.label, line, 0)
-        for column, widget in enumerate(control.widgets, 1):
-            if widget:
-                self._grid.addWidget(widget, line, column, 1, 3 - len(control.widgets))
-        self._rows.append((control.parts(), when))
-        self._wide(control.error)
-
-    def _wide(self, widget: QWidget, when: When | None = None) -> None:
-        self._grid.addWidget(widget, self._grid.rowCount(), 0, 1, 3)
-        if when:
-            self._rows.append(([widget], when))
+            super()._chosen(field, value)

@@ -11,6 +11,7 @@ from explorer.gui.panels.table import TableView
 from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look
 from explorer.study.views.data import Outcome, Request
 from explorer.study.views.view import Table
+from explorer.study.wording import when
 
 SHAPES = {"rows": "Single rows", "counts": "Counts", "table": "Cross-table"}
 FIXED: dict[str, dict[Any, str]] = {
@@ -106,7 +107,7 @@ class ReadingPanel(QWidget):
         """Marks the field that a refusal asks for."""
         field = "second" if field == "columns" and len(self._request.options.columns) == 1 else field
         for name, label in self._labels.items():
-            set_look(label, "asked" * (name == field))
+            set_look(label, when(name == field, "asked"))
         if take_focus and field in self.inputs:
             self.inputs[field].setFocus()
 

@@ -7,7 +7,7 @@ from explorer.study import scripts, wording
 from explorer.study.experiment import Experiment
 from explorer.study.views import bounds_exact, bounds_measured
 from explorer.study.views.view import Job, View
-from explorer.study.wording import number
+from explorer.study.wording import number, when
 
 STEPS = {
     "1  Hard instance": bounds_exact.instance_step,
@@ -33,10 +33,10 @@ def bounds(experiment: Experiment) -> Job:
     step, too_small = tester.epsilon * tester.rho, name == "closeness" and most < tester.rows // 4
     nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
     detail = [
-        BORROWED.format(asked.property) * (name != asked.property),
+        when(name != asked.property, BORROWED.format(asked.property)),
         f"The {method} test takes {wording.rows(tester)}. Five steps show why no replicable test can do "
         "with far fewer.",
-        "This instance only bites where those rows are fewer than the categories." * too_small,
+        when(too_small, "This instance only bites where those rows are fewer than the categories."),
     ]
     settings = {
         "instance": name,

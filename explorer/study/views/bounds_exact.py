@@ -9,7 +9,7 @@ from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
 from explorer.study.experiment import Experiment
 from explorer.study.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Rule, from_zero, spanning
 from explorer.study.views.view import Job, View
-from explorer.study.wording import number, percent
+from explorer.study.wording import number, percent, when
 from explorer.testers.arrays import Array
 
 ONE_BIT = math.log(2)
@@ -191,4 +191,4 @@ def _names(states: Array) -> tuple[str, ...]:
 def _state_axis(title: str, states: Array) -> Axis:
     names = _names(states)
     ticks = tuple(enumerate(names))[:: len(names) // 6 + 1]
-    return Axis(title + ", p & q" * (len(states) - 1), -0.5, len(names) - 0.5, ticks=ticks)
+    return Axis(title + when(len(states) > 1, ", p & q"), -0.5, len(names) - 0.5, ticks=ticks)

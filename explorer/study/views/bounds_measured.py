@@ -13,7 +13,7 @@ from explorer.study.experiment import Experiment
 from explorer.study.views.charts import Axis, Chart, Dots, Line, Mark, Rule, spanning
 from explorer.study.views.curves import estimated_line
 from explorer.study.views.view import Job, View, paced
-from explorer.study.wording import number, percent
+from explorer.study.wording import number, percent, when
 from explorer.testers.registry import METHOD_TITLES
 from explorer.testers.tester import Tester
 
@@ -110,7 +110,7 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     most = max(DEFINITIONS[hard.property].most_rows(hard.n) // 2, 1)
     runs, methods = max(experiment.runs // 50, 4), tuple(planned.kind.methods)
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
-    capped = " Past n/2 rows, the instance stays that of m = n/2." * bool(rows[-1] > most)
+    capped = when(rows[-1] > most, " Past n/2 rows, the instance stays that of m = n/2.")
     rate = _theorem_rate(experiment)
     found: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
 

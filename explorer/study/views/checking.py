@@ -13,7 +13,7 @@ from explorer.study.sweeps import SCOUTING_RUNS, Curve, Point, Source
 from explorer.study.views.charts import Axis, Chart, Rule, from_zero
 from explorer.study.views.curves import estimated_line, tester_title
 from explorer.study.views.view import Job, Table, View, paced
-from explorer.study.wording import percent
+from explorer.study.wording import percent, when
 from explorer.testers.thresholds import RandomThreshold
 
 DISTANCES = 9
@@ -27,7 +27,7 @@ def checking(view: View) -> Job:
         for marginals, title in joints.MARGINALS.items() if tester.kind.variables == 2 else [("uniform", "")]:
             source = Source(replace(experiment, family=name, marginals=marginals, saved_tester=tester))
             places = np.linspace(0, min(tester.epsilon, source.path.reach), DISTANCES).tolist()
-            label = family.title + f" ({title.lower()})" * bool(title)
+            label = family.title + when(title, f" ({title.lower()})")
             curves[label] = Curve(places, partial(Point, source, tester))
 
     def work() -> Iterator[None]:
@@ -73,7 +73,7 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
         Axis("True distance from the null", 0, tester.epsilon),
         from_zero("Two labs disagree", 1.2 * (rho or 0), leader.y, percent=True),
         (
-            *(replace(line, label="Other families" * (i == 0)) for i, line in enumerate(others)),
+            *(replace(line, label=when(i == 0, "Other families")) for i, line in enumerate(others)),
             leader,
             *promise,
         ),

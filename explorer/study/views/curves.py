@@ -10,6 +10,7 @@ from explorer.simulation.prediction import predicted_rates
 from explorer.study import wording
 from explorer.study.exploration import Exploration
 from explorer.study.views.charts import Axis, Chart, Line, Mark, Rule, Span, spanning
+from explorer.study.wording import when
 from explorer.testers import chance
 from explorer.testers.arrays import Array
 from explorer.testers.registry import METHOD_TITLES
@@ -20,7 +21,9 @@ Pair = tuple[Line, Line]  # disagreement and rejection
 
 
 def tester_title(tester: Tester) -> str:
-    return METHOD_TITLES[tester.method] + " (fixed threshold)" * isinstance(tester.laws[-1], FixedThreshold)
+    return METHOD_TITLES[tester.method] + when(
+        isinstance(tester.laws[-1], FixedThreshold), " (fixed threshold)"
+    )
 
 
 def is_curve_predicted(found: Exploration) -> bool:
@@ -89,7 +92,7 @@ def sweep_charts(found: Exploration, own: list[Pair], pinned: list[Pair]) -> tup
         x = spanning(f"Rows {tester.kind.rows_unit}", *places, log=True, pad=0)
         marker = Rule("These rows", "here", tester.rows, field="rows")
     promise = [Rule(f"Promise: {wording.percent(rho)}", "ink", rho, horizontal=True)] if rho else []
-    suffix = " (predicted)" * is_curve_predicted(found)
+    suffix = when(is_curve_predicted(found), " (predicted)")
     return (
         Chart(
             f"Disagreement by {by}{suffix}",

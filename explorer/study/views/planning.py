@@ -13,7 +13,7 @@ from explorer.study.experiment import PLAN_AXES, Experiment
 from explorer.study.views import checking
 from explorer.study.views.charts import Axis, Chart, Dots, Heat, Line, Rule, spanning
 from explorer.study.views.view import Job, View
-from explorer.study.wording import number, percent
+from explorer.study.wording import number, percent, when
 from explorer.testers.arrays import Floats, Shape
 from explorer.testers.errors import InputError
 from explorer.testers.planner import MAX_CATEGORIES
@@ -101,7 +101,7 @@ def _sentences(experiment: Experiment, now: Setting) -> View:
     return View(
         experiment,
         headline,
-        detail * (now.rho <= LARGEST_ORDINARY_ERROR),
+        when(now.rho <= LARGEST_ORDINARY_ERROR, detail),
         sections=SECTIONS,
         parameters=f"{wording.listed(wording.plan_settings(tester))}.",
         solved={name: getattr(tester, name) for name in ("rows", "epsilon", "rho")}
@@ -115,7 +115,7 @@ def _charts(
 ) -> tuple[Chart, ...]:
     axis, kind = experiment.plan_axis, experiment.kind
     field = "n1" if axis == "n" and kind.variables == 2 else axis
-    x = Axis(PLAN_AXES[axis] + "₁" * (field == "n1"), places[0], places[-1], log=True)
+    x = Axis(PLAN_AXES[axis] + when(field == "n1", "₁"), places[0], places[-1], log=True)
     here = Rule("Here", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
     *planned, reference, ordinary = np.array([_rows(setting) for setting in settings]).T
     methods = [
@@ -160,7 +160,7 @@ def _charts(
 
 
 def _largest_term(now: Setting, terms: tuple[yardsticks.Term, ...]) -> Chart:
-    x = Axis("Categories n" + "₁" * (len(now.shape) - 1), 2, MAX_CATEGORIES, log=True)
+    x = Axis("Categories n" + when(len(now.shape) > 1, "₁"), 2, MAX_CATEGORIES, log=True)
     y = Axis(PLAN_AXES["rho"], MIN_RHO, MAX_RHO, log=True)
     sizes, rhos = (np.geomspace(axis.low, axis.high, 2 * MAP_CELLS + 1)[1::2] for axis in (x, y))
     values = np.array([[term(now.at("n", n).shape, now.epsilon, rhos) for n in sizes] for term in terms])

@@ -11,6 +11,7 @@ from explorer.study.sweeps import Point
 from explorer.study.views.charts import Axis, Bars, Chart, Rule, from_zero, histogram, spanning
 from explorer.study.views.pairs import Pairs
 from explorer.study.views.thresholds import law_ends, law_marks
+from explorer.study.wording import when
 from explorer.testers.statistic import Scores
 
 FEWEST_RUNS = 32  # a histogram of fewer says less than the prediction
@@ -50,7 +51,7 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     law, law_height = law_marks(tester.laws[-1])
     rule = Rule("This seed" if law else "Fixed threshold", "threshold", threshold, field="threshold")
     y = from_zero("Density", null.heights, far.heights, chosen.heights, law_height, numbered=False)
-    title = "The statistic over repeated runs" + " (predicted)" * predicted
+    title = "The statistic over repeated runs" + when(predicted, " (predicted)")
     pairs = _pairs(found, scores, -1, near, "Predicted runs" if predicted else "Repeated runs")
     return Chart(title, x, y, (null, far, chosen, *law, rule)), pairs
 

@@ -13,6 +13,7 @@ from explorer.study.experiment import Experiment
 from explorer.study.views.charts import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
 from explorer.study.views.thresholds import law_ends, law_marks
 from explorer.study.views.view import Table, View
+from explorer.study.wording import when
 
 SHOWN_BARS = 6
 SHOWN_WARNINGS = 2
@@ -56,7 +57,7 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     )
     shown = stage.statistic if fits else x.high
     marks, height = law_marks(law)
-    label = f"Your data: {wording.number(stage.statistic, 4)}" + ", off the scale" * (not fits)
+    label = f"Your data: {wording.number(stage.statistic, 4)}" + when(not fits, ", off the scale")
     sides = Span("", "", x.low, stage.threshold, "accept"), Span("", "", stage.threshold, x.high, "reject")
     threshold = Rule(f"This seed: {wording.number(stage.threshold, 4)}", "threshold", stage.threshold)
     y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
