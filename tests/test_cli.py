@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -20,7 +21,7 @@ DOCUMENTS = [ROOT / "README.md", *sorted((ROOT / "resources" / "manual").glob("*
 @pytest.fixture
 def run(capsys, tmp_path, monkeypatch):
     """Runs a command line beside the resources. Gives the status, the output and the errors."""
-    (tmp_path / "resources").symlink_to(ROOT / "resources")
+    shutil.copytree(ROOT / "resources", tmp_path / "resources")
     monkeypatch.chdir(tmp_path)
 
     def run(line):

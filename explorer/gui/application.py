@@ -68,18 +68,23 @@ def _check_display() -> None:
     )
     if platform != "xcb":
         return
-    if missing := [package for library, package in X11_PACKAGES.items() if not _loads(library)]:
+    missing = [package for library, package in X11_PACKAGES.items() if not _loads(library)]
+    if missing and os.environ.get("DISPLAY"):
         raise InputError(
-            f"The window needs more system libraries. On Debian or Ubuntu, install: {' '.join(missing)}."
+            f"The window needs more libraries. On Debian or Ubuntu, install: {' '.join(missing)}."
         )
-    xcb = ctypes.CDLL("libxcb.so.1")
-    xcb.xcb_connect.restype = ctypes.c_void_p
-    # Left open: a server that loses its only client resets, and refuses the next one meanwhile.
-    if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
+    if missing or not _reaches_display():
         raise InputError(
             "There is no display for the window (DISPLAY is unset or wrong). Start it from a desktop or "
             "under xvfb-run, or use the commands test, plan and render, which need none."
         )
+
+
+def _reaches_display() -> bool:
+    xcb = ctypes.CDLL("libxcb.so.1")
+    xcb.xcb_connect.restype = ctypes.c_void_p
+    # Left open: a server that loses its only client resets, and refuses the next one meanwhile.
+    return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
 
 
 def _loads(library: str) -> bool:
