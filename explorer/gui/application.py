@@ -1,6 +1,7 @@
 """Starts Qt. It is imported late, so that the command line works without it and the worker starts first."""
 
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -37,6 +38,7 @@ def run(file: Path | None) -> int:
     window = Window(runner)
     sys.excepthook = window.show_exception
     window.show()
+    gc.freeze()  # or each full collection walks over all the libraries, and a drag stutters
     if file:
         window.documents.open([file])
     return int(application.exec())

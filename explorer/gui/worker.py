@@ -21,6 +21,8 @@ LENGTH = struct.Struct("<Q")
 def main() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not land among the replies
+    if hasattr(os, "nice"):
+        os.nice(5)  # the window and the display come first
     requests: SimpleQueue[tuple[Any, ...]] = SimpleQueue()
     Thread(target=_listen, args=(requests,), daemon=True).start()
 

@@ -3,6 +3,8 @@
 It needs a display, such as `xvfb-run -s '-screen 0 1280x720x24'` gives. `memory` takes ten minutes, on Linux.
 """
 
+import compileall
+import gc
 import itertools
 import math
 import os
@@ -109,6 +111,7 @@ def drags(window):
 
 
 def start_up():
+    compileall.compile_dir(Path(__file__).parents[2] / "explorer", quiet=1)  # as installing does
     seconds = []
     for script in (BARE, OURS) * 7:
         start = time.perf_counter()
@@ -150,6 +153,7 @@ def main(wanted):
         window = Window(Runner())
         window.resize(1280, 720)
         window.show()
+        gc.freeze()  # as the application does
         run_for(2)
         for name, measure in (("drag", drags), ("memory", memory)):
             if name in wanted:
