@@ -1,6 +1,6 @@
 """Every family at 21 distances: python -m tests.benchmarks.promise [PROPERTY] [METHOD]
 
-Each point is simulated until its intervals are no wider than ±ρ/20 (two slow settings of independence take 7
+Each point is simulated until its intervals are no wider than ±ρ/20 (independence is slow, and takes 7
 distances and ±ρ/8). The greatest of many noisy estimates is biased upwards, so the worst points are measured
 again on fresh runs, and those are shown.
 """
@@ -14,7 +14,7 @@ import explorer
 from explorer.simulation import families, joints
 from tests.benchmarks.settings import SETTING, TARGETS, Setting, header, row, shown
 
-SLOW_SETTINGS = [Setting("independence", (8, 4), 0.3, 0.2)]  # for Algorithm 2, at 7 distances
+ALGORITHM_2 = Setting("independence", (8, 4), 0.3, 0.2)
 FEWER_ROWS_THAN_LABELS = Setting("independence", (30_000, 2), 0.4, 0.25)
 
 
@@ -69,12 +69,12 @@ def main(wanted):
     work = [
         (s, m) for s in TARGETS for m in ("tuned", "paper") if (s.property, m) != ("independence", "paper")
     ]
-    work += [(FEWER_ROWS_THAN_LABELS, "tuned")] + [(s, "paper") for s in SLOW_SETTINGS]
+    work += [(FEWER_ROWS_THAN_LABELS, "tuned"), (ALGORITHM_2, "paper")]
     held = True
     for setting, method in work:
         if wanted <= {setting.property, method}:
             tester = setting.plan(method)
-            slow = setting not in TARGETS
+            slow = setting.property == "independence"
             estimates, name = worst_points(tester, 7 if slow else 21, setting.rho / (8 if slow else 20))
             held &= all(estimate.low <= setting.rho for estimate in estimates)
             peak = chi_square_peak(setting, tester.rows)
