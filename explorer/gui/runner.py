@@ -16,7 +16,6 @@ BOOT = "import sys; sys.path[:] = sys.argv[1:]; import scipy.special, explorer.g
 
 class Runner(QObject):
     frame = Signal(object)
-    done = Signal()
     refused = Signal(object)  # an InputError
     crashed = Signal(str)
 
@@ -94,7 +93,8 @@ class Runner(QObject):
         for number, kind, value in replies:
             if number == self._newest and kind in ("done", "refused", "crashed"):
                 self.is_busy = False
-                getattr(self, kind).emit(*([] if value is None else [value]))
+                if kind != "done":
+                    (self.refused if kind == "refused" else self.crashed).emit(value)
 
     def _replies(self) -> Iterator[tuple[int, str, Any]]:
         self._buffer += self.launch().readAllStandardOutput().data()

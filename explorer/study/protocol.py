@@ -51,9 +51,8 @@ class Protocol:
         files.write_text(Path(path), self.text())
 
     def text(self) -> str:
-        return files.json_text(
-            files.stamped("protocol", {"fingerprint": self.fingerprint()} | self._content())
-        )
+        content = self._content()
+        return files.json_text(files.stamped("protocol", {"fingerprint": _fingerprint(content)} | content))
 
     def fingerprint(self) -> str:
         """Equal for equal protocols, so that labs can compare theirs at a glance."""

@@ -80,7 +80,7 @@ class Point:
 
 class Curve:
     def __init__(self, positions: list[float], point_at: Callable[[float], Point]) -> None:
-        self._grid, self._point_at = positions, point_at
+        self._positions, self._point_at = positions, point_at
         self.points = {x: point_at(x) for x in positions}
         self.grid = list(self.points.values())
 
@@ -93,7 +93,7 @@ class Curve:
 
     def refine(self) -> Iterator[None]:
         """Adds points where rejection jumps: a fixed threshold's peak of disagreement hides there."""
-        gaps = list(pairwise(self._grid))
+        gaps = list(pairwise(self._positions))
         for _ in range(FINEST_SPLIT):
             steep, gaps = [gap for gap in gaps if self._jump(*gap) > LARGEST_JUMP], []
             for left, right in steep:

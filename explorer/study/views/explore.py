@@ -25,9 +25,13 @@ FIRST_STAGE_FIRES: dict[str, Any] = {
     "epsilon": 0.8,
     "rows": 24_000,
     "solve_for": "nothing",
+    "family": "diagonal",
+    "marginals": "uniform",
+    "distance": 0.75,
+    "runs": 80,
+    "question": "",
+    "watch": "",
 }
-FIRST_STAGE_FIRES |= {"family": "diagonal", "marginals": "uniform", "distance": 0.75, "runs": 80}
-FIRST_STAGE_FIRES |= {"question": "", "watch": ""}
 
 
 def explore(experiment: Experiment, afresh: bool = False) -> Job:
@@ -58,7 +62,9 @@ def _resumed(found: Exploration) -> Iterator[None]:
         yield
 
 
-def _frame(found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exploration]) -> View:
+def _frame(
+    found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exploration], lines: list[curves.Pair]
+) -> View:
     experiment, tester = found.experiment, found.tester
     points = [point for each in (found, *ghosts) for point in each.points()]
     runs, settings = sum(point.count for point in points), wording.settings(experiment)
@@ -71,7 +77,7 @@ def _frame(found: Exploration, beside: tuple[Chart, ...], ghosts: list[Explorati
     return View(
         experiment,
         summaries.headline(found),
-        summaries.detail(found, []),
+        summaries.detail(found, lines),
         beside=beside,
         sections=SECTIONS * (len(tester.laws) > 1),
         parameters=" ".join(
@@ -91,8 +97,7 @@ def _frame(found: Exploration, beside: tuple[Chart, ...], ghosts: list[Explorati
 def _swept_frame(found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exploration]) -> View:
     lines, pinned = curves.lines(found), [curves.lines(ghost)[0] for ghost in ghosts]
     return replace(
-        _frame(found, beside, ghosts),
-        detail=summaries.detail(found, lines),
+        _frame(found, beside, ghosts, lines),
         charts=(*upper_charts(found), *curves.sweep_charts(found, lines, pinned)),
         table=summaries.comparison([found, *ghosts], [lines[0], *pinned]) if ghosts else None,
     )
@@ -100,7 +105,7 @@ def _swept_frame(found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exp
 
 def _inside_frame(found: Exploration, beside: tuple[Chart, ...], inside: Inside) -> View:
     return replace(
-        _frame(found, beside, []),
+        _frame(found, beside, ghosts=[], lines=[]),
         charts=(*stage_pairs(found), *inside.charts()),
         caption=inside.caption(),
         offers=() if inside.can_fire() else (("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),),
