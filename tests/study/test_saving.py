@@ -13,7 +13,7 @@ from explorer.tables import Reference
 from explorer.testers.registry import METHOD_TITLES, PROPERTIES
 from explorer.testers.search import Search
 
-RELEASED = Path(__file__).parent / "released"
+RELEASED = Path(__file__).parents[1] / "released" / "0.2.0"
 LABELLED = Reference(("NA", "007", "=ß"), (0.2, 0.3, 0.5), ())
 RICH = (
     Experiment(runs=200)
