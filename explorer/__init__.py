@@ -1,15 +1,15 @@
 """Replicable hypothesis tests for categorical data. The names in `__all__` are the public API."""
 
+from explorer.analysis.protocol import Protocol
+from explorer.common.errors import InputError
 from explorer.lower_bounds.instances import HardInstance, hard_instance
 from explorer.simulation.estimates import Estimate, Rates
-from explorer.simulation.families import family, reference
 from explorer.simulation.runs import Runs, simulate
-from explorer.study.experiment import Experiment
-from explorer.study.protocol import Protocol
-from explorer.study.saving import load
-from explorer.testers.errors import InputError
+from explorer.simulation.truths.families import family, reference
 from explorer.testers.planner import plan
 from explorer.testers.tester import Stage, Tester, Verdict
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.experiment_file import load
 
 __all__ = [
     "Estimate",

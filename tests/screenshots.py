@@ -6,7 +6,7 @@ import tempfile
 from PySide6.QtTest import QTest
 
 from explorer.gui import application
-from explorer.study import resources
+from explorer.workspace import resources
 
 
 def main():

@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from explorer.testers.errors import InputError
+from explorer.common.errors import InputError
 
 NAME = "Replicable Explorer"
 # Qt's own message for a missing library blames the wrong one, and then it aborts.

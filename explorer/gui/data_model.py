@@ -7,15 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.analysis.protocol import Protocol
+from explorer.common.errors import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.study.experiment import FROM_FILE
-from explorer.study.protocol import Protocol
-from explorer.study.resources import Sample
-from explorer.study.views.data import Outcome, Request, judge
 from explorer.tables import ReadOptions, Source, read_reference
-from explorer.testers.errors import InputError
-from explorer.testers.registry import PROPERTIES, Property
+from explorer.testers.properties.registry import PROPERTIES, Property
+from explorer.views.data.page import Outcome, Request, judge
+from explorer.workspace.experiment import FROM_FILE
+from explorer.workspace.resources import Sample
 
 
 class DataModel(QObject):

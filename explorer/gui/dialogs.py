@@ -15,9 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.common.errors import InputError
 from explorer.gui.application import NAME
 from explorer.gui.widgets import Text, button, row
-from explorer.testers.errors import InputError
 
 _DATA_FILES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
 DATA = f"Data ({_DATA_FILES});;All files (*)"

@@ -7,14 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtWidgets import QWidget
 
+from explorer.analysis.protocol import Protocol
+from explorer.common import documents
+from explorer.common.errors import InputError
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.store import Store
-from explorer.study import files, resources, saving
-from explorer.study.experiment import FROM_FILE, Experiment
-from explorer.study.protocol import Protocol
 from explorer.tables import Source, read_reference
-from explorer.testers.errors import InputError
+from explorer.workspace import experiment_file, resources
+from explorer.workspace.experiment import FROM_FILE, Experiment
 
 MOST_RECENT = 8
 
@@ -55,20 +56,20 @@ class Documents(QObject):
         """Experiments, protocols or data."""
         self.opening.emit()
         with dialogs.reporting(self._parent):
-            for path in filter(files.is_document, paths):
-                found = saving.load(path)
+            for path in filter(documents.is_document, paths):
+                found = experiment_file.load(path)
                 if isinstance(found, Protocol):
                     self._model.use_protocol(found, path)
                 elif not self.replace(found, path):
                     return
-            if sources := [Source(path) for path in paths if not files.is_document(path)]:
+            if sources := [Source(path) for path in paths if not documents.is_document(path)]:
                 self._model.add(*sources)
             self.remember(*paths)
 
     def choose_protocol(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open protocol", dialogs.PROTOCOL)[:1]:
             with dialogs.reporting(self._parent):
-                self._model.use_protocol(saving.load_protocol(path), path)
+                self._model.use_protocol(experiment_file.load_protocol(path), path)
                 self.remember(path)
 
     def open_example(self, path: Path) -> None:
@@ -100,7 +101,7 @@ class Documents(QObject):
             )
         if path:
             with dialogs.reporting(self._parent):
-                saving.save(self._store.experiment, path)
+                experiment_file.save(self._store.experiment, path)
                 self.path, self._saved = path, self._store.experiment
                 self.remember(path)
                 self.changed.emit()
@@ -141,7 +142,7 @@ class Documents(QObject):
         experiment = self._saved if self.path and self._saved else self._store.experiment
         try:
             last_state_file().parent.mkdir(parents=True, exist_ok=True)
-            saving.save(experiment.edited(page=self._store.experiment.page), last_state_file())
+            experiment_file.save(experiment.edited(page=self._store.experiment.page), last_state_file())
         except (InputError, OSError):
             return bool(self.path) or self.may_discard()
         QSettings().setValue("path", str(self.path or ""))
@@ -150,11 +151,11 @@ class Documents(QObject):
 
     def restore_state(self) -> None:
         with suppress(InputError):
-            found, name = saving.load(last_state_file()), str(QSettings().value("path", ""))
+            found, name = experiment_file.load(last_state_file()), str(QSettings().value("path", ""))
             if isinstance(found, Experiment):
                 self._saved = None if QSettings().value("modified", False, bool) else found
                 with suppress(InputError):  # the file may have been changed or removed since
-                    self.path = Path(name) if name and saving.load(name) == found else None
+                    self.path = Path(name) if name and experiment_file.load(name) == found else None
                 self._store.reset(found)
 
     def remember(self, *paths: Path) -> None:

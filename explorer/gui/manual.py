@@ -4,7 +4,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
-from explorer.study import resources
+from explorer.workspace import resources
 
 PAGES = ("idea", "window", "files", "methods", "api", "measurements", "architecture")
 

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from explorer.common.documents import read_document
 from explorer.gui import dialogs, theme
 from explorer.gui.application import NAME
 from explorer.gui.manual import Manual
 from explorer.gui.pages.live import ExplorePage, LivePage
-from explorer.study import resources
-from explorer.study.experiment import PAGES
-from explorer.study.files import read_document
+from explorer.workspace import resources
+from explorer.workspace.experiment import PAGES
 
 if TYPE_CHECKING:
     from explorer.gui.window import Window

@@ -7,8 +7,8 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Qt, QTimer, Signal
 
+from explorer.common.errors import InputError
 from explorer.gui.worker import LENGTH
-from explorer.testers.errors import InputError
 
 PATIENCE_MS = 2000  # a worker that cannot be interrupted for this long is replaced
 BOOT = "import sys; sys.path[:] = sys.argv[1:]; import scipy.special, explorer.gui.worker as w; w.main()"

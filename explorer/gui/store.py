@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from explorer.study.experiment import Experiment
+from explorer.workspace.experiment import Experiment
 
 MOST_STEPS = 500
 

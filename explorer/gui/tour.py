@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame
 from explorer.gui.documents import Documents
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row
-from explorer.study.experiment import Experiment
+from explorer.workspace.experiment import Experiment
 
 GLIDE_MS = 2500
 

@@ -22,20 +22,20 @@ from explorer.gui import dialogs, theme
 from explorer.gui.application import NAME
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
+from explorer.gui.exporter import Sharing
 from explorer.gui.menus import Menus
 from explorer.gui.pages.data import DataPage
 from explorer.gui.pages.live import BoundsPage, ExplorePage, PlanPage
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.parameters import ParameterPanel
 from explorer.gui.runner import Runner
-from explorer.gui.sharing import Sharing
 from explorer.gui.store import Store
 from explorer.gui.tour import Tour
 from explorer.gui.widgets import Notice
-from explorer.study import resources
-from explorer.study.experiment import PAGES, Experiment
-from explorer.study.views.view import View
-from explorer.study.wording import when
+from explorer.views.view import View
+from explorer.views.wording import when
+from explorer.workspace import resources
+from explorer.workspace.experiment import PAGES, Experiment
 
 PRESENTATION_SCALE = 1.35
 USUAL_SIZE, TITLE_BAR = QSize(1440, 860), 40

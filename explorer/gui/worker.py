@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO
 
-from explorer.testers.errors import InputError
+from explorer.common.errors import InputError
 
 LENGTH = struct.Struct("<Q")
 

@@ -7,8 +7,8 @@ from functools import reduce
 import numpy as np
 import scipy
 
-from explorer.testers.arrays import Array, Floats
-from explorer.testers.cells import poisson_pmf
+from explorer.common.arrays import Array, Floats
+from explorer.testers.numerics.cells import poisson_pmf
 
 # By the number of data sets: how many standard deviations to sum over, and how many counts to take in each.
 EXACT = {1: (38, 30.0), 2: (12, 8.0)}

@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
+from explorer.common.arrays import Array, Floats, Ints
 from explorer.lower_bounds.mixtures import Mixture
-from explorer.testers.arrays import Array, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

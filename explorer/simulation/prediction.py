@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import scipy
 
+from explorer.common.arrays import Array, Floats
 from explorer.simulation.sketches import Sketch
-from explorer.testers.arrays import Array, Floats
 from explorer.testers.statistic import Scores
 from explorer.testers.tester import Tester
 

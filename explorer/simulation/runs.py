@@ -7,10 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
+from explorer.common import checks
+from explorer.common.arrays import Floats
 from explorer.simulation.estimates import Estimate, Rates, rates
-from explorer.simulation.samplers import Sampler, TableSampler, sampler
-from explorer.testers import chance, checks, shapes
-from explorer.testers.arrays import Floats
+from explorer.simulation.samplers.cell_samplers import Sampler, TableSampler, sampler
+from explorer.testers import randomness
+from explorer.testers.properties import shapes
 from explorer.testers.statistic import Scores
 from explorer.testers.tester import Tester, check_tester
 
@@ -44,7 +46,9 @@ class Runs:
 
     def at_seed(self, seed: int) -> Rates:
         """The same two estimates with this seed's thresholds."""
-        quantiles = [chance.threshold_quantile(checks.seed(seed), i) for i in range(len(self.tester.laws))]
+        quantiles = [
+            randomness.threshold_quantile(checks.seed(seed), i) for i in range(len(self.tester.laws))
+        ]
         return rates((self._levels > quantiles).any(axis=1, keepdims=True).astype(float))
 
     @cached_property
@@ -78,7 +82,7 @@ class Stream:
         return self._blocks[0].first(runs)
 
     def _draw(self, source: Sampler, numbers: range) -> Scores:
-        return Scores.joined([source.block(chance.sampling_stream(self._seed, i)) for i in numbers])
+        return Scores.joined([source.block(randomness.sampling_stream(self._seed, i)) for i in numbers])
 
 
 def checked_truth(tester: Tester, given: Sequence[Any]) -> list[Floats]:

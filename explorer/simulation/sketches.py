@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.simulation.paths import null_of
-from explorer.simulation.samplers import CellKinds
-from explorer.testers.arrays import Array, Floats
+from explorer.common.arrays import Array, Floats
+from explorer.simulation.samplers.cell_samplers import CellKinds
+from explorer.simulation.truths.paths import null_of
 from explorer.testers.statistic import CellStatistic
 from explorer.testers.tester import Tester
 

@@ -1,85 +1,121 @@
-"""Match the samples of one or two sources by label."""
+"""What the readers take and return. All of it is frozen and can cross a process boundary."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-import numpy as np
+from explorer.common.errors import InputError
 
-from explorer.tables.labels import label_notes
-from explorer.tables.opening import opened
-from explorer.tables.progress import Report, part, watched
-from explorer.tables.samples import Sample, read_samples
-from explorer.tables.tally import Entries
-from explorer.tables.values import Dataset, ReadOptions, Source
-from explorer.testers.errors import InputError
+SHAPES = ("rows", "counts", "table")
 
 
-def read_dataset(
-    sources: Sequence[Source],
-    options: ReadOptions,
-    *,
-    samples: int,
-    variables: int,
-    progress: Report | None = None,
-) -> Dataset:
-    """Count one sample of one or two variables, or two samples of one.
+class Routine(str):
+    """A note that only says how a file was understood. Any other note could bear on the verdict."""
 
-    `progress` is called on this thread with a rising fraction, and cancels by raising.
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or pasted cells."""
+
+    path: Path | None = None
+    text: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.path is None) == (self.text is None):
+            raise InputError("Give either a file or pasted cells.")
+        if self.path is not None:
+            object.__setattr__(self, "path", Path(self.path))
+
+    @property
+    def name(self) -> str:
+        return "Pasted cells" if self.path is None else self.path.name or str(self.path)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's corrections. None or empty means "work it out"."""
+
+    sheet: str | None = None
+    shape: str | None = None  # one of SHAPES; "rows" also lets a column that looks like IDs through
+    columns: tuple[str, ...] = ()  # by name, or by position from 1
+    count_column: str | None = None
+    group_column: str | None = None
+    groups: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    header: int | None = None  # its line, from 1; 0 for none
+    delimiter: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("columns", "groups", "missing"):
+            value = getattr(self, name) or ()
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        if self.shape and self.shape not in SHAPES:
+            raise InputError(f"The shape (--shape) is rows, counts or table, not {self.shape!r}.", "shape")
+        if self.decimal and self.decimal not in (".", ","):
+            raise InputError(f"The decimal mark (--decimal) is '.' or ',', not {self.decimal!r}.", "decimal")
+        if self.header is not None and self.header < 0:
+            raise InputError("The header (--header) is a line number, or 0 for none.", "header")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What was understood of one source. `rows` and `left_out` count observations, not lines."""
+
+    name: str
+    format: str
+    sheet: str | None
+    header_line: int  # 0 for none
+    shape: str
+    columns: tuple[str, ...]
+    count_column: str | None
+    group_column: str | None
+    rows: int
+    left_out: int
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Counts by label.
+
+    `labels` has one sorted tuple per variable, shared by the samples. `counts` has one entry per sample:
+    an int64 array aligned with `labels[0]` or, for two variables, a `scipy.sparse.coo_array`.
     """
-    if (samples, variables) not in ((1, 1), (2, 1), (1, 2)):
-        raise InputError(f"Cannot read {samples} samples of {variables} variables.")
-    if not 1 <= len(sources) <= samples:
-        wanted = "one file" if samples == 1 else "one or two files"
-        raise InputError(f"This test takes {wanted}, not {len(sources)}.")
-    return watched(lambda report: _read(sources, options, samples, variables, report), progress)
+
+    labels: tuple[tuple[str, ...], ...]
+    counts: tuple[Any, ...]
+    sample_names: tuple[str, ...]
+    variable_names: tuple[str, ...]
+    readings: tuple[Reading, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def rows(self) -> tuple[int, ...]:
+        return tuple(int(sample.sum()) for sample in self.counts)
 
 
-def _read(
-    sources: Sequence[Source], options: ReadOptions, samples: int, variables: int, report: Report
-) -> Dataset:
-    found: list[Sample] = []
-    readings, notes = [], []
-    for index, source in enumerate(sources):
-        one_column_each = len(options.columns) == len(sources) == 2
-        own = replace(options, columns=(options.columns[index],)) if one_column_each else options
-        with opened(source, own) as grid:
-            new, reading = read_samples(
-                grid, own, samples // len(sources), variables, part(report, index, len(sources))
-            )
-        found += new
-        readings.append(reading)
-        notes += grid.notes
-    seen = [[set(sample.entries.keys[axis].present()) for sample in found] for axis in range(variables)]
-    labels = tuple(tuple(sorted(set().union(*sets))) for sets in seen)
-    for axis in labels:
-        report(1)
-        notes += label_notes(axis)
-    if samples == 2 and seen[0][0].isdisjoint(seen[0][1]):
-        notes.append("The two samples have no label in common. Check that they write labels the same way.")
-    names = [sample.name for sample in found]
-    if len(set(names)) < len(names):
-        names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
-    return Dataset(
-        labels=labels,
-        counts=tuple(_aligned(sample.entries, labels) for sample in found),
-        sample_names=tuple(names),
-        variable_names=found[0].variable_names,
-        readings=tuple(readings),
-        notes=tuple(dict.fromkeys(notes)),
-    )
+@dataclass(frozen=True)
+class Preview:
+    """The head of a source. Each of `columns` is unique, and is understood by ReadOptions."""
+
+    name: str
+    format: str
+    sheets: tuple[str, ...]
+    sheet: str | None
+    header_line: int  # 0 for none
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    shape: str | None  # None where it is ambiguous
+    count_column: str | None
+    fits: tuple[tuple[int, int], ...] = ()  # the (samples, variables) that it can be read as
 
 
-def _aligned(entries: Entries, labels: tuple[tuple[str, ...], ...]) -> Any:
-    positions = []
-    for key, axis in zip(entries.keys, labels, strict=True):
-        position = {label: index for index, label in enumerate(axis)}
-        positions.append(np.array([position.get(text, -1) for text in key.texts])[key.codes])
-    if len(labels) == 1:
-        return np.bincount(positions[0], entries.amounts, len(labels[0])).astype(np.int64)
-    from scipy.sparse import coo_array
+@dataclass(frozen=True)
+class Reference:
+    """A distribution by label: the labels are sorted, and the probabilities sum to 1."""
 
-    table = coo_array((entries.amounts.astype(np.int64), tuple(positions)), shape=tuple(map(len, labels)))
-    table.sum_duplicates()  # also sorts the cells, so that the file's order leaves no trace
-    table.eliminate_zeros()
-    return table
+    labels: tuple[str, ...]
+    probabilities: tuple[float, ...]
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    name: str = field(default="", compare=False)

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from explorer.tables.wording import listed
+from explorer.common.words import listed
 
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
 TOTAL = re.compile(

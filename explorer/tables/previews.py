@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from explorer.tables.columns import Column, describe_columns
-from explorer.tables.grid import Grid
-from explorer.tables.guessing import Guesser
-from explorer.tables.header import find_header
-from explorer.tables.layout import Layout
-from explorer.tables.opening import opened, read_head
-from explorer.tables.values import Preview, ReadOptions, Source
-from explorer.testers.errors import InputError
+from explorer.common.errors import InputError
+from explorer.tables.dataset import Preview, ReadOptions, Source
+from explorer.tables.formats.grid import Grid
+from explorer.tables.formats.opening import opened, read_head
+from explorer.tables.layout.column_roles import Layout
+from explorer.tables.layout.columns import Column, describe_columns
+from explorer.tables.layout.guessing import Guesser
+from explorer.tables.layout.header import find_header
 
 SHOWN_ROWS = 20
 

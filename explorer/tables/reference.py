@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from explorer.tables.columns import COUNT_NAME, WEIGHT_NAME, Column, names_of
-from explorer.tables.entries import read_entries
-from explorer.tables.grid import Grid
-from explorer.tables.guessing import Guesser
+from explorer.common.errors import InputError
+from explorer.tables.counting.entries import read_entries
+from explorer.tables.dataset import ReadOptions, Reference, Source
+from explorer.tables.formats.grid import Grid
+from explorer.tables.formats.opening import opened, settled_header
 from explorer.tables.labels import label_notes
-from explorer.tables.opening import opened, settled_header
-from explorer.tables.values import ReadOptions, Reference, Source
-from explorer.testers.errors import InputError
+from explorer.tables.layout.columns import COUNT_NAME, WEIGHT_NAME, Column, names_of
+from explorer.tables.layout.guessing import Guesser
 
 
 def read_reference(source: Source) -> Reference:

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.testers import checks
-from explorer.testers.errors import InputError
-from explorer.testers.registry import PROPERTIES, Method, Property
-from explorer.testers.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO, Search
+from explorer.common import checks
+from explorer.common.errors import InputError
+from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO, Search
+from explorer.testers.properties.registry import PROPERTIES, Method, Property
 from explorer.testers.statistic import Domain
 from explorer.testers.tester import Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw

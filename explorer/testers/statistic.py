@@ -9,8 +9,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from explorer.testers.arrays import Array, Floats, Shape
-from explorer.testers.cells import Moments
+from explorer.common.arrays import Array, Floats, Shape
+from explorer.testers.numerics.cells import Moments
 
 MOST_SUBSETS = 32
 SUBSET_CELLS = 4_000_000

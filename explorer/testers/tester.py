@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from explorer.testers import chance, checks
-from explorer.testers.arrays import Floats
-from explorer.testers.errors import InputError
-from explorer.testers.registry import PROPERTIES, Property
-from explorer.testers.search import MAX_RHO, MIN_RHO, Search, rounded_up
+from explorer.common import checks
+from explorer.common.arrays import Floats
+from explorer.common.errors import InputError
+from explorer.testers import randomness
+from explorer.testers.planning.search import MAX_RHO, MIN_RHO, Search, rounded_up
+from explorer.testers.properties.registry import PROPERTIES, Property
 from explorer.testers.statistic import Scores, Statistic
 from explorer.testers.thresholds import ThresholdLaw
 
@@ -81,7 +82,7 @@ class Tester:
 
         Labs that are to agree share `seed`, chosen before seeing the data. Without it, one is drawn.
         """
-        seed = chance.new_seed() if seed is None else checks.seed(seed)
+        seed = randomness.new_seed() if seed is None else checks.seed(seed)
         data, totals = self.kind.checked_counts(counts, self.statistic.domain)
         if min(totals) < (1 if self.statistic.uses_every_row else self.rows):
             raise self._too_few(min(totals))
@@ -103,7 +104,7 @@ class Tester:
             sizes = (np.count_nonzero(domain.reference),) if self.kind.has_reference else domain.shape
             freedom = float(np.prod(np.subtract(sizes, 1)))
         return tuple(
-            float(law.at(chance.threshold_quantile(seed, i), freedom)) for i, law in enumerate(self.laws)
+            float(law.at(randomness.threshold_quantile(seed, i), freedom)) for i, law in enumerate(self.laws)
         )
 
     def levels(self, scores: Scores) -> Floats:

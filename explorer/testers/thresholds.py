@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from explorer.testers.arrays import Floats
+from explorer.common.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 import explorer
-from explorer.simulation import paths as truth_paths
 from explorer.simulation.runs import checked_truth
+from explorer.simulation.truths import paths as truth_paths
 from explorer.tables import ReadOptions, Source, read_dataset
 from explorer.testers.statistic import Scores
 from tests.benchmarks.promise import paths

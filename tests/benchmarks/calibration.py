@@ -7,7 +7,7 @@ ones are measured again, on four times the runs.
 """
 
 import explorer
-from explorer.testers import two_stage_plan
+from explorer.testers.properties.algorithm_2 import design
 from tests.benchmarks.promise import paths
 from tests.benchmarks.settings import header, row
 
@@ -32,12 +32,12 @@ RUNS = 70
 
 def ratios(tester):
     statistic, shape = tester.statistic, tester.n
-    model = two_stage_plan.model(shape, statistic.samples, tester.epsilon, statistic.pool)
+    model = design.model(shape, statistic.samples, tester.epsilon, statistic.pool)
     lowest_threshold = tester.laws[0].at(0)
 
     def measured(truth, runs=RUNS, seed=0):
         count, value = explorer.simulate(tester, *truth, runs=runs, seed=seed).scores.values.T
-        noise = two_stage_plan.collision_variance(shape, count.mean(), statistic.repetitions)
+        noise = design.collision_variance(shape, count.mean(), statistic.repetitions)
         spread = value.var(ddof=1) / model.variance(statistic.repetitions)
         return count.mean() / lowest_threshold, count.var(ddof=1) / noise, spread, value.mean() / model.gap
 

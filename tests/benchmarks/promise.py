@@ -11,7 +11,7 @@ import sys
 import numpy as np
 
 import explorer
-from explorer.simulation import families, joints
+from explorer.simulation.truths import dependent_tables, families
 from tests.benchmarks.settings import SETTING, TARGETS, Setting, header, row, shown
 
 ALGORITHM_2 = Setting("independence", (8, 4), 0.3, 0.2)
@@ -19,12 +19,12 @@ FEWER_ROWS_THAN_LABELS = Setting("independence", (30_000, 2), 0.4, 0.25)
 
 
 def paths(tester):
-    marginals = joints.MARGINALS if tester.kind.variables == 2 else ["uniform"]
+    marginals = dependent_tables.MARGINALS if tester.kind.variables == 2 else ["uniform"]
     for name, each in itertools.product(families.FAMILIES[tester.property], marginals):
         yield f"{name}, {each}" if len(marginals) > 1 else name, families.path(name, tester, each)
     if tester.kind.variables == 2 and tester.n != (2, 2):  # n only bounds the labels
         corner = [np.pad([0.5, 0.5], (0, size - 2)) for size in tester.n]
-        yield "diagonal of two labels each", joints.diagonal(*corner)
+        yield "diagonal of two labels each", dependent_tables.diagonal(*corner)
 
 
 def precise(tester, truth, seed, width):

@@ -9,7 +9,7 @@ import numpy as np
 import scipy.stats
 
 import explorer
-from explorer.testers import search
+from explorer.testers.planning import search
 from tests.benchmarks.settings import TARGETS, Setting, header, row
 
 BATCH_CELLS = 200_000

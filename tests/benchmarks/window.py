@@ -24,7 +24,7 @@ from PySide6.QtWidgets import QApplication
 from explorer import Experiment
 from explorer.gui.runner import Runner
 from explorer.gui.window import Window
-from explorer.testers.registry import METHOD_TITLES, PROPERTIES
+from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
 from tests.benchmarks.settings import header, row
 
 DRAG_SECONDS = 10

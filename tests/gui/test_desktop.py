@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from explorer.gui import dialogs, manual, theme, tour
-from explorer.study import resources
+from explorer.workspace import resources
 
 
 @pytest.fixture
@@ -175,9 +175,9 @@ def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):
         screen = {"name": "only", "width": 800, "height": 600, "logicalDpi": dpi, "logicalBaseDpi": dpi}
         (tmp_path / "screen.json").write_text(json.dumps({"screens": [screen]}))
         script = (
-            "import pathlib, explorer; from explorer.gui import application, export;"
+            "import pathlib, explorer; from explorer.gui import application, rendering;"
             "application._application();"
-            "export.render(explorer.Experiment(runs=10), pathlib.Path('figure.svg'))"
+            "rendering.render(explorer.Experiment(runs=10), pathlib.Path('figure.svg'))"
         )
         more = {
             "QT_QPA_PLATFORM": "offscreen:configfile=screen.json",

@@ -5,10 +5,10 @@ import pytest
 from PySide6.QtGui import QImage
 
 import explorer
-from explorer.gui.export import render
-from explorer.study import resources
-from explorer.study.views.explore import explore
-from explorer.study.views.view import finished
+from explorer.gui.rendering import render
+from explorer.views.explore.page import explore
+from explorer.views.view import finished
+from explorer.workspace import resources
 
 
 def mark(view, chart, label):

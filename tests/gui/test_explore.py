@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
 
 import explorer
-from explorer.study.experiment import PAGES
-from explorer.study.views.charts import Line
+from explorer.views.charts import Line
+from explorer.workspace.experiment import PAGES
 from tests.gui.conftest import PATIENCE_MS
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier

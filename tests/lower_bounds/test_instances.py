@@ -4,8 +4,8 @@ import scipy.special
 import scipy.stats
 
 import explorer
-from explorer.lower_bounds import yardsticks
-from explorer.testers.registry import PROPERTIES
+from explorer.lower_bounds import row_estimates
+from explorer.testers.properties.registry import PROPERTIES
 from tests.benchmarks.settings import TARGETS
 
 
@@ -86,14 +86,14 @@ def test_an_undefined_instance_says_why():
 @pytest.mark.parametrize("setting", TARGETS, ids=str)
 def test_the_information_reference_matches_an_independent_computation(setting):
     shape = tuple(np.ravel(setting.n))
-    found = yardsticks.information_reference(
+    found = row_estimates.information_reference(
         PROPERTIES[setting.property], shape, setting.epsilon, setting.rho
     )
     assert found == pytest.approx(TARGETS[setting][0], rel=0.01)
 
 
 def test_ordinary_rows_give_a_fixed_threshold_about_the_same_errors():
-    rows = yardsticks.ordinary_rows(PROPERTIES["uniformity"], (1000,), 0.1, 0.1)
+    rows = row_estimates.ordinary_rows(PROPERTIES["uniformity"], (1000,), 0.1, 0.1)
     tester = explorer.plan("uniformity", n=1000, epsilon=0.1, rho=0.1, rows=rows)
     null, far = (
         explorer.simulate(tester, *explorer.family("hardest", tester, d), runs=4000).statistics

@@ -5,8 +5,8 @@ import pytest
 import scipy.stats
 
 import explorer
-from explorer.simulation import families, joints, paths
 from explorer.simulation.estimates import rates
+from explorer.simulation.truths import dependent_tables, families, paths
 from tests.benchmarks import audit, promise
 from tests.benchmarks.settings import Setting
 
@@ -102,7 +102,7 @@ def test_a_family_refuses_what_it_cannot_reach():
     tester = SMALL[3].plan()
     with pytest.raises(explorer.InputError, match="from 0 to"):
         explorer.family("checkerboard", tester, 0.9)
-    with pytest.raises(explorer.InputError, match=", ".join(joints.MARGINALS)):
+    with pytest.raises(explorer.InputError, match=", ".join(dependent_tables.MARGINALS)):
         explorer.family("diagonal", tester, 0.1, marginals="odd")
     with pytest.raises(explorer.InputError, match="add up to 1"):
         explorer.simulate(tester, np.ones((4, 3)))
@@ -126,7 +126,7 @@ def test_a_slice_of_the_audit_keeps_the_promise(setting, method):
 @pytest.mark.parametrize(("method", "runs"), [("tuned", 300), ("paper", 30)])
 def test_independence_keeps_the_promise(method, runs):
     tester = Setting("independence", (4, 3), 0.2, 0.25).plan(method)
-    for marginals in joints.MARGINALS:
+    for marginals in dependent_tables.MARGINALS:
         null, middle, far = (
             explorer.simulate(tester, *explorer.family("diagonal", tester, d, marginals=marginals), runs=runs)
             for d in (0, 0.12, 0.2)

@@ -1,7 +1,7 @@
 import pytest
 
+from explorer.common.errors import InputError
 from explorer.tables import read_reference
-from explorer.testers.errors import InputError
 
 
 @pytest.mark.parametrize(

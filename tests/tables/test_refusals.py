@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from explorer.common.errors import InputError
 from explorer.tables import ReadOptions, Source, limits
-from explorer.testers.errors import InputError
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import scipy.sparse
 import scipy.stats
 
 import explorer
-from explorer.testers import chance
-from explorer.testers.registry import METHOD_TITLES
+from explorer.testers import randomness
+from explorer.testers.properties.registry import METHOD_TITLES
 
 EVERY_METHOD = pytest.mark.parametrize("method", METHOD_TITLES)
 SURPLUS = pytest.mark.parametrize("surplus", [0, 17])
@@ -36,7 +36,7 @@ def test_thresholds_follow_their_law_over_seeds():
     tester = explorer.plan("uniformity", n=50, epsilon=0.2, rho=0.1)
     thresholds = np.array([tester.thresholds(seed)[0] for seed in range(2000)])
     assert scipy.stats.kstest(tester.laws[0].level(thresholds, 0), "uniform").pvalue > 1e-3
-    assert chance.threshold_quantile(7, 0) != chance.threshold_quantile(7, 1)
+    assert randomness.threshold_quantile(7, 0) != randomness.threshold_quantile(7, 1)
 
 
 def test_too_few_rows_say_what_they_afford():
@@ -115,7 +115,7 @@ def test_numbers_of_any_type_are_taken_but_gaps_are_not():
 def test_a_seed_of_another_type_gives_the_same_thresholds():
     tester = explorer.plan("uniformity", n=6, epsilon=0.3, rho=0.2)
     by_float = tester.thresholds(70_707.0)
-    chance.threshold_quantile.cache_clear()
+    randomness.threshold_quantile.cache_clear()
     assert by_float == tester.thresholds(70_707)
 
 

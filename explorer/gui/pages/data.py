@@ -5,18 +5,20 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 
+from explorer.export import report
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
-from explorer.gui.export import write_report
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.reading import ReadingPanel, without_flags
+from explorer.gui.rendering import write_report
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row, set_look
-from explorer.study import report, resources, wording
-from explorer.study.own_truth import as_truth
-from explorer.study.wording import when
 from explorer.tables import Source
+from explorer.views import wording
+from explorer.views.wording import when
+from explorer.workspace import resources
+from explorer.workspace.data_as_truth import as_truth
 
 SECTIONS = ("Verdict", "What was read")
 INVITATION = (

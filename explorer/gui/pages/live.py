@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLabel
 
+from explorer.common.errors import InputError
 from explorer.gui.pages.page import Page
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Choice, button, describe
-from explorer.study.experiment import PLAN_AXES, SWEEPS
-from explorer.study.views.explore import explore
-from explorer.study.views.pages import JOBS
-from explorer.study.views.view import Job, View
-from explorer.testers.errors import InputError
+from explorer.views.explore.page import explore
+from explorer.views.pages import JOBS
+from explorer.views.view import Job, View
+from explorer.workspace.experiment import PLAN_AXES, SWEEPS
 
 STEP_MS = 330
 

@@ -6,12 +6,12 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
+from explorer.common.errors import InputError
 from explorer.gui.panels.controls import ChoiceControl, Control, NumberControl
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text
-from explorer.study.experiment import Experiment
-from explorer.study.views.view import View
-from explorer.testers.errors import InputError
+from explorer.views.view import View
+from explorer.workspace.experiment import Experiment
 
 When = Callable[[Experiment], Any]
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
+from explorer.common.errors import InputError
 from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, describe, set_look
-from explorer.study.experiment import Experiment
-from explorer.study.fields import OPTIONAL, RANGES, checked_number
-from explorer.study.wording import when
-from explorer.testers.errors import InputError
+from explorer.views.wording import when
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import OPTIONAL, RANGES, checked_number
 
 _MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
 

@@ -7,13 +7,13 @@ from explorer.gui.panels.controls import linear, logarithmic
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button
-from explorer.simulation.families import FAMILIES, REFERENCES
-from explorer.simulation.joints import MARGINALS
-from explorer.study import wording
-from explorer.study.experiment import FROM_FILE, MOST_RUNS, OWN, SOLVE_FOR, Experiment
-from explorer.study.views.view import View
-from explorer.testers import chance
-from explorer.testers.registry import METHOD_TITLES, PROPERTIES
+from explorer.simulation.truths.dependent_tables import MARGINALS
+from explorer.simulation.truths.families import FAMILIES, REFERENCES
+from explorer.testers import randomness
+from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
+from explorer.views import wording
+from explorer.views.view import View
+from explorer.workspace.experiment import FROM_FILE, MOST_RUNS, OWN, SOLVE_FOR, Experiment
 
 CHOOSE = "choose a file"
 
@@ -146,7 +146,7 @@ class ParameterPanel(ControlPanel):
     def _add_chance(self) -> None:
         self._wide(Text("heading", "Chance"))
         self.new_seed = button(
-            "New seed", "Draw another seed.", lambda: self._store.edit(seed=chance.new_seed())
+            "New seed", "Draw another seed.", lambda: self._store.edit(seed=randomness.new_seed())
         )
         self._number(
             "seed", "Seed", f"Sets the threshold that labs share. {wording.SEED_WARNING}", other=self.new_seed

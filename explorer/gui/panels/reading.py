@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidg
 
 from explorer.gui.panels.table import TableView
 from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look
-from explorer.study.views.data import Outcome, Request
-from explorer.study.views.view import Table
-from explorer.study.wording import when
+from explorer.views.data.page import Outcome, Request
+from explorer.views.view import Table
+from explorer.views.wording import when
 
 SHAPES = {"rows": "Single rows", "counts": "Counts", "table": "Cross-table"}
 FIXED: dict[str, dict[Any, str]] = {

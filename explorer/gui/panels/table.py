@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from explorer.study.views.view import Table, cell_text
+from explorer.views.view import Table, cell_text
 
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
 

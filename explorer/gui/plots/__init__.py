@@ -1,1 +1,1 @@
-"""Draws the charts of `study.views` with pyqtgraph."""
+"""Draws the charts of `views` with pyqtgraph."""

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPainter
 
 from explorer.gui.plots import legend
 from explorer.gui.theme import Theme
-from explorer.study.views.charts import Chart, Heat
+from explorer.views.charts import Chart, Heat
 
 USUAL_LINE = 14.0  # pixels of one line of small type
 _CENTRE, _ELIDE = Qt.AlignmentFlag.AlignCenter, Qt.TextElideMode.ElideRight

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.store import Store
-from explorer.study.views.charts import Chart
+from explorer.views.charts import Chart
 
 
 def cells(count: int) -> list[tuple[int, int, int, int]]:

@@ -11,7 +11,7 @@ from explorer.gui.plots import scales
 from explorer.gui.plots.captions import Captions, Type
 from explorer.gui.plots.marks import Brush
 from explorer.gui.theme import Theme
-from explorer.study.views.charts import Chart
+from explorer.views.charts import Chart
 
 DIMMED = 0.3
 

@@ -13,9 +13,9 @@ from explorer.gui import theme
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.plots.overlay import Overlay
 from explorer.gui.plots.scales import round_step
-from explorer.study.experiment import OWN
-from explorer.study.fields import RANGES
-from explorer.study.views.charts import Bars, Chart, Rule
+from explorer.views.charts import Bars, Chart, Rule
+from explorer.workspace.experiment import OWN
+from explorer.workspace.settings import RANGES
 
 REACH = 8  # pixels within which a line can be caught
 KEY_STEPS = 40

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.gui.plots.marks import Brush
 from explorer.gui.theme import Theme
-from explorer.study.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Rule
+from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Rule
 
 SWATCH, GAP = 17, 11
 _UNIT, _ENDS, _MIDDLE = Axis("", 0, 1), np.array([0.0, 1.0]), np.array([0.5])

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from explorer.gui.theme import Theme
-from explorer.study.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Rule, Span
+from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Rule, Span
 
 KIND_OPACITY = 0.45
 WIDE_BAND = 0.15  # of the frame's height

@@ -7,8 +7,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.gui.plots.chart_item import ChartItem
-from explorer.study.views.charts import Rule
-from explorer.study.views.numbers import readout
+from explorer.views.charts import Rule
+from explorer.views.readout import readout
 
 
 class Overlay(pg.GraphicsObject):

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from explorer.study import wording
-from explorer.study.views.charts import Axis
+from explorer.views import wording
+from explorer.views.charts import Axis
 
 
 def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:

@@ -1,0 +1,104 @@
+"""Copy as Python: short scripts on the public API that give the numbers on screen."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.analysis.analysis import Analysis
+from explorer.lower_bounds.instances import HardInstance
+from explorer.testers.tester import Tester
+from explorer.testers.thresholds import CriticalValue, FixedThreshold
+from explorer.workspace.experiment import FROM_FILE, OWN, Experiment
+
+
+def for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path | None) -> str:
+    """`runs` holds the runs so far of the tester's method, and then of its rival's."""
+    if experiment.family == OWN:
+        truth = repr([each.tolist() for each in experiment.truth])
+    else:
+        marginals = {"marginals": experiment.marginals} if experiment.kind.variables == 2 else {}
+        truth = _call(
+            "family", repr(experiment.family), "tester", repr(experiment.true_distance), **marginals
+        )
+    (_, own_runs), (method, rival_runs) = runs.items()
+    rival = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")} | {
+        "method": method
+    }
+    rival |= {"alpha": experiment.alpha} if method == "classical" else {}
+    return _script(
+        _tester(experiment, saved_as),
+        f"rival = {_plan(experiment, rival)}",
+        f"truth = {truth}",
+        f"for each, count in (tester, {own_runs}), (rival, {rival_runs}):",
+        f"    runs = {_call('simulate', 'each', '*truth', 'runs=count', seed=experiment.seed)}",
+        '    for name, rate in ("disagreement", runs.disagreement), ("rejection", runs.rejection):',
+        '        print(f"{each.method} {name}: {rate.value:.1%} ({100 * rate.low:.1f}–{rate.high:.1%})")',
+    )
+
+
+def for_plan(experiment: Experiment, saved_as: Path | None) -> str:
+    return _script(_tester(experiment, saved_as), "print(tester.rows, tester.epsilon, tester.promised_rho)")
+
+
+def for_instance(instance: HardInstance, nearby: float, saved_as: Path | None) -> str:
+    values = {name: getattr(instance, name) for name in ("n", "m", "epsilon", "xi")}
+    hard = _call("hard_instance", repr(instance.property), **values)
+    return _script(f"hard = {hard}", f"print(hard.spectral_gap, hard.information({nearby!r}))")
+
+
+def for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
+    protocol, law = analysis.protocol, analysis.protocol.tester.laws[-1]
+    tester, first = protocol.tester, analysis.counts[0]
+    arguments: dict[str, Any] = {name: getattr(tester, name) for name in ("epsilon", "rho", "method")}
+    arguments |= (
+        {"reference": list(protocol.reference.probabilities)} if protocol.reference else {"n": tester.n}
+    )
+    arguments |= {"alpha": law.alpha} if isinstance(law, CriticalValue) else {}
+    arguments |= dict(tester.options)
+    made = _loaded(protocol_file) if protocol_file else _call("plan", repr(tester.property), **arguments)
+    if first.ndim == 2:
+        cells = first.data.tolist(), (first.row.tolist(), first.col.tolist())
+        data = ["from scipy.sparse import coo_array", f"counts = [coo_array({cells!r})]"]
+    else:
+        data = [f"counts = {[each.tolist() for each in analysis.counts]!r}"]
+    return _script(f"tester = {made}", *data, f"print(tester.test(*counts, seed={protocol.seed}))")
+
+
+def _tester(experiment: Experiment, saved_as: Path | None) -> str:
+    saved, arguments = experiment.saved_tester, experiment.plan_arguments()
+    if saved and saved_as and not _alike(saved, experiment.plan(**arguments)):
+        return f"tester = {_loaded(saved_as)}  # as it was planned when the file was saved"
+    return f"tester = {_plan(experiment, arguments)}"
+
+
+def _alike(first: Tester, second: Tester) -> bool:
+    same_kind = isinstance(first.laws[-1], FixedThreshold) == isinstance(second.laws[-1], FixedThreshold)
+    return (
+        same_kind
+        and first.rows == second.rows
+        and np.allclose(first.thresholds(0), second.thresholds(0), 1e-9)
+    )
+
+
+def _loaded(path: Path) -> str:
+    return f"explorer.load({str(path)!r}).tester"
+
+
+def _plan(experiment: Experiment, arguments: dict[str, Any]) -> str:
+    domain = f"n={experiment.tester.n!r}"
+    if experiment.kind.has_reference:
+        domain = f"reference={_call('reference', repr(experiment.reference), repr(experiment.n))}"
+        if experiment.reference == FROM_FILE and experiment.reference_file:
+            domain = f"reference={list(experiment.reference_file.probabilities)!r}"
+    return _call("plan", repr(experiment.property), domain, **arguments)
+
+
+def _call(function: str, *code: str, **values: Any) -> str:
+    return (
+        f"explorer.{function}({', '.join([*code, *(f'{name}={value!r}' for name, value in values.items())])})"
+    )
+
+
+def _script(*lines: str) -> str:
+    return "\n".join(["import explorer", "", *lines, ""])

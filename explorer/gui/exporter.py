@@ -1,0 +1,104 @@
+"""Figures, numbers and scripts out of the page in front."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
+
+from explorer.common import documents
+from explorer.gui import dialogs
+from explorer.gui.pages.page import Page
+from explorer.gui.panels.table import TableView
+from explorer.gui.plots.chart_view import ChartView
+from explorer.gui.plots.figure import KINDS, Figure
+from explorer.views.charts import Chart
+from explorer.views.readout import chart_csv, table_csv
+
+
+class Sharing:
+    """Where a method takes a chart, None stands for the whole page."""
+
+    def __init__(
+        self, page: Callable[[], Page], open_file: Callable[[], Path | None], say: Callable[[str], None]
+    ) -> None:
+        self._page, self._open_file, self._say = page, open_file, say
+
+    def save_figure(self, chart: Chart | None = None) -> None:
+        page, figure = self._page(), self._figure(chart)
+        if figure and (path := dialogs.choose_target(page, "Export figure", "figure.png", KINDS)):
+            with dialogs.reporting(page):
+                figure.save(path)
+                self._say(f"Saved {path.name}.")
+
+    def copy(self) -> None:
+        """Read-only widgets leave the key to the window, so their selections are fetched here."""
+        if text := _selection(QApplication.focusWidget()):
+            QApplication.clipboard().setText(text)
+        else:
+            self.copy_figure()
+
+    def copy_figure(self, chart: Chart | None = None) -> None:
+        if figure := self._figure(chart):
+            QApplication.clipboard().setImage(figure.image())
+            self._say("Copied the figure.")
+
+    def save_table(self) -> None:
+        table = self._page().table.table
+        self._save_csv(table_csv(table.columns, table.rows))
+
+    def copy_script(self) -> None:
+        view = self._page().view
+        if view and view.script:
+            QApplication.clipboard().setText(view.script(self._open_file()))
+            self._say("Copied the script.")
+
+    def fill_plot_menu(self, menu: QMenu, view: ChartView) -> None:
+        if chart := view.chart:
+            menu.addAction("&Export figure…", lambda: self.save_figure(chart))
+            menu.addAction("Export &numbers as CSV…", lambda: self._save_csv(chart_csv(chart)))
+            menu.addAction("&Copy figure", lambda: self.copy_figure(chart))
+            menu.addAction("En&large or shrink", view.enlarged.emit)
+
+    def fill_plots_menu(self, menu: QMenu) -> None:
+        page = self._page()
+        menu.clear()
+        for old in menu.findChildren(QMenu):
+            old.deleteLater()
+        for view in page.grid.views[: page.grid.count] if page.view else ():
+            self.fill_plot_menu(menu.addMenu(view.accessibleName().replace("&", "&&")), view)
+        menu.addAction("The &table as CSV…", self.save_table).setEnabled(bool(page.view and page.view.table))
+
+    def pop_up(self, view: ChartView, position: QPoint) -> None:
+        menu = QMenu(view)
+        self.fill_plot_menu(menu, view)
+        menu.exec(position)
+        menu.deleteLater()
+
+    def _save_csv(self, text: str) -> None:
+        page = self._page()
+        if path := dialogs.choose_target(page, "Export numbers", "numbers.csv", "CSV (*.csv)"):
+            with dialogs.reporting(page):
+                documents.write_text(path, "\ufeff" + text)  # without the mark, Excel garbles σ and χ²
+                self._say(f"Saved {path.name}.")
+
+    def _figure(self, chart: Chart | None) -> Figure | None:
+        page = self._page()
+        if not (page.view and page.view.charts):
+            self._say("There is no figure yet.")
+            return None
+        return (
+            Figure.of_chart(page.view, chart)
+            if chart
+            else Figure.of_page(page.view, page.view.still(page.step))
+        )
+
+
+def _selection(widget: QWidget | None) -> str:
+    if isinstance(widget, QLabel):
+        return widget.selectedText()
+    if isinstance(widget, QPlainTextEdit):
+        return widget.textCursor().selection().toPlainText()
+    if isinstance(widget, TableView) and (rows := widget.selected_rows()):
+        return table_csv(widget.table.columns, rows, delimiter="\t")
+    return ""

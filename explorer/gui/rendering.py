@@ -1,0 +1,28 @@
+"""Files drawn without the window: a rendered experiment, and a report."""
+
+from pathlib import Path
+
+from explorer.analysis.analysis import Analysis
+from explorer.common import documents
+from explorer.export.report import report
+from explorer.gui.plots.figure import Figure, check_suffix
+from explorer.views.data.verdict import verdict_view
+from explorer.views.pages import JOBS
+from explorer.views.view import FIRST_STEP, View, finished
+from explorer.workspace.experiment import Experiment
+
+
+def render(experiment: Experiment, path: Path) -> View:
+    check_suffix(path)
+    if experiment.page not in JOBS:  # a saved experiment holds no data
+        experiment = experiment.edited(page="explore")
+    view = finished(JOBS[experiment.page](experiment))
+    Figure.of_page(view, view.still(FIRST_STEP)).save(path)
+    return view
+
+
+def write_report(analysis: Analysis, path: Path) -> None:
+    view = verdict_view(analysis, Experiment())
+    documents.write_text(
+        path, report(analysis, view, [Figure.of_chart(None, chart).png() for chart in view.charts])
+    )

@@ -1,0 +1,1 @@
+"""Ways to draw a statistic's value on fresh data. Every one is exact in law."""

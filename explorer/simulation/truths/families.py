@@ -1,0 +1,159 @@
+"""The truths on offer for each property, each set by its true distance from the null."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from explorer.common import checks
+from explorer.common.arrays import Floats
+from explorer.common.errors import InputError
+from explorer.simulation.truths import dependent_tables, hardest, shifts
+from explorer.simulation.truths.paths import Path, Truth
+from explorer.testers.planner import MAX_CATEGORIES
+from explorer.testers.tester import Tester, check_tester
+
+MAX_TABLE_CELLS = 10_000_000
+
+
+@dataclass(frozen=True)
+class Family:
+    title: str
+    path: Callable[[Tester, str], Path]  # the second argument names a table's marginals
+    follows_plan: bool = False  # its truths depend on the tester, and not only on its domain
+
+
+def _shifted(
+    title: str, shift: Callable[[Floats, float], Floats], kept: Callable[[Floats], float] = np.min
+) -> Family:
+    """`kept` gives the mass that can never be moved. A second data set follows the unshifted distribution."""
+
+    def path(tester: Tester, marginals: str) -> Path:
+        q = tester.statistic.domain.reference
+        return Path(1 - float(kept(q)), lambda distance: (shift(q, distance), q)[: tester.kind.data_sets])
+
+    return Family(title, path)
+
+
+def _zipf(tester: Tester, marginals: str) -> Path:
+    """Zipf's law of growing exponent against the null; two data sets both follow Zipf's law."""
+    q = tester.statistic.domain.reference
+    if tester.kind.data_sets == 2:
+        q = shifts.zipf(len(q))
+        tilt = -np.log(q)
+    else:
+        tilt = -np.log1p(np.argsort(np.argsort(np.where(q > 0, q, 2), kind="stable")))
+    reach = 0.9999 * (1 - float(q[tilt.argmax()]))
+    return Path(reach, lambda distance: (shifts.tilted(q, tilt, distance), q)[: tester.kind.data_sets])
+
+
+def _shared_heavy(tester: Tester, marginals: str) -> Path:
+    """Both data sets share a few heavy categories, and differ only in the light ones."""
+    (n,) = tester.statistic.domain.shape
+    few = min(round(n ** (1 / 3)), n - 2)
+    light = np.full(n - few, 1 / (n - few))
+
+    def at(distance: float) -> Truth:
+        share = min(max(0.5, 2 * distance), 1) if few else 1
+        heavy = np.full(few, (1 - share) / max(few, 1))
+        return tuple(
+            np.append(heavy, share * each)
+            for each in (shifts.half_up_half_down(light, distance / share), light)
+        )
+
+    return Path(1 - 1 / len(light), at)
+
+
+def _outside(tester: Tester, marginals: str) -> Path:
+    q = tester.statistic.domain.reference
+    return Path(1, lambda distance: (np.append(q * (1 - distance), distance),))
+
+
+def _table(title: str, build: Callable[[Floats, Floats], Path]) -> Family:
+    def path(tester: Tester, marginals: str) -> Path:
+        shape = tester.statistic.domain.shape
+        if shape[0] * shape[1] > MAX_TABLE_CELLS:
+            raise InputError(f"A simulated table holds at most {MAX_TABLE_CELLS:,} cells. Lower n.", "n")
+        return build(
+            *dependent_tables.marginals(
+                checks.choice(marginals, "marginals", dependent_tables.MARGINALS), shape
+            )
+        )
+
+    return Family(title, path)
+
+
+_ONE_VARIABLE = {
+    "half": _shifted("Half up, half down", shifts.half_up_half_down),
+    "heavy": _shifted("One heavy category", shifts.one_heavy),
+    "few-heavy": _shifted("A few heavy, many light", shifts.few_heavy),
+    "missing": _shifted("Missing categories", shifts.missing, kept=np.max),
+    "zipf": Family("Zipf", _zipf),
+}
+_HARDEST = "Planner's hardest to detect"
+
+
+def _planned(worst: Callable[[Tester, bool], Path]) -> dict[str, Family]:
+    return {
+        "hardest": Family(_HARDEST, lambda tester, _: worst(tester, False), follows_plan=True),
+        "noisiest": Family("Planner's noisiest", lambda tester, _: worst(tester, True), follows_plan=True),
+    }
+
+
+FAMILIES = {
+    "closeness": _ONE_VARIABLE
+    | {"few-heavy": Family("A few heavy, many light", _shared_heavy)}
+    | _planned(hardest.for_closeness),
+    "uniformity": _ONE_VARIABLE | _planned(hardest.for_uniformity),
+    "identity": _ONE_VARIABLE
+    | {
+        "outside": Family("Labels outside the reference", _outside),
+        "hardest": _shifted(_HARDEST, shifts.least_visible),
+    },
+    "independence": {
+        "checkerboard": _table("Checkerboard", dependent_tables.checkerboard),
+        "diagonal": _table("Diagonal", dependent_tables.diagonal),
+        "heavy": _table("One heavy cell", dependent_tables.heavy_cell),
+        "light": _table("Light rows and columns", dependent_tables.light_corner),
+    },
+}
+
+
+def _binomial(n: int) -> Floats:
+    k = np.arange(n)
+    logs = -scipy.special.gammaln(k + 1) - scipy.special.gammaln(n - k)
+    weights = np.exp(np.maximum(logs - logs.max(), -200))
+    return weights / weights.sum()
+
+
+REFERENCES: dict[str, tuple[str, Callable[[int], Floats]]] = {
+    "uniform": ("Uniform", lambda n: np.full(n, 1 / n)),
+    "zipf": ("Zipf", shifts.zipf),
+    "benford": ("Benford", lambda n: np.log1p(1 / np.arange(1, n + 1)) / np.log(n + 1)),
+    "binomial": ("Binomial", _binomial),
+}
+
+
+def reference(name: str, n: int) -> Floats:
+    """The window's reference distributions: "uniform", "zipf", "benford" or "binomial"."""
+    build = REFERENCES[checks.choice(name, "reference", REFERENCES)][1]
+    return build(checks.whole(n, "n", "The number of categories n", 2, MAX_CATEGORIES))
+
+
+def path(name: str, tester: Tester, marginals: str = "uniform") -> Path:
+    offered = FAMILIES[tester.property]
+    return offered[checks.choice(name, "family", offered)].path(tester, marginals)
+
+
+def family(name: str, tester: Tester, distance: float, *, marginals: str = "uniform") -> Truth:
+    """A truth for `simulate(tester, *truth)`, at this total variation distance from the tester's null.
+
+    One variable: "half", "heavy", "few-heavy", "missing", "zipf", "hardest", and "noisiest" (identity has
+    "outside" instead). Independence: "checkerboard", "diagonal", "heavy" and "light", over "uniform",
+    "zipf" or "heavy-row" `marginals`.
+    """
+    check_tester(tester)
+    along = path(name, tester, marginals)
+    distance = checks.number(distance, "distance", "For this family, the distance", 0, along.reach + 1e-9)
+    return tuple(np.minimum(each, 1) for each in along.at(min(distance, along.reach)))

@@ -1,0 +1,1 @@
+"""Last step: from the chosen columns to counts by label."""

@@ -1,0 +1,80 @@
+"""Point out data that can be read, but on which a verdict would mean nothing."""
+
+import re
+
+import numpy as np
+
+from explorer.common.words import listed, quoted
+from explorer.tables.formats.grid import Grid
+from explorer.tables.layout.column_roles import Layout
+from explorer.tables.layout.columns import ID_NAME, Column, lists_each_once
+from explorer.tables.numbers import is_fractional
+
+FEWEST_LABELS = 20
+MOST_DECIMAL_CATEGORIES = 50  # shoe sizes and half-star ratings stay below
+INSPECTED_LABELS = 1000
+MOST_STRAY_LABELS = 3
+COMMON_LABEL_ROWS = 20
+PERCENT_NAME = re.compile(r"(\D*[\W_])?(percent(age)?s?|pct|prozent)([\W_]\D*)?|\D*%\D*", re.I)  # not "0-10%"
+TIMESTAMP = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T]\d+:\d\d.*")
+
+
+def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int, *, insisted: bool) -> None:
+    """Refuse a column of observations that are not categories, or only warn if the user `insisted`."""
+    if len(labels) < FEWEST_LABELS:
+        return
+    inspected = sorted(labels)[:: len(labels) // INSPECTED_LABELS + 1]
+    measured = sum(is_fractional(label) or bool(TIMESTAMP.fullmatch(label)) for label in inspected)
+    if measured > 0.6 * len(inspected) and len(labels) > min(MOST_DECIMAL_CATEGORIES, rows / 2):
+        kind, cure = "measurements", "Group the values into ranges first, or choose another column"
+    # Draws from a large domain are mostly distinct too, but m of them repeat about m²/2n times.
+    elif len(labels) >= (0.9 if ID_NAME.fullmatch(column.title) else 0.999) * rows:
+        kind, cure = "IDs", "Choose a column of categories"
+    else:
+        return
+    cause = f"{quoted(column.name)} looks like {kind}: {len(labels):,} different values in {rows:,} rows."
+    if not insisted:
+        through = "If they are categories, choose one row per observation (--shape rows)."
+        raise grid.refusal(f"{cause} {cure} (--column). {through}", "columns")
+    grid.note(f"{cause} They were counted as categories, as chosen.")
+
+
+def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.ndarray) -> None:
+    """`rows` has each label's observations. One stray line adds a category, which can turn a verdict."""
+    seen, single = np.count_nonzero(rows), np.flatnonzero(rows == 1)
+    if 2 < len(single) == seen < FEWEST_LABELS:
+        grid.note(
+            f"each label of {quoted(column.name)} occurs once. If the file lists counts, it needs a column "
+            "of labels and one of counts (--count-column)."
+        )
+    elif (
+        0 < len(single) <= MOST_STRAY_LABELS
+        and len(single) < seen
+        and rows[rows > 1].min() >= COMMON_LABEL_ROWS
+    ):
+        grid.note(
+            f"only one row has {listed(sorted(labels[code] for code in single))}, among common labels. "
+            "To leave out a heading, a footnote or a typing error, name it as missing (--missing)."
+        )
+
+
+def note_doubtful_counts(grid: Grid, layout: Layout, columns: list[Column]) -> None:
+    for column in layout.counts:
+        if PERCENT_NAME.fullmatch(column.title):
+            grid.note(
+                f"{quoted(column.name)} was read as counts. If it holds percentages, the verdict is void: "
+                "a test needs the numbers of observations."
+            )
+    first = layout.labels[0]
+    all_numbers = len(columns) > 2 and all(column.is_numeric for column in columns)
+    if layout.unsure and all_numbers and lists_each_once([first]) and _looks_like_counts(first):
+        grid.note(
+            f"the numbers in {quoted(first.name)} were read as labels. If they are counts, "
+            "add a column of labels before them."
+        )
+
+
+def _looks_like_counts(column: Column) -> bool:
+    """Numbers that label rows come in order, or with few gaps."""
+    numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 19]
+    return numbers != sorted(numbers) and max(numbers) - min(numbers) > 2 * len(numbers)

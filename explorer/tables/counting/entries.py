@@ -1,0 +1,116 @@
+"""Read a source's body under a layout, as labels with amounts."""
+
+import re
+
+import numpy as np
+
+from explorer.common.words import counted, listed, quoted
+from explorer.tables import limits
+from explorer.tables.counting.count_columns import read_amounts
+from explorer.tables.counting.tally import Coded, Entries, coded, tally
+from explorer.tables.counting.totals import note_possible_totals, without_total_row, without_totals
+from explorer.tables.dataset import ReadOptions
+from explorer.tables.formats.grid import Grid, Header
+from explorer.tables.labels import clean, is_total
+from explorer.tables.layout.column_roles import Layout
+from explorer.tables.layout.columns import describe_columns, is_few_repeats
+from explorer.tables.numbers import ROUNDING
+
+POINT_ZERO = re.compile(r"-?\d+\.0")
+
+
+def read_entries(grid: Grid, header: Header, layout: Layout, options: ReadOptions) -> tuple[Entries, int]:
+    """The entries, and the number of observations left out for want of a label."""
+    codes = {clean(code) for code in options.missing} - {""}
+    if layout.counts:
+        entries = _listed(grid, header, layout, options.decimal, codes)
+    else:
+        entries = _observed(grid, header, layout)
+    if not layout.weights and entries.amounts.sum() > limits.OBSERVATIONS:
+        raise grid.refusal(f"the counts sum to more than the limit of {limits.OBSERVATIONS:,}. Check them.")
+    grid.report(1)
+    missing = np.any([_is_missing(key, codes) for key in entries.keys], axis=0)
+    left_out = entries.where(missing)
+    if left_out.amounts.any():
+        what = f"a weight of {left_out.amounts.sum():g}" if layout.weights else counted(left_out.total, "row")
+        label = f"an empty or missing ({listed(sorted(codes))})" if codes else "an empty"
+        column = f" in {quoted(layout.labels[0].name)}" if len(entries.keys) == 1 else ""
+        merged = len(layout.keys) > 1 and any(key.among({""}).any() for key in left_out.keys[:-1])
+        cure = " If a label stands once for several rows, as in merged cells, fill it down." if merged else ""
+        grid.note(f"left out {what} with {label} label{column}.{cure}")
+    kept = entries.where(~missing)
+    return Entries([_without_point_zero(grid, key) for key in kept.keys], kept.amounts), left_out.total
+
+
+def _is_missing(key: Coded, codes: set[str]) -> np.ndarray:
+    """The code -99 also names -99.0 where that will be read as -99."""
+    named = {"", *codes}
+    if codes and all(POINT_ZERO.fullmatch(label) for label in key.present() if label not in named):
+        named |= {f"{code}.0" for code in codes}
+    return key.among(named)
+
+
+def _without_point_zero(grid: Grid, key: Coded) -> Coded:
+    """pandas writes 1 as 1.0 in a column with a gap. Beside "1" or "1.5", "1.0" is left alone."""
+    labels = key.present()
+    if not labels or not all(map(POINT_ZERO.fullmatch, labels)):
+        return key
+    grid.note(f"every label ends in .0, so {min(labels)} was read as {min(labels)[:-2]}, and so on.")
+    return coded([text.removesuffix(".0") for text in key.texts], key.codes)
+
+
+def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
+    keys, times = tally(grid, header, [column.index for column in layout.keys])
+    entries = without_total_row(grid, header, layout, Entries(keys, times.astype(float)))
+    for key, column in zip(keys, layout.keys, strict=True):
+        if column.title and column.title in key.texts:
+            grid.note(
+                f"the header {quoted(column.title)} recurs below and was counted as a label. "
+                "If files were joined, name it as missing (--missing)."
+            )
+    return entries
+
+
+def _listed(grid: Grid, header: Header, layout: Layout, decimal: str | None, missing: set[str]) -> Entries:
+    used = [column.index for column in (*layout.keys, *layout.counts)]
+    # Subtotals marked in a column that is summed over would otherwise count twice.
+    marking = [
+        c.index for c in describe_columns(header) if c.index not in used and any(map(is_total, c.cells))
+    ]
+    cells, times = tally(grid, header, used + marking)
+    filled = ~np.all([column.among({""}) for column in cells[: len(used)]], axis=0)
+    cells, times = [column.where(filled) for column in cells], times[filled]
+    keys, markers = cells[: len(layout.keys)], cells[len(used) :]
+    _check_repeats(grid, layout, keys, times)
+    grid.report(1)
+    amounts = read_amounts(grid, header, layout, cells[len(keys) : len(used)], decimal)
+    across = []
+    if len(amounts) > 1:
+        titles = [column.title if header.line else column.name for column in layout.counts]
+        across = [coded(titles, np.repeat(np.arange(len(titles)), len(times)))]
+        if len(across[0].texts) < len(titles):
+            grid.note("columns that share a name were added up.")
+        keys, markers = (
+            [Coded(key.texts, np.tile(key.codes, len(titles))) for key in some] for some in (keys, markers)
+        )
+    entries = Entries(keys + across + markers, np.concatenate([column * times for column in amounts]))
+    entries = without_totals(grid, entries, missing, rounding=ROUNDING if layout.weights else 0)
+    entries = Entries(entries.keys[: len(keys + across)], entries.amounts)
+    if not layout.weights:
+        note_possible_totals(grid, entries, missing)
+    return entries
+
+
+def _check_repeats(grid: Grid, layout: Layout, keys: list[Coded], times: np.ndarray) -> None:
+    labelled = ~np.any([key.among({""}) for key in keys], axis=0)
+    combinations = np.ravel_multi_index([key.codes for key in keys], [len(key.texts) for key in keys])
+    lines = int(times[labelled].sum())
+    repeats = lines - len(np.unique(combinations[labelled]))
+    if layout.unsure and not is_few_repeats(repeats, lines):
+        raise grid.refusal(
+            "it begins like a list of counts, but its labels repeat. Choose the count column "
+            "(--count-column), or one row per observation (--shape rows).",
+            "count_column",
+        )
+    if repeats:
+        grid.note(f"added up the lines that repeat a label ({counted(repeats, 'line')}).")

@@ -1,0 +1,129 @@
+"""The samples in one source."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.common.words import listed, quoted
+from explorer.tables.counting.advice import check_categorical, note_doubtful_counts, note_single_labels
+from explorer.tables.counting.entries import read_entries
+from explorer.tables.counting.tally import Entries
+from explorer.tables.dataset import Reading, ReadOptions
+from explorer.tables.formats.grid import Grid
+from explorer.tables.formats.opening import settled_header
+from explorer.tables.labels import clean, fold
+from explorer.tables.layout.column_roles import Layout
+from explorer.tables.layout.columns import Column
+from explorer.tables.layout.guessing import Guesser
+from explorer.tables.progress import Report, part
+
+
+class Sample(NamedTuple):
+    name: str
+    variable_names: tuple[str, ...]
+    entries: Entries
+
+
+def read_samples(
+    grid: Grid, options: ReadOptions, samples: int, variables: int, report: Report
+) -> tuple[list[Sample], Reading]:
+    header, columns = settled_header(grid, options)
+    layout = Guesser(grid, columns, options, samples, variables).layout()
+    _note_layout(grid, layout, columns, options)
+    note_doubtful_counts(grid, layout, columns)
+    side_by_side = samples == 2 and len(layout.labels) == 2
+    passes = [replace(layout, labels=(column,)) for column in layout.labels] if side_by_side else [layout]
+    if options.groups and (samples == 1 or side_by_side):
+        message = "groups (--group) are values of a group column. Choose it (--group-column), or omit them."
+        raise grid.refusal(message, "group_column")
+    found: list[Sample] = []
+    left_out = 0
+    for index, one in enumerate(passes):
+        grid.report = part(report, index, len(passes))
+        entries, missing = read_entries(grid, header, one, options)
+        left_out += missing
+        if not entries.total:
+            raise grid.refusal("no observations are left: every count is 0, or every label is missing.")
+        if one.shape == "rows":
+            for axis, (column, key) in enumerate(zip(one.labels, entries.keys, strict=False)):
+                check_categorical(grid, column, key.present(), entries.total, insisted=bool(options.shape))
+                note_single_labels(grid, column, key.texts, entries.sums(axis))
+        if one.shape == "table":
+            entries = _without_zero_lines(grid, entries)
+        names = tuple(column.name for column in one.labels)
+        if len(entries.keys) > variables:
+            found += _two_groups(grid, one, entries, options)
+            left_out += entries.total - sum(sample.entries.total for sample in found)
+        else:
+            found.append(
+                Sample(names[0] if side_by_side else grid.name, _variable_names(one, names), entries)
+            )
+    wide = len(layout.counts) > 1
+    return found, Reading(
+        name=grid.name,
+        format=grid.format,
+        sheet=grid.sheet,
+        header_line=header.line,
+        shape=layout.shape,
+        columns=tuple(column.name for column in (layout.labels + layout.counts if wide else layout.labels)),
+        count_column=layout.counts[0].name if len(layout.counts) == 1 else None,
+        group_column=layout.group.name if layout.group else None,
+        rows=sum(sample.entries.total for sample in found),
+        left_out=left_out,
+    )
+
+
+def _variable_names(layout: Layout, names: tuple[str, ...]) -> tuple[str, ...]:
+    return (layout.labels[0].title or "rows", "columns") if len(layout.counts) > 1 else names
+
+
+def _note_layout(grid: Grid, layout: Layout, columns: list[Column], options: ReadOptions) -> None:
+    unused = [column for column in columns if column not in layout.keys]
+    if layout.shape == "rows":
+        assumed = not options.shape and any(column.is_numeric for column in unused)
+    else:
+        assumed = not options.count_column
+    if assumed or not options.columns or (layout.group and not options.group_column):
+        cure = "the count column (--count-column)" if layout.shape == "rows" else "the shape (--shape)"
+        grid.note(
+            f"read as {layout.describe()}. If not, choose the columns (--column) or {cure}.", routine=True
+        )
+
+
+def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:
+    kept = entries.where(entries.amounts > 0)
+    for noun, before, after in zip(("rows", "columns"), entries.keys, kept.keys, strict=True):
+        if zero := sorted(set(before.present()) - set(after.present())):
+            grid.note(f"dropped the {noun} that are all zero: {listed(zero)}.")
+    return kept
+
+
+def _two_groups(grid: Grid, layout: Layout, entries: Entries, options: ReadOptions) -> Iterator[Sample]:
+    labels, groups = entries.keys
+    variable = layout.labels[0].name
+    present, across = (key.where(entries.amounts > 0).present() for key in (groups, labels))
+    wanted = [clean(name) for name in options.groups]
+    if not layout.group and _samples_are_rows(across, present, wanted):
+        labels, groups, present, variable = groups, labels, sorted(across), "columns"
+    elif layout.group or len(options.columns) < 2:
+        present.sort()
+    spelling = {fold(name): name for name in present}
+    chosen = [name if name in present else spelling.get(fold(name), name) for name in wanted] or present
+    absent = [name for name in chosen if name not in present]
+    if absent or len(chosen) != 2 or chosen[0] == chosen[1]:
+        cause = f"there are no rows in the group {quoted(absent[0])}" if absent else "two groups are needed"
+        raise grid.refusal(f"{cause}. It has {listed(present)}: choose two of them (--group).", "groups")
+    if others := [name for name in present if name not in chosen]:
+        grid.note(f"left out the other groups: {listed(others)}.")
+    for name in chosen:
+        own = np.flatnonzero(groups.among({name}))
+        yield Sample(name, (variable,), Entries([labels.where(own)], entries.amounts[own]))
+
+
+def _samples_are_rows(rows: list[str], columns: list[str], wanted: list[str]) -> bool:
+    if not wanted:
+        return len(rows) == 2 < len(columns)
+    names = set(map(fold, wanted))
+    return names <= set(map(fold, rows)) and not names <= set(map(fold, columns))

@@ -1,0 +1,1 @@
+"""First step: from the bytes of each format to rows of text."""

@@ -1,0 +1,137 @@
+"""CSV and its kin.
+
+pyarrow counts each chunk whose lines are all plain records. Any other chunk goes to the careful parser,
+since pyarrow gives no line numbers and lets an open quote swallow the rows after it.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
+
+from explorer.common.words import counted
+from explorer.tables.counting.tally import count_distinct
+from explorer.tables.dataset import ReadOptions, Source
+from explorer.tables.formats.csv_parser import CODE_FENCE, Chunk, RecordParser, chunks, split
+from explorer.tables.formats.decoding import is_gzip, utf8_pieces
+from explorer.tables.formats.delimiters import DECLARATION, chosen_delimiter, likely_delimiter
+from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.labels import clean
+
+WORKERS = min(os.cpu_count() or 1, 8)
+
+
+class DelimitedGrid(Grid):
+    delimiter: str
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        super().__init__(source.name)
+        self.source, self.encoding = source, options.encoding
+        if options.delimiter:
+            self.delimiter = chosen_delimiter(options.delimiter, self)
+        else:
+            start = next(self._chunks(options.header or 1), Chunk(1, 0, b""))
+            self.delimiter = likely_delimiter(start.data, default="," if source.path else "\t")
+        kind = "TSV" if self.delimiter == "\t" else "CSV"
+        self.format = "pasted" if source.path is None else f"{kind} (gzip)" if is_gzip(source) else kind
+
+    def rows(self) -> Generator[Row, None, None]:
+        parser = RecordParser(self, self.delimiter)
+        for chunk in self._chunks(1):
+            for line, cells in parser.parse(chunk):
+                row = Row(line, list(map(clean, cells)))
+                if any(row.cells) and not (line == 1 and _is_wrapping(row)):
+                    yield row
+        parser.finish()
+
+    def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
+        parser = RecordParser(self, self.delimiter)
+        count_plain = partial(self._count_plain, width=len(header.cells), columns=columns)
+        for chunk, tally in _mapped_ahead(count_plain, self._chunks(header.body[0].line)):
+            if tally is None or parser.open_record:
+                yield self._count_carefully(parser.parse(chunk), header, columns)
+            else:
+                self.last_cells = self._last_cells(chunk)
+                yield tally
+        parser.finish()
+
+    def check_width(self, row: Row, header: Header) -> None:
+        if len(row.cells) == len(header.cells):
+            return
+        named = max(Row(0, header.cells).filled or header.body[0].filled) + 1
+        if len(row.cells) < named or "".join(row.cells[named:]).strip():
+            model = f"the header on line {header.line}" if header.line else "the first row"
+            raise self.refusal(
+                f"the row has {counted(len(row.cells), 'cell')}, but {model} has {named}. Mend the row "
+                f"(a cell with {self.delimiter!r} in it needs quotes), or choose the delimiter (--delimiter) "
+                "or the header line (--header).",
+                line=row.line,
+            )
+
+    def _chunks(self, first_line: int) -> Iterator[Chunk]:
+        return chunks(utf8_pieces(self.source, self.encoding, self), self, first_line)
+
+    def _last_cells(self, chunk: Chunk) -> list[str]:
+        start = chunk.data.rfind(b"\n", 0, -1) + 1
+        start = max(start, chunk.data.rfind(b"\r", start, -2) + 1)
+        return next(split([chunk.data[start:].splitlines(keepends=True)[-1].decode()], self.delimiter))
+
+    def _count_plain(self, chunk: Chunk, width: int, columns: Sequence[int]) -> pa.Table | None:
+        names = [str(column) for column in range(width)]
+        wanted = [names[column] for column in columns]
+        try:
+            table = csv.read_csv(
+                pa.py_buffer(chunk.data),
+                csv.ReadOptions(column_names=names, use_threads=False, block_size=len(chunk.data) + 1),
+                csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=width > 1),
+                csv.ConvertOptions(
+                    include_columns=wanted, column_types=dict.fromkeys(wanted, pa.string()), check_utf8=False
+                ),
+            )
+        except pa.ArrowInvalid:
+            return None
+        ends_in_quote = "".join(self._last_cells(chunk)).endswith(("\r", "\n"))
+        if table.num_rows != chunk.lines or ends_in_quote or self.delimiter == " ":
+            return None
+        tally = count_distinct(table.columns)
+        keys = tally.columns[:-1]
+        if any(pc.any(pc.match_substring_regex(key, '^ +"')).as_py() for key in keys):
+            return None  # pyarrow takes a quote after a space for text
+        if width > 1 and pc.index(keys[0], "").as_py() >= 0:
+            bare = self.delimiter.encode() * (width - 1)
+            if chunk.data.startswith(bare) or any(end + bare in chunk.data for end in (b"\n", b"\r")):
+                return None  # a row of bare delimiters is blank, not an empty label
+        return tally
+
+    def _count_carefully(self, rows: Iterable[Row], header: Header, columns: Sequence[int]) -> pa.Table:
+        kept = []
+        for row in rows:
+            if "".join(row.cells).strip() or len(header.cells) == 1:
+                self.check_width(row if row.cells else Row(row.line, [""]), header)
+                self.last_cells = row.cells
+                kept.append(row)
+        return count_distinct([pa.array([row.cell(key) for row in kept], pa.string()) for key in columns])
+
+
+def _is_wrapping(row: Row) -> bool:
+    return row.cell(0).startswith(CODE_FENCE.decode()) or bool(DECLARATION.fullmatch(row.cell(0)))
+
+
+def _mapped_ahead(
+    count: Callable[[Chunk], pa.Table | None], source: Iterable[Chunk]
+) -> Iterator[tuple[Chunk, pa.Table | None]]:
+    """Like Executor.map, which would hold the whole file in memory."""
+    waiting: deque[tuple[Chunk, Future[pa.Table | None]]] = deque()
+    with ThreadPoolExecutor(WORKERS) as pool:
+        for chunk in source:
+            waiting.append((chunk, pool.submit(count, chunk)))
+            if len(waiting) > 2 * WORKERS:
+                oldest, future = waiting.popleft()
+                yield oldest, future.result()
+        for chunk, future in waiting:
+            yield chunk, future.result()

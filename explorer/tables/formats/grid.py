@@ -1,0 +1,73 @@
+"""What every format offers: rows of text, and fast counts of chosen columns."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from explorer.common.errors import InputError
+from explorer.tables.dataset import Routine
+from explorer.tables.progress import Report, ignore
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    @property
+    def filled(self) -> list[int]:
+        return [column for column, cell in enumerate(self.cells) if cell]
+
+
+@dataclass(frozen=True)
+class Header:
+    line: int  # 0 for none
+    cells: list[str]  # empty strings where there is no header
+    body: list[Row]  # the first rows under it
+    skipped: int  # lines of titles or units
+    in_doubt: bool = False  # the line could as well be data
+
+
+class Grid(ABC):
+    """An opened source. It collects the notes on its reading, and words refusals."""
+
+    format: str
+    delimiter: str | None = None
+    sheet: str | None = None
+    sheets: tuple[str, ...] = ()
+    fixed_header: int | None = None
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.notes: list[str] = []
+        self.report: Report = ignore
+        self.last_cells: list[str] = []  # known once `tallies` is exhausted
+
+    @abstractmethod
+    def rows(self) -> Generator[Row, None, None]:
+        """The rows that are not blank, with cleaned cells. Slow: for the head, and to find a faulty line."""
+
+    @abstractmethod
+    def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
+        """`count_distinct` of these columns, for one block of the body after another."""
+
+    def check_width(self, row: Row, header: Header) -> None:  # noqa: B027
+        """Refuse a ragged row. Only text can have one."""
+
+    def place(self, line: int) -> str:
+        return f"line {line}"
+
+    def note(self, text: str, routine: bool = False) -> None:
+        self.notes.append((Routine if routine else str)(f"{self.name}: {text}"))
+
+    def refusal(self, text: str, field: str | None = None, line: int | None = None) -> InputError:
+        where = self.name if line is None else f"{self.name}, {self.place(line)}"
+        return InputError(f"{where}: {text}", field)

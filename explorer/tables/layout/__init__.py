@@ -1,0 +1,1 @@
+"""Second step: the header, and the part that each column plays."""

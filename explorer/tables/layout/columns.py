@@ -1,0 +1,133 @@
+"""The columns of a source: their names, and what their first cells suggest."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from explorer.common.words import listed, quoted
+from explorer.tables.formats.grid import Grid, Header
+from explorer.tables.labels import fold, is_total
+from explorer.tables.numbers import is_fractional, is_number
+
+MOST_SCALE_POINTS = 12  # more distinct numbers than a rating scale or a die has
+COUNT_NAME = re.compile(
+    r"counts?(\(.*\))?|n|freq\.?|frequency|frequencies|tally|occurrences|anzahl|häufigkeit|effectifs?"
+    r"|frecuencia|fréquence|aantal",
+    re.I,
+)
+COUNT_HINT = re.compile(r"(^|[\W_])(counts?|freq|frequency)([\W_]|$)|^(n|num|number)[ _]", re.I)
+WEIGHT_NAME = re.compile(r"p|prob|probabilit(y|ies)|weights?|shares?|proportions?|percent(age)?s?|%", re.I)
+REMARK_NAME = re.compile(r"(remark|note|comment|description|bemerkung|kommentar)(s|en|e)?", re.I)
+ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid|index)|row|no\.?|nr\.?|#|unnamed: 0|__index_.*)|.*[a-z]I[dD]")
+
+
+def mostly_numbers(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return bool(filled) and sum(map(is_number, filled)) >= len(filled) / 2
+
+
+@dataclass(eq=False)
+class Column:
+    index: int
+    title: str  # as in the header
+    name: str  # unique, and never empty
+    cells: list[str]  # from the head of the file
+
+    @cached_property
+    def values(self) -> set[str]:
+        return {cell for cell in self.cells if cell and not is_total(cell)}
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return mostly_numbers(self.cells)
+
+    @property
+    def is_share(self) -> bool:
+        shares = sum(cell.endswith("%") or is_fractional(cell) for cell in self.values)
+        return self.is_numeric and shares > len(self.values) / 2
+
+    @property
+    def is_remark(self) -> bool:
+        return bool(REMARK_NAME.fullmatch(self.title)) and not self.is_numeric
+
+    @property
+    def is_scale(self) -> bool:
+        """Whether its numbers lie close together or evenly apart, as numeric labels do and counts do not."""
+        numbers = sorted(int(cell) for cell in self.values if cell.isdecimal() and len(cell) < 19)
+        steps = {after - before for before, after in pairwise(numbers)}
+        return not steps or min(steps) <= 10 or (len(steps) == 1 and len(numbers) > 2)
+
+    @property
+    def is_id(self) -> bool:
+        """Named as an ID, or unnamed and numbering the rows, as pandas and R write it."""
+        numbering = (
+            self.index == 0
+            and not self.title
+            and any(self.cells == [str(row + start) for row in range(len(self.cells))] for start in (0, 1))
+        )
+        return numbering or (bool(ID_NAME.fullmatch(self.title)) and lists_each_once([self]))
+
+
+def lists_each_once(columns: Sequence[Column]) -> bool:
+    """Whether the labels are those of a list, in which one may still stand twice."""
+    return is_few_repeats(repeats(columns), len(_filled_rows(columns)))
+
+
+def repeats(columns: Sequence[Column]) -> int:
+    rows = _filled_rows(columns)
+    return len(rows) - len(set(rows))
+
+
+def _filled_rows(columns: Sequence[Column]) -> list[tuple[str, ...]]:
+    return [row for row in zip(*(column.cells for column in columns), strict=True) if any(row)]
+
+
+def is_few_repeats(repeats: int, rows: int) -> bool:
+    return repeats <= max(rows // 20, rows > 3)
+
+
+def look_like_ratings(columns: Sequence[Column]) -> bool:
+    values = set().union(*(column.values for column in columns))
+    return len(values) <= min(MOST_SCALE_POINTS, len(columns[0].cells) / 3)
+
+
+def are_crossed(columns: Sequence[Column]) -> bool:
+    """Whether the rows run through the combinations of labels, which observations would repeat by chance."""
+    rows = list(zip(*(column.cells for column in columns), strict=True))
+    combinations = math.prod(len(column.values) for column in columns)
+    repeating = not any(lists_each_once([column]) for column in columns)
+    return repeating and len(set(rows)) == len(rows) and len(rows) ** 2 >= 4 * combinations
+
+
+def describe_columns(header: Header) -> list[Column]:
+    """The columns that have a name or a value."""
+    uses = Counter(header.cells)
+    columns = []
+    for index, title in enumerate(header.cells):
+        name = f"column {index + 1}" if not title else title if uses[title] == 1 else f"{title} [{index + 1}]"
+        cells = [row.cell(index) for row in header.body]
+        if title or any(cells):
+            columns.append(Column(index, title, name, cells))
+    return columns
+
+
+def find_column(grid: Grid, columns: Sequence[Column], name: str, field: str) -> Column:
+    """By exact name, then in any letter case, then by position."""
+    flag = "--" + field.removesuffix("s").replace("_", "-")
+    found = (
+        [column for column in columns if column.name == name]
+        or [column for column in columns if fold(name) in (fold(column.name), fold(column.title))]
+        or [column for column in columns if str(column.index + 1) == name]
+    )
+    if len(found) == 1:
+        return found[0]
+    cause = f"{len(found)} columns are called" if found else "there is no column"
+    raise grid.refusal(f"{cause} {quoted(name)}. Choose one of {names_of(found or columns)} ({flag}).", field)
+
+
+def names_of(columns: Sequence[Column]) -> str:
+    return listed([column.name for column in columns], 20)

@@ -1,0 +1,162 @@
+"""Find the header under any title lines, or find that there is none."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+from explorer.tables.dataset import ReadOptions
+from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.labels import fold, is_total
+from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, mostly_numbers
+from explorer.tables.numbers import is_number
+
+MOST_TITLE_ROWS = 30
+YEAR = re.compile(r"(19|20)\d\d")
+RULE = re.compile(r"([:+]?[-=][-=+]{2,}:?)?")  # under a Markdown or database header; "+++" is a grade
+UNIT = re.compile(r"[(\[].*[)\]]|-?")
+
+
+def find_header(grid: Grid, head: list[Row], options: ReadOptions) -> Header:
+    line = grid.fixed_header or options.header
+    if line:
+        index = next((index for index, row in enumerate(head) if row.line == line), None)
+        if index is None:
+            message = "it is blank or past the end. Choose the header line (--header), or 0 for none."
+            raise grid.refusal(message, "header", line)
+        return _header_at(head, index)
+    start = _first_full_row(head)
+    if line == 0:
+        return _no_header(head, start)
+    numeric = _numeric_columns(head[start:])
+    index = _past_details(head, start, numeric)
+    named = _row_with_names(head, options)
+    if (
+        named is not None
+        and not _has_names(head[index], options)
+        and _is_header(head[named], head[named + 1 :], numeric)
+    ):
+        return _header_at(head, named)
+    is_header = _has_names(head[index], options) or _is_header(head[index], head[index + 1 :], numeric)
+    adjoining = index > 0 and head[index - 1].line == head[index].line - 1
+    if adjoining and (is_header is False or (is_header is None and len(head[index - 1].filled) > 1)):
+        return _header_at(head, index - 1)  # too short for its rows, which is better refused than skipped
+    return _no_header(head, index) if is_header is False else _header_at(head, index, is_header is None)
+
+
+def _header_at(head: list[Row], index: int, in_doubt: bool = False) -> Header:
+    body = head[index + 1 :]
+    like_units = [_is_units_or_rule(row) for row in body]
+    units = int(len(body) > 1 and like_units[0] and not any(like_units[1:]))
+    return Header(head[index].line, head[index].cells, body[units:], index + units, in_doubt)
+
+
+def _is_units_or_rule(row: Row) -> bool:
+    return all(map(RULE.fullmatch, row.cells)) or (len(row.cells) > 1 and all(map(UNIT.fullmatch, row.cells)))
+
+
+def _no_header(head: list[Row], start: int) -> Header:
+    return Header(0, [""] * len(head[start].cells), head[start:], start)
+
+
+def _first_full_row(head: list[Row]) -> int:
+    """Titles stop short of the last column that most rows reach, or fill one cell of several."""
+    reaches = Counter(max(row.filled, default=0) for row in head)
+    reach = max(reaches, key=lambda column: (reaches[column], column))
+    several = sum(len(row.filled) > 1 for row in head) > len(head) / 2
+    for index, row in enumerate(head[:MOST_TITLE_ROWS]):
+        is_series_name = len(row.cells) == 2 and row.filled == [1]  # pandas writes ",count"
+        full = row.filled[-1] >= reach and (len(row.filled) > several or is_series_name)
+        if full and not (row.cell(0).startswith("# ") and not head[-1].cell(0).startswith("#")):
+            return index
+    return 0
+
+
+def _numeric_columns(rows: list[Row]) -> list[int]:
+    later = rows[len(rows) // 2 :]
+    width = max(len(row.cells) for row in later)
+    return [column for column in range(width) if mostly_numbers([row.cell(column) for row in later])]
+
+
+def _past_details(head: list[Row], start: int, numeric: list[int]) -> int:
+    """Skip rows as wide as the table that are not its header: export details, or names of column groups."""
+    best = start
+    for index in range(start + 1, min(len(head) - 1, MOST_TITLE_ROWS)):
+        row, below = head[index], head[index + 1 :]
+        after_gap = row.line > head[index - 1].line + 1
+        if any(map(COUNT_NAME.fullmatch, head[best].cells)):
+            break
+        if any(map(is_number, (row.cell(column) for column in numeric))) or (not numeric and not after_gap):
+            continue
+        rows_with_numbers = sum(is_number(above.cell(c)) for above in head[best:index] for c in numeric[-1:])
+        has_count_name = any(map(COUNT_NAME.fullmatch, row.cells))
+        fuller = len(set(row.cells) - {""}) > len(set(head[best].cells) - {""})
+        if numeric:
+            likelier = has_count_name or (not rows_with_numbers and (after_gap or fuller))
+        else:
+            likelier = _repeats(below) and not any(_recurs(above, below) for above in head[best : index + 1])
+        if likelier and all(map(row.cell, numeric)) and _is_header(row, below, numeric):
+            best = index
+    return best
+
+
+def _has_names(row: Row, options: ReadOptions) -> bool:
+    names = {fold(name) for name in (*options.columns, options.count_column, options.group_column) if name}
+    names -= {str(position) for position in range(1, len(row.cells) + 1)}
+    return bool(names) and names <= set(map(fold, row.cells))
+
+
+def _row_with_names(head: list[Row], options: ReadOptions) -> int | None:
+    return next((index for index, row in enumerate(head[:MOST_TITLE_ROWS]) if _has_names(row, options)), None)
+
+
+def _repeats(rows: list[Row]) -> bool:
+    cells = [row.cell(column) for row in rows for column in row.filled]
+    return len(set(cells)) <= len(cells) * 0.75
+
+
+def _recurs(row: Row, below: list[Row]) -> bool:
+    return any(_is_like(row.cells[c], [other.cell(c) for other in below]) for c in row.filled)
+
+
+def _is_like(cell: str, column: Sequence[str]) -> bool:
+    """Whether a cell recurs in its column, or is a code like the others, as "c17" is like "c4"."""
+    if cell in column:
+        return True
+    form = re.sub(r"\d+", "0", cell)
+    return "0" in form and sum(re.sub(r"\d+", "0", other) == form for other in column) > len(column) / 2
+
+
+def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool | None:
+    """None where it cannot be told."""
+    words = [column for column in row.filled if not is_number(row.cells[column])]
+    like = [c for c in words if _is_like(row.cells[c], [other.cell(c) for other in below])]
+    # Joined files repeat their header, which is still not data.
+    if any(c in numeric and (c not in like or COUNT_HINT.search(row.cells[c])) for c in words):
+        return True
+    numbers = [row.cells[column] for column in row.filled if column not in words]
+    if not numbers:
+        return len(like) < len(words) / 2
+    if any(column not in numeric for column in row.filled if column not in words) and not like:
+        return not _recurs(row, below)
+    empty_corner = not row.cell(0) and all(other.cell(0) for other in below[:-1]) and bool(below)
+    if empty_corner and not like:
+        return True
+    if like or len([column for column in words if not is_total(row.cells[column])]) != 1:
+        return False
+    return _are_column_labels(numbers)
+
+
+def _are_column_labels(numbers: list[str]) -> bool | None:
+    """For a row like "origin,1,2,3" or "name,2017", against a first row of counts like "red,52"."""
+    years = all(map(YEAR.fullmatch, numbers))
+    if len(numbers) == 1:
+        return None if years else False
+    if len(set(numbers)) < len(numbers):
+        return False
+    if not all(map(str.isdecimal, numbers)):
+        return None
+    steps = [int(after) - int(before) for before, after in pairwise(numbers)]
+    evenly_spaced = len(set(steps)) == 1 and (len(steps) > 1 or abs(steps[0]) == 1)
+    ordered = len(steps) > 3 and all(step > 0 for step in steps)
+    return True if years or evenly_spaced or ordered else None

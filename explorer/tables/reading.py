@@ -1,0 +1,85 @@
+"""Match the samples of one or two sources by label."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.common.errors import InputError
+from explorer.tables.counting.samples import Sample, read_samples
+from explorer.tables.counting.tally import Entries
+from explorer.tables.dataset import Dataset, ReadOptions, Source
+from explorer.tables.formats.opening import opened
+from explorer.tables.labels import label_notes
+from explorer.tables.progress import Report, part, watched
+
+
+def read_dataset(
+    sources: Sequence[Source],
+    options: ReadOptions,
+    *,
+    samples: int,
+    variables: int,
+    progress: Report | None = None,
+) -> Dataset:
+    """Count one sample of one or two variables, or two samples of one.
+
+    `progress` is called on this thread with a rising fraction, and cancels by raising.
+    """
+    if (samples, variables) not in ((1, 1), (2, 1), (1, 2)):
+        raise InputError(f"Cannot read {samples} samples of {variables} variables.")
+    if not 1 <= len(sources) <= samples:
+        wanted = "one file" if samples == 1 else "one or two files"
+        raise InputError(f"This test takes {wanted}, not {len(sources)}.")
+    return watched(lambda report: _read(sources, options, samples, variables, report), progress)
+
+
+def _read(
+    sources: Sequence[Source], options: ReadOptions, samples: int, variables: int, report: Report
+) -> Dataset:
+    found: list[Sample] = []
+    readings, notes = [], []
+    for index, source in enumerate(sources):
+        one_column_each = len(options.columns) == len(sources) == 2
+        own = replace(options, columns=(options.columns[index],)) if one_column_each else options
+        with opened(source, own) as grid:
+            new, reading = read_samples(
+                grid, own, samples // len(sources), variables, part(report, index, len(sources))
+            )
+        found += new
+        readings.append(reading)
+        notes += grid.notes
+    seen = [[set(sample.entries.keys[axis].present()) for sample in found] for axis in range(variables)]
+    labels = tuple(tuple(sorted(set().union(*sets))) for sets in seen)
+    for axis in labels:
+        report(1)
+        notes += label_notes(axis)
+    if samples == 2 and seen[0][0].isdisjoint(seen[0][1]):
+        notes.append("The two samples have no label in common. Check that they write labels the same way.")
+    names = [sample.name for sample in found]
+    if len(set(names)) < len(names):
+        names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
+    return Dataset(
+        labels=labels,
+        counts=tuple(_aligned(sample.entries, labels) for sample in found),
+        sample_names=tuple(names),
+        variable_names=found[0].variable_names,
+        readings=tuple(readings),
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _aligned(entries: Entries, labels: tuple[tuple[str, ...], ...]) -> Any:
+    positions = []
+    for key, axis in zip(entries.keys, labels, strict=True):
+        position = {label: index for index, label in enumerate(axis)}
+        positions.append(np.array([position.get(text, -1) for text in key.texts])[key.codes])
+    if len(labels) == 1:
+        return np.bincount(positions[0], entries.amounts, len(labels[0])).astype(np.int64)
+    from scipy.sparse import coo_array
+
+    table = coo_array((entries.amounts.astype(np.int64), tuple(positions)), shape=tuple(map(len, labels)))
+    table.sum_duplicates()  # also sorts the cells, so that the file's order leaves no trace
+    table.eliminate_zeros()
+    return table

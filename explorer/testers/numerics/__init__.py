@@ -1,0 +1,1 @@
+"""Exact moments, sparse tables and linear programmes."""

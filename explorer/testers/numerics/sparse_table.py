@@ -1,0 +1,69 @@
+"""A contingency table as its occupied cells, so that its cost follows the rows and not n₁·n₂."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from explorer.common.arrays import Array, Ints
+from explorer.testers import randomness
+
+REFINEMENTS = 6
+
+
+class Table(NamedTuple):
+    row: Ints
+    column: Ints
+    counts: Ints
+
+    @classmethod
+    def of(cls, dense: Ints) -> "Table":
+        row, column = np.nonzero(dense)
+        return cls(row, column, dense[row, column])
+
+    def margins(self) -> tuple[Ints, Ints]:
+        by_row, by_column = np.bincount(self.row, self.counts), np.bincount(self.column, self.counts)
+        return by_row.astype(np.int64), by_column.astype(np.int64)
+
+    def subset(self, rows: int, rng: np.random.Generator) -> "Table":
+        counts = randomness.subset(self.counts, rows, rng)
+        return Table(self.row[counts > 0], self.column[counts > 0], counts[counts > 0])
+
+    def transposed(self) -> "Table":
+        return Table(self.column, self.row, self.counts)
+
+    def canonical(self) -> "Table":
+        """Renumbers rows and columns by what they hold, so that the labels' order does not matter.
+
+        This is colour refinement. Rows that it cannot tell apart are nearly always interchangeable.
+        """
+        row, column = (np.unique(index, return_inverse=True)[1] for index in (self.row, self.column))
+        row_colour, column_colour = (np.zeros(index.max() + 1, np.uint64) for index in (row, column))
+        for _ in range(REFINEMENTS):
+            row_colour = _recoloured(row_colour, row, column_colour[column], self.counts)
+            column_colour = _recoloured(column_colour, column, row_colour[row], self.counts)
+        # Ties are settled by the neighbours' places, which keeps identical blocks together.
+        row_place = np.argsort(np.argsort(row_colour))
+        for _ in range(REFINEMENTS):
+            column_place = _placed(column_colour, column, row_place[row], self.counts)
+            row_place = _placed(row_colour, row, column_place[column], self.counts)
+        order = np.lexsort([column_place[column], row_place[row]])
+        return Table(row_place[row[order]], column_place[column[order]], self.counts[order])
+
+
+def _mixed(values: Array) -> Array:
+    mixed = values.astype(np.uint64) + np.uint64(0x9E3779B97F4A7C15)
+    for _ in range(2):
+        mixed = (mixed ^ (mixed >> np.uint64(31))) * np.uint64(0xD6E8FEB86659FD93)
+    return mixed ^ (mixed >> np.uint64(32))
+
+
+def _recoloured(colour: Array, owner: Ints, neighbour: Array, counts: Ints) -> Array:
+    result = _mixed(colour)
+    np.add.at(result, owner, _mixed(_mixed(neighbour) + counts.astype(np.uint64)))
+    return result
+
+
+def _placed(colour: Array, owner: Ints, neighbour_place: Ints, counts: Ints) -> Ints:
+    earliest = np.full(len(colour), len(counts))
+    np.minimum.at(earliest, owner, neighbour_place)
+    return np.argsort(np.lexsort([_recoloured(colour, owner, neighbour_place, counts), earliest, colour]))

@@ -1,0 +1,1 @@
+"""From the worst case over all distributions to threshold laws and rows."""

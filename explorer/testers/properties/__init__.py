@@ -1,0 +1,1 @@
+"""Each property with its methods, and the registry of them all."""

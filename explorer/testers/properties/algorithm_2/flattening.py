@@ -1,0 +1,84 @@
+"""Algorithm 1 on counts: flatten rows and columns, keep a Poisson number of samples, compare the two sets."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy
+
+from explorer.common.arrays import Floats, Ints, Shape
+from explorer.testers import randomness
+
+
+class Pools(NamedTuple):
+    """S_p and S_q over the cells that either occupies."""
+
+    row: Ints
+    column: Ints
+    counts: Ints  # 2 × cells
+
+
+def flattening_rates(shape: Shape, samples: float, pool: int) -> list[float]:
+    """α and β: the chance that a sample is spent on splitting its row, and its column."""
+    return [min(size / (pool * samples), 1 / pool) for size in shape]
+
+
+def flatten(
+    pools: Pools, shape: Shape, samples: int, pool: int, repetitions: int, rng: np.random.Generator
+) -> tuple[Ints, Ints]:
+    """Lines 2 to 6, repeated. Returns each flattened cell's repetition, and its counts in S_p and S_q.
+
+    A repetition that aborts has no cells, so it scores 0.
+    """
+    alpha, beta = flattening_rates(shape, samples, pool)
+    counts = np.broadcast_to(pools.counts, (repetitions, *pools.counts.shape))
+    for_rows = rng.binomial(counts, alpha)
+    for_columns_only = rng.binomial(counts - for_rows, beta)
+    spent = for_rows.sum(axis=1), (for_columns_only + rng.binomial(for_rows, beta)).sum(axis=1)
+    left = counts - for_rows - for_columns_only
+
+    wanted = rng.poisson(samples, (repetitions, 2))
+    proceeds = (wanted <= left.sum(axis=2)).all(axis=1)
+    for size, used in zip(shape, spent, strict=True):
+        proceeds &= used.sum(axis=1) <= 10 * size
+    kept = np.zeros((2, repetitions, len(pools.row)), np.int64)
+    for repetition in np.flatnonzero(proceeds):
+        for side in (0, 1):
+            kept[side, repetition] = randomness.subset(left[repetition, side], wanted[repetition, side], rng)
+
+    flat, cell = kept.reshape(2, -1), np.arange(kept[0].size)
+    for label, used in zip((pools.row, pools.column), spent, strict=True):
+        owner = (np.arange(repetitions)[:, None] * (label.max() + 1) + label).ravel()
+        # f flattening samples in a random order cut a label into f + 1 sub-bins of Dirichlet(1, …, 1) widths.
+        starts = np.append(0, np.cumsum(np.bincount(owner, used.ravel()).astype(np.int64) + 1))
+        edges = np.append(0, np.cumsum(rng.standard_exponential(starts[-1])))
+        source, _, flat = randomness.scatter(flat, starts[owner[cell]], starts[owner[cell] + 1], edges, rng)
+        cell = cell[source]
+    return cell // len(pools.row), flat
+
+
+def marked(counts: Ints, rng: np.random.Generator) -> Ints:
+    """Each cell's term of Definition 2.4, with one random marking."""
+    (x, y), (x2, y2) = (half := rng.binomial(counts, 0.5)), counts - half
+    return np.abs(x - y) + np.abs(x2 - y2) - np.abs(x - x2) - np.abs(y - y2)
+
+
+def marking_mean(counts: Ints) -> Floats:
+    """Each cell's term of Definition 2.4, averaged over all markings."""
+    base = counts.max(initial=0) + 1
+    kinds, index = np.unique(counts[0] * base + counts[1], return_inverse=True)
+    a, b = np.divmod(kinds, base)
+    return 2 * (_distance(a + b, b) - _distance(a, a / 2) - _distance(b, b / 2))[index]
+
+
+def _distance(trials: Ints, point: Floats | Ints) -> Floats:
+    """E|Bin(trials, ½) − point|."""
+    k, special = np.floor(point), scipy.special
+    ways = special.gammaln(trials + 1) - special.gammaln(k + 1) - special.gammaln(trials - k + 1)
+    below = np.where(k < trials, special.betainc(np.maximum(trials - k, 1), k + 1, 0.5), 1)
+    return (point - trials / 2) * (2 * below - 1) + (trials - k) * np.exp(ways - trials * np.log(2))
+
+
+def non_singletons(counts: Ints) -> Ints:
+    """Each cell's share of N (Definition 2.7)."""
+    both = counts.sum(axis=0)
+    return np.where(both > 1, both, 0)

@@ -1,0 +1,185 @@
+"""Closeness: do two data sets come from the same distribution?"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import scipy
+
+from explorer.common.arrays import Array, Floats, Ints, Shape
+from explorer.testers import randomness
+from explorer.testers.numerics import expectations
+from explorer.testers.numerics.cells import Moments, poisson_pmf
+from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
+from explorer.testers.statistic import CellStatistic, Domain, Scores, subsets
+
+AHEAD = 0.25  # see `envelope`; set by exact enumeration at n = 2
+EXACT_UP_TO = 24.0  # beyond this summed rate, Algorithm 3's cell is taken from its normal limit
+
+
+class NormalisedDifference(CellStatistic):
+    """Σ((x − y)² − x − y)/(x + y), of Chan, Diakonikolas, Valiant and Valiant."""
+
+    name = "Normalised squared difference"
+    stages = ("normalised difference",)
+
+    def score(self, data: Sequence[Ints], seed: int) -> Scores:
+        first, second = _canonical(data)
+        if first.sum() == second.sum() == self.rows:
+            return Scores.single(math.fsum(self.terms([first, second], self.expected)[0]))
+        # 1/(x + y) = ∫exp(−u(x + y))du separates the two subsets. The trapezoid rule in log u converges
+        # geometrically: these nodes give the exact mean to about nine digits.
+        step = 0.4
+        nodes = np.exp(np.arange(3.2, -np.log(self.rows) - 23, -step))
+        kinds, cells = np.unique(first + 1j * second, return_counts=True)
+        x, x_index = self._transforms(kinds.real, int(first.sum()), nodes)
+        y, y_index = self._transforms(kinds.imag, int(second.sum()), nodes)
+        total = 0.0
+        for part in np.array_split(np.arange(len(cells)), 1 + len(cells) // 4096):
+            a, b = x[:, x_index[part]], y[:, y_index[part]]
+            total += cells[part] @ (a[2] * b[0] - 2 * a[1] * b[1] + a[0] * b[2]) @ (step * nodes)
+        return Scores.single(total)
+
+    def _transforms(self, counts: Floats, total: int, nodes: Floats) -> tuple[Floats, Ints]:
+        """The means of exp(−uX) times 1, X and X(X − 1), for each distinct count's share X of a subset."""
+        distinct, index = np.unique(counts, return_inverse=True)
+        result = np.empty((3, len(distinct), len(nodes)))
+        for which, x, chances in expectations.hypergeometric(total, distinct, self.rows):
+            weighted = np.stack([chances, chances * x, chances * x * (x - 1)])
+            offsets = np.exp(-np.outer(np.arange(x.shape[1]), nodes))
+            result[:, which] = weighted @ offsets * np.exp(-x[:, :1] * nodes)
+        return result, index
+
+    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
+        x, y = counts
+        both = x + y
+        return ((np.square(x - y, dtype=float) - both) / np.maximum(both, 1),)
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        """Given s = x + y the cell is a U-statistic of s signs, with mean (s − 1)·δ²."""
+        both = np.maximum(rates[0] + rates[1], 1e-12)
+        tilt = ((rates[0] - rates[1]) / both) ** 2
+        seen = -np.expm1(-both)
+        extra = both - seen  # E[(s − 1)⁺]
+        mild = np.clip(both, 1e-3, 500)
+        reciprocal = np.exp(-mild) * (scipy.special.expi(mild) - np.log(mild) - np.euler_gamma) * mild / both
+        pairs = np.where(both < 1e-3, both**2 / 4, seen - reciprocal)  # E[1 − 1/s; s ≥ 1]
+        spread = both + (1 - seen) * (seen - 2 * both)  # Var[(s − 1)⁺]
+        variance = 2 * pairs * (1 - tilt**2) + 4 * (extra - 2 * pairs) * tilt * (1 - tilt) + tilt**2 * spread
+        return Moments(tilt * extra, np.maximum(variance, 0), tilt * both * seen)
+
+
+class SplitDifference(CellStatistic):
+    """Algorithm 3: Σ|X − Y| + |X′ − Y′| − |X − X′| − |Y − Y′| over random halves of each data set."""
+
+    name = "Algorithm 3"
+    stages = ("Algorithm 3's Z",)
+
+    def score(self, data: Sequence[Ints], seed: int) -> Scores:
+        pair, half = _canonical(data), self.part_rows
+        rng = randomness.coins(seed, *pair)
+        values = []
+        for _ in range(subsets(pair.sum(axis=1).max(), self.rows, pair.shape[1])):
+            halves = []
+            for counts in pair:
+                first = randomness.subset(counts, half, rng)
+                halves += [first, randomness.subset(counts - first, half, rng)]
+            values.append(self.terms(halves, self.expected)[0].sum())
+        return Scores.single(np.mean(values))
+
+    @property
+    def part_rows(self) -> int:
+        return self.rows // 2
+
+    def parts(self, truth: Sequence[Floats]) -> Floats:
+        return np.repeat(truth, 2, axis=0)
+
+    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
+        x, x2, y, y2 = counts
+        return (np.abs(x - y) + np.abs(x2 - y2) - np.abs(x - x2) - np.abs(y - y2),)
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        a, b = rates[0], rates[-1]
+        both = np.maximum(a + b, 1e-12)
+        # A heavy cell is summed as a lighter one that is the same number of standard deviations apart.
+        scale = np.maximum(both / EXACT_UP_TO, 1)
+        tilt = np.minimum(np.abs(a - b) / both * np.sqrt(scale), 1)
+        mean, variance = _split_moments(both / scale * (1 + tilt) / 2, both / scale * (1 - tilt) / 2)
+        apart, sd = np.abs(a - b), np.sqrt(both)
+        limit = 2 * apart * scipy.special.erf(apart / sd / np.sqrt(2)) + 2 / np.sqrt(np.pi) * (
+            np.sqrt(2) * sd * np.exp(-(apart**2) / (2 * both)) - np.sqrt(a) - np.sqrt(b)
+        )
+        blend = np.clip(2 * both / EXACT_UP_TO - 1, 0, 1)
+        return Moments((1 - blend) * mean + blend * limit, variance * scale, np.zeros_like(mean))
+
+
+def _split_moments(a: Floats, b: Floats) -> tuple[Floats, Floats]:
+    counts = np.arange(int(EXACT_UP_TO * 2.3))
+    apart = np.abs(counts - counts[:, None]).astype(float)
+    pa, pb = poisson_pmf(counts, a[:, None]), poisson_pmf(counts, b[:, None])
+    from_a, from_b = pa @ apart, pb @ apart  # E|k − X| and E|k − Y|
+    xy, xx, yy = (pa * from_b).sum(axis=1), (pa * from_a).sum(axis=1), (pb * from_b).sum(axis=1)
+    shared = ((pa + pb) * from_a * from_b).sum(axis=1) - xy * (xx + yy)
+    variance = 2 * (a + b + (a - b) ** 2 - xy**2) + 2 * a - xx**2 + 2 * b - yy**2 - 4 * shared
+    return 2 * xy - xx - yy, np.maximum(variance, 0)
+
+
+class Homogeneity(NormalisedDifference):
+    """Pearson's χ² of homogeneity, without continuity correction."""
+
+    name = "χ² of homogeneity"
+    stages = ("χ²",)
+    uses_every_row = True
+
+    def score(self, data: Sequence[Ints], seed: int) -> Scores:
+        x, y = _canonical(data)
+        ratio = np.sqrt(y.sum() / x.sum())
+        return Scores.single(math.fsum((x * ratio - y / ratio) ** 2 / (x + y)), freedom=len(x) - 1)
+
+    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
+        return *super().terms(counts, expected), counts[0] + counts[1] > 0
+
+    def finish(self, sums: Sequence[Floats]) -> Scores:
+        difference, seen = sums
+        return Scores((difference + seen)[:, None], seen - 1.0)
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        mean, variance, covariance = super().moments(rates, expected)
+        return Moments(mean - np.expm1(-rates.sum(axis=0)), variance, covariance)
+
+
+def _canonical(data: Sequence[Ints]) -> Ints:
+    """The occupied cells, in an order that depends on neither the labels' order nor the files'."""
+    pair = np.stack(data)
+    pair = pair[:, pair.any(axis=0)]
+    return min((each[:, np.lexsort(each)] for each in (pair, pair[::-1])), key=lambda each: each.tolist())
+
+
+def grid(cells: float, rows: float, distance: float, fineness: int = 1) -> Floats:
+    """Pairs of shares (2 × columns) with the first the larger; each stands also for its mirror image."""
+    typical = 1 / cells
+    # With fewer rows than cells, the hardest pairs hide their difference under cells of about one row.
+    heavy = min(1, 4 * typical + 4 / rows)
+    sizes = ladder(distance * typical, typical, heavy, 1, steps=(8, 20, 4), fineness=fineness)
+    small = np.minimum(distance / 6, 0.5 / np.sqrt(2 * rows * sizes))
+    tilts = ladder(small, distance / 3, distance, 1, steps=(7, 6, 8), fineness=fineness)
+    tilts = np.vstack([0 * sizes, tilts])
+    pairs = np.stack([sizes * (1 + tilts), sizes * (1 - tilts)]).reshape(2, -1)
+    return np.hstack([np.zeros((2, 1)), pairs])
+
+
+def programme(statistic: CellStatistic, distance: float, fineness: int = 1) -> Programme:
+    (cells,) = statistic.domain.shape
+    shares = grid(cells, statistic.rows, distance, fineness)
+    parts = statistic.parts(list(shares))
+    mean, variance, _ = statistic.moments(parts * (2 * statistic.rows / len(parts)), statistic.expected)
+    return Programme(cells, shares.mean(axis=0)[None], (shares[0] - shares[1]) / 2, mean, variance)
+
+
+def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
+    worst = programme(NormalisedDifference(Domain(shape), rows), epsilon)
+    return stabilised(*envelope(worst, worst.least_mean(epsilon), AHEAD))
+
+
+def paper(shape: Shape, rows: int, epsilon: float) -> Design:
+    return middle_half(programme(SplitDifference(Domain(shape), rows), epsilon), epsilon)

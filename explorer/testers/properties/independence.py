@@ -1,0 +1,119 @@
+"""Independence: are two variables unrelated? The `tuned` and `classical` methods."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from explorer.common.arrays import Floats, Shape
+from explorer.testers import randomness
+from explorer.testers.numerics import expectations
+from explorer.testers.numerics.cells import ClippedPearson, Moments
+from explorer.testers.numerics.sparse_table import Table
+from explorer.testers.planning.worst_case import Design, envelope, stabilised
+from explorer.testers.properties import identity
+from explorer.testers.statistic import Scores, Statistic, subsets
+
+MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
+SLACK = 0.974  # the relaxation allows more truths than tables have; the audit finds this much to spare
+MOST_PREDICTED_CELLS = 20_000  # larger tables are mostly sparse, and their margins then too noisy
+NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
+
+
+class TableStatistic(Statistic):
+    @property
+    def is_predictable(self) -> bool:
+        return math.prod(self.domain.shape) <= MOST_PREDICTED_CELLS
+
+    @abstractmethod
+    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+        """The statistic of a table of exactly `rows` rows."""
+
+    @property
+    def free_share(self) -> float:
+        """The share of the cells that fixed margins leave free to vary."""
+        return math.prod(1 - 1 / size for size in self.domain.shape)
+
+    def score(self, data: Sequence[Table], seed: int) -> Scores:
+        (table,) = data
+        height, width = self.domain.shape
+        upright = [table] * (height >= width) + [table.transposed()] * (height <= width)
+        table = min((each.canonical() for each in upright), key=lambda each: np.stack(each).tobytes())
+        rng = randomness.coins(seed, *table)
+        if self.uses_every_row or table.counts.sum() == self.rows:
+            return self.measure(table, rng)
+        count = subsets(table.counts.sum(), self.rows, len(table.counts))
+        values = [self.measure(table.subset(self.rows, rng), rng).values[0] for _ in range(count)]
+        return Scores.single(*np.mean(values, axis=0))
+
+
+@dataclass(frozen=True)
+class ClippedIndependence(TableStatistic):
+    """The clipped Pearson cell with its expected count from the margins, less its hypergeometric mean."""
+
+    name = "Clipped Pearson under fixed margins"
+    stages = ("clipped Pearson",)
+
+    share: float
+    smoothing: float = identity.SMOOTHING
+    deviations: float = identity.DEVIATIONS
+
+    @property
+    def cell(self) -> ClippedPearson:
+        smoothing = self.smoothing * self.rows / math.prod(self.domain.shape)
+        return ClippedPearson(smoothing, self.deviations, self.share)
+
+    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+        cell, (by_row, by_column) = self.cell, table.margins()
+        expected = by_row[table.row] / self.rows * by_column[table.column]
+        occupied = cell(table.counts, expected) - cell(np.zeros(1), expected)
+        # Every cell is first taken as empty; cells with equal margins then share one term.
+        row_totals, rows_alike = np.unique(by_row, return_counts=True)
+        column_totals, columns_alike = np.unique(by_column, return_counts=True)
+        marked, drawn = np.repeat(row_totals, len(column_totals)), np.tile(column_totals, len(row_totals))
+        expected = marked / self.rows * drawn
+        null = expectations.means(cell, expected, expectations.hypergeometric(self.rows, marked, drawn))
+        empty = np.outer(rows_alike, columns_alike).ravel() @ (cell(np.zeros(1), expected) - null)
+        return Scores.single(occupied.sum() + empty)
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        mean, variance, _ = self.cell.moments(rates[0], expected)
+        return Moments(
+            mean - self.cell.moments(expected, expected).mean, self.free_share * variance, 0 * mean
+        )
+
+
+class Contingency(TableStatistic):
+    """Pearson's χ² of independence over the rows and columns seen, without continuity correction."""
+
+    name = "χ² of independence"
+    stages = ("χ²",)
+    uses_every_row = True
+
+    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+        by_row, by_column = table.margins()
+        total = by_row.sum()
+        expected = by_row[table.row] / total * by_column[table.column]
+        seen = np.count_nonzero(by_row), np.count_nonzero(by_column)
+        empty = total - expected.sum() if len(expected) < math.prod(seen) else 0
+        value = ((table.counts - expected) ** 2 / expected).sum() + empty
+        return Scores.single(value, freedom=int((seen[0] - 1) * (seen[1] - 1)))
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        shift = (rates[0] - expected) ** 2 / np.maximum(expected, 1e-300)
+        return Moments(self.free_share + shift, 2 * self.free_share + 4 * shift, 0 * shift)
+
+
+def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
+    """Relaxes to identity on n₁·n₂ cells, then allows for the margins being estimated."""
+    cells, smoothing = math.prod(shape), identity.SMOOTHING
+    worst = identity.programme(cells, rows, epsilon)
+    # By Cauchy–Schwarz the least mean is inversely proportional to the sum of the weights.
+    weights = math.prod(1 + MARGIN_INFLATION * size / rows for size in shape) + smoothing
+    knots, variances = envelope(worst, worst.least_mean(epsilon) * (1 + smoothing) / weights)
+    # Fixed margins leave (n₁ − 1)(n₂ − 1) cells free to vary under the null.
+    noisy = min(max(shape) - 1, NOISY_LABELS_PER_ROW * rows) * (min(shape) - 1) / cells
+    share = identity.SHARE_PER_EPSILON * epsilon
+    return stabilised(knots, (variances - (1 - noisy) * variances[0]) * SLACK**2, share=share)

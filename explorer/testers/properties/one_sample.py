@@ -1,0 +1,73 @@
+"""Statistics that compare one data set with known probabilities, cell by cell."""
+
+import math
+from abc import abstractmethod
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from explorer.common.arrays import Array, Floats, Ints
+from explorer.testers.numerics import expectations
+from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson, Moments
+from explorer.testers.statistic import CellStatistic, Scores
+
+
+class CentredSum(CellStatistic):
+    """Σ cell(count, expected), less its exact mean under the null."""
+
+    @property
+    @abstractmethod
+    def cell(self) -> ClippedPearson | AbsoluteDeviation: ...
+
+    @cached_property
+    def centre(self) -> float:
+        expected, cells = np.unique(self.expected, return_counts=True)
+        if len(self.expected) == 1:
+            cells = np.array(self.domain.shape)
+        laws = expectations.binomial(self.rows, expected / self.rows)
+        return math.fsum(cells * expectations.means(self.cell, expected, laws))
+
+    def score(self, data: Sequence[Ints], seed: int) -> Scores:
+        (counts,) = data
+        # Complex numbers sort as pairs, so this groups equal cells in an order that ignores the labels.
+        kinds, cells = np.unique(counts + 1j * self.expected, return_counts=True)
+        laws = expectations.hypergeometric(int(counts.sum()), kinds.real, self.rows)
+        return Scores.single(math.fsum(cells * expectations.means(self.cell, kinds.imag, laws)) - self.centre)
+
+    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
+        return (self.cell(counts[0], expected),)
+
+    def finish(self, sums: Sequence[Floats]) -> Scores:
+        return super().finish([sums[0] - self.centre])
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        mean, variance, covariance = self.cell.moments(rates[0], expected)
+        return Moments(mean - self.cell.moments(expected, expected).mean, variance, covariance)
+
+
+class PearsonFit(CellStatistic):
+    """Pearson's χ² of goodness of fit. Any count of probability 0 makes it infinite."""
+
+    name = "Pearson's χ²"
+    stages = ("χ²",)
+    uses_every_row = True
+
+    def score(self, data: Sequence[Ints], seed: int) -> Scores:
+        (counts,) = data
+        (terms,) = self.terms(data, self.expected * (counts.sum() / self.rows))
+        return self.finish([np.array([math.fsum(terms)])])
+
+    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
+        terms = (counts[0] - expected) ** 2 / np.where(expected > 0, expected, 1)
+        return (terms if expected.all() else np.where((expected == 0) & (terms > 0), np.inf, terms),)
+
+    def finish(self, sums: Sequence[Floats]) -> Scores:
+        return Scores(sums[0][:, None], np.full(len(sums[0]), np.count_nonzero(self.domain.reference) - 1.0))
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        rate, shift, weight = rates[0], rates[0] - expected, np.maximum(expected, 1e-12)
+        slope = 2 * shift + 1
+        return Moments(
+            (rate + shift**2) / weight, rate * (slope**2 + 2 * rate) / weight**2, rate * slope / weight
+        )

@@ -1,0 +1,1 @@
+"""The Lower bounds page."""

@@ -1,0 +1,60 @@
+"""The Lower bounds page: the paper's argument in five steps."""
+
+from functools import partial
+
+from explorer.export import scripts
+from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
+from explorer.views import wording
+from explorer.views.bounds import exact_steps, simulated_steps
+from explorer.views.view import Job, View
+from explorer.views.wording import number, when
+from explorer.workspace.experiment import Experiment
+
+STEPS = {
+    "1  Hard instance": exact_steps.instance_step,
+    "2  Information": exact_steps.information_step,
+    "3  Acceptance": simulated_steps.acceptance_step,
+    "4  Random walk": exact_steps.walk_step,
+    "5  Consequence": simulated_steps.consequence_step,
+}
+BORROWED = "The paper has no instance of its own for {}; this is uniformity's."
+ROWS_BELOW_PLAN = 8
+TELLING = {"n": 100_000, "m": 10_000, "epsilon": 0.2, "xi": 0.2, "solve_for": "rows"}
+
+
+def bounds(experiment: Experiment) -> Job:
+    asked, solved = experiment, experiment.tester
+    name = asked.property if asked.property in DEFINITIONS else "uniformity"
+    method = asked.method if asked.kind.methods[asked.method].replicable else "tuned"  # χ² takes its rows
+    shared = {"epsilon": solved.epsilon, "rho": solved.rho, "solve_for": "rows", "threshold": None}
+    experiment = asked.edited(property=name, **shared)
+    tester, most = experiment.tester, DEFINITIONS[name].most_rows(experiment.n)
+    m = experiment.m or max(min(tester.rows // ROWS_BELOW_PLAN, most // 2), 1)
+    hard = hard_instance(name, n=experiment.n, m=m, epsilon=tester.epsilon, xi=experiment.xi)
+    step, too_small = tester.epsilon * tester.rho, name == "closeness" and most < tester.rows // 4
+    nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
+    detail = [
+        when(name != asked.property, BORROWED.format(asked.property)),
+        f"The {method} test takes {wording.rows(tester)}. Five steps show why no replicable test can do "
+        "with far fewer.",
+        when(too_small, "This instance only bites where those rows are fewer than the categories."),
+    ]
+    settings = {
+        "instance": name,
+        "n": f"{hard.n:,}",
+        "m": f"{m:,}",
+        "ε": number(hard.epsilon),
+        "ρ": number(tester.rho),
+    }
+    view = View(
+        asked,
+        "",
+        " ".join(filter(None, detail)),
+        sections=tuple(STEPS),
+        parameters=f"{wording.in_a_line(settings | {'ξ': number(hard.xi), 'seed': str(asked.seed)})}.",
+        solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
+        limits={"xi": min(2 * hard.epsilon, 1)},
+        offers=(("Show a setting where it bites", TELLING),) * too_small,
+        script=partial(scripts.for_instance, hard, nearby),
+    )
+    yield from list(STEPS.values())[min(asked.section, len(STEPS) - 1)](view, experiment, hard, nearby)

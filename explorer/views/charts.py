@@ -1,0 +1,151 @@
+"""A chart as data. A mark's `role` picks its colour, which means the same on every page.
+
+Roles: the methods "tuned", "paper" and "classical"; "threshold" (all that the seed decides); "null",
+"here" and "far" (the truth at distance 0, the chosen one and ε); "ink" (promises and exact results);
+"faint"; and "term 0" to "term 2" (a theorem's terms). Marks without a label stay out of the legend.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from explorer.common.arrays import Array
+from explorer.views import wording
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    low: float
+    high: float
+    log: bool = False
+    percent: bool = False
+    ticks: tuple[tuple[float, str], ...] | None = None  # None: round numbers
+
+    def share(self, values: Any) -> Any:
+        """How far along the axis the values lie, from 0 to 1."""
+        if self.log:
+            return np.log(np.maximum(values, 1e-290) / self.low) / np.log(self.high / self.low)
+        return (values - self.low) / (self.high - self.low)
+
+    def at(self, share: float) -> float:
+        return (
+            self.low * (self.high / self.low) ** share
+            if self.log
+            else self.low + share * (self.high - self.low)
+        )
+
+    def text(self, value: float) -> str:
+        return wording.percent(value) if self.percent else wording.number(value, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    label: str
+    role: str
+    x: Array
+    y: Array
+    interval: tuple[Array, Array] | None = None
+    dashed: bool = False
+    ghost: int = 0  # the pin's number
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    label: str
+    role: str
+    edges: Array  # one more than the heights
+    heights: Array
+    style: Literal["area", "separate", "outline"] = "area"
+    names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """With `to`, each dot is joined to a second one above or below it."""
+
+    label: str
+    role: str
+    x: Array
+    y: Array
+    to: Array | None = None
+    symbol: Literal["dot", "big", "dash"] = "dot"
+
+
+@dataclass(frozen=True)
+class Span:
+    """A vertical band. Its `text` is written in it."""
+
+    label: str
+    role: str
+    low: float
+    high: float
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A straight line across the chart. Dragging it sets the experiment's `field`, if it has one."""
+
+    label: str
+    role: str
+    value: float
+    horizontal: bool = False
+    field: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """Fills the chart; the first row is at the bottom. With `kinds` (label, role), values index those."""
+
+    label: str
+    role: str
+    values: Array
+    ends: tuple[float, float] = (0, 1)  # the values of the palest and the fullest colour
+    kinds: tuple[tuple[str, str], ...] = ()
+
+
+Mark = Line | Bars | Dots | Span | Rule | Heat
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    title: str
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+    # If its separate bars can be dragged: the bars of the other data sets.
+    drawn_beside: tuple[tuple[float, ...], ...] | None = None
+
+
+def spanning(title: str, *values: Any, log: bool = False, pad: float = 0.04, percent: bool = False) -> Axis:
+    """An axis that shows all the finite values."""
+    found = np.concatenate([np.ravel(each) for each in values]).astype(float)
+    found = found[np.isfinite(found) & ((found > 0) | (not log))]
+    found = np.log10(found) if log else found
+    low, high = (found.min(), found.max()) if len(found) else (0, 1)
+    margin = pad * (high - low) if high - low > 1e-9 * abs(high) else max(abs(high) / 2, 0.5)
+    ends = np.array([low - margin, high + margin])
+    ends = 10**ends if log else ends
+    return Axis(title, float(ends[0]), float(ends[1]), log, percent)
+
+
+def from_zero(title: str, *values: Any, percent: bool = False, numbered: bool = True) -> Axis:
+    top = spanning(title, 0, *values, pad=0.1).high
+    return Axis(title, 0, top, percent=percent, ticks=None if numbered else ())
+
+
+def histogram(label: str, role: str, values: Array, bins: int = 24) -> Bars:
+    """A density. Where the values lie on a coarse lattice, so do the bins, or they would form a comb."""
+    values = values[np.isfinite(values)]
+    if not len(values):
+        return Bars(label, role, np.zeros(1), np.zeros(0))
+    low, high = np.quantile(values, [0.001, 0.999], method="nearest")
+    width = (high - low) / min(bins, 2 + np.sqrt(len(values))) or 1.0
+    steps = np.diff(np.unique(values.round(6)))
+    if len(steps) and steps.min() > width / 6:
+        width = steps.min() * np.ceil(width / steps.min())
+        low -= steps.min() / 2
+    edges = low + width * np.arange(int((high - low) / width) + 2)
+    return Bars(label, role, edges, np.histogram(values, edges)[0] / (len(values) * width))

@@ -1,0 +1,103 @@
+"""The Your data page's job: read the sources, then judge them."""
+
+from collections.abc import Iterator
+from concurrent.futures import wait
+from dataclasses import dataclass, replace
+from typing import Any
+
+from explorer.analysis.analysis import Analysis, analysis, planned_analysis
+from explorer.analysis.protocol import Protocol
+from explorer.common.arrays import Shape
+from explorer.common.errors import InputError
+from explorer.tables import Dataset, Preview, ReadOptions, Source
+from explorer.testers.properties.registry import PROPERTIES, Property
+from explorer.testers.tester import TooFewRows
+from explorer.views.data.background import BackgroundRead
+from explorer.views.data.verdict import verdict_view
+from explorer.views.view import View
+from explorer.workspace.experiment import FROM_FILE, Experiment
+
+Offer = tuple[str, dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Request:
+    sources: tuple[Source, ...] = ()
+    options: ReadOptions = ReadOptions()  # noqa: RUF009 (frozen)
+    n: Shape = ()
+    protocol: Protocol | None = None
+
+    def kind(self, experiment: Experiment) -> Property:
+        return (self.protocol.tester if self.protocol else experiment).kind
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """As far as the job came. With too few rows there is an analysis and an error, but no view."""
+
+    previews: tuple[Preview, ...] = ()
+    progress: float = 0
+    dataset: Dataset | None = None
+    analysis: Analysis | None = None
+    view: View | None = None
+    error: InputError | None = None
+    offers: tuple[Offer, ...] = ()
+
+
+def judge(request: Request, experiment: Experiment) -> Iterator[Outcome]:
+    outcome = Outcome(progress=1)
+    try:
+        reading = BackgroundRead.of(request.sources, request.options, request.kind(experiment))
+        outcome = replace(outcome, previews=reading.previews)
+        while not wait([reading.dataset], 0.15).done:
+            yield replace(outcome, progress=reading.fraction)
+        outcome = replace(outcome, dataset=(dataset := reading.dataset.result()))
+        found = (
+            analysis(dataset, request.protocol)
+            if request.protocol
+            else _planned(dataset, request, experiment)
+        )
+        outcome = replace(outcome, analysis=found)
+        yield replace(outcome, view=verdict_view(found, experiment))
+    except InputError as error:
+        yield replace(
+            outcome, error=error, offers=() if request.protocol else _offers(error, outcome, experiment)
+        )
+
+
+def _planned(dataset: Dataset, request: Request, experiment: Experiment) -> Analysis:
+    reference = experiment.labelled_reference()
+    if (
+        reference
+        and experiment.reference != FROM_FILE
+        and set(reference.labels).isdisjoint(dataset.labels[0])
+    ):
+        raise InputError(
+            f"This reference's labels are {reference.labels[0]} to {reference.labels[-1]}, and the data "
+            "has none of them. Choose a reference from a file of labels and probabilities.",
+            "reference",
+        )
+    arguments = replace(experiment, solve_for="rows", threshold=None).plan_arguments()
+    n = () if reference else request.n
+    return planned_analysis(
+        dataset, experiment.property, seed=experiment.seed, n=n, reference=reference, **arguments
+    )
+
+
+def _offers(error: InputError, outcome: Outcome, experiment: Experiment) -> tuple[Offer, ...]:
+    if isinstance(error, TooFewRows):
+        afforded = [("ε", "epsilon", error.epsilon), ("ρ", "rho", error.rho)]
+        return tuple(
+            (f"Use {symbol} = {value:g}", {field: value}) for symbol, field, value in afforded if value
+        )
+    if outcome.dataset or error.field not in ("columns", "count_column", None) or not outcome.previews:
+        return ()
+    fits = outcome.previews[0].fits if len(outcome.previews) == 1 else ((2, 1),)
+    others = [
+        kind
+        for kind in PROPERTIES.values()
+        if (kind.data_sets, kind.variables) in fits and not kind.has_reference
+    ]
+    return tuple(
+        (f"Test {kind.name}", {"property": kind.name}) for kind in others if kind is not experiment.kind
+    )

@@ -1,0 +1,86 @@
+"""The Your data page: a verdict and its reasons."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from explorer.analysis.analysis import Analysis
+from explorer.analysis.contributions import Contributions, contributions
+from explorer.export import scripts
+from explorer.views import wording
+from explorer.views.charts import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
+from explorer.views.thresholds import law_ends, law_marks
+from explorer.views.view import Table, View
+from explorer.views.wording import when
+from explorer.workspace.experiment import Experiment
+
+SHOWN_BARS = 6
+SHOWN_WARNINGS = 2
+FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would squeeze the band to a line
+
+
+def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
+    """Raises TooFewRows where there is no verdict."""
+    headline, tester, found = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
+    two = found.other is not None
+    columns: dict[str, Any] = (
+        {"In first": found.observed, "In second": found.other} if two else {"Observed": found.observed}
+    )
+    columns |= {"Expected": found.expected, "Residual (σ)": found.residual, "% of χ²": 100 * found.share}
+    rows = zip(found.labels, *(each.tolist() for each in columns.values()), strict=True)
+    return View(
+        experiment,
+        headline,
+        f"{analysis.reason()} {analysis.promise()} The data's own distance is "
+        f"{wording.number(found.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
+        (*(_stage_chart(analysis, stage) for stage in range(len(tester.laws))), _largest(found, two)),
+        caption=" ".join(analysis.warnings()[:SHOWN_WARNINGS]),
+        table=Table(("Category", *columns), tuple(rows)),
+        parameters=f"{wording.in_a_line(wording.plan_settings(tester))}; seed: {analysis.protocol.seed}.",
+        solved={"rows": tester.rows} | tester.statistic.constants(),
+        script=partial(scripts.for_verdict, analysis),
+    )
+
+
+def _stage_chart(analysis: Analysis, index: int) -> Chart:
+    stage, law = analysis.verdict.stages[index], analysis.protocol.tester.laws[index]
+    low, high = law_ends(law, stage.threshold)
+    low = min(low, 0)
+    fits = stage.statistic <= low + FARTHEST * (high - low)
+    x = spanning(
+        f"Statistic: {wording.subscripted(stage.name)}",
+        low,
+        high,
+        stage.statistic if fits else 1.5 * high,
+        pad=0.14,
+    )
+    shown = stage.statistic if fits else x.high
+    marks, height = law_marks(law)
+    label = f"Your data: {wording.number(stage.statistic, 4)}" + when(not fits, ", off the scale")
+    sides = Span("", "", x.low, stage.threshold, "accept"), Span("", "", stage.threshold, x.high, "reject")
+    threshold = Rule(f"This seed: {wording.number(stage.threshold, 4)}", "threshold", stage.threshold)
+    y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
+    data = Dots(label, "here", np.array([shown]), np.array([0.6 * y.high]), np.zeros(1), "big")
+    title = (
+        "The statistic against its threshold" if len(analysis.verdict.stages) == 1 else f"Stage {index + 1}"
+    )
+    return Chart(title, x, y, (*marks, *sides, threshold, data))
+
+
+def _largest(found: Contributions, two_data_sets: bool) -> Chart:
+    shown = slice(SHOWN_BARS)
+    labels, observed, expected = found.labels[shown], found.observed[shown], found.expected[shown]
+    edges = np.arange(len(labels) + 1) - 0.5
+    bars = Bars(
+        "In the first data set" if two_data_sets else "Observed", "here", edges, observed, "separate", labels
+    )
+    x = Axis(
+        "Category",
+        edges[0],
+        edges[-1],
+        ticks=tuple(enumerate(label.replace(" × ", "\n", 1) for label in labels)),
+    )
+    marks = bars, replace(bars, label="Expected", role="null", heights=expected, style="outline")
+    return Chart("The categories that contribute most", x, from_zero("Rows", observed, expected), marks)

@@ -1,0 +1,87 @@
+"""Why Algorithm 2 is built as it is: what flattening does to the cells, and averaging to the spread."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from explorer.common.arrays import Array
+from explorer.simulation.samplers.cell_samplers import TableSampler
+from explorer.testers import randomness
+from explorer.testers.properties.algorithm_2 import flattening
+from explorer.testers.properties.algorithm_2.two_stage import TwoStage
+from explorer.testers.thresholds import RandomThreshold
+from explorer.views import wording
+from explorer.views.charts import Chart, Line, from_zero, histogram, spanning
+from explorer.views.explore.exploration import Exploration
+
+MOST_SINGLE_RUNS = 400
+
+
+class Inside:
+    """Single runs of Algorithm 1, each on a fresh data set, with one random marking."""
+
+    def __init__(self, found: Exploration, statistic: TwoStage) -> None:
+        self._found, self._statistic = found, statistic
+        self._sampler = TableSampler(statistic, found.truths.at(found.tester, found.distance)[0])
+        self._rng = randomness.sampling_stream(found.experiment.seed, 2**31)
+        self._singles: list[float] = []
+        self._before, self._after = self._run()
+
+    def work(self) -> Iterator[None]:
+        while len(self._singles) < min(self._found.experiment.runs, MOST_SINGLE_RUNS):
+            self._run()
+            yield
+
+    def caption(self) -> str:
+        statistic, law = self._statistic, self._found.tester.laws[0]
+        assert isinstance(law, RandomThreshold)
+        most, start = 2 * statistic.samples, wording.number(law.knots[0])
+        first = (
+            f"Here stage 1 cannot fire: Nₐ is at most about 2m = {most:,}, and its threshold starts at "
+            f"{start}."
+            if law.knots[0] > most
+            else "Stage 1 rejects when too many samples still collide, as Zₐ would then be too noisy to "
+            "replicate."
+        )
+        return (
+            f"{first} Flattening splits heavy rows and columns so that no cell dominates. Averaging "
+            f"{statistic.repetitions:,} runs of Algorithm 1 removes most of the noise that its coins add."
+        )
+
+    def can_fire(self) -> bool:
+        return self._found.tester.laws[0].at(0) <= 2 * self._statistic.samples
+
+    def charts(self) -> tuple[Chart, Chart]:
+        cells = [_ranked("Before", "here", self._before), _ranked("After flattening", "paper", self._after)]
+        x = spanning("Cells, fullest first", 1, *(line.x for line in cells), log=True)
+        y = spanning("Samples in the cell", 1, *(line.y for line in cells), log=True)
+        spreads = [
+            histogram(f"{name} (sd {wording.number(values.std())})", role, values)
+            for name, role, values in (
+                ("One run of Algorithm 1", "paper", np.array(self._singles)),
+                ("Averaged Zₐ", "here", self._found.here[0].runs().statistics),
+            )
+        ]
+        return (
+            Chart("Cells before and after flattening", x, y, tuple(cells)),
+            Chart(
+                "One run against the average",
+                spanning("Statistic", *(each.edges for each in spreads)),
+                from_zero("Density", *(each.heights for each in spreads), numbered=False),
+                tuple(spreads),
+            ),
+        )
+
+    def _run(self) -> tuple[Array, Array]:
+        statistic, rng = self._statistic, self._rng
+        pools = statistic.pools(self._sampler.table(rng), rng)[1]
+        shape = tuple(sorted(statistic.domain.shape, reverse=True))
+        _, counts = flattening.flatten(pools, shape, statistic.samples, statistic.pool, 1, rng)
+        self._singles.append(flattening.marked(counts, rng).sum())
+        return randomness.subset(pools.counts.sum(axis=0), 2 * statistic.samples, rng), counts.sum(axis=0)
+
+
+def _ranked(label: str, role: str, counts: Array) -> Line:
+    ordered = np.sort(counts[counts > 0])[::-1]
+    ranks = np.unique(np.geomspace(1, max(len(ordered), 1), 120).round().astype(int))[: len(ordered)]
+    return Line(label, role, ranks, ordered[ranks - 1])

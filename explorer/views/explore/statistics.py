@@ -1,0 +1,80 @@
+"""The Explore page's upper plots: the statistic's distributions, and repeated runs."""
+
+from dataclasses import replace
+
+import numpy as np
+import scipy
+
+from explorer.simulation.sweeps import Point
+from explorer.testers.statistic import Scores
+from explorer.views import wording
+from explorer.views.charts import Axis, Bars, Chart, Rule, from_zero, histogram, spanning
+from explorer.views.explore.exploration import Exploration
+from explorer.views.explore.pairs import Pairs
+from explorer.views.thresholds import law_ends, law_marks
+from explorer.views.wording import when
+
+FEWEST_RUNS = 32  # a histogram of fewer says less than the prediction
+PAIRED_RUNS = 2000
+FARTHEST = 3  # times the width of the rest; a histogram beyond would squeeze it
+_NORMALS = np.random.default_rng(0).standard_normal(400)
+
+
+def is_shown_predicted(found: Exploration, point: Point) -> bool:
+    return found.is_predictable and point.count < min(FEWEST_RUNS, found.experiment.runs)
+
+
+def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
+    """Of the last stage."""
+    seed, tester, here = found.experiment.seed, found.tester, found.here[0]
+    far_label = "At ε" if found.far == tester.epsilon else f"At {wording.number(found.far)}"
+    points = [
+        ("Distance 0", "null", found.ends[0]),
+        (far_label, "far", found.ends[1]),
+        ("Here", "here", here),
+    ]
+    null, far, chosen = (_distribution(found, *each) for each in points)
+    predicted = is_shown_predicted(found, here)
+    scores = found.predictions[0].scores(found.distance, _NORMALS) if predicted else here.runs().scores
+    freedom = float(np.median(scores.freedom))
+    threshold = tester.thresholds(seed, freedom)[-1]
+
+    # The planned law stays in view when the threshold is fixed, so that the scale holds still.
+    band = law_ends(found.unfixed.laws[-1], found.unfixed.thresholds(seed, freedom)[-1])
+    near = spanning("Statistic", null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
+    x = replace(near, title=f"Statistic: {wording.subscripted(tester.statistic.stages[-1])}")
+    if len(far.heights) and far.edges[-1] < near.at(FARTHEST):
+        x = replace(x, high=max(near.high, far.edges[-1]))
+    else:
+        far = Bars(f"{far.label} (off the scale)", far.role, far.edges[:1], far.heights[:0])
+
+    law, law_height = law_marks(tester.laws[-1])
+    rule = Rule("This seed" if law else "Fixed threshold", "threshold", threshold, field="threshold")
+    y = from_zero("Density", null.heights, far.heights, chosen.heights, law_height, numbered=False)
+    title = "The statistic over repeated runs" + when(predicted, " (predicted)")
+    pairs = _pairs(found, scores, -1, near, "Predicted runs" if predicted else "Repeated runs")
+    return Chart(title, x, y, (null, far, chosen, *law, rule)), pairs
+
+
+def stage_pairs(found: Exploration) -> list[Pairs]:
+    """The same pairs of labs at each stage. A first stage's threshold spans a factor of 50."""
+    scores, tester, charts = found.here[0].runs().scores, found.tester, []
+    for stage, (law, name) in enumerate(zip(tester.laws, tester.statistic.stages, strict=True)):
+        values = scores.values[:, stage], law_ends(law, law.at(0))
+        axis = spanning(wording.subscripted(name.split()[-1]), *values, log=stage == 0, pad=0.07)
+        charts.append(_pairs(found, scores, stage, axis, f"Stage {stage + 1} alone"))
+    return charts
+
+
+def _pairs(found: Exploration, scores: Scores, stage: int, axis: Axis, title: str) -> Pairs:
+    experiment, runs = found.experiment, scores.first(PAIRED_RUNS)
+    return Pairs(runs, found.tester.laws, stage, experiment.seed, experiment.hold_seed, axis, title)
+
+
+def _distribution(found: Exploration, label: str, role: str, point: Point) -> Bars:
+    if not is_shown_predicted(found, point):
+        return histogram(label, role, point.runs().statistics)
+    mean, deviation = found.predictions[0].at(point.distance)
+    steps = np.linspace(-3.1, 3.1, 25)
+    edges = mean + max(deviation, 1e-6 * (1 + abs(mean))) * steps
+    return Bars(label, role, edges, np.diff(scipy.special.ndtr(steps)) / np.diff(edges))

@@ -1,0 +1,97 @@
+"""The Explore page in words: its two sentences, and the table of what pinned experiments did."""
+
+from explorer.simulation.estimates import Estimate, Rates
+from explorer.simulation.prediction import predicted_rates
+from explorer.testers.tester import Tester
+from explorer.testers.thresholds import RandomThreshold
+from explorer.views import wording
+from explorer.views.explore.curves import Pair, tester_title
+from explorer.views.explore.exploration import Exploration
+from explorer.views.explore.statistics import is_shown_predicted
+from explorer.views.view import Table
+from explorer.views.wording import percent
+from explorer.workspace.experiment import Experiment
+
+COLUMNS = ("Curve", "What differs", "Rows", "Disagree here", "Worst", "Reject here")
+
+
+def headline(found: Exploration) -> str:
+    own, point = _here(found, 0).disagreement, found.here[0]
+    predicted = is_shown_predicted(found, point)
+    if found.experiment.hold_seed and isinstance(found.tester.laws[-1], RandomThreshold) and not predicted:
+        other, rival = "this seed", point.rates()[1]
+    else:
+        other, rival = "χ²" if found.testers[1].method == "classical" else "the tuned test", _here(found, 1)
+    return (
+        f"At distance {wording.number(found.distance)}, two labs disagree in {_at_most_half(own.value)} of "
+        f"repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
+        f"{_at_most_half(rival.disagreement.value)}."
+    )
+
+
+def promise(tester: Tester) -> str:
+    rho = wording.promise(tester)
+    promised = f"Promised: at most {percent(rho)}" if rho else "Nothing is promised"
+    return f"{promised}, with {wording.rows(tester)}."
+
+
+def detail(found: Exploration, lines: list[Pair]) -> str:
+    experiment, parts = found.experiment, [promise(found.tester)]
+    if lines:
+        each = ", ".join(
+            f"{tester_title(tester)} {_worst(found, i, lines[i])}" for i, tester in enumerate(found.testers)
+        )
+        parts.append(
+            f"Worst over {'all distances' if experiment.sweep == 'distance' else 'these rows'}: {each}."
+        )
+    parts.append(f"Here, {_here(found, 0).rejection.value:.0%} of labs reject.")
+    if found.distance < (experiment.distance or 0):
+        parts.append("This family reaches no farther.")
+    return " ".join(parts)
+
+
+def differences(now: dict[str, str], other: Experiment) -> str:
+    return (
+        wording.in_a_line(
+            {key: value for key, value in wording.settings(other).items() if now.get(key) != value}
+        )
+        or "the same"
+    )
+
+
+def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
+    settings = [wording.settings(each.experiment) for each in explorations]
+    rows = []
+    for i, (found, pair, own) in enumerate(zip(explorations, lines, settings, strict=True)):
+        here = _here(found, 0)
+        what = {
+            key: value
+            for key, value in own.items()
+            if key != "rows" and any(each.get(key) != value for each in settings)
+        }
+        figures = (
+            _at_most_half(here.disagreement.value),
+            _worst(found, 0, pair),
+            percent(here.rejection.value),
+        )
+        rows.append(
+            (f"Pin {i}" if i else "Now", wording.in_a_line(what) or "–", f"{found.tester.rows:,}", *figures)
+        )
+    return Table(COLUMNS, tuple(rows))
+
+
+def _here(found: Exploration, index: int) -> Rates:
+    point = found.here[index]
+    if not is_shown_predicted(found, point):
+        return point.rates()[0]
+    values = predicted_rates(found.predictions[index].levels(found.distance))
+    return Rates(*(Estimate(*[float(each[0])] * 3) for each in values))
+
+
+def _worst(found: Exploration, index: int, pair: Pair) -> str:
+    return _at_most_half(pair[0].y.max(initial=_here(found, index).disagreement.value))
+
+
+def _at_most_half(disagreement: float) -> str:
+    """The unbiased estimate can pass a half, which the truth cannot."""
+    return percent(min(disagreement, 0.5))

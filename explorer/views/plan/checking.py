@@ -1,0 +1,99 @@
+"""Check by simulation: a plan on every hard family, measured against what it promises."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from explorer.simulation.estimates import Estimate
+from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point, Truths
+from explorer.simulation.truths import dependent_tables, families
+from explorer.testers.thresholds import RandomThreshold
+from explorer.views import wording
+from explorer.views.charts import Axis, Chart, Rule, from_zero
+from explorer.views.explore.curves import estimated_line, tester_title
+from explorer.views.view import Job, Table, View, paced
+from explorer.views.wording import percent, when
+
+DISTANCES = 9
+COLUMNS = ("Family", "Worst disagreement", "Rejects at distance 0", "Accepts at ε")
+
+
+def checking(view: View) -> Job:
+    experiment, tester = view.experiment, view.experiment.tester
+    curves = {}
+    for name, family in families.FAMILIES[tester.property].items():
+        for marginals, title in (
+            dependent_tables.MARGINALS.items() if tester.kind.variables == 2 else [("uniform", "")]
+        ):
+            truths = Truths(replace(experiment, family=name, marginals=marginals, saved_tester=tester))
+            places = np.linspace(0, min(tester.epsilon, truths.path.reach), DISTANCES).tolist()
+            label = family.title + when(title, f" ({title.lower()})")
+            curves[label] = Curve(places, partial(Point, truths, tester))
+
+    def work() -> Iterator[None]:
+        for runs in (8, SCOUTING_RUNS, 500, experiment.runs):
+            for curve in curves.values():
+                for point in list(curve.points.values()):
+                    yield from point.fill(runs)
+                if runs == SCOUTING_RUNS and not isinstance(tester.laws[-1], RandomThreshold):
+                    yield from curve.refine()
+
+    yield replace(view, progress=0, predicted=True, status="Simulating…")
+    yield from paced(work(), lambda: _frame(view, curves))
+
+
+def _frame(view: View, curves: dict[str, Curve]) -> View:
+    tester, rho = view.experiment.tester, wording.promise(view.experiment.tester)
+    found = {
+        label: [(x, point.rates()[0]) for x, point in curve.measured()] for label, curve in curves.items()
+    }
+    found = {label: rates for label, rates in found.items() if rates}
+    if not found:
+        return replace(view, progress=0, predicted=True)
+    worst = {}
+    for label, rates in found.items():
+        farthest, power = rates[-1][0], rates[-1][1].rejection
+        missed = power.complement() if farthest == tester.epsilon else None
+        split = max((each.disagreement for _, each in rates), key=lambda each: each.value)
+        worst[label] = split, rates[0][1].rejection, missed
+    hardest = max(worst, key=lambda label: worst[label][0].value)
+    lines = [
+        estimated_line(label, tester.method, [x for x, _ in rates], [each.disagreement for _, each in rates])
+        for label, rates in found.items()
+    ]
+    others = [replace(line, label="", role="faint", interval=None) for line in lines if line.label != hardest]
+    leader = next(
+        replace(line, label=f"{tester_title(tester)}, worst family")
+        for line in lines
+        if line.label == hardest
+    )
+    promise = [Rule(f"Promise: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []
+    chart = Chart(
+        "Disagreement on every family",
+        Axis("True distance from the null", 0, tester.epsilon),
+        from_zero("Two labs disagree", 1.2 * (rho or 0), leader.y, percent=True),
+        (
+            *(replace(line, label=when(i == 0, "Other families")) for i, line in enumerate(others)),
+            leader,
+            *promise,
+        ),
+    )
+    points = [point for curve in curves.values() for point in curve.points.values()]
+    runs = sum(point.count for point in points)
+    errors = max(each.value for row in worst.values() for each in row[1:] if each)
+    return replace(
+        view,
+        caption=f"Measured: disagreement at most {_shown(worst[hardest][0])}, and error rates at most "
+        f"{percent(errors)}. Promised: {f'at most {percent(rho)} for each' if rho else 'nothing'}. Brackets "
+        "hold 95% intervals; the greatest of many estimates tends to lie a little above its true value.",
+        charts=(chart,),
+        table=Table(COLUMNS, tuple((label, *map(_shown, row)) for label, row in worst.items())),
+        status=f"{runs:,} runs",
+        progress=runs / (len(points) * view.experiment.runs),
+    )
+
+
+def _shown(estimate: Estimate | None) -> str:
+    return f"{percent(estimate.value)} ({wording.interval(estimate)})" if estimate else "–"

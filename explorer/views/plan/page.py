@@ -1,0 +1,176 @@
+"""The Plan page: what replicability costs."""
+
+import math
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from explorer.common.arrays import Floats, Shape
+from explorer.common.errors import InputError
+from explorer.export import scripts
+from explorer.lower_bounds import row_estimates
+from explorer.testers.planner import MAX_CATEGORIES
+from explorer.testers.planning.search import MAX_RHO, MIN_EPSILON, MIN_RHO, Search
+from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
+from explorer.testers.statistic import Domain
+from explorer.views import wording
+from explorer.views.charts import Axis, Chart, Dots, Heat, Line, Rule, spanning
+from explorer.views.plan import checking
+from explorer.views.view import Job, View, planned_values
+from explorer.views.wording import number, percent, when
+from explorer.workspace.experiment import PLAN_AXES, Experiment
+
+SECTIONS = ("What it costs", "Check by simulation")
+CAPTION = "The information reference estimates the fewest rows that any random threshold could need."
+METHODS = ("paper", "tuned")
+POINTS = 13
+MAP_CELLS = 120
+LARGEST_ORDINARY_ERROR = 0.3  # nearer to a half, a coin flip would do
+
+
+@dataclass(frozen=True)
+class Setting:
+    property: str
+    shape: Shape
+    epsilon: float
+    rho: float
+    options: tuple[tuple[str, int], ...]
+
+    def at(self, axis: str, value: float) -> "Setting":
+        if axis == "n":
+            return replace(self, shape=(round(value), *self.shape[1:]))
+        return replace(self, epsilon=value) if axis == "epsilon" else replace(self, rho=value)
+
+
+def planning(experiment: Experiment) -> Job:
+    tester, axis = experiment.tester, experiment.plan_axis
+    options = tuple(item for item in experiment.options().items() if item[0] != "alpha")
+    now = Setting(
+        tester.property, experiment.shape, tester.epsilon, wording.promise(tester) or tester.rho, options
+    )
+    view = _sentences(experiment, now)
+    if experiment.section:
+        yield from checking.checking(view)
+        return
+    largest = tester.kind.largest_distance(tester.statistic.domain)
+    ends = {"n": (2, MAX_CATEGORIES), "epsilon": (MIN_EPSILON, largest), "rho": (MIN_RHO, MAX_RHO)}[axis]
+    places = np.geomspace(*ends, POINTS)
+    places = places.round() if axis == "n" else places
+    yield replace(view, progress=0, predicted=True, status="Planning…")
+    settings = [now.at(axis, float(place)) for place in places]
+    for setting in settings:
+        _rows(setting)
+        yield None
+    yield replace(view, charts=_charts(experiment, now, places, settings), caption=CAPTION, status="")
+
+
+@lru_cache(maxsize=256)
+def _rows(setting: Setting) -> tuple[float, ...]:
+    """For each method; then the information reference, and a test that need not replicate."""
+    kind, shape, epsilon, rho = PROPERTIES[setting.property], setting.shape, setting.epsilon, setting.rho
+    found = [math.nan] * 4
+    if epsilon <= kind.largest_distance(Domain(shape)) + 1e-12 or kind.has_reference:
+        for i, method in enumerate(kind.methods[name] for name in METHODS):
+            with suppress(InputError):  # more rows than any plan may have
+                found[i] = Search(method, shape, setting.options if method.options else ()).rows(epsilon, rho)
+        found[2:] = (
+            each(kind, shape, epsilon, rho)
+            for each in (row_estimates.information_reference, row_estimates.ordinary_rows)
+        )
+    return (*found[:3], found[3] if rho <= LARGEST_ORDINARY_ERROR else math.nan)
+
+
+def _sentences(experiment: Experiment, now: Setting) -> View:
+    tester, rho = experiment.tester, wording.promise(experiment.tester)
+    rows, tolerance = wording.rows(tester), f"a distance of ε = {number(tester.epsilon)}"
+    if rho is None:
+        headline = f"With {rows}, this test promises no replicability."
+    elif experiment.solve_for == "rows":
+        headline = f"{rows} detect {tolerance}, and two labs disagree at most {percent(rho)} of the time."
+    elif experiment.solve_for == "epsilon":
+        headline = f"{rows} afford a tolerance of ε = {number(tester.epsilon)} at ρ = {percent(rho)}."
+    else:
+        headline = (
+            f"{rows} afford a replicability of ρ = {percent(max(rho, MIN_RHO))} at ε = "
+            f"{number(tester.epsilon)}."
+        )
+    ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, max(now.rho, MIN_RHO))
+    detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
+    detail += f", so replicability costs {number(tester.rows / ordinary, 2)} times the rows." if rho else "."
+    return View(
+        experiment,
+        headline,
+        when(now.rho <= LARGEST_ORDINARY_ERROR, detail),
+        sections=SECTIONS,
+        parameters=f"{wording.in_a_line(wording.plan_settings(tester))}.",
+        solved=planned_values(tester),
+        script=partial(scripts.for_plan, experiment),
+    )
+
+
+def _charts(
+    experiment: Experiment, now: Setting, places: Floats, settings: list[Setting]
+) -> tuple[Chart, ...]:
+    axis, kind = experiment.plan_axis, experiment.kind
+    field = "n1" if axis == "n" and kind.variables == 2 else axis
+    x = Axis(PLAN_AXES[axis] + when(field == "n1", "₁"), places[0], places[-1], log=True)
+    here = Rule("Here", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
+    *planned, reference, ordinary = np.array([_rows(setting) for setting in settings]).T
+    methods = [
+        Line(METHOD_TITLES[name], name, places, rows) for name, rows in zip(METHODS, planned, strict=True)
+    ]
+    yardstick = Line("Information reference", "ink", places, reference, dashed=True)
+    cheapest = Line("Not replicable", "classical", places, ordinary, dashed=True)
+    prices = [replace(line, y=line.y / ordinary) for line in methods]
+    theorem, terms = row_estimates.THEOREMS[kind.name]
+    slopes = [
+        Line(
+            term.formula,
+            f"term {i}",
+            places,
+            np.array([term(s.shape, s.epsilon, s.rho) for s in settings]),
+            dashed=True,
+        )
+        for i, term in enumerate(terms)
+    ]
+    unit = f"Rows {kind.rows_unit}"
+    return (
+        Chart(
+            "Rows needed",
+            x,
+            spanning(unit, *planned, ordinary, log=True),
+            (*methods, yardstick, cheapest, replace(here, label="")),
+        ),
+        Chart(
+            "The price of replicability",
+            x,
+            spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True),
+            (*prices, here),
+        ),
+        Chart(
+            f"{theorem}, up to constants and logs",
+            x,
+            spanning(unit, methods[1].y, *(line.y for line in slopes), log=True),
+            (*slopes, methods[1], here),
+        ),
+        _largest_term(now, terms),
+    )
+
+
+def _largest_term(now: Setting, terms: tuple[row_estimates.Term, ...]) -> Chart:
+    x = Axis("Categories n" + when(len(now.shape) > 1, "₁"), 2, MAX_CATEGORIES, log=True)
+    y = Axis(PLAN_AXES["rho"], MIN_RHO, MAX_RHO, log=True)
+    sizes, rhos = (np.geomspace(axis.low, axis.high, 2 * MAP_CELLS + 1)[1::2] for axis in (x, y))
+    values = np.array([[term(now.at("n", n).shape, now.epsilon, rhos) for n in sizes] for term in terms])
+    kinds = tuple((term.formula, f"term {i}") for i, term in enumerate(terms))
+    here = Dots(
+        "This setting", "here", np.array(now.shape[:1]), np.array([max(now.rho, MIN_RHO)]), symbol="big"
+    )
+    return Chart(
+        "The largest term, with all constants set to 1",
+        x,
+        y,
+        (Heat("Largest", "", values.argmax(axis=0).T, kinds=kinds), here),
+    )

@@ -1,0 +1,76 @@
+"""One frame of a page. A job is a generator of frames, which yields None wherever it may be interrupted."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from explorer.testers.tester import Tester
+from explorer.views import wording
+from explorer.views.charts import Chart
+from explorer.workspace.experiment import Experiment
+
+FRAME_SECONDS = 0.12
+FIRST_STEP = 36  # of an animation, so that its plot begins full
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: tuple[str, ...]
+    rows: tuple[tuple[str | float, ...], ...]
+
+
+def cell_text(cell: str | float) -> str:
+    return cell if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else wording.number(cell)
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    experiment: Experiment
+    headline: str
+    detail: str = ""
+    charts: tuple[Any, ...] = ()  # each a Chart, or a function from the animation's step to one
+    beside: tuple[Chart, ...] = ()  # small ones for the parameter panel
+    sections: tuple[str, ...] = ()
+    caption: str = ""
+    table: Table | None = None
+    parameters: str = ""  # all that an exported figure must state
+    solved: dict[str, float] = field(default_factory=dict)  # values of the fields that were left open
+    limits: dict[str, float] = field(default_factory=dict)  # where sliders should end
+    offers: tuple[tuple[str, dict[str, Any]], ...] = ()  # buttons: a text, and the edit that it makes
+    status: str = ""
+    progress: float = 1
+    predicted: bool = False  # some of it is not yet simulated
+    script: Callable[..., str] | None = None  # takes the path of the open file, or None
+
+    def still(self, step: int) -> tuple[Chart, ...]:
+        return tuple(chart(step) if callable(chart) else chart for chart in self.charts)
+
+
+def planned_values(tester: Tester) -> dict[str, float]:
+    """For `View.solved`: whatever the planner may have chosen."""
+    return {name: getattr(tester, name) for name in ("rows", "epsilon", "rho")} | tester.statistic.constants()
+
+
+Job = Iterator[View | None]
+
+
+def paced(work: Iterable[None], frame: Callable[[], View]) -> Job:
+    """Does the work, with a frame now and then and one at the end."""
+    due = time.monotonic() + FRAME_SECONDS
+    for _ in work:
+        if (start := time.monotonic()) < due:
+            yield None
+        else:
+            view = frame()
+            due = time.monotonic() + max(FRAME_SECONDS, 5 * (time.monotonic() - start))
+            yield view
+    yield frame()
+
+
+def finished(job: Job) -> View:
+    last = None
+    for view in job:
+        last = view or last
+    assert last
+    return last

@@ -1,0 +1,1 @@
+"""What users set up and keep: experiments, and the files that hold them."""

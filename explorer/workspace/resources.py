@@ -1,0 +1,60 @@
+"""The files that ship with the program."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from explorer.common.errors import InputError
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.experiment_file import load
+
+_PACKAGE = Path(__file__).parents[1]
+# An installed copy holds the folder inside the package; a clone holds it beside the package.
+FOLDER = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+
+
+class Sample(NamedTuple):
+    title: str
+    property: str
+    epsilon: float
+    files: tuple[Path, ...]
+    reference: Path | None = None
+
+
+def _data(*names: str) -> tuple[Path, ...]:
+    return tuple(FOLDER / "data" / f"{name}.csv" for name in names)
+
+
+SAMPLES = (
+    Sample("Digits of π", "uniformity", 0.05, _data("pi_digit_pairs")),
+    Sample("Flights' departure minutes", "uniformity", 0.1, _data("flights_scheduled_minute")),
+    Sample(
+        "Destinations in two half-years",
+        "closeness",
+        0.04,
+        _data("flights_dest_jan_jun", "flights_dest_jul_dec"),
+    ),
+    Sample(
+        "Populations and Benford's law (GeoNames, CC BY 4.0)",
+        "identity",
+        0.05,
+        _data("geonames_first_digit"),
+        *_data("benford_reference"),
+    ),
+    Sample("Airline and destination", "independence", 0.1, _data("flights_carrier_dest")),
+    Sample("Airport and month", "independence", 0.2, _data("flights_origin_month")),
+)
+
+
+def examples() -> dict[str, Path]:
+    """By name, in the order of the numbers that begin the files' names."""
+    return {path.stem.partition("-")[2]: path for path in sorted((FOLDER / "examples").glob("*.json"))}
+
+
+def open_experiment(name_or_path: str) -> Experiment:
+    path = Path(name_or_path)
+    if not path.is_file() and name_or_path not in examples():
+        raise InputError(f"There is no file or example {name_or_path!r}. Examples: {', '.join(examples())}.")
+    found = load(path if path.is_file() else examples()[name_or_path])
+    if not isinstance(found, Experiment):
+        raise InputError(f"{path.name} is a protocol. Choose a saved experiment, or an example's name.")
+    return found

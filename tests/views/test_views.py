@@ -1,0 +1,179 @@
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from explorer import Experiment
+from explorer.simulation import sweeps
+from explorer.simulation.truths.families import FAMILIES
+from explorer.tables import Source
+from explorer.testers.properties.registry import METHOD_TITLES
+from explorer.views import wording
+from explorer.views.charts import Line
+from explorer.views.data.page import Request, judge
+from explorer.views.explore.exploration import Exploration
+from explorer.views.explore.page import FIRST_STAGE_FIRES, explore
+from explorer.views.pages import JOBS
+from explorer.views.readout import chart_csv, readout
+from explorer.views.view import finished
+from explorer.workspace import experiment_file
+
+QUICK = Experiment(runs=100)
+ALGORITHM_2 = {
+    "property": "independence",
+    "method": "paper",
+    "epsilon": 0.3,
+    "rho": 0.2,
+    "pool": 3,
+    "repetitions": 9,
+}
+
+
+def printed(script, capsys):
+    exec(script, {})
+    return capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"property": "closeness", "method": "paper", "family": "noisiest", "threshold": 400.0},
+        {"property": "identity", "method": "classical", "alpha": 0.01, "solve_for": "epsilon"},
+        {"property": "independence", "marginals": "zipf", "sweep": "rows"},
+        {"property": "independence", "family": "light", "marginals": "zipf", "distance": 0.9},
+        {"family": "own", "own": ((1.0, 1.2, 0.9),), "own_name": "'''", "distance": None},
+    ],
+)
+def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
+    view = finished(explore(QUICK.edited(**changes)))
+    own, rival = re.findall(r"disagreement: (.*?)% (\(.*\))", printed(view.script(None), capsys))
+    shown = re.search(r"in (.*)% of repeats (\(.*\))\. .*: (.*)%", view.headline)
+    assert (float(shown[1]), shown[2], float(shown[3])) == (
+        min(float(own[0]), 50),
+        own[1],
+        min(float(rival[0]), 50),
+    )
+
+
+def test_the_other_pages_scripts_give_their_numbers(data, capsys):
+    plan = next(JOBS["plan"](QUICK))
+    assert plan.headline.startswith(f"{int(printed(plan.script(None), capsys).split()[0]):,} rows")
+    for step, digits in ((3, 3), (1, 2)):
+        view = finished(JOBS["bounds"](replace(QUICK, section=step)))
+        assert (
+            wording.number(float(printed(view.script(None), capsys).split()[3 - digits]), digits)
+            in view.headline
+        )
+    *_, outcome = judge(Request((Source(data("flights_origin_month")),)), QUICK.edited(**ALGORITHM_2))
+    assert printed(outcome.view.script(None), capsys).strip() == str(outcome.analysis.verdict)
+
+
+def test_the_script_of_an_older_plan_loads_it(tmp_path, capsys):
+    older = replace(QUICK, saved_tester=QUICK.edited(rows=9999).tester, page="plan")
+    experiment_file.save(older, tmp_path / "e.json")
+    assert printed(next(JOBS["plan"](older)).script(tmp_path / "e.json"), capsys).startswith("9999 ")
+
+
+def curve(view, label):
+    return next(
+        mark for mark in view.charts[2].marks if isinstance(mark, Line) and mark.label.startswith(label)
+    )
+
+
+def test_predicted_curves_come_first_and_are_near_the_simulated_ones():
+    job = explore(Experiment(), afresh=True)
+    first, last = next(job), finished(job)
+    assert (first.predicted, last.predicted, last.progress) == (True, False, 1)
+    predicted, simulated = curve(first, "Tuned"), curve(last, "Tuned")
+    assert np.interp(simulated.x, predicted.x, predicted.y) == pytest.approx(simulated.y, abs=0.012)
+
+
+def test_a_fixed_threshold_climbs_to_a_half_even_where_the_peak_is_narrow():
+    view = finished(explore(Experiment(rho=0.01, runs=500, threshold=700.0)))
+    assert curve(view, "Tuned").y.max() > 0.48
+    assert "Nothing is promised" in view.detail
+
+
+def test_the_numbers_do_not_depend_on_what_ran_before():
+    finished(explore(QUICK.edited(runs=700, distance=0.05)))
+    warm, cold = finished(explore(QUICK)), finished(explore(QUICK, afresh=True))
+    assert list(map(chart_csv, warm.still(40))) == list(map(chart_csv, cold.still(40)))
+
+
+def test_the_offered_setting_makes_the_first_stage_fire():
+    experiment = QUICK.edited(property="independence", method="paper", section=1)
+    assert "cannot fire" in next(explore(experiment)).caption
+    firing = next(view for view in explore(experiment.edited(**FIRST_STAGE_FIRES)) if view and view.charts)
+    stage = firing.charts[0]
+    assert not firing.offers
+    assert stage.laws[0].level(stage.scores.values[:, 0], 0).mean() > 0.2
+
+
+CORNERS = [
+    {
+        "property": name,
+        "method": method,
+        "family": family,
+        "n": 2,
+        "n1": 2,
+        "n2": 2,
+        "epsilon": 0.3,
+        "rho": 0.5,
+        "distance": 1.0,
+    }
+    for name, families in FAMILIES.items()
+    for method, family in zip(list(METHOD_TITLES) * 3, families, strict=False)
+] + [
+    {"property": "identity", "method": "classical", "family": "outside", "sweep": "rows"},
+    {"property": "identity", "reference": "binomial", "n": 3000, "distance": 0.0},
+    {"family": "own", "own": ((1.0, 1.0),), "distance": None},
+    {"rows": 2, "threshold": -1e9},
+    {"page": "plan", "section": 1, "property": "independence", "method": "classical"},
+    {"page": "plan", "property": "independence", "plan_axis": "epsilon", "rho": 0.5},
+    *({"page": "bounds", "section": step, "property": "closeness", "n": 2, "xi": 0.0} for step in range(5)),
+    *(
+        {"page": "bounds", "section": step, "property": "identity", "m": 10**7, "xi": 1.0}
+        for step in range(4)
+    ),
+]
+
+
+@pytest.mark.parametrize("changes", CORNERS, ids=lambda changes: " ".join(map(str, changes.values())))
+def test_corners_give_charts_with_sound_axes(changes):
+    experiment = Experiment(runs=10).edited(**changes)
+    job = JOBS[experiment.page](experiment)
+    first = next(view for view in job if view)
+    last = finished(iter([first, *job]))
+    assert last.charts
+    for chart in (*first.still(3), *last.still(3), *last.beside):
+        assert all(-np.inf < axis.low < axis.high < np.inf for axis in (chart.x, chart.y))
+        assert (
+            "nan" not in str(readout(chart, chart.x.at(0.5), chart.y.at(0.5))) + last.headline + last.detail
+        )
+
+
+def test_chi_squares_peak_does_not_wait_for_algorithm_2():
+    sweeps.forget()
+    found = Exploration(Experiment().edited(**ALGORITHM_2))
+    slow, rival = found.curves
+    while max(point.count for point in list(slow.points.values())[1:8]) <= 4:
+        next(found.work)
+    assert max(point.rates()[0].disagreement.value for _, point in rival.measured()) > 0.45
+
+
+def test_a_slow_algorithm_2_shows_its_plan_before_any_run_but_not_once_it_has_some():
+    experiment = Experiment(n1=30, n2=20, runs=10).edited(**ALGORITHM_2)
+    job = explore(experiment, afresh=True)
+    first = next(job)
+    assert (first.charts, first.solved["rows"]) == ((), experiment.tester.rows)
+    assert next(filter(None, job)).charts
+    assert next(explore(experiment.edited(threshold=5.0))).charts
+
+
+@pytest.mark.parametrize("family", FAMILIES["independence"])
+def test_the_picture_of_a_large_table_shows_its_dependence(family):
+    view = next(explore(QUICK.edited(property="independence", n1=240, n2=80, family=family)))
+    joint, product = (chart.marks[0].values for chart in view.beside)
+    assert np.abs(joint / product - 1).max() > 0.05
