@@ -9,16 +9,15 @@ import numpy as np
 import scipy
 
 from explorer.analysis.protocol import Protocol
+from explorer.common import words
 from explorer.common.arrays import Shape
 from explorer.common.errors import InputError
-from explorer.common.words import counted, listed
+from explorer.common.words import counted, listed, when, written
 from explorer.tables.dataset import Dataset, Reference, Routine
 from explorer.testers.planner import plan
 from explorer.testers.properties.registry import PROPERTIES
-from explorer.testers.properties.shapes import written
 from explorer.testers.tester import Tester, Verdict
 from explorer.views import wording
-from explorer.views.wording import when
 
 MOST_SINGLETONS = 0.001  # of the rows; beyond it, many categories are likely to be unseen
 RARELY_UNSEEN = 20  # expected rows
@@ -55,7 +54,7 @@ class Analysis:
 
     def sentence(self) -> str:
         tester, reject = self.protocol.tester, self.verdict.reject
-        finding, epsilon = tester.kind.finding, f"ε = {wording.number(tester.epsilon)}"
+        finding, epsilon = tester.kind.finding, f"ε = {words.number(tester.epsilon)}"
         if reject:
             return f"Reject: there is a {finding}, which may be below {epsilon}."
         if tester.statistic.uses_every_row:
@@ -69,9 +68,9 @@ class Analysis:
         names = [stage.name for stage in verdict.stages]
         whose = f"Stage {names.index(verdict.stage) + 1}'s" if len(names) > 1 else "The"
         return (
-            f"{whose} statistic is {wording.number(verdict.statistic, 4)}, "
+            f"{whose} statistic is {words.number(verdict.statistic, 4)}, "
             f"{'above' if verdict.reject else 'not above'} the threshold of "
-            f"{wording.number(verdict.threshold, 4)} (seed {verdict.seed})."
+            f"{words.number(verdict.threshold, 4)} (seed {verdict.seed})."
         )
 
     def warnings(self) -> list[str]:
@@ -81,13 +80,13 @@ class Analysis:
         rho = wording.promise(self.protocol.tester)
         if rho is None:
             return "This test promises no replicability."
-        return f"Another lab with this protocol disagrees with probability at most {wording.percent(rho)}."
+        return f"Another lab with this protocol disagrees with probability at most {words.percent(rho)}."
 
     def chi_square_sentence(self) -> str:
         value, freedom, p = self.chi_square
         return (
-            f"χ² on all rows: {wording.number(value, 4)} on {counted(freedom, 'degree')} of freedom, "
-            f"{f'p = {wording.number(p, 2)}' if p > 1e-300 else 'p < 10⁻³⁰⁰'}."
+            f"χ² on all rows: {words.number(value, 4)} on {counted(freedom, 'degree')} of freedom, "
+            f"{f'p = {words.number(p, 2)}' if p > 1e-300 else 'p < 10⁻³⁰⁰'}."
         )
 
     def rows_sentence(self) -> str:

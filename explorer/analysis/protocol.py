@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis import saved_plan
-from explorer.common import checks, documents
+from explorer.common import checks, documents, writing
 from explorer.tables.dataset import Reference
 from explorer.testers.tester import Tester, Verdict, check_tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold
@@ -49,7 +49,7 @@ class Protocol:
         return found
 
     def save(self, path: Path | str) -> None:
-        documents.write_text(Path(path), self.text())
+        writing.write_text(Path(path), self.text())
 
     def text(self) -> str:
         content = self._content()

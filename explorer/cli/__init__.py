@@ -11,7 +11,7 @@ from typing import Any
 from explorer import tables
 from explorer.analysis.analysis import Analysis, analysis, planned_analysis
 from explorer.analysis.protocol import Protocol
-from explorer.common import checks, documents
+from explorer.common import checks, documents, writing
 from explorer.common.errors import InputError
 from explorer.gui import application
 from explorer.testers import randomness
@@ -169,7 +169,7 @@ def _plan(args: argparse.Namespace) -> None:
         promise,
     ]
     if args.save:
-        documents.spare(args.save, [args.reference])
+        writing.spare(args.save, [args.reference])
         protocol = Protocol(tester, _seed(args), reference)
         protocol.save(args.save)
         values |= {"seed": protocol.seed, "fingerprint": protocol.fingerprint()}
@@ -214,7 +214,7 @@ def _analysis(args: argparse.Namespace) -> Analysis:
             "A test needs a tolerance and a replicability. Give --epsilon and --rho, or --protocol."
         )
     for output in filter(None, (args.save, args.report)):
-        documents.spare(
+        writing.spare(
             output, [*map(Path, paths), args.reference, args.protocol if output is args.report else None]
         )
     options = tables.ReadOptions(**_given(args, [each.name for each in fields(tables.ReadOptions)]))

@@ -1,12 +1,29 @@
 """The one error that bad input raises."""
 
+from explorer.common.notes import Note
+
 
 class InputError(ValueError):
     """Bad input. The message names the cause and the cure.
 
-    `field` names the parameter at fault, so that the window can show the message beside its control.
+    Parameters
+    ----------
+    message : str
+    field : str, optional
+        The parameter at fault.
+    *others : str
+        Further parameters that could mend it.
+
+    Examples
+    --------
+    >>> try:
+    ...     explorer.plan("uniformity", n=1, epsilon=0.1, rho=0.1)
+    ... except explorer.InputError as error:
+    ...     print(error.field, "|", error)
+    n | The number of categories n is 1. Choose a whole number from 2 to 1,000,000.
     """
 
-    def __init__(self, message: str, field: str | None = None) -> None:
+    def __init__(self, message: str, field: str | None = None, *others: str) -> None:
         super().__init__(message)
         self.field = field
+        self.note = Note(message, (field, *others) if field else (), "error")

@@ -1,6 +1,13 @@
-"""Small pieces of messages."""
+"""Numbers and lists as people read them."""
 
+import math
+import re
 from collections.abc import Sequence
+
+from explorer.common.arrays import Shape
+
+NAME = "Replicable Explorer"
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def quoted(text: str) -> str:
@@ -14,3 +21,28 @@ def listed(texts: Sequence[str], most: int = 12) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def number(value: float, digits: int = 3) -> str:
+    if math.isinf(value):
+        return "∞"
+    text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"
+    return re.sub(r"e\+?(-?)0?(\d+)", lambda m: "×10" + (m[1] + m[2]).translate(SUPERSCRIPTS), text).replace(
+        "-", "−"
+    )
+
+
+def when(condition: object, text: str) -> str:
+    return text if condition else ""
+
+
+def subscripted(name: str) -> str:
+    return name.replace("_a", "ₐ")
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}".replace(".0%", "%")
+
+
+def written(shape: Shape) -> str:
+    return " × ".join(f"{size:,}" for size in shape)

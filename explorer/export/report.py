@@ -6,10 +6,9 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from explorer.analysis.analysis import Analysis
-from explorer.testers.properties.shapes import written
+from explorer.common.words import when, written
 from explorer.views import wording
 from explorer.views.view import View, cell_text
-from explorer.views.wording import when
 
 SHOWN_CATEGORIES = 20
 FLAG = re.compile(r" \(--[^)]*\)")  # notes name flags, which mean nothing to a report's reader

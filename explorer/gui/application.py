@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from explorer.common.errors import InputError
+from explorer.common.words import NAME
 
-NAME = "Replicable Explorer"
 # Qt's own message for a missing library blames the wrong one, and then it aborts.
 X11_PACKAGES = {
     "libxcb-cursor.so.0": "libxcb-cursor0",

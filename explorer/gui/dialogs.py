@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.common.errors import InputError
-from explorer.gui.application import NAME
+from explorer.common.words import NAME
 from explorer.gui.widgets import Text, button, row
 
 _DATA_FILES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"

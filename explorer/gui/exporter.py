@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
-from explorer.common import documents
+from explorer.common import writing
 from explorer.gui import dialogs
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.table import TableView
@@ -79,7 +79,7 @@ class Sharing:
         page = self._page()
         if path := dialogs.choose_target(page, "Export numbers", "numbers.csv", "CSV (*.csv)"):
             with dialogs.reporting(page):
-                documents.write_text(path, "\ufeff" + text)  # without the mark, Excel garbles σ and χ²
+                writing.write_text(path, "\ufeff" + text)  # without the mark, Excel garbles σ and χ²
                 self._say(f"Saved {path.name}.")
 
     def _figure(self, chart: Chart | None) -> Figure | None:

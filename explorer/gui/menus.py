@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from explorer.common.documents import read_document
+from explorer.common.words import NAME
 from explorer.gui import dialogs, theme
-from explorer.gui.application import NAME
 from explorer.gui.manual import Manual
 from explorer.gui.pages.live import ExplorePage, LivePage
 from explorer.workspace import resources

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from explorer.analysis.analysis import Analysis
-from explorer.common import documents
+from explorer.common import writing
 from explorer.export.report import report
 from explorer.gui.plots.figure import Figure, check_suffix
 from explorer.views.data.verdict import verdict_view
@@ -23,6 +23,6 @@ def render(experiment: Experiment, path: Path) -> View:
 
 def write_report(analysis: Analysis, path: Path) -> None:
     view = verdict_view(analysis, Experiment())
-    documents.write_text(
+    writing.write_text(
         path, report(analysis, view, [Figure.of_chart(None, chart).png() for chart in view.charts])
     )

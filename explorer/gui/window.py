@@ -18,8 +18,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.common.words import NAME, when
 from explorer.gui import dialogs, theme
-from explorer.gui.application import NAME
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
 from explorer.gui.exporter import Sharing
@@ -33,7 +33,6 @@ from explorer.gui.store import Store
 from explorer.gui.tour import Tour
 from explorer.gui.widgets import Notice
 from explorer.views.view import View
-from explorer.views.wording import when
 from explorer.workspace import resources
 from explorer.workspace.experiment import PAGES, Experiment
 

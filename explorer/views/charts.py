@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 import numpy as np
 
+from explorer.common import words
 from explorer.common.arrays import Array
-from explorer.views import wording
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Axis:
         )
 
     def text(self, value: float) -> str:
-        return wording.percent(value) if self.percent else wording.number(value, 4)
+        return words.percent(value) if self.percent else words.number(value, 4)
 
 
 @dataclass(frozen=True, eq=False)

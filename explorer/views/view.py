@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from explorer.common import words
 from explorer.testers.tester import Tester
-from explorer.views import wording
 from explorer.views.charts import Chart
 from explorer.workspace.experiment import Experiment
 
@@ -21,7 +21,7 @@ class Table:
 
 
 def cell_text(cell: str | float) -> str:
-    return cell if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else wording.number(cell)
+    return cell if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else words.number(cell)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,38 +1,13 @@
 """Numbers and settings as people read them."""
 
-import math
-import re
-
+from explorer.common.words import written
 from explorer.simulation.estimates import Estimate
 from explorer.simulation.truths import dependent_tables, families
 from explorer.testers.properties.registry import METHOD_TITLES
-from explorer.testers.properties.shapes import written
 from explorer.testers.tester import Tester
 from explorer.workspace.experiment import FROM_FILE, OWN, Experiment
 
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
-
-
-def number(value: float, digits: int = 3) -> str:
-    if math.isinf(value):
-        return "∞"
-    text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"
-    return re.sub(r"e\+?(-?)0?(\d+)", lambda m: "×10" + (m[1] + m[2]).translate(SUPERSCRIPTS), text).replace(
-        "-", "−"
-    )
-
-
-def when(condition: object, text: str) -> str:
-    return text if condition else ""
-
-
-def subscripted(name: str) -> str:
-    return name.replace("_a", "ₐ")
-
-
-def percent(share: float) -> str:
-    return f"{share:.1%}".replace(".0%", "%")
 
 
 def interval(estimate: Estimate) -> str:

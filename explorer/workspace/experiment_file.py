@@ -7,7 +7,7 @@ from typing import Any
 
 from explorer.analysis import saved_plan
 from explorer.analysis.protocol import Protocol
-from explorer.common import checks, documents
+from explorer.common import checks, documents, writing
 from explorer.common.errors import InputError
 from explorer.simulation.truths import families
 from explorer.workspace.experiment import MOST_PINS, OWN, Experiment
@@ -34,7 +34,7 @@ def load_protocol(path: Path) -> Protocol:
 
 
 def save(experiment: Experiment, path: Path) -> None:
-    documents.write_text(path, documents.json_text(documents.stamped("experiment", _record(experiment))))
+    writing.write_text(path, documents.json_text(documents.stamped("experiment", _record(experiment))))
 
 
 def _record(experiment: Experiment) -> dict[str, Any]:

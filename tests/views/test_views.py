@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from explorer import Experiment
+from explorer.common import words
 from explorer.simulation import sweeps
 from explorer.simulation.truths.families import FAMILIES
 from explorer.tables import Source
 from explorer.testers.properties.registry import METHOD_TITLES
-from explorer.views import wording
 from explorer.views.charts import Line
 from explorer.views.data.page import Request, judge
 from explorer.views.explore.exploration import Exploration
@@ -63,7 +63,7 @@ def test_the_other_pages_scripts_give_their_numbers(data, capsys):
     for step, digits in ((3, 3), (1, 2)):
         view = finished(JOBS["bounds"](replace(QUICK, section=step)))
         assert (
-            wording.number(float(printed(view.script(None), capsys).split()[3 - digits]), digits)
+            words.number(float(printed(view.script(None), capsys).split()[3 - digits]), digits)
             in view.headline
         )
     *_, outcome = judge(Request((Source(data("flights_origin_month")),)), QUICK.edited(**ALGORITHM_2))

@@ -6,7 +6,7 @@ import pytest
 
 import explorer
 from explorer import Experiment, Protocol
-from explorer.common import documents
+from explorer.common import documents, writing
 from explorer.tables import Reference
 from explorer.testers.planning.search import Search
 from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
@@ -113,7 +113,7 @@ def test_no_broken_entry_gets_past_the_message(kind, tmp_path):
 def test_a_failed_write_leaves_the_old_file(tmp_path):
     path = tmp_path / "e.json"
     path.write_text("old")
-    with pytest.raises(explorer.InputError, match="disk is full"), documents.replacing(path) as scratch:
+    with pytest.raises(explorer.InputError, match="disk is full"), writing.replacing(path) as scratch:
         scratch.write_text("half")
         raise OSError(28, "The disk is full")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
@@ -130,7 +130,7 @@ def test_a_protocol_made_through_the_api_reopens(tmp_path):
 def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
     path = tmp_path / "e.json"
     path.write_text("old")
-    monkeypatch.setattr(documents.os, "access", lambda *_: False)  # file modes do not bind the administrator
+    monkeypatch.setattr(writing.os, "access", lambda *_: False)  # file modes do not bind the administrator
     with pytest.raises(explorer.InputError, match="read-only"):
         experiment_file.save(Experiment(), path)
     assert path.read_text() == "old"

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 
+from explorer.common.words import when
 from explorer.export import report
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
@@ -16,7 +17,6 @@ from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row, set_look
 from explorer.tables import Source
 from explorer.views import wording
-from explorer.views.wording import when
 from explorer.workspace import resources
 from explorer.workspace.data_as_truth import as_truth
 

@@ -10,10 +10,10 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
 from explorer.common.errors import InputError
+from explorer.common.words import when
 from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, describe, set_look
-from explorer.views.wording import when
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import OPTIONAL, RANGES, checked_number
 

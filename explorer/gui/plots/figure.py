@@ -12,14 +12,14 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPage
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from explorer.common import documents
+from explorer.common import writing
 from explorer.common.errors import InputError
+from explorer.common.words import when
 from explorer.gui.plots.chart_grid import cells
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.theme import LIGHT
 from explorer.views.charts import Chart
 from explorer.views.view import Table, View, cell_text
-from explorer.views.wording import when
 
 KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 PAGE_WIDTH, PLOT_WIDTH, PLOT_HEIGHT, MARGIN = 1120, 580, 330, 16
@@ -132,7 +132,7 @@ class Figure:
         content = self.png() if suffix == ".png" else bytes(buffer.data().data())
         if suffix == ".svg":
             content = re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", content)
-        with documents.replacing(path) as scratch:
+        with writing.replacing(path) as scratch:
             scratch.write_bytes(content)
 
     def _write(self, text: str, left: float, width: float, font: QFont, colour: str) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views import wording
+from explorer.common import words
 from explorer.views.charts import Axis
 
 
@@ -46,5 +46,5 @@ def _text(axis: Axis, value: float) -> str:
     if value and not 1e-3 <= abs(value) < (1e3 if axis.log and axis.high > 1e5 else 1e6):
         mantissa, exponent = f"{value:.4e}".split("e")
         factor = "" if float(mantissa) == 1 else f"{float(mantissa):g}×"
-        return f"{factor}10{str(int(exponent)).translate(wording.SUPERSCRIPTS)}"
-    return f"{value:,.10g}".replace("-", "−") if abs(value) >= 1000 else wording.number(value + 0, 6)
+        return f"{factor}10{str(int(exponent)).translate(words.SUPERSCRIPTS)}"
+    return f"{value:,.10g}".replace("-", "−") if abs(value) >= 1000 else words.number(value + 0, 6)

@@ -8,6 +8,7 @@ import numpy as np
 from explorer.common import checks
 from explorer.common.arrays import Array, Shape
 from explorer.common.errors import InputError
+from explorer.common.words import written
 from explorer.testers.numerics.sparse_table import Table
 
 Fit = Callable[[Sequence[Array], Shape], list[Array]]
@@ -52,10 +53,6 @@ def at_most(arrays: Sequence[Array], shape: Shape) -> list[Array]:
             "n",
         )
     return list(arrays)
-
-
-def written(shape: Shape) -> str:
-    return " × ".join(f"{size:,}" for size in shape)
 
 
 def is_sparse(values: Any) -> bool:

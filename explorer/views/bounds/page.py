@@ -2,12 +2,12 @@
 
 from functools import partial
 
+from explorer.common.words import number, when
 from explorer.export import scripts
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
 from explorer.views import wording
 from explorer.views.bounds import exact_steps, simulated_steps
 from explorer.views.view import Job, View
-from explorer.views.wording import number, when
 from explorer.workspace.experiment import Experiment
 
 STEPS = {

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.common.words import number, percent, when
 from explorer.lower_bounds import row_estimates
 from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
 from explorer.simulation.estimates import Estimate, mean_estimate
@@ -14,7 +15,6 @@ from explorer.testers.tester import Tester
 from explorer.views.charts import Axis, Chart, Dots, Line, Mark, Rule, spanning
 from explorer.views.explore.curves import estimated_line
 from explorer.views.view import Job, View, paced
-from explorer.views.wording import number, percent, when
 from explorer.workspace.experiment import Experiment
 
 INSTANCES = 24

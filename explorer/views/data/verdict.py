@@ -8,12 +8,13 @@ import numpy as np
 
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.contributions import Contributions, contributions
+from explorer.common import words
+from explorer.common.words import when
 from explorer.export import scripts
 from explorer.views import wording
 from explorer.views.charts import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
 from explorer.views.thresholds import law_ends, law_marks
 from explorer.views.view import Table, View
-from explorer.views.wording import when
 from explorer.workspace.experiment import Experiment
 
 SHOWN_BARS = 6
@@ -34,7 +35,7 @@ def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
         experiment,
         headline,
         f"{analysis.reason()} {analysis.promise()} The data's own distance is "
-        f"{wording.number(found.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
+        f"{words.number(found.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
         (*(_stage_chart(analysis, stage) for stage in range(len(tester.laws))), _largest(found, two)),
         caption=" ".join(analysis.warnings()[:SHOWN_WARNINGS]),
         table=Table(("Category", *columns), tuple(rows)),
@@ -50,7 +51,7 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     low = min(low, 0)
     fits = stage.statistic <= low + FARTHEST * (high - low)
     x = spanning(
-        f"Statistic: {wording.subscripted(stage.name)}",
+        f"Statistic: {words.subscripted(stage.name)}",
         low,
         high,
         stage.statistic if fits else 1.5 * high,
@@ -58,9 +59,9 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     )
     shown = stage.statistic if fits else x.high
     marks, height = law_marks(law)
-    label = f"Your data: {wording.number(stage.statistic, 4)}" + when(not fits, ", off the scale")
+    label = f"Your data: {words.number(stage.statistic, 4)}" + when(not fits, ", off the scale")
     sides = Span("", "", x.low, stage.threshold, "accept"), Span("", "", stage.threshold, x.high, "reject")
-    threshold = Rule(f"This seed: {wording.number(stage.threshold, 4)}", "threshold", stage.threshold)
+    threshold = Rule(f"This seed: {words.number(stage.threshold, 4)}", "threshold", stage.threshold)
     y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
     data = Dots(label, "here", np.array([shown]), np.array([0.6 * y.high]), np.zeros(1), "big")
     title = (

@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.common import words
 from explorer.common.arrays import Array
+from explorer.common.words import when
 from explorer.simulation.estimates import Estimate
 from explorer.simulation.prediction import predicted_rates
 from explorer.testers import randomness
@@ -15,7 +17,6 @@ from explorer.testers.thresholds import FixedThreshold, RandomThreshold
 from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Line, Mark, Rule, Span, spanning
 from explorer.views.explore.exploration import Exploration
-from explorer.views.wording import when
 
 Pair = tuple[Line, Line]  # disagreement and rejection
 
@@ -91,7 +92,7 @@ def sweep_charts(found: Exploration, own: list[Pair], pinned: list[Pair]) -> tup
         places = (list(found.curves[0].points), *(pair[0].x for pair in drawn))
         x = spanning(f"Rows {tester.kind.rows_unit}", *places, log=True, pad=0)
         marker = Rule("These rows", "here", tester.rows, field="rows")
-    promise = [Rule(f"Promise: {wording.percent(rho)}", "ink", rho, horizontal=True)] if rho else []
+    promise = [Rule(f"Promise: {words.percent(rho)}", "ink", rho, horizontal=True)] if rho else []
     suffix = when(is_curve_predicted(found), " (predicted)")
     return (
         Chart(

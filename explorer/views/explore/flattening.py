@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from explorer.common import words
 from explorer.common.arrays import Array
 from explorer.simulation.samplers.cell_samplers import TableSampler
 from explorer.testers import randomness
 from explorer.testers.properties.algorithm_2 import flattening
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
 from explorer.testers.thresholds import RandomThreshold
-from explorer.views import wording
 from explorer.views.charts import Chart, Line, from_zero, histogram, spanning
 from explorer.views.explore.exploration import Exploration
 
@@ -35,7 +35,7 @@ class Inside:
     def caption(self) -> str:
         statistic, law = self._statistic, self._found.tester.laws[0]
         assert isinstance(law, RandomThreshold)
-        most, start = 2 * statistic.samples, wording.number(law.knots[0])
+        most, start = 2 * statistic.samples, words.number(law.knots[0])
         first = (
             f"Here stage 1 cannot fire: Nₐ is at most about 2m = {most:,}, and its threshold starts at "
             f"{start}."
@@ -56,7 +56,7 @@ class Inside:
         x = spanning("Cells, fullest first", 1, *(line.x for line in cells), log=True)
         y = spanning("Samples in the cell", 1, *(line.y for line in cells), log=True)
         spreads = [
-            histogram(f"{name} (sd {wording.number(values.std())})", role, values)
+            histogram(f"{name} (sd {words.number(values.std())})", role, values)
             for name, role, values in (
                 ("One run of Algorithm 1", "paper", np.array(self._singles)),
                 ("Averaged Zₐ", "here", self._found.here[0].runs().statistics),

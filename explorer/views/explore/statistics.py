@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 import scipy
 
+from explorer.common import words
+from explorer.common.words import when
 from explorer.simulation.sweeps import Point
 from explorer.testers.statistic import Scores
-from explorer.views import wording
 from explorer.views.charts import Axis, Bars, Chart, Rule, from_zero, histogram, spanning
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.pairs import Pairs
 from explorer.views.thresholds import law_ends, law_marks
-from explorer.views.wording import when
 
 FEWEST_RUNS = 32  # a histogram of fewer says less than the prediction
 PAIRED_RUNS = 2000
@@ -27,7 +27,7 @@ def is_shown_predicted(found: Exploration, point: Point) -> bool:
 def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     """Of the last stage."""
     seed, tester, here = found.experiment.seed, found.tester, found.here[0]
-    far_label = "At ε" if found.far == tester.epsilon else f"At {wording.number(found.far)}"
+    far_label = "At ε" if found.far == tester.epsilon else f"At {words.number(found.far)}"
     points = [
         ("Distance 0", "null", found.ends[0]),
         (far_label, "far", found.ends[1]),
@@ -42,7 +42,7 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     # The planned law stays in view when the threshold is fixed, so that the scale holds still.
     band = law_ends(found.unfixed.laws[-1], found.unfixed.thresholds(seed, freedom)[-1])
     near = spanning("Statistic", null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
-    x = replace(near, title=f"Statistic: {wording.subscripted(tester.statistic.stages[-1])}")
+    x = replace(near, title=f"Statistic: {words.subscripted(tester.statistic.stages[-1])}")
     if len(far.heights) and far.edges[-1] < near.at(FARTHEST):
         x = replace(x, high=max(near.high, far.edges[-1]))
     else:
@@ -61,7 +61,7 @@ def stage_pairs(found: Exploration) -> list[Pairs]:
     scores, tester, charts = found.here[0].runs().scores, found.tester, []
     for stage, (law, name) in enumerate(zip(tester.laws, tester.statistic.stages, strict=True)):
         values = scores.values[:, stage], law_ends(law, law.at(0))
-        axis = spanning(wording.subscripted(name.split()[-1]), *values, log=stage == 0, pad=0.07)
+        axis = spanning(words.subscripted(name.split()[-1]), *values, log=stage == 0, pad=0.07)
         charts.append(_pairs(found, scores, stage, axis, f"Stage {stage + 1} alone"))
     return charts
 

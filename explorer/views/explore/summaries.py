@@ -1,5 +1,7 @@
 """The Explore page in words: its two sentences, and the table of what pinned experiments did."""
 
+from explorer.common import words
+from explorer.common.words import percent
 from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.prediction import predicted_rates
 from explorer.testers.tester import Tester
@@ -9,7 +11,6 @@ from explorer.views.explore.curves import Pair, tester_title
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.statistics import is_shown_predicted
 from explorer.views.view import Table
-from explorer.views.wording import percent
 from explorer.workspace.experiment import Experiment
 
 COLUMNS = ("Curve", "What differs", "Rows", "Disagree here", "Worst", "Reject here")
@@ -23,7 +24,7 @@ def headline(found: Exploration) -> str:
     else:
         other, rival = "χ²" if found.testers[1].method == "classical" else "the tuned test", _here(found, 1)
     return (
-        f"At distance {wording.number(found.distance)}, two labs disagree in {_at_most_half(own.value)} of "
+        f"At distance {words.number(found.distance)}, two labs disagree in {_at_most_half(own.value)} of "
         f"repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
         f"{_at_most_half(rival.disagreement.value)}."
     )

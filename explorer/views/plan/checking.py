@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from explorer.common.words import percent, when
 from explorer.simulation.estimates import Estimate
 from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point, Truths
 from explorer.simulation.truths import dependent_tables, families
@@ -14,7 +15,6 @@ from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Rule, from_zero
 from explorer.views.explore.curves import estimated_line, tester_title
 from explorer.views.view import Job, Table, View, paced
-from explorer.views.wording import percent, when
 
 DISTANCES = 9
 COLUMNS = ("Family", "Worst disagreement", "Rejects at distance 0", "Accepts at ε")

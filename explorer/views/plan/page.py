@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.common.arrays import Floats, Shape
 from explorer.common.errors import InputError
+from explorer.common.words import number, percent, when
 from explorer.export import scripts
 from explorer.lower_bounds import row_estimates
 from explorer.testers.planner import MAX_CATEGORIES
@@ -19,7 +20,6 @@ from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Dots, Heat, Line, Rule, spanning
 from explorer.views.plan import checking
 from explorer.views.view import Job, View, planned_values
-from explorer.views.wording import number, percent, when
 from explorer.workspace.experiment import PLAN_AXES, Experiment
 
 SECTIONS = ("What it costs", "Check by simulation")

@@ -1,0 +1,43 @@
+"""Writes files so that a failure leaves the old one whole."""
+
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from explorer.common.errors import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a scratch file that takes the place of `path` once it is whole."""
+    target = Path(os.path.realpath(path))
+    if target.exists() and not target.is_file():
+        raise InputError(f"{path} is a folder or a device. Give a file's name.")
+    if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
+        raise InputError(f"{path} is read-only. Choose another name.")
+    scratch = target.parent / f".{secrets.token_hex(6)}{target.suffix}"
+    try:
+        scratch.touch(exist_ok=False)
+        try:
+            yield scratch
+            with scratch.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.exists():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode(errors="replace"))
+
+
+def spare(output: Path, inputs: Iterable[Path | None]) -> None:
+    if output.exists() and any(each and each.exists() and output.samefile(each) for each in inputs):
+        raise InputError(f"{output} is one of the files being read. Write to another name.")
