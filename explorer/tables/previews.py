@@ -3,13 +3,13 @@
 from contextlib import suppress
 
 from explorer.common.errors import InputError
-from explorer.tables.dataset import Preview, ReadOptions, Source
+from explorer.tables.dataset import Preview
 from explorer.tables.formats.grid import Grid
-from explorer.tables.formats.opening import opened, read_head
-from explorer.tables.layout.column_roles import Layout
-from explorer.tables.layout.columns import Column, describe_columns
+from explorer.tables.formats.opening import opened
+from explorer.tables.layout.columns import Column, Layout, describe_columns
 from explorer.tables.layout.guessing import Guesser
-from explorer.tables.layout.header import find_header
+from explorer.tables.layout.header import find_header, read_head
+from explorer.tables.source import ReadOptions, Source
 
 SHOWN_ROWS = 20
 

@@ -9,10 +9,11 @@ import numpy as np
 from explorer.common.errors import InputError
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries
-from explorer.tables.dataset import Dataset, ReadOptions, Source
+from explorer.tables.dataset import Dataset
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
 from explorer.tables.progress import Report, part, watched
+from explorer.tables.source import ReadOptions, Source
 
 
 def read_dataset(

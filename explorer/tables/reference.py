@@ -5,12 +5,14 @@ from dataclasses import replace
 
 from explorer.common.errors import InputError
 from explorer.tables.counting.entries import read_entries
-from explorer.tables.dataset import ReadOptions, Reference, Source
+from explorer.tables.dataset import Reference
 from explorer.tables.formats.grid import Grid
-from explorer.tables.formats.opening import opened, settled_header
+from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
 from explorer.tables.layout.columns import COUNT_NAME, WEIGHT_NAME, Column, names_of
 from explorer.tables.layout.guessing import Guesser
+from explorer.tables.layout.header import settled_header
+from explorer.tables.source import ReadOptions, Source
 
 
 def read_reference(source: Source) -> Reference:

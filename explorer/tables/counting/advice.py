@@ -6,8 +6,7 @@ import numpy as np
 
 from explorer.common.words import listed, quoted
 from explorer.tables.formats.grid import Grid
-from explorer.tables.layout.column_roles import Layout
-from explorer.tables.layout.columns import ID_NAME, Column, lists_each_once
+from explorer.tables.layout.columns import ID_NAME, Column, Layout, lists_each_once
 from explorer.tables.numbers import is_fractional
 
 FEWEST_LABELS = 20

@@ -10,8 +10,7 @@ from explorer.common.words import quoted
 from explorer.tables import limits
 from explorer.tables.counting.tally import Coded
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.layout.column_roles import Layout
-from explorer.tables.layout.columns import Column
+from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.numbers import GROUPING, ROUNDING, evident_decimal, parse, without_percent
 
 

@@ -9,12 +9,11 @@ from explorer.tables import limits
 from explorer.tables.counting.count_columns import read_amounts
 from explorer.tables.counting.tally import Coded, Entries, coded, tally
 from explorer.tables.counting.totals import note_possible_totals, without_total_row, without_totals
-from explorer.tables.dataset import ReadOptions
 from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import clean, is_total
-from explorer.tables.layout.column_roles import Layout
-from explorer.tables.layout.columns import describe_columns, is_few_repeats
+from explorer.tables.layout.columns import Layout, describe_columns, is_few_repeats
 from explorer.tables.numbers import ROUNDING
+from explorer.tables.source import ReadOptions
 
 POINT_ZERO = re.compile(r"-?\d+\.0")
 

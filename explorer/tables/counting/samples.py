@@ -10,14 +10,14 @@ from explorer.common.words import listed, quoted
 from explorer.tables.counting.advice import check_categorical, note_doubtful_counts, note_single_labels
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.counting.tally import Entries
-from explorer.tables.dataset import Reading, ReadOptions
+from explorer.tables.dataset import Reading
 from explorer.tables.formats.grid import Grid
-from explorer.tables.formats.opening import settled_header
 from explorer.tables.labels import clean, fold
-from explorer.tables.layout.column_roles import Layout
-from explorer.tables.layout.columns import Column
+from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.layout.guessing import Guesser
+from explorer.tables.layout.header import settled_header
 from explorer.tables.progress import Report, part
+from explorer.tables.source import ReadOptions
 
 
 class Sample(NamedTuple):

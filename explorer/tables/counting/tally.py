@@ -63,18 +63,6 @@ class Entries:
         return int(self.amounts.sum())
 
 
-def count_distinct(columns: Sequence[pa.Array]) -> pa.Table:
-    """Each distinct row of these columns, with how often it occurs as a last column."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    names = [str(index) for index in range(len(columns))]
-    if len(columns) == 1:  # faster than grouping
-        return pa.table(pc.value_counts(columns[0]).flatten(), [*names, "times"])
-    grouped = pa.table(columns, names).group_by(names, use_threads=False).aggregate([([], "count_all")])
-    return grouped.select([*names, "count_all"]).rename_columns([*names, "times"])
-
-
 def tally(grid: Grid, header: Header, columns: Sequence[int]) -> tuple[list[Coded], np.ndarray]:
     """The body's distinct rows in these columns, cleaned, and how often each occurs."""
     parts: list[pa.Table] = []

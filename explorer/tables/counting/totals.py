@@ -6,7 +6,7 @@ from explorer.common.words import listed, quoted
 from explorer.tables.counting.tally import Entries
 from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import clean, is_total
-from explorer.tables.layout.column_roles import Layout
+from explorer.tables.layout.columns import Layout
 from explorer.tables.numbers import is_number
 
 SUBTOTAL_ENDINGS = (" Total", " total", " Ergebnis")

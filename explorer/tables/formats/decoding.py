@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import chain
 
 from explorer.tables import limits
-from explorer.tables.dataset import Source
 from explorer.tables.formats.grid import Grid
+from explorer.tables.source import Source
 
 PIECE_BYTES = 2 * 2**20
 SNIFFED_BYTES = 2**16

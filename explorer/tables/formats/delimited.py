@@ -15,13 +15,12 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from explorer.common.words import counted
-from explorer.tables.counting.tally import count_distinct
-from explorer.tables.dataset import ReadOptions, Source
 from explorer.tables.formats.csv_parser import CODE_FENCE, Chunk, RecordParser, chunks, split
 from explorer.tables.formats.decoding import is_gzip, utf8_pieces
 from explorer.tables.formats.delimiters import DECLARATION, chosen_delimiter, likely_delimiter
-from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
 from explorer.tables.labels import clean
+from explorer.tables.source import ReadOptions, Source
 
 WORKERS = min(os.cpu_count() or 1, 8)
 

@@ -71,3 +71,15 @@ class Grid(ABC):
     def refusal(self, text: str, field: str | None = None, line: int | None = None) -> InputError:
         where = self.name if line is None else f"{self.name}, {self.place(line)}"
         return InputError(f"{where}: {text}", field)
+
+
+def count_distinct(columns: Sequence[pa.Array]) -> pa.Table:
+    """Each distinct row of these columns, with how often it occurs as a last column."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    names = [str(index) for index in range(len(columns))]
+    if len(columns) == 1:  # faster than grouping
+        return pa.table(pc.value_counts(columns[0]).flatten(), [*names, "times"])
+    grouped = pa.table(columns, names).group_by(names, use_threads=False).aggregate([([], "count_all")])
+    return grouped.select([*names, "count_all"]).rename_columns([*names, "times"])

@@ -9,8 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from explorer.common.words import quoted
-from explorer.tables.counting.tally import count_distinct
-from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
 from explorer.tables.labels import clean
 
 BLOCK_ROWS = 2**17

@@ -11,8 +11,7 @@ import pyarrow.compute as pc
 
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
-from explorer.tables.counting.tally import count_distinct
-from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
 from explorer.tables.labels import clean, fold
 from explorer.tables.numbers import is_number
 

@@ -1,4 +1,4 @@
-"""The columns of a source: their names, and what their first cells suggest."""
+"""The columns of a source: their names, what their first cells suggest, and the part that each plays."""
 
 import math
 import re
@@ -131,3 +131,28 @@ def find_column(grid: Grid, columns: Sequence[Column], name: str, field: str) ->
 
 def names_of(columns: Sequence[Column]) -> str:
     return listed([column.name for column in columns], 20)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The part that each column plays."""
+
+    shape: str
+    labels: tuple[Column, ...]
+    counts: tuple[Column, ...] = ()  # several make their names a second variable, or the samples
+    group: Column | None = None
+    weights: bool = False  # fractions and percentages are allowed
+    unsure: bool = False  # only the look of the first rows says that these are counts
+
+    @property
+    def keys(self) -> tuple[Column, ...]:
+        return (*self.labels, self.group) if self.group else self.labels
+
+    def describe(self) -> str:
+        split = f", split by {names_of([self.group])}" if self.group else ""
+        if self.shape == "rows":
+            return f"one row per observation of {names_of(self.labels)}{split}"
+        if self.shape == "table":
+            return f"a cross-table with its row labels in {names_of(self.labels)}"
+        noun = "weights" if self.weights else "counts"
+        return f"labels in {names_of(self.labels)} with {noun} in {names_of(self.counts)}{split}"

@@ -3,15 +3,14 @@
 from dataclasses import replace
 
 from explorer.common.errors import InputError
-from explorer.tables.dataset import ReadOptions
 from explorer.tables.formats.grid import Grid
 from explorer.tables.labels import is_total
-from explorer.tables.layout.column_roles import Layout
 from explorer.tables.layout.columns import (
     COUNT_HINT,
     COUNT_NAME,
     MOST_SCALE_POINTS,
     Column,
+    Layout,
     are_crossed,
     find_column,
     lists_each_once,
@@ -19,6 +18,7 @@ from explorer.tables.layout.columns import (
     names_of,
     repeats,
 )
+from explorer.tables.source import ReadOptions
 
 BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
 

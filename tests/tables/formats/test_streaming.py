@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 from explorer.common.errors import InputError
 from explorer.tables.counting import tally
-from explorer.tables.formats import decoding, opening
+from explorer.tables.formats import decoding
+from explorer.tables.layout import header
 
 BODY = "a,x\nb,y\n" * 100
 
@@ -22,7 +23,7 @@ BODY = "a,x\nb,y\n" * 100
 @pytest.fixture(autouse=True)
 def tiny_chunks(monkeypatch):
     monkeypatch.setattr(decoding, "PIECE_BYTES", 32)
-    monkeypatch.setattr(opening, "HEAD_ROWS", 3)
+    monkeypatch.setattr(header, "HEAD_ROWS", 3)
     monkeypatch.setattr(tally, "UNMERGED_ROWS", 4)
 
 

@@ -1,0 +1,54 @@
+"""What the readers take: a source, and the user's choices on how to read it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from explorer.common.errors import InputError
+
+SHAPES = ("rows", "counts", "table")
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file, or pasted cells."""
+
+    path: Path | None = None
+    text: str | None = None
+
+    def __post_init__(self) -> None:
+        if (self.path is None) == (self.text is None):
+            raise InputError("Give either a file or pasted cells.")
+        if self.path is not None:
+            object.__setattr__(self, "path", Path(self.path))
+
+    @property
+    def name(self) -> str:
+        return "Pasted cells" if self.path is None else self.path.name or str(self.path)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's corrections. None or empty means "work it out"."""
+
+    sheet: str | None = None
+    shape: str | None = None  # one of SHAPES; "rows" also lets a column that looks like IDs through
+    columns: tuple[str, ...] = ()  # by name, or by position from 1
+    count_column: str | None = None
+    group_column: str | None = None
+    groups: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    header: int | None = None  # its line, from 1; 0 for none
+    delimiter: str | None = None
+    encoding: str | None = None
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("columns", "groups", "missing"):
+            value = getattr(self, name) or ()
+            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        if self.shape and self.shape not in SHAPES:
+            raise InputError(f"The shape (--shape) is rows, counts or table, not {self.shape!r}.", "shape")
+        if self.decimal and self.decimal not in (".", ","):
+            raise InputError(f"The decimal mark (--decimal) is '.' or ',', not {self.decimal!r}.", "decimal")
+        if self.header is not None and self.header < 0:
+            raise InputError("The header (--header) is a line number, or 0 for none.", "header")
