@@ -43,8 +43,8 @@ def preview(source: Source, options: ReadOptions) -> Preview:
 
 
 def _layouts(grid: Grid, columns: list[Column], options: ReadOptions) -> dict[tuple[int, int], Layout]:
-    found = {}
+    layouts = {}
     for samples, variables in ((1, 1), (1, 2), (2, 1)):
         with suppress(InputError):
-            found[samples, variables] = Guesser(grid, columns, options, samples, variables).layout()
-    return found
+            layouts[samples, variables] = Guesser(grid, columns, options, samples, variables).layout()
+    return layouts

@@ -39,7 +39,7 @@ def read_dataset(
 def _read(
     sources: Sequence[Source], options: ReadOptions, samples: int, variables: int, report: Report
 ) -> Dataset:
-    found: list[Sample] = []
+    all_samples: list[Sample] = []
     readings, notes = [], []
     for index, source in enumerate(sources):
         one_column_each = len(options.columns) == len(sources) == 2
@@ -48,24 +48,24 @@ def _read(
             new, reading = read_samples(
                 grid, own, samples // len(sources), variables, part(report, index, len(sources))
             )
-        found += new
+        all_samples += new
         readings.append(reading)
         notes += grid.notes
-    seen = [[set(sample.entries.keys[axis].present()) for sample in found] for axis in range(variables)]
+    seen = [[set(sample.entries.keys[axis].present()) for sample in all_samples] for axis in range(variables)]
     labels = tuple(tuple(sorted(set().union(*sets))) for sets in seen)
     for axis in labels:
         report(1)
         notes += label_notes(axis)
     if samples == 2 and seen[0][0].isdisjoint(seen[0][1]):
         notes.append("The two samples have no label in common. Check that they write labels the same way.")
-    names = [sample.name for sample in found]
+    names = [sample.name for sample in all_samples]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
     return Dataset(
         labels=labels,
-        counts=tuple(_aligned(sample.entries, labels) for sample in found),
+        counts=tuple(_aligned(sample.entries, labels) for sample in all_samples),
         sample_names=tuple(names),
-        variable_names=found[0].variable_names,
+        variable_names=all_samples[0].variable_names,
         readings=tuple(readings),
         notes=tuple(dict.fromkeys(notes)),
     )
@@ -77,10 +77,10 @@ def _aligned(entries: Entries, labels: tuple[tuple[str, ...], ...]) -> Any:
         position = {label: index for index, label in enumerate(axis)}
         positions.append(np.array([position.get(text, -1) for text in key.texts])[key.codes])
     if len(labels) == 1:
-        return np.bincount(positions[0], entries.amounts, len(labels[0])).astype(np.int64)
+        return np.bincount(positions[0], entries.counts, len(labels[0])).astype(np.int64)
     from scipy.sparse import coo_array
 
-    table = coo_array((entries.amounts.astype(np.int64), tuple(positions)), shape=tuple(map(len, labels)))
+    table = coo_array((entries.counts.astype(np.int64), tuple(positions)), shape=tuple(map(len, labels)))
     table.sum_duplicates()  # also sorts the cells, so that the file's order leaves no trace
     table.eliminate_zeros()
     return table

@@ -52,7 +52,7 @@ def _read(source: Source) -> Reference:
 
 def _weight_column(grid: Grid, columns: list[Column]) -> Column:
     numeric = [column for column in columns if column.is_numeric]
-    weighable = [column for column in columns if column in numeric or not column.values]
+    weighable = [column for column in columns if column in numeric or not column.distinct]
     for candidates in (
         [column for column in columns if WEIGHT_NAME.fullmatch(column.title) and column in weighable],
         [column for column in numeric if COUNT_NAME.fullmatch(column.title)],

@@ -25,13 +25,13 @@ def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int, 
     inspected = sorted(labels)[:: len(labels) // INSPECTED_LABELS + 1]
     measured = sum(is_fractional(label) or bool(TIMESTAMP.fullmatch(label)) for label in inspected)
     if measured > 0.6 * len(inspected) and len(labels) > min(MOST_DECIMAL_CATEGORIES, rows / 2):
-        kind, cure = "measurements", "Group the values into ranges first, or choose another column"
+        likeness, cure = "measurements", "Group the values into ranges first, or choose another column"
     # Draws from a large domain are mostly distinct too, but m of them repeat about m²/2n times.
     elif len(labels) >= (0.9 if ID_NAME.fullmatch(column.title) else 0.999) * rows:
-        kind, cure = "IDs", "Choose a column of categories"
+        likeness, cure = "IDs", "Choose a column of categories"
     else:
         return
-    cause = f"{quoted(column.name)} looks like {kind}: {len(labels):,} different values in {rows:,} rows."
+    cause = f"{quoted(column.name)} looks like {likeness}: {len(labels):,} different values in {rows:,} rows."
     if not insisted:
         through = "If they are categories, choose one row per observation (--shape rows)."
         raise grid.refusal(f"{cause} {cure} (--column). {through}", "columns")

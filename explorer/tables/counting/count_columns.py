@@ -14,7 +14,7 @@ from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.numbers import GROUPING, ROUNDING, evident_decimal, parse, without_percent
 
 
-def read_amounts(
+def read_counts(
     grid: Grid, header: Header, layout: Layout, cells: Sequence[Coded], decimal: str | None
 ) -> list[np.ndarray]:
     """One float array for each of the layout's count columns."""

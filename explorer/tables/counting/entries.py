@@ -1,4 +1,4 @@
-"""Read a source's body under a layout, as labels with amounts."""
+"""Read a source's body under a layout, as labels with counts."""
 
 import re
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
-from explorer.tables.counting.count_columns import read_amounts
+from explorer.tables.counting.count_columns import read_counts
 from explorer.tables.counting.tally import Coded, Entries, coded, tally
 from explorer.tables.counting.totals import note_possible_totals, without_total_row, without_totals
 from explorer.tables.formats.grid import Grid, Header
@@ -25,20 +25,20 @@ def read_entries(grid: Grid, header: Header, layout: Layout, options: ReadOption
         entries = _listed(grid, header, layout, options.decimal, codes)
     else:
         entries = _observed(grid, header, layout)
-    if not layout.weights and entries.amounts.sum() > limits.OBSERVATIONS:
+    if not layout.weights and entries.counts.sum() > limits.OBSERVATIONS:
         raise grid.refusal(f"the counts sum to more than the limit of {limits.OBSERVATIONS:,}. Check them.")
     grid.report(1)
     missing = np.any([_is_missing(key, codes) for key in entries.keys], axis=0)
     left_out = entries.where(missing)
-    if left_out.amounts.any():
-        what = f"a weight of {left_out.amounts.sum():g}" if layout.weights else counted(left_out.total, "row")
+    if left_out.counts.any():
+        what = f"a weight of {left_out.counts.sum():g}" if layout.weights else counted(left_out.total, "row")
         label = f"an empty or missing ({listed(sorted(codes))})" if codes else "an empty"
         column = f" in {quoted(layout.labels[0].name)}" if len(entries.keys) == 1 else ""
         merged = len(layout.keys) > 1 and any(key.among({""}).any() for key in left_out.keys[:-1])
         cure = " If a label stands once for several rows, as in merged cells, fill it down." if merged else ""
         grid.note(f"left out {what} with {label} label{column}.{cure}")
     kept = entries.where(~missing)
-    return Entries([_without_point_zero(grid, key) for key in kept.keys], kept.amounts), left_out.total
+    return Entries([_without_point_zero(grid, key) for key in kept.keys], kept.counts), left_out.total
 
 
 def _is_missing(key: Coded, codes: set[str]) -> np.ndarray:
@@ -82,9 +82,9 @@ def _listed(grid: Grid, header: Header, layout: Layout, decimal: str | None, mis
     keys, markers = cells[: len(layout.keys)], cells[len(used) :]
     _check_repeats(grid, layout, keys, times)
     grid.report(1)
-    amounts = read_amounts(grid, header, layout, cells[len(keys) : len(used)], decimal)
+    by_column = read_counts(grid, header, layout, cells[len(keys) : len(used)], decimal)
     across = []
-    if len(amounts) > 1:
+    if len(by_column) > 1:
         titles = [column.title if header.line else column.name for column in layout.counts]
         across = [coded(titles, np.repeat(np.arange(len(titles)), len(times)))]
         if len(across[0].texts) < len(titles):
@@ -92,9 +92,9 @@ def _listed(grid: Grid, header: Header, layout: Layout, decimal: str | None, mis
         keys, markers = (
             [Coded(key.texts, np.tile(key.codes, len(titles))) for key in some] for some in (keys, markers)
         )
-    entries = Entries(keys + across + markers, np.concatenate([column * times for column in amounts]))
+    entries = Entries(keys + across + markers, np.concatenate([column * times for column in by_column]))
     entries = without_totals(grid, entries, missing, rounding=ROUNDING if layout.weights else 0)
-    entries = Entries(entries.keys[: len(keys + across)], entries.amounts)
+    entries = Entries(entries.keys[: len(keys + across)], entries.counts)
     if not layout.weights:
         note_possible_totals(grid, entries, missing)
     return entries

@@ -38,7 +38,7 @@ def read_samples(
     if options.groups and (samples == 1 or side_by_side):
         message = "groups (--group) are values of a group column. Choose it (--group-column), or omit them."
         raise grid.refusal(message, "group_column")
-    found: list[Sample] = []
+    own_samples: list[Sample] = []
     left_out = 0
     for index, one in enumerate(passes):
         grid.report = part(report, index, len(passes))
@@ -54,14 +54,14 @@ def read_samples(
             entries = _without_zero_lines(grid, entries)
         names = tuple(column.name for column in one.labels)
         if len(entries.keys) > variables:
-            found += _two_groups(grid, one, entries, options)
-            left_out += entries.total - sum(sample.entries.total for sample in found)
+            own_samples += _two_groups(grid, one, entries, options)
+            left_out += entries.total - sum(sample.entries.total for sample in own_samples)
         else:
-            found.append(
+            own_samples.append(
                 Sample(names[0] if side_by_side else grid.name, _variable_names(one, names), entries)
             )
     wide = len(layout.counts) > 1
-    return found, Reading(
+    return own_samples, Reading(
         name=grid.name,
         format=grid.format,
         sheet=grid.sheet,
@@ -70,7 +70,7 @@ def read_samples(
         columns=tuple(column.name for column in (layout.labels + layout.counts if wide else layout.labels)),
         count_column=layout.counts[0].name if len(layout.counts) == 1 else None,
         group_column=layout.group.name if layout.group else None,
-        rows=sum(sample.entries.total for sample in found),
+        rows=sum(sample.entries.total for sample in own_samples),
         left_out=left_out,
     )
 
@@ -93,7 +93,7 @@ def _note_layout(grid: Grid, layout: Layout, columns: list[Column], options: Rea
 
 
 def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:
-    kept = entries.where(entries.amounts > 0)
+    kept = entries.where(entries.counts > 0)
     for noun, before, after in zip(("rows", "columns"), entries.keys, kept.keys, strict=True):
         if zero := sorted(set(before.present()) - set(after.present())):
             grid.note(f"dropped the {noun} that are all zero: {listed(zero)}.")
@@ -103,7 +103,7 @@ def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:
 def _two_groups(grid: Grid, layout: Layout, entries: Entries, options: ReadOptions) -> Iterator[Sample]:
     labels, groups = entries.keys
     variable = layout.labels[0].name
-    present, across = (key.where(entries.amounts > 0).present() for key in (groups, labels))
+    present, across = (key.where(entries.counts > 0).present() for key in (groups, labels))
     wanted = [clean(name) for name in options.groups]
     if not layout.group and _samples_are_rows(across, present, wanted):
         labels, groups, present, variable = groups, labels, sorted(across), "columns"
@@ -119,7 +119,7 @@ def _two_groups(grid: Grid, layout: Layout, entries: Entries, options: ReadOptio
         grid.note(f"left out the other groups: {listed(others)}.")
     for name in chosen:
         own = np.flatnonzero(groups.among({name}))
-        yield Sample(name, (variable,), Entries([labels.where(own)], entries.amounts[own]))
+        yield Sample(name, (variable,), Entries([labels.where(own)], entries.counts[own]))
 
 
 def _samples_are_rows(rows: list[str], columns: list[str], wanted: list[str]) -> bool:

@@ -45,22 +45,22 @@ def coded(texts: Sequence[str], codes: np.ndarray) -> Coded:
 
 @dataclass(frozen=True)
 class Entries:
-    """Amounts, each with one label from each key. A combination of labels may recur."""
+    """Counts, or a reference's weights, with one label from each key. A combination of labels may recur."""
 
     keys: list[Coded]
-    amounts: np.ndarray
+    counts: np.ndarray
 
     def where(self, kept: np.ndarray) -> Entries:
-        return Entries([key.where(kept) for key in self.keys], self.amounts[kept])
+        return Entries([key.where(kept) for key in self.keys], self.counts[kept])
 
     def sums(self, axis: int) -> np.ndarray:
-        """The amount of each of that key's texts."""
+        """The summed count of each of that key's texts."""
         key = self.keys[axis]
-        return np.bincount(key.codes, self.amounts, len(key.texts))
+        return np.bincount(key.codes, self.counts, len(key.texts))
 
     @property
     def total(self) -> int:
-        return int(self.amounts.sum())
+        return int(self.counts.sum())
 
 
 def tally(grid: Grid, header: Header, columns: Sequence[int]) -> tuple[list[Coded], np.ndarray]:

@@ -22,24 +22,24 @@ def without_total_row(grid: Grid, header: Header, layout: Layout, entries: Entri
     if word.lower() == "all" or any(word in row.cells for row in header.body[:-1]):
         return entries
     same = [key.among({last.cell(c.index)}) for key, c in zip(entries.keys, layout.keys, strict=True)]
-    amounts = entries.amounts.copy()
-    amounts[np.flatnonzero(np.all(same, axis=0))[:1]] -= 1
+    counts = entries.counts.copy()
+    counts[np.flatnonzero(np.all(same, axis=0))[:1]] -= 1
     grid.note(f"the last row, {quoted(word)}, is not an observation and was dropped.")
-    return Entries(entries.keys, amounts).where(amounts > 0)
+    return Entries(entries.keys, counts).where(counts > 0)
 
 
 def without_totals(grid: Grid, entries: Entries, missing: set[str], rounding: float) -> Entries:
     entries = _without_subtotals(grid, entries)
     candidates = [sorted(filter(is_total, key.present())) for key in entries.keys]
     marked = [key.among(set(labels)) for key, labels in zip(entries.keys, candidates, strict=True)]
-    dropped = np.zeros(len(entries.amounts), bool)
+    dropped = np.zeros(len(entries.counts), bool)
     for axis, key in enumerate(entries.keys):
         # The corner where two totals meet may be filled or empty.
         inner = ~np.any([np.zeros_like(dropped), *marked[:axis], *marked[axis + 1 :]], axis=0)
         for label in candidates[axis]:
             own = key.among({label})
             sums = [
-                (entries.amounts[own & within].sum(), entries.amounts[~others & within].sum())
+                (entries.counts[own & within].sum(), entries.counts[~others & within].sum())
                 for within in (inner, inner | own, np.ones_like(own))
                 for others in (own, marked[axis])
             ]

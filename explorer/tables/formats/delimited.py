@@ -36,8 +36,8 @@ class DelimitedGrid(Grid):
         else:
             start = next(self._chunks(options.header or 1), Chunk(1, 0, b""))
             self.delimiter = likely_delimiter(start.data, default="," if source.path else "\t")
-        kind = "TSV" if self.delimiter == "\t" else "CSV"
-        self.format = "pasted" if source.path is None else f"{kind} (gzip)" if is_gzip(source) else kind
+        name = "TSV" if self.delimiter == "\t" else "CSV"
+        self.format = "pasted" if source.path is None else f"{name} (gzip)" if is_gzip(source) else name
 
     def rows(self) -> Generator[Row, None, None]:
         parser = RecordParser(self, self.delimiter)

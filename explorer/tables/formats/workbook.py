@@ -75,11 +75,11 @@ class WorkbookGrid(Grid):
 
     def _named_sheet(self, name: str) -> str:
         by_position = {str(position): sheet for position, sheet in enumerate(self.sheets, 1)}
-        found = (by_position | {fold(sheet): sheet for sheet in self.sheets}).get(fold(name))
-        if found is None:
+        sheet_name = (by_position | {fold(sheet): sheet for sheet in self.sheets}).get(fold(name))
+        if sheet_name is None:
             message = f"there is no sheet {quoted(name)}. Choose one of {listed(self.sheets)} (--sheet)."
             raise self.refusal(message, "sheet")
-        return found
+        return sheet_name
 
     def _load(self, name: str) -> None:
         sheet = self.book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")

@@ -38,7 +38,7 @@ class Column:
     cells: list[str]  # from the head of the file
 
     @cached_property
-    def values(self) -> set[str]:
+    def distinct(self) -> set[str]:
         return {cell for cell in self.cells if cell and not is_total(cell)}
 
     @cached_property
@@ -47,8 +47,8 @@ class Column:
 
     @property
     def is_share(self) -> bool:
-        shares = sum(cell.endswith("%") or is_fractional(cell) for cell in self.values)
-        return self.is_numeric and shares > len(self.values) / 2
+        shares = sum(cell.endswith("%") or is_fractional(cell) for cell in self.distinct)
+        return self.is_numeric and shares > len(self.distinct) / 2
 
     @property
     def is_remark(self) -> bool:
@@ -57,7 +57,7 @@ class Column:
     @property
     def is_scale(self) -> bool:
         """Whether its numbers lie close together or evenly apart, as numeric labels do and counts do not."""
-        numbers = sorted(int(cell) for cell in self.values if cell.isdecimal() and len(cell) < 19)
+        numbers = sorted(int(cell) for cell in self.distinct if cell.isdecimal() and len(cell) < 19)
         steps = {after - before for before, after in pairwise(numbers)}
         return not steps or min(steps) <= 10 or (len(steps) == 1 and len(numbers) > 2)
 
@@ -91,14 +91,14 @@ def is_few_repeats(repeats: int, rows: int) -> bool:
 
 
 def look_like_ratings(columns: Sequence[Column]) -> bool:
-    values = set().union(*(column.values for column in columns))
-    return len(values) <= min(MOST_SCALE_POINTS, len(columns[0].cells) / 3)
+    distinct = set().union(*(column.distinct for column in columns))
+    return len(distinct) <= min(MOST_SCALE_POINTS, len(columns[0].cells) / 3)
 
 
 def are_crossed(columns: Sequence[Column]) -> bool:
     """Whether the rows run through the combinations of labels, which observations would repeat by chance."""
     rows = list(zip(*(column.cells for column in columns), strict=True))
-    combinations = math.prod(len(column.values) for column in columns)
+    combinations = math.prod(len(column.distinct) for column in columns)
     repeating = not any(lists_each_once([column]) for column in columns)
     return repeating and len(set(rows)) == len(rows) and len(rows) ** 2 >= 4 * combinations
 
@@ -118,15 +118,17 @@ def describe_columns(header: Header) -> list[Column]:
 def find_column(grid: Grid, columns: Sequence[Column], name: str, field: str) -> Column:
     """By exact name, then in any letter case, then by position."""
     flag = "--" + field.removesuffix("s").replace("_", "-")
-    found = (
+    matches = (
         [column for column in columns if column.name == name]
         or [column for column in columns if fold(name) in (fold(column.name), fold(column.title))]
         or [column for column in columns if str(column.index + 1) == name]
     )
-    if len(found) == 1:
-        return found[0]
-    cause = f"{len(found)} columns are called" if found else "there is no column"
-    raise grid.refusal(f"{cause} {quoted(name)}. Choose one of {names_of(found or columns)} ({flag}).", field)
+    if len(matches) == 1:
+        return matches[0]
+    cause = f"{len(matches)} columns are called" if matches else "there is no column"
+    raise grid.refusal(
+        f"{cause} {quoted(name)}. Choose one of {names_of(matches or columns)} ({flag}).", field
+    )
 
 
 def names_of(columns: Sequence[Column]) -> str:

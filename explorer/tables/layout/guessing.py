@@ -58,7 +58,7 @@ class Guesser:
         named_counts = [column for column in unchosen if COUNT_NAME.fullmatch(column.title)]
         if any(column.is_numeric and column.title in BESIDE_N for column in unchosen):
             named_counts = [column for column in named_counts if column.title != "N"]
-        named_counts = [c for c in named_counts if c.is_numeric or not c.values or len(c.title) > 1]
+        named_counts = [c for c in named_counts if c.is_numeric or not c.distinct or len(c.title) > 1]
         if self.shape == "table" or len(named_counts) != 1:
             if wide := self._wide():
                 return wide
@@ -141,7 +141,7 @@ class Guesser:
         """Refuse to take the counts themselves for observations."""
         beside_list = any(not c.is_numeric and not c.is_id and lists_each_once([c]) for c in self.used)
         for column in layout.labels:
-            varied = len(column.values) > MOST_SCALE_POINTS or lists_each_once([column])
+            varied = len(column.distinct) > MOST_SCALE_POINTS or lists_each_once([column])
             named_as_counts = COUNT_NAME.fullmatch(column.title) or is_total(column.title)
             only_texts_beside = beside_list and len(self.used) == 2 and not column.is_share
             if column.is_numeric and (named_as_counts or (varied and only_texts_beside)):
@@ -153,8 +153,8 @@ class Guesser:
         labels, group = self.named or self._remaining(count), self.group
         if self.samples == 2 and not group and len(labels) == 2:
             first, second = labels
-            if count or not (self.named or first.values & second.values):
-                two_valued = [column for column in labels if len(column.values) == 2]
+            if count or not (self.named or first.distinct & second.distinct):
+                two_valued = [column for column in labels if len(column.distinct) == 2]
                 if len(two_valued) != 1:
                     raise self.grid.refusal(
                         f"of {names_of(labels)}, choose the column that tells the samples apart "
