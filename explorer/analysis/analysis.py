@@ -13,7 +13,7 @@ from explorer.common import words
 from explorer.common.arrays import Shape
 from explorer.common.errors import InputError
 from explorer.common.words import counted, listed, when, written
-from explorer.tables.dataset import Dataset, Reference, Routine
+from explorer.tables.dataset import Dataset, Reference
 from explorer.testers.planner import plan
 from explorer.testers.properties.registry import PROPERTIES
 from explorer.testers.tester import Tester, Verdict
@@ -74,7 +74,7 @@ class Analysis:
         )
 
     def warnings(self) -> list[str]:
-        return [note for note in self.notes if not isinstance(note, Routine)]
+        return [note for note in self.notes if getattr(note, "severity", "warning") != "routine"]
 
     def promise(self) -> str:
         rho = wording.promise(self.protocol.tester)

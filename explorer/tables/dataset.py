@@ -3,9 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-
-class Routine(str):
-    """A note that only says how a file was understood. Any other note could bear on the verdict."""
+from explorer.common.notes import Note
 
 
 @dataclass(frozen=True)
@@ -37,7 +35,7 @@ class Dataset:
     sample_names: tuple[str, ...]
     variable_names: tuple[str, ...]
     readings: tuple[Reading, ...]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def rows(self) -> tuple[int, ...]:
@@ -66,5 +64,5 @@ class Reference:
 
     labels: tuple[str, ...]
     probabilities: tuple[float, ...]
-    notes: tuple[str, ...] = field(default=(), compare=False)
+    notes: tuple[Note, ...] = field(default=(), compare=False)
     name: str = field(default="", compare=False)

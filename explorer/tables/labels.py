@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
+from explorer.common.notes import Note
 from explorer.common.words import listed
 
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
@@ -34,29 +34,25 @@ def is_total(label: str) -> bool:
     return bool(TOTAL.fullmatch(label))
 
 
-def label_notes(labels: Iterable[str]) -> Iterator[str]:
+def label_notes(labels: Sequence[str]) -> Iterator[Note]:
     first: dict[str, str] = {}
-    alike: defaultdict[str, list[str]] = defaultdict(list)
-    broken, garbled, like_missing = [], [], []
+    alike: dict[str, list[str]] = {}
+    like_missing = []
     for label in labels:
         key = PADDING_OF_NUMBER.sub("", fold(label).rstrip("."))
         if first.setdefault(key, label) != label:
-            alike[key].append(label)
-        if "\n" in label:
-            broken.append(label)
-        if not label.isascii() and GARBLED.search(label):
-            garbled.append(label)
+            alike.setdefault(key, [first[key]]).append(label)
         if key in MISSING_CODES:
             like_missing.append(label)
-    if alike:
-        groups = [" / ".join([first[key], *others]) for key, others in alike.items()]
-        yield (
+    if groups := [" / ".join(spellings) for spellings in alike.values()]:
+        yield Note(
             "Some labels differ only in letter case, spacing, zeros or a full stop, "
             f"and are counted apart: {listed(groups, 5)}."
         )
     if like_missing:
-        yield f"Counted as categories: {listed(like_missing)}. To leave them out, name them (--missing)."
-    if broken:
-        yield f"Some labels run over several lines: {listed(broken, 3)}. Check for a stray quote."
-    if garbled:
-        yield f"Some labels look garbled: {listed(garbled, 3)}. Save all of the data as UTF-8."
+        text = f"Counted as categories: {listed(like_missing)}. To leave them out, name them as missing."
+        yield Note(text, ("missing",))
+    if broken := [label for label in labels if "\n" in label]:
+        yield Note(f"Some labels run over several lines: {listed(broken, 3)}. Check for a stray quote.")
+    if garbled := [label for label in labels if not label.isascii() and GARBLED.search(label)]:
+        yield Note(f"Some labels look garbled: {listed(garbled, 3)}. Save all of the data as UTF-8.")

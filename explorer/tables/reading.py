@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.common.errors import InputError
+from explorer.common.notes import Note
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries
 from explorer.tables.dataset import Dataset
@@ -57,7 +58,7 @@ def _read(
         report(1)
         notes += label_notes(axis)
     if samples == 2 and seen[0][0].isdisjoint(seen[0][1]):
-        notes.append("The two samples have no label in common. Check that they write labels the same way.")
+        notes.append(Note("The two samples have no label in common. Check that both write labels alike."))
     names = [sample.name for sample in all_samples]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]

@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from explorer.common.errors import InputError
+from explorer.common.notes import Note
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.dataset import Reference
 from explorer.tables.formats.grid import Grid
@@ -17,17 +18,14 @@ from explorer.tables.source import ReadOptions, Source
 
 def read_reference(source: Source) -> Reference:
     try:
-        reference = _read(source)
+        return _read(source)
     except InputError as error:
-        raise InputError(_with_own_cure(str(error)), error.field) from error
-    return replace(reference, notes=tuple(map(_with_own_cure, reference.notes)))
+        raise InputError(_without_settings(error.note).text, "reference") from error
 
 
-def _with_own_cure(message: str) -> str:
-    """The readers advise flags, which reach only the data."""
-    if "(--" not in message:
-        return message
-    return type(message)(f"{message} A reference takes no flags, so make any change in the file itself.")
+def _without_settings(note: Note) -> Note:
+    cure = "A reference takes no reading settings, so make any change in the file itself."
+    return Note(f"{note.text} {cure}", severity=note.severity) if note.settings else note
 
 
 def _read(source: Source) -> Reference:
@@ -36,7 +34,7 @@ def _read(source: Source) -> Reference:
         options = ReadOptions(count_column=_weight_column(grid, columns).name)
         layout = replace(Guesser(grid, columns, options, 1, 1).layout(), weights=True)
         if len(columns) > 2:
-            grid.note(f"read as {layout.describe()}.", routine=True)
+            grid.note(f"read as {layout.describe()}.", severity="routine")
         entries, _ = read_entries(grid, header, layout, options)
     key = entries.keys[0]
     weights = dict(zip(key.texts, entries.sums(0).tolist(), strict=True))
@@ -46,7 +44,7 @@ def _read(source: Source) -> Reference:
         raise grid.refusal("every weight is 0. Give at least one label a positive weight.")
     if not math.isclose(total, 1, rel_tol=1e-9):
         grid.note(f"the values sum to {total:,.10g}, and were normalised to sum to 1.")
-    notes = tuple(dict.fromkeys([*grid.notes, *label_notes(labels)]))
+    notes = tuple(map(_without_settings, dict.fromkeys([*grid.notes, *label_notes(labels)])))
     return Reference(labels, tuple(weights[label] / total for label in labels), notes, source.name)
 
 
@@ -64,6 +62,5 @@ def _weight_column(grid: Grid, columns: list[Column]) -> Column:
             return candidates[0]
     raise grid.refusal(
         "a reference needs one column of labels and one of numbers such as 0.25, 25% or 250, "
-        f"but it has {names_of(columns)}. Save it with just those two columns.",
-        "count_column",
+        f"but it has {names_of(columns)}. Save it with just those two columns."
     )

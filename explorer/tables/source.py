@@ -47,8 +47,8 @@ class ReadOptions:
             value = getattr(self, name) or ()
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         if self.shape and self.shape not in SHAPES:
-            raise InputError(f"The shape (--shape) is rows, counts or table, not {self.shape!r}.", "shape")
+            raise InputError(f"The shape is rows, counts or table, not {self.shape!r}.", "shape")
         if self.decimal and self.decimal not in (".", ","):
-            raise InputError(f"The decimal mark (--decimal) is '.' or ',', not {self.decimal!r}.", "decimal")
+            raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.", "decimal")
         if self.header is not None and self.header < 0:
-            raise InputError("The header (--header) is a line number, or 0 for none.", "header")
+            raise InputError("The header is a line number, or 0 for none.", "header")

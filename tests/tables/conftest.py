@@ -66,4 +66,4 @@ def counts(read):
 
 @pytest.fixture
 def notes(read):
-    return lambda *contents, **options: "\n".join(read(*contents, **options).notes)
+    return lambda *contents, **options: "\n".join(note.text for note in read(*contents, **options).notes)

@@ -21,7 +21,7 @@ from explorer.tables import read_reference
 def test_weights_become_probabilities_sorted_by_label(save, text, normalised):
     reference = read_reference(save(text))
     assert (reference.labels, reference.probabilities) == (("1", "2", "3"), (0.125, 0.875, 0))
-    assert any("normalised" in note for note in reference.notes) == normalised
+    assert any("normalised" in note.text for note in reference.notes) == normalised
 
 
 def test_excel_keeps_small_probabilities(workbook):
@@ -38,12 +38,21 @@ def test_excel_keeps_small_probabilities(workbook):
         ("k,p\na,0\nb,0\n", "every weight is 0"),
         ("p\n0.5\n0.5\n", "one column of labels"),
         ("k,p\na,1/6\nb,5/6\n", "numbers such as 0.25"),
-        ("k,p\na,0.5\nb,half\n", "line 3.*takes no flags"),
+        ("k,p\na,0.5\nb,half\n", "line 3.*takes no reading settings"),
     ],
 )
 def test_bad_references(save, text, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError, match=message) as refusal:
         read_reference(save(text))
+    assert refusal.value.note.settings == ("reference",)
+
+
+def test_only_notes_that_advise_a_setting_say_that_a_reference_takes_none(save):
+    notes = read_reference(save("k,count\nNA,1\nb,2\n")).notes
+    assert [(note.settings, "takes no reading settings" in note.text) for note in notes] == [
+        ((), False),
+        ((), True),
+    ]
 
 
 @pytest.mark.parametrize("total", ["", "Total,100%\n"])

@@ -33,8 +33,8 @@ def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int, 
         return
     cause = f"{quoted(column.name)} looks like {likeness}: {len(labels):,} different values in {rows:,} rows."
     if not insisted:
-        through = "If they are categories, choose one row per observation (--shape rows)."
-        raise grid.refusal(f"{cause} {cure} (--column). {through}", "columns")
+        through = "If they are categories, choose the shape 'rows', for one row per observation."
+        raise grid.refusal(f"{cause} {cure}. {through}", "columns", "shape")
     grid.note(f"{cause} They were counted as categories, as chosen.")
 
 
@@ -44,7 +44,8 @@ def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.n
     if 2 < len(single) == seen < FEWEST_LABELS:
         grid.note(
             f"each label of {quoted(column.name)} occurs once. If the file lists counts, it needs a column "
-            "of labels and one of counts (--count-column)."
+            "of labels and one of counts.",
+            "count_column",
         )
     elif (
         0 < len(single) <= MOST_STRAY_LABELS
@@ -53,7 +54,8 @@ def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.n
     ):
         grid.note(
             f"only one row has {listed(sorted(labels[code] for code in single))}, among common labels. "
-            "To leave out a heading, a footnote or a typing error, name it as missing (--missing)."
+            "To leave out a heading, a footnote or a typing error, name it as missing.",
+            "missing",
         )
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
+from explorer.common.notes import Note
 from explorer.common.words import quoted
 from explorer.tables import limits
 from explorer.tables.counting.tally import Coded
@@ -27,9 +28,9 @@ def read_counts(
             line, _, text = _first_of(grid, header, layout, set(two_way))
             raise grid.refusal(
                 f"{quoted(text)} could have a decimal mark or a separator of thousands, and a count must be "
-                "a whole number. Choose the decimal mark (--decimal).",
+                "a whole number. Choose the decimal mark, '.' or ','.",
                 "decimal",
-                line,
+                line=line,
             )
     values = {text: parse(bare[text], decimal) for text in texts}
     if layout.shape == "table" and "" in texts:
@@ -38,8 +39,8 @@ def read_counts(
     faults = {text: fault for text, value in values.items() if (fault := _fault(text, value, layout))}
     if faults:
         line, column, text = _first_of(grid, header, layout, set(faults))
-        noun = "weight" if layout.weights else "count"
-        raise grid.refusal(f"the {noun} in {quoted(column.name)} {faults[text]}", line=line)
+        noun, fault = "weight" if layout.weights else "count", faults[text]
+        raise grid.refusal(f"the {noun} in {quoted(column.name)} {fault.text}", *fault.settings, line=line)
     numbers = {text: float(value or 0) for text, value in values.items()}
     if 0 < sum(text != bare[text] for text in texts) < len(texts):
         numbers = _beside_percentages(numbers, cells[0])
@@ -69,28 +70,25 @@ def _customary_decimal(grid: Grid, layout: Layout, two_way: list[str], texts: se
         return None  # 12.000 is also how programs print 12
     grid.note(
         f"{GROUPING[decimal]!r} was read as separating thousands, as in {min(two_way)}. "
-        "If not, choose the decimal mark (--decimal)."
+        f"If not, choose the decimal mark {GROUPING[decimal]!r}.",
+        "decimal",
     )
     return decimal
 
 
-def _fault(text: str, value: Decimal | None, layout: Layout) -> str | None:
+def _fault(text: str, value: Decimal | None, layout: Layout) -> Note | None:
     if value is None and not text:
-        return "is empty, which is not the same as 0. Fill it in or remove the row."
+        return Note("is empty, which is not the same as 0. Fill it in or remove the row.")
     if value is None:
-        return (
-            f"is {quoted(text)}, not a plain number. Mend it, or choose the count column (--count-column) "
-            "or the header line (--header)."
-        )
+        cure = "Mend it, or choose the count column or the header line."
+        return Note(f"is {quoted(text)}, not a plain number. {cure}", ("count_column", "header"))
     if value < 0:
-        return f"is negative ({text}). Mend it or remove the row."
+        return Note(f"is negative ({text}). Mend it or remove the row.")
     if not layout.weights and value != value.to_integral_value():
-        return (
-            f"is fractional ({text}), but a test needs whole counts, not shares, weights or measurements. "
-            "Mend it, or choose the count column (--count-column)."
-        )
+        cause = f"is fractional ({text}), but a test needs whole counts, not shares, weights or measurements."
+        return Note(f"{cause} Mend it, or choose the count column.", ("count_column",))
     if value > (1e300 if layout.weights else limits.OBSERVATIONS):
-        return f"is {quoted(text)}, which is past the limit of {limits.OBSERVATIONS:,}. Check the cell."
+        return Note(f"is {quoted(text)}, which is past the limit of {limits.OBSERVATIONS:,}. Check the cell.")
     return None
 
 

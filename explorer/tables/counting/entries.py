@@ -65,7 +65,8 @@ def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
         if column.title and column.title in key.texts:
             grid.note(
                 f"the header {quoted(column.title)} recurs below and was counted as a label. "
-                "If files were joined, name it as missing (--missing)."
+                "If files were joined, name it as missing.",
+                "missing",
             )
     return entries
 
@@ -106,10 +107,8 @@ def _check_repeats(grid: Grid, layout: Layout, keys: list[Coded], times: np.ndar
     lines = int(times[labelled].sum())
     repeats = lines - len(np.unique(combinations[labelled]))
     if layout.unsure and not is_few_repeats(repeats, lines):
-        raise grid.refusal(
-            "it begins like a list of counts, but its labels repeat. Choose the count column "
-            "(--count-column), or one row per observation (--shape rows).",
-            "count_column",
-        )
+        cure = "Choose the count column, or the shape 'rows' for one row per observation."
+        message = f"it begins like a list of counts, but its labels repeat. {cure}"
+        raise grid.refusal(message, "count_column", "shape")
     if repeats:
         grid.note(f"added up the lines that repeat a label ({counted(repeats, 'line')}).")

@@ -36,8 +36,8 @@ def read_samples(
     side_by_side = samples == 2 and len(layout.labels) == 2
     passes = [replace(layout, labels=(column,)) for column in layout.labels] if side_by_side else [layout]
     if options.groups and (samples == 1 or side_by_side):
-        message = "groups (--group) are values of a group column. Choose it (--group-column), or omit them."
-        raise grid.refusal(message, "group_column")
+        message = "groups are values of a group column. Choose that column, or omit the groups."
+        raise grid.refusal(message, "group_column", "groups")
     own_samples: list[Sample] = []
     left_out = 0
     for index, one in enumerate(passes):
@@ -86,10 +86,9 @@ def _note_layout(grid: Grid, layout: Layout, columns: list[Column], options: Rea
     else:
         assumed = not options.count_column
     if assumed or not options.columns or (layout.group and not options.group_column):
-        cure = "the count column (--count-column)" if layout.shape == "rows" else "the shape (--shape)"
-        grid.note(
-            f"read as {layout.describe()}. If not, choose the columns (--column) or {cure}.", routine=True
-        )
+        setting = "count_column" if layout.shape == "rows" else "shape"
+        text = f"read as {layout.describe()}. If not, choose the columns or the {setting.replace('_', ' ')}."
+        grid.note(text, "columns", setting, severity="routine")
 
 
 def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:
@@ -114,7 +113,7 @@ def _two_groups(grid: Grid, layout: Layout, entries: Entries, options: ReadOptio
     absent = [name for name in chosen if name not in present]
     if absent or len(chosen) != 2 or chosen[0] == chosen[1]:
         cause = f"there are no rows in the group {quoted(absent[0])}" if absent else "two groups are needed"
-        raise grid.refusal(f"{cause}. It has {listed(present)}: choose two of them (--group).", "groups")
+        raise grid.refusal(f"{cause}. It has {listed(present)}: choose two of them as the groups.", "groups")
     if others := [name for name in present if name not in chosen]:
         grid.note(f"left out the other groups: {listed(others)}.")
     for name in chosen:

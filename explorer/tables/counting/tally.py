@@ -94,6 +94,6 @@ def _merged(parts: list[pa.Table], grid: Grid) -> pa.Table:
         return merged.select([*names, "times_sum"]).rename_columns([*names, "times"])
     raise grid.refusal(
         f"it has more than the limit of {passed}. If these are IDs or measurements, "
-        "choose another column (--column) or group the values into ranges.",
+        "choose another column or group the values into ranges.",
         "columns",
     )

@@ -52,7 +52,8 @@ def without_totals(grid: Grid, entries: Entries, missing: set[str], rounding: fl
             elif label.lower() != "all":
                 grid.note(
                     f"{quoted(label)} is not the sum of the others, so it was kept as a category. "
-                    "If it is none, name it as missing (--missing)."
+                    "If it is none, name it as missing.",
+                    "missing",
                 )
     return entries.where(~dropped)
 
@@ -81,5 +82,6 @@ def note_possible_totals(grid: Grid, entries: Entries, missing: set[str]) -> Non
         if label and label not in missing and not is_number(label):
             grid.note(
                 f"{quoted(label)} equals the sum of the others, and was counted as a category. "
-                "If it is a total, name it as missing (--missing)."
+                "If it is a total, name it as missing.",
+                "missing",
             )

@@ -38,8 +38,8 @@ def chunks(pieces: Iterable[bytes], grid: Grid, first_line: int = 1) -> Iterator
                 line += chunk.lines
                 yield chunk
     except UnicodeError as error:
-        message = "the text is not in the encoding it was read in. Choose the encoding (--encoding)."
-        raise grid.refusal(message, "encoding", line) from error
+        message = "the text is not in the encoding it was read in. Choose the encoding."
+        raise grid.refusal(message, "encoding", line=line) from error
 
 
 def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:

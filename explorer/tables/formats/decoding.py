@@ -49,7 +49,7 @@ def utf8_pieces(source: Source, encoding: str | None, grid: Grid) -> Iterator[by
             encoding = _likely_encoding(piece)
             decoder = _decoder(encoding, grid)
             if encoding != "utf-8":
-                grid.note(f"read as {encoding}. If letters look wrong, choose the encoding (--encoding).")
+                grid.note(f"read as {encoding}. If letters look wrong, choose the encoding.", "encoding")
         try:
             yield decoder.decode(piece, final=not piece).encode().removeprefix(codecs.BOM_UTF8)
         except UnicodeDecodeError as error:
@@ -86,7 +86,7 @@ def _decoder(encoding: str, grid: Grid) -> codecs.IncrementalDecoder:
         "a".encode(encoding)  # unlike the registry, this refuses codecs such as "hex"
         return codecs.getincrementaldecoder(encoding)()
     except (LookupError, ValueError) as error:
-        message = f"the encoding (--encoding) {encoding!r} is unknown. Try utf-8, utf-16 or windows-1252."
+        message = f"the encoding {encoding!r} is unknown. Try utf-8, utf-16 or windows-1252."
         raise grid.refusal(message, "encoding") from error
 
 

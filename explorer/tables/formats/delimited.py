@@ -67,8 +67,10 @@ class DelimitedGrid(Grid):
             model = f"the header on line {header.line}" if header.line else "the first row"
             raise self.refusal(
                 f"the row has {counted(len(row.cells), 'cell')}, but {model} has {named}. Mend the row "
-                f"(a cell with {self.delimiter!r} in it needs quotes), or choose the delimiter (--delimiter) "
-                "or the header line (--header).",
+                f"(a cell with {self.delimiter!r} in it needs quotes), or choose the delimiter "
+                "or the header line.",
+                "delimiter",
+                "header",
                 line=row.line,
             )
 

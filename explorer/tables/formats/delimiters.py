@@ -16,7 +16,7 @@ SNIFFED_LINES = 200
 def chosen_delimiter(choice: str, grid: Grid) -> str:
     delimiter = NAMES.get(choice.lower(), choice)
     if len(delimiter) != 1 or not delimiter.isascii() or delimiter in '"\r\n\0':
-        message = f"the delimiter (--delimiter) is one character, 'tab' or 'space', not {choice!r}."
+        message = f"the delimiter is one character, 'tab' or 'space', not {choice!r}."
         raise grid.refusal(message, "delimiter")
     return delimiter
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.common.errors import InputError
-from explorer.tables.dataset import Routine
+from explorer.common.notes import Note, Severity
 from explorer.tables.progress import Report, ignore
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Grid(ABC):
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self.report: Report = ignore
         self.last_cells: list[str] = []  # known once `tallies` is exhausted
 
@@ -65,12 +65,12 @@ class Grid(ABC):
     def place(self, line: int) -> str:
         return f"line {line}"
 
-    def note(self, text: str, routine: bool = False) -> None:
-        self.notes.append((Routine if routine else str)(f"{self.name}: {text}"))
+    def note(self, text: str, *settings: str, severity: Severity = "warning") -> None:
+        self.notes.append(Note(f"{self.name}: {text}", settings, severity))
 
-    def refusal(self, text: str, field: str | None = None, line: int | None = None) -> InputError:
+    def refusal(self, text: str, *settings: str, line: int | None = None) -> InputError:
         where = self.name if line is None else f"{self.name}, {self.place(line)}"
-        return InputError(f"{where}: {text}", field)
+        return InputError(f"{where}: {text}", *settings)
 
 
 def count_distinct(columns: Sequence[pa.Array]) -> pa.Table:

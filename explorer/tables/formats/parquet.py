@@ -42,7 +42,7 @@ class ParquetGrid(Grid):
             names = [schema.names[column] for column in columns]
             for column, name in zip(columns, names, strict=True):
                 if pa.types.is_nested(schema.types[column]):
-                    message = f"{quoted(name)} holds lists or records. Choose another column (--column)."
+                    message = f"{quoted(name)} holds lists or records. Choose another column."
                     raise self.refusal(message, "columns")
             unique = len(set(schema.names)) == len(schema.names)
             for batch in self._batches(file, BLOCK_ROWS, names if unique else None):

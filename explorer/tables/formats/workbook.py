@@ -77,7 +77,7 @@ class WorkbookGrid(Grid):
         by_position = {str(position): sheet for position, sheet in enumerate(self.sheets, 1)}
         sheet_name = (by_position | {fold(sheet): sheet for sheet in self.sheets}).get(fold(name))
         if sheet_name is None:
-            message = f"there is no sheet {quoted(name)}. Choose one of {listed(self.sheets)} (--sheet)."
+            message = f"there is no sheet {quoted(name)}. Choose one of {listed(self.sheets)}."
             raise self.refusal(message, "sheet")
         return sheet_name
 
@@ -111,7 +111,7 @@ class WorkbookGrid(Grid):
         else:
             self._load(max(heights, key=heights.__getitem__))
         if others := [name for name in self.sheets if name != self.sheet]:
-            self.note(f"read the sheet {self.sheet!r}. To read {listed(others)}, choose the sheet (--sheet).")
+            self.note(f"read the sheet {self.sheet!r}. To read {listed(others)}, choose the sheet.", "sheet")
 
     def _has_numbers_or_repeats(self) -> bool:
         cells = [cell for row in self.rows() for cell in row.cells if cell]

@@ -115,9 +115,8 @@ def describe_columns(header: Header) -> list[Column]:
     return columns
 
 
-def find_column(grid: Grid, columns: Sequence[Column], name: str, field: str) -> Column:
+def find_column(grid: Grid, columns: Sequence[Column], name: str, setting: str) -> Column:
     """By exact name, then in any letter case, then by position."""
-    flag = "--" + field.removesuffix("s").replace("_", "-")
     matches = (
         [column for column in columns if column.name == name]
         or [column for column in columns if fold(name) in (fold(column.name), fold(column.title))]
@@ -126,9 +125,7 @@ def find_column(grid: Grid, columns: Sequence[Column], name: str, field: str) ->
     if len(matches) == 1:
         return matches[0]
     cause = f"{len(matches)} columns are called" if matches else "there is no column"
-    raise grid.refusal(
-        f"{cause} {quoted(name)}. Choose one of {names_of(matches or columns)} ({flag}).", field
-    )
+    raise grid.refusal(f"{cause} {quoted(name)}. Choose one of {names_of(matches or columns)}.", setting)
 
 
 def names_of(columns: Sequence[Column]) -> str:

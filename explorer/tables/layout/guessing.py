@@ -41,13 +41,13 @@ class Guesser:
         self.used = [column for column in columns if column in self.free or column in chosen]
         self.needed = 1 if self.group else samples * variables  # label columns
         if len(set(chosen)) < len(chosen):
-            raise grid.refusal("one column is chosen twice. Choose different columns (--column).", "columns")
+            raise grid.refusal("one column is chosen twice. Choose different columns.", "columns")
         if self.group and samples == 1:
-            message = "a group column (--group-column) only splits one file into two samples. Leave it out."
+            message = "a group column only splits one file into two samples. Leave it out."
             raise grid.refusal(message, "group_column")
         if self.count and self.shape == "rows":
-            message = "one row per observation has no count column. Leave out --count-column or --shape."
-            raise grid.refusal(message, "shape")
+            message = "one row per observation has no count column. Leave out the shape or the count column."
+            raise grid.refusal(message, "shape", "count_column")
 
     def layout(self) -> Layout:
         if self.count:
@@ -65,15 +65,16 @@ class Guesser:
             if self.shape == "table":
                 raise self.grid.refusal(
                     "a cross-table needs row labels and two or more columns of counts, and gives two samples "
-                    "or two variables. Choose the shape (--shape) or the count column (--count-column).",
+                    "or two variables. Choose the shape 'rows' or 'counts', or the count column.",
                     "shape",
+                    "count_column",
                 )
         if len(named_counts) == 1 and len(self.columns) > 1:
             return self._long(named_counts[0])
         return self._without_count_name()
 
-    def _chosen(self, name: str | None, field: str) -> Column | None:
-        return find_column(self.grid, self.columns, name, field) if name else None
+    def _chosen(self, name: str | None, setting: str) -> Column | None:
+        return find_column(self.grid, self.columns, name, setting) if name else None
 
     def _wide(self) -> Layout | None:
         """One column of labels beside several of counts."""
@@ -156,11 +157,10 @@ class Guesser:
             if count or not (self.named or first.distinct & second.distinct):
                 two_valued = [column for column in labels if len(column.distinct) == 2]
                 if len(two_valued) != 1:
-                    raise self.grid.refusal(
-                        f"of {names_of(labels)}, choose the column that tells the samples apart "
-                        "(--group-column)" + ("." if count else ", or both as samples (--column twice)."),
-                        "group_column",
-                    )
+                    cure = f"of {names_of(labels)}, choose as the group column the one that names the samples"
+                    if count:
+                        raise self.grid.refusal(f"{cure}.", "group_column")
+                    raise self.grid.refusal(f"{cure}, or choose both as samples.", "group_column", "columns")
                 group = two_valued[0]
                 labels = [column for column in labels if column is not group]
         if len(labels) != (1 if group else self.needed):
@@ -177,18 +177,17 @@ class Guesser:
 
     def _wrong_number(self, count: Column | None) -> InputError:
         wanted = "one column of labels" if self.needed == 1 else "two columns of labels"
+        also, settings = "any count column", ["columns", "count_column"]
         if count:
             wanted += f" beside the counts in {count.name!r}"
+            also, settings = "the shape 'rows' if those are no counts", ["columns", "shape"]
         if self.samples == 2 and not self.group:
-            wanted += ", or one and a group column (--group-column), or a second file"
-        also = "the shape (--shape) if those are no counts" if count else "any count column (--count-column)"
+            wanted += ", or one and a group column, or a second file"
+            settings.append("group_column")
         offered = names_of([column for column in self.columns if column is not count] or self.columns)
-        message = f"this test needs {wanted}. Choose from {offered} (--column), and {also}."
-        return self.grid.refusal(message, "columns")
+        return self.grid.refusal(f"this test needs {wanted}. Choose from {offered}, and {also}.", *settings)
 
     def _ambiguous(self, cause: str) -> InputError:
-        return self.grid.refusal(
-            f"{cause}. Of {names_of(self.columns)}, choose the count column (--count-column) and the labels "
-            "(--column), or choose the shape (--shape rows, counts or table).",
-            "count_column",
-        )
+        cure = "choose the count column and the columns of labels, or the shape 'rows', 'counts' or 'table'"
+        message = f"{cause}. Of {names_of(self.columns)}, {cure}."
+        return self.grid.refusal(message, "count_column", "columns", "shape")

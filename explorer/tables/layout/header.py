@@ -28,8 +28,8 @@ def find_header(grid: Grid, head: list[Row], options: ReadOptions) -> Header:
     if line:
         index = next((index for index, row in enumerate(head) if row.line == line), None)
         if index is None:
-            message = "it is blank or past the end. Choose the header line (--header), or 0 for none."
-            raise grid.refusal(message, "header", line)
+            message = "it is blank or past the end. Choose the header line, or 0 for none."
+            raise grid.refusal(message, "header", line=line)
         return _header_at(head, index)
     start = _first_full_row(head)
     if line == 0:
@@ -194,21 +194,20 @@ def settled_header(grid: Grid, options: ReadOptions) -> tuple[Header, list[Colum
     if not header.body and grid.fixed_header:
         raise grid.refusal("there are no rows in it. Save or export the data again.")
     if not header.body:
-        message = "there are no rows under the header. If that line is data, choose no header (--header 0)."
+        message = "there are no rows under the header. If it is data, choose the header line 0, for none."
         raise grid.refusal(message, "header")
     for row in header.body:
         grid.check_width(row, header)
     if header.in_doubt:
-        message = f"it could be the header or data. Choose the header line (--header {header.line}, or 0)."
-        raise grid.refusal(message, "header", header.line)
+        message = f"it could be the header or data. Choose the header line {header.line}, or 0 for none."
+        raise grid.refusal(message, "header", line=header.line)
     columns = describe_columns(header)
     if header.skipped and not options.header:
-        grid.note(
-            f"skipped {counted(header.skipped, 'line')} of titles or units above the data.", routine=True
-        )
+        skipped = counted(header.skipped, "line")
+        grid.note(f"skipped {skipped} of titles or units above the data.", severity="routine")
     if options.header is None and not header.line:
-        grid.note("found no header. If the first line is one, choose it (--header).")
+        grid.note("found no header. If the first line is one, choose it as the header line.", "header")
     elif options.header is None and not grid.fixed_header and not any(c.is_numeric for c in columns):
-        cure = "If it is data, choose no header (--header 0)."
-        grid.note(f"took line {header.line} for the header. {cure}", routine=True)
+        cure = "If it is data, choose the header line 0, for none."
+        grid.note(f"took line {header.line} for the header. {cure}", "header", severity="routine")
     return header, columns

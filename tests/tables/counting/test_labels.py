@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from explorer.common.errors import InputError
-from explorer.tables.dataset import Routine
 
 
 def column(values, name="k"):
@@ -78,7 +77,7 @@ def test_notes_point_out_what_may_surprise_in_a_table(notes, text, words):
     ],
 )
 def test_ordinary_files_get_no_warning(read, text, options):
-    assert all(isinstance(note, Routine) for note in read(text, **options).notes)
+    assert all(note.severity == "routine" for note in read(text, **options).notes)
 
 
 def test_a_pivot_table_s_subtotals_are_dropped(counts):
@@ -107,8 +106,9 @@ def test_samples_with_no_common_label_are_pointed_out(notes):
     ids=["distinct", "named", "heights", "times"],
 )
 def test_ids_and_measurements_get_advice_and_a_way_through(read, notes, text, kind):
-    with pytest.raises(InputError, match=f"looks like {kind}.*--shape rows"):
+    with pytest.raises(InputError, match=f"looks like {kind}.*shape 'rows'") as refusal:
         read(text)
+    assert refusal.value.note.settings == ("columns", "shape")
     assert f"looks like {kind}" in notes(text, shape="rows")
 
 

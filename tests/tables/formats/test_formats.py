@@ -32,7 +32,7 @@ def test_excel_cells_read_as_they_would_in_text(counts, workbook):
 def test_the_first_sheet_with_data_is_read_unless_one_is_chosen(read, workbook):
     source = workbook(Empty=[], Notes=[["About"], ["Collected in May"]], Data=LIST, More=[*LIST, ["c", 4]])
     assert read(source).readings[0].sheet == "Data"
-    assert "'More'" in read(source).notes[0]
+    assert "'More'" in read(source).notes[0].text
     assert read(source, sheet="more").rows == read(source, sheet="4").rows == (7,)
     with pytest.raises(InputError, match="'Notes', 'Data'") as refusal:
         read(source, sheet="Other")

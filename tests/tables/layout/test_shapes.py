@@ -145,8 +145,8 @@ def test_what_was_understood_is_reported(read):
     reading = dataset.readings[0]
     assert (reading.format, reading.header_line, reading.shape) == ("CSV", 3, "counts")
     assert (reading.columns, reading.count_column, reading.rows, reading.left_out) == (("k",), "count", 2, 7)
-    assert any("counts in 'count'" in note for note in dataset.notes)
-    assert any("left out 7 rows" in note for note in dataset.notes)
+    assert any("counts in 'count'" in note.text for note in dataset.notes)
+    assert any("left out 7 rows" in note.text for note in dataset.notes)
 
 
 def test_sparse_observations_are_not_taken_for_a_list_of_counts(read):
