@@ -1,12 +1,14 @@
 """Files to labelled counts. The libraries for each format are imported on first use."""
 
 from explorer.tables.dataset import Dataset, Preview, Reading, Reference
+from explorer.tables.formats.decoding import ENCODINGS
 from explorer.tables.previews import preview
 from explorer.tables.reading import read_dataset
 from explorer.tables.reference import read_reference
 from explorer.tables.source import SHAPES, ReadOptions, Source
 
 __all__ = [
+    "ENCODINGS",
     "SHAPES",
     "Dataset",
     "Preview",

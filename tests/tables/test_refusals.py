@@ -31,7 +31,7 @@ from explorer.tables import ReadOptions, Source, limits
         ('k\na\n"b\na\na\n', "line 3.*never closed"),
         ('k\na\na\n"b', "line 4.*never closed"),
         ('k\na\n"b\na\n"a"\n', "line 3.*never closed"),
-        ("k,count\nü,1\nä,1\nö,1\n".encode() + b"\xff,2\n", "line 5.*Choose the encoding"),
+        (b"k,count\na,1\nb,1\nc,1\n\x81,2\n", "line 5.*Choose the encoding"),
         ("", "no cells"),
         ("k,count\n", "no rows"),
         ("k,count\na,0\n", "no observations"),

@@ -6,24 +6,87 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid
 from explorer.tables.source import Source
 
 PIECE_BYTES = 2 * 2**20
-SNIFFED_BYTES = 2**16
+SAMPLE_BYTES = 2**14  # as much as chardet scores; damage further on is refused at its line
 RATIO_KNOWN_BYTES = 2**26  # enough unpacked text to foresee the size of the rest
-BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # begins with UTF-16's mark, so it comes first
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16-le": "Unicode (UTF-16, little-endian)",
+    "utf-16-be": "Unicode (UTF-16, big-endian)",
+    "utf-32-le": "Unicode (UTF-32, little-endian)",
+    "utf-32-be": "Unicode (UTF-32, big-endian)",
+    "cp1252": "Western (Windows-1252)",
+    "iso8859-1": "Western (ISO 8859-1)",
+    "iso8859-15": "Western (ISO 8859-15)",
+    "mac-roman": "Western (Mac Roman)",
+    "cp437": "Western (DOS 437)",
+    "cp850": "Western (DOS 850)",
+    "cp1250": "Central European (Windows-1250)",
+    "iso8859-2": "Central European (ISO 8859-2)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "cp866": "Cyrillic (DOS 866)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc_jis_2004": "Japanese (EUC-JP)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "big5hkscs": "Traditional Chinese (Big5)",
+    "cp949": "Korean (EUC-KR)",
 }
-CONTROL_BYTES = re.compile(rb"[\x01-\x08\x0e-\x19]")
+UNICODE = ("utf-8-sig", "utf-16", "utf-32", *(name for name in ENCODINGS if name.startswith("utf")))
+# With a second one-byte code page, such as cp1251, chardet misreads short Western files: "café", "£5".
+DETECTED = ("ascii", *UNICODE, "cp1252", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949")
+NOT_ASCII = re.compile(rb"[\x80-\xff]")
+NO_TABLE = "this is not a CSV, TSV, gzip, Excel or Parquet file. Save it as one of those."
 DOCUMENT_START = re.compile(rb'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"|\[\r?\n)', re.I)
+
+
+def utf8_pieces(source: Source, chosen: str | None, grid: Grid) -> Iterator[bytes]:
+    """Before a UnicodeError, the text up to the fault is yielded, so that the caller knows its line."""
+    pieces = _unpacked(source, grid)
+    first = next(pieces, b"")
+    if not chosen and DOCUMENT_START.match(first):
+        raise grid.refusal(NO_TABLE)
+    encoding = chosen or "ascii"
+    decoder = _decoder(encoding, grid)
+    for piece, following in pairwise(chain([first], pieces, [b"", b""])):
+        if not chosen and encoding == "ascii":
+            if piece.isascii() and b"\0" not in piece:  # the same in every candidate, so the choice can wait
+                yield piece
+                continue
+            encoding = _detected(piece + following, grid)  # a piece can end within a letter
+            decoder = _decoder(encoding, grid)
+        try:
+            yield decoder.decode(piece, final=not piece).encode().removeprefix(codecs.BOM_UTF8)
+        except UnicodeDecodeError as error:
+            yield error.object[: error.start].decode(encoding, "ignore").encode()
+            raise
+
+
+def _detected(data: bytes, grid: Grid) -> str:
+    import chardet
+
+    # The sample skips the ASCII before it, in steps that keep UTF-16 and UTF-32 aligned, and any padding.
+    sample = data[match.start() // 64 * 64 :] if (match := NOT_ASCII.search(data)) else data
+    size = min(len(sample.rstrip(b"\0\x1a")) or 1, SAMPLE_BYTES)
+    guess = chardet.detect(sample, max_bytes=size, include_encodings=DETECTED, compat_names=False)
+    if (encoding := guess["encoding"]) is None:
+        raise grid.refusal(NO_TABLE)
+    if encoding not in ("ascii", *UNICODE):
+        grid.note(f"read as {ENCODINGS[encoding]}. If letters look wrong, choose the encoding.", "encoding")
+    return encoding
 
 
 def is_gzip(source: Source) -> bool:
@@ -31,30 +94,6 @@ def is_gzip(source: Source) -> bool:
         return False
     with source.path.open("rb") as file:
         return file.read(2) == b"\x1f\x8b"
-
-
-def utf8_pieces(source: Source, encoding: str | None, grid: Grid) -> Iterator[bytes]:
-    """Before a UnicodeError, the text up to the fault is yielded, so that the caller knows its line."""
-    pieces = _unpacked(source, grid)
-    first = next(pieces, b"")
-    encoding = "utf-8" if source.path is None else encoding or _evident_encoding(first)
-    if encoding is None and not _is_table_text(first[:SNIFFED_BYTES]):
-        raise grid.refusal("this is not a CSV, TSV, gzip, Excel or Parquet file. Save it as one of those.")
-    decoder = _decoder(encoding, grid) if encoding else None
-    for piece in chain([first], pieces, [b""]):
-        if decoder is None:
-            if piece.isascii():  # reads the same in every candidate, so the choice can wait
-                yield piece
-                continue
-            encoding = _likely_encoding(piece)
-            decoder = _decoder(encoding, grid)
-            if encoding != "utf-8":
-                grid.note(f"read as {encoding}. If letters look wrong, choose the encoding.", "encoding")
-        try:
-            yield decoder.decode(piece, final=not piece).encode().removeprefix(codecs.BOM_UTF8)
-        except UnicodeDecodeError as error:
-            yield error.object[: error.start].decode(encoding or "utf-8", "ignore").encode()
-            raise
 
 
 def _unpacked(source: Source, grid: Grid) -> Iterator[bytes]:
@@ -88,34 +127,3 @@ def _decoder(encoding: str, grid: Grid) -> codecs.IncrementalDecoder:
     except (LookupError, ValueError) as error:
         message = f"the encoding {encoding!r} is unknown. Try utf-8, utf-16 or windows-1252."
         raise grid.refusal(message, "encoding") from error
-
-
-def _evident_encoding(start: bytes) -> str | None:
-    for mark, encoding in BYTE_ORDER_MARKS.items():
-        if start.startswith(mark):
-            return encoding
-    start = start[:SNIFFED_BYTES]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if max(even, odd) > len(start) / 8 + 10 * min(even, odd):
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return None
-
-
-def _is_table_text(start: bytes) -> bool:
-    return len(CONTROL_BYTES.findall(start)) <= len(start) / 50 and not DOCUMENT_START.match(start)
-
-
-def _likely_encoding(piece: bytes) -> str:
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(piece)
-    faults = text.count("\ufffd") - piece.count("\ufffd".encode())
-    non_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    if faults <= non_ascii / 3:
-        return "utf-8"  # if damaged, it is refused at the faulty line
-    # Detectors misjudge a few accents among Latin letters, so they are asked only about other scripts.
-    words = [run for run in re.findall(rb"[\x80-\xff]{3,}", piece) if run.strip(run[:1])]  # not "€€€"
-    if sum(map(len, words)) > non_ascii / 2:
-        from charset_normalizer import from_bytes
-
-        if match := from_bytes(piece[: piece.rfind(b"\n") + 1] or piece).best():
-            return match.encoding
-    return "windows-1252"

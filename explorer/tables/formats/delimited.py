@@ -30,7 +30,7 @@ class DelimitedGrid(Grid):
 
     def __init__(self, source: Source, options: ReadOptions) -> None:
         super().__init__(source.name)
-        self.source, self.encoding = source, options.encoding
+        self.source, self.encoding = source, options.encoding if source.path else "utf-8"
         if options.delimiter:
             self.delimiter = chosen_delimiter(options.delimiter, self)
         else:

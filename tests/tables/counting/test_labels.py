@@ -37,7 +37,7 @@ def test_empty_and_missing_labels_are_counted_but_blank_rows_are_not(read, text)
         ("k,count\na,1\nb,2\na,4\n", "repeat a label"),
         ("k,count\na,1\nb,2\nTotal,3\n", "dropped 'Total'"),
         ("k,count\na,1\nb,2\nTotal,4\n", "'Total' is not the sum"),
-        ("k,count\nü,1\n".encode("cp1252"), "windows-1252"),
+        ("k,count\nü,1\n".encode("cp1252"), "Windows-1252"),
         ("k\nü\nü\n".encode() + "ü\nü\n".encode("cp1252"), "garbled: 'Ã¼'"),
         ("k,count\na,10\n(blank),3\n", "categories: '(blank)'"),
         ("k,count\na,10\nb,25\nAll regions,35\n", "'All regions' equals the sum"),

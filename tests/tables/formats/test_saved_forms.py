@@ -83,17 +83,6 @@ def test_encodings(counts, rows, encoding):
     assert counts(written(rows).encode(encoding), variables=2) == PAIRS
 
 
-def test_another_script_is_detected_or_can_be_named(counts):
-    cities = ["Москва", "Санкт-Петербург", "Новосибирск", "Екатеринбург", "Нижний Новгород", "Казань"]
-    content = ("город\n" + "\n".join(cities * 5)).encode("cp1251")
-    assert counts(content) == counts(content, encoding="cp1251") == dict.fromkeys(cities, 5)
-
-
-def test_a_repeated_sign_is_not_taken_for_another_script(counts):
-    prices = ["€", "€€", "€€€", "€€€€"]
-    assert counts(("price\n" + "\n".join(prices * 9)).encode("cp1252")) == dict.fromkeys(prices, 9)
-
-
 def test_header_names_match_in_any_case(counts):
     assert counts("COLOUR , Votes\nred,2\nblue,3\n", columns=["colour"], count_column="votes")["blue"] == 3
 

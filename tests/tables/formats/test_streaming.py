@@ -58,8 +58,11 @@ def test_a_late_fault_has_its_line(read, line_end, fault, message, rest):
         read(f"k,m\n{BODY}{fault}{rest}".replace("\n", line_end), columns=["k"])
 
 
-def test_a_late_accent_decides_the_encoding(counts):
-    assert counts(f"k,m\n{BODY}é,x\n".encode("cp1252"), columns=["k"]) == {"a": 100, "b": 100, "é": 1}
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("shift", range(32))
+def test_a_late_accent_decides_the_encoding(counts, encoding, shift):
+    content = f"k,m{' ' * shift}\n{BODY}é,x\n".encode(encoding)
+    assert counts(content, columns=["k"]) == {"a": 100, "b": 100, "é": 1}
 
 
 def test_a_guessed_list_whose_labels_go_on_to_repeat_is_refused(read):
@@ -96,4 +99,4 @@ def test_a_dataset_crosses_a_process_boundary(read):
 def test_importing_loads_no_file_library():
     script = "import sys, explorer.tables; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert not {"pyarrow", "fastexcel", "charset_normalizer", "scipy.sparse"} & set(loaded.stdout.split())
+    assert not {"pyarrow", "fastexcel", "chardet", "scipy.sparse"} & set(loaded.stdout.split())
