@@ -1,8 +1,8 @@
-"""Sizes past which a file is refused. The manual lists them."""
+"""Sizes past which a file is refused. They are round choices, not measurements. The manual lists them."""
 
-CATEGORIES = 2_000_000
-COMBINATIONS = 20_000_000
-LINE_BYTES = 4 * 2**20
-TEXT_BYTES = 50 * 10**9
-WORKBOOK_BYTES = 10**9
+CATEGORIES = 2_000_000  # twice what a plan covers
+COMBINATIONS = 20_000_000  # bounds the memory of a sparse table
+LINE_BYTES = 4 * 2**20  # a file without line ends must not fill the memory
+TEXT_BYTES = 50 * 10**9  # stops a gzip file that unpacks without end
+WORKBOOK_BYTES = 10**9  # a sheet is held in memory whole
 OBSERVATIONS = 10**15  # float64 holds every sum below this exactly

@@ -48,14 +48,8 @@ def is_fractional(text: str) -> bool:
 
 def evident_decimal(texts: Iterable[str]) -> tuple[str | None, list[str]]:
     """The decimal mark that the texts themselves show, and those texts whose value depends on it."""
-    votes = dict.fromkeys(GROUPING, 0)
-    two_way = []
-    for text in texts:
-        if "." in text or "," in text:
-            with_point, with_comma = parse(text, "."), parse(text, ",")
-            if with_point is not None and with_comma is not None:
-                two_way.append(text)
-            else:
-                votes["."] += with_point is not None
-                votes[","] += with_comma is not None
-    return (max(votes, key=votes.__getitem__) if any(votes.values()) else None), two_way
+    marked = [text for text in texts if "." in text or "," in text]
+    possible = [(text, [mark for mark in GROUPING if parse(text, mark) is not None]) for text in marked]
+    votes = [marks[0] for _, marks in possible if len(marks) == 1]
+    two_way = [text for text, marks in possible if len(marks) == 2]
+    return (max(GROUPING, key=votes.count) if votes else None), two_way

@@ -4,27 +4,29 @@ from contextlib import suppress
 
 from explorer.common.errors import InputError
 from explorer.tables.dataset import Preview
-from explorer.tables.formats.grid import Grid
 from explorer.tables.formats.opening import opened
-from explorer.tables.layout.columns import Column, Layout, describe_columns
-from explorer.tables.layout.guessing import Guesser
+from explorer.tables.layout.columns import describe_columns
+from explorer.tables.layout.guessing import FITS, Guesser
 from explorer.tables.layout.header import find_header, read_head
 from explorer.tables.source import ReadOptions, Source
 
-SHOWN_ROWS = 20
+SHOWN_ROWS = 20  # about a screenful
 
 
 def preview(source: Source, options: ReadOptions) -> Preview:
     """Raises InputError only where the source cannot be opened with these options."""
     with opened(source, options) as grid:
         try:
-            header = find_header(grid, read_head(grid, options, forgiving=True), options)
+            header = find_header(grid, read_head(grid, forgiving=True))
         except InputError:
             if not grid.sheets:
                 raise
             return Preview(grid.name, grid.format, grid.sheets, grid.sheet, 0, (), (), None, None)
     columns = describe_columns(header)
-    layouts = _layouts(grid, columns, options) if header.body else {}
+    layouts = {}
+    for samples, variables in FITS if header.body else ():
+        with suppress(InputError):
+            layouts[samples, variables] = Guesser(grid, columns, samples, variables).layout()
     layout = next(iter(layouts.values()), None)
     counts = layout.counts if layout else ()
     has_numbers = any(column.is_numeric for column in columns)
@@ -40,11 +42,3 @@ def preview(source: Source, options: ReadOptions) -> Preview:
         count_column=counts[0].name if len(counts) == 1 else None,
         fits=tuple(layouts),
     )
-
-
-def _layouts(grid: Grid, columns: list[Column], options: ReadOptions) -> dict[tuple[int, int], Layout]:
-    layouts = {}
-    for samples, variables in ((1, 1), (1, 2), (2, 1)):
-        with suppress(InputError):
-            layouts[samples, variables] = Guesser(grid, columns, options, samples, variables).layout()
-    return layouts

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 Report = Callable[[float], None]
 Result = TypeVar("Result")
-HEARTBEAT_SECONDS = 0.05
+HEARTBEAT_SECONDS = 0.05  # short enough for cancelling to feel immediate
 
 
 def ignore(fraction: float) -> None:

@@ -13,6 +13,7 @@ from explorer.tables.counting.tally import Entries
 from explorer.tables.dataset import Dataset
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
+from explorer.tables.layout.guessing import FITS
 from explorer.tables.progress import Report, part, watched
 from explorer.tables.source import ReadOptions, Source
 
@@ -29,7 +30,7 @@ def read_dataset(
 
     `progress` is called on this thread with a rising fraction, and cancels by raising.
     """
-    if (samples, variables) not in ((1, 1), (2, 1), (1, 2)):
+    if (samples, variables) not in FITS:
         raise InputError(f"Cannot read {samples} samples of {variables} variables.")
     if not 1 <= len(sources) <= samples:
         wanted = "one file" if samples == 1 else "one or two files"
@@ -45,10 +46,9 @@ def _read(
     for index, source in enumerate(sources):
         one_column_each = len(options.columns) == len(sources) == 2
         own = replace(options, columns=(options.columns[index],)) if one_column_each else options
+        own_report = part(report, index, len(sources))
         with opened(source, own) as grid:
-            new, reading = read_samples(
-                grid, own, samples // len(sources), variables, part(report, index, len(sources))
-            )
+            new, reading = read_samples(grid, samples // len(sources), variables, own_report)
         all_samples += new
         readings.append(reading)
         notes += grid.notes

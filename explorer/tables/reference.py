@@ -30,12 +30,12 @@ def _without_settings(note: Note) -> Note:
 
 def _read(source: Source) -> Reference:
     with opened(source, ReadOptions(), all_digits=True) as grid:
-        header, columns = settled_header(grid, ReadOptions())
-        options = ReadOptions(count_column=_weight_column(grid, columns).name)
-        layout = replace(Guesser(grid, columns, options, 1, 1).layout(), weights=True)
+        header, columns = settled_header(grid)
+        grid.options = ReadOptions(count_column=_weight_column(grid, columns).name)
+        layout = replace(Guesser(grid, columns, 1, 1).layout(), weights=True)
         if len(columns) > 2:
             grid.note(f"read as {layout.describe()}.", severity="routine")
-        entries, _ = read_entries(grid, header, layout, options)
+        entries, _ = read_entries(grid, header, layout)
     key = entries.keys[0]
     weights = dict(zip(key.texts, entries.sums(0).tolist(), strict=True))
     labels = tuple(sorted(key.present()))

@@ -9,17 +9,17 @@ from explorer.tables.formats.grid import Grid
 from explorer.tables.layout.columns import ID_NAME, Column, Layout, lists_each_once
 from explorer.tables.numbers import is_fractional
 
-FEWEST_LABELS = 20
+FEWEST_LABELS = 20  # a judgement: fewer can be categories, whatever they look like
 MOST_DECIMAL_CATEGORIES = 50  # shoe sizes and half-star ratings stay below
-INSPECTED_LABELS = 1000
-MOST_STRAY_LABELS = 3
-COMMON_LABEL_ROWS = 20
+INSPECTED_LABELS = 1000  # enough to estimate a share, without parsing millions
+MOST_STRAY_LABELS = 3  # a heading and a footnote or two
+COMMON_LABEL_ROWS = 20  # a judgement: beside labels this common, a single row stands out
 PERCENT_NAME = re.compile(r"(\D*[\W_])?(percent(age)?s?|pct|prozent)([\W_]\D*)?|\D*%\D*", re.I)  # not "0-10%"
 TIMESTAMP = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T]\d+:\d\d.*")
 
 
-def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int, *, insisted: bool) -> None:
-    """Refuse a column of observations that are not categories, or only warn if the user `insisted`."""
+def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int) -> None:
+    """Refuse a column of observations that are not categories, or only warn if the user chose the shape."""
     if len(labels) < FEWEST_LABELS:
         return
     inspected = sorted(labels)[:: len(labels) // INSPECTED_LABELS + 1]
@@ -32,7 +32,7 @@ def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int, 
     else:
         return
     cause = f"{quoted(column.name)} looks like {likeness}: {len(labels):,} different values in {rows:,} rows."
-    if not insisted:
+    if not grid.options.shape:
         through = "If they are categories, choose the shape 'rows', for one row per observation."
         raise grid.refusal(f"{cause} {cure}. {through}", "columns", "shape")
     grid.note(f"{cause} They were counted as categories, as chosen.")
@@ -40,18 +40,14 @@ def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int, 
 
 def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.ndarray) -> None:
     """`rows` has each label's observations. One stray line adds a category, which can turn a verdict."""
-    seen, single = np.count_nonzero(rows), np.flatnonzero(rows == 1)
+    seen, single = int(np.count_nonzero(rows)), np.flatnonzero(rows == 1)
     if 2 < len(single) == seen < FEWEST_LABELS:
         grid.note(
             f"each label of {quoted(column.name)} occurs once. If the file lists counts, it needs a column "
             "of labels and one of counts.",
             "count_column",
         )
-    elif (
-        0 < len(single) <= MOST_STRAY_LABELS
-        and len(single) < seen
-        and rows[rows > 1].min() >= COMMON_LABEL_ROWS
-    ):
+    elif 0 < len(single) <= min(MOST_STRAY_LABELS, seen - 1) and rows[rows > 1].min() >= COMMON_LABEL_ROWS:
         grid.note(
             f"only one row has {listed(sorted(labels[code] for code in single))}, among common labels. "
             "To leave out a heading, a footnote or a typing error, name it as missing.",

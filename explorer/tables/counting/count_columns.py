@@ -15,13 +15,11 @@ from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.numbers import GROUPING, ROUNDING, evident_decimal, parse, without_percent
 
 
-def read_counts(
-    grid: Grid, header: Header, layout: Layout, cells: Sequence[Coded], decimal: str | None
-) -> list[np.ndarray]:
+def read_counts(grid: Grid, header: Header, layout: Layout, cells: Sequence[Coded]) -> list[np.ndarray]:
     """One float array for each of the layout's count columns."""
     texts = {text for column in cells for text in column.present()}
     bare = {text: without_percent(text) if layout.weights else text for text in texts}
-    if not decimal:
+    if not (decimal := grid.options.decimal):
         decimal, two_way = evident_decimal(bare.values())
         decimal = decimal or _customary_decimal(grid, layout, two_way, set(bare.values()))
         if decimal is None:

@@ -13,18 +13,14 @@ from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import clean, is_total
 from explorer.tables.layout.columns import Layout, describe_columns, is_few_repeats
 from explorer.tables.numbers import ROUNDING
-from explorer.tables.source import ReadOptions
 
 POINT_ZERO = re.compile(r"-?\d+\.0")
 
 
-def read_entries(grid: Grid, header: Header, layout: Layout, options: ReadOptions) -> tuple[Entries, int]:
+def read_entries(grid: Grid, header: Header, layout: Layout) -> tuple[Entries, int]:
     """The entries, and the number of observations left out for want of a label."""
-    codes = {clean(code) for code in options.missing} - {""}
-    if layout.counts:
-        entries = _listed(grid, header, layout, options.decimal, codes)
-    else:
-        entries = _observed(grid, header, layout)
+    codes = {clean(code) for code in grid.options.missing} - {""}
+    entries = _listed(grid, header, layout, codes) if layout.counts else _observed(grid, header, layout)
     if not layout.weights and entries.counts.sum() > limits.OBSERVATIONS:
         raise grid.refusal(f"the counts sum to more than the limit of {limits.OBSERVATIONS:,}. Check them.")
     grid.report(1)
@@ -71,7 +67,7 @@ def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
     return entries
 
 
-def _listed(grid: Grid, header: Header, layout: Layout, decimal: str | None, missing: set[str]) -> Entries:
+def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> Entries:
     used = [column.index for column in (*layout.keys, *layout.counts)]
     # Subtotals marked in a column that is summed over would otherwise count twice.
     marking = [
@@ -83,7 +79,7 @@ def _listed(grid: Grid, header: Header, layout: Layout, decimal: str | None, mis
     keys, markers = cells[: len(layout.keys)], cells[len(used) :]
     _check_repeats(grid, layout, keys, times)
     grid.report(1)
-    by_column = read_counts(grid, header, layout, cells[len(keys) : len(used)], decimal)
+    by_column = read_counts(grid, header, layout, cells[len(keys) : len(used)])
     across = []
     if len(by_column) > 1:
         titles = [column.title if header.line else column.name for column in layout.counts]

@@ -17,7 +17,6 @@ from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.layout.guessing import Guesser
 from explorer.tables.layout.header import settled_header
 from explorer.tables.progress import Report, part
-from explorer.tables.source import ReadOptions
 
 
 class Sample(NamedTuple):
@@ -26,41 +25,37 @@ class Sample(NamedTuple):
     entries: Entries
 
 
-def read_samples(
-    grid: Grid, options: ReadOptions, samples: int, variables: int, report: Report
-) -> tuple[list[Sample], Reading]:
-    header, columns = settled_header(grid, options)
-    layout = Guesser(grid, columns, options, samples, variables).layout()
-    _note_layout(grid, layout, columns, options)
+def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tuple[list[Sample], Reading]:
+    header, columns = settled_header(grid)
+    layout = Guesser(grid, columns, samples, variables).layout()
+    _note_layout(grid, layout, columns)
     note_doubtful_counts(grid, layout, columns)
+    wide = len(layout.counts) > 1
     side_by_side = samples == 2 and len(layout.labels) == 2
     passes = [replace(layout, labels=(column,)) for column in layout.labels] if side_by_side else [layout]
-    if options.groups and (samples == 1 or side_by_side):
+    if grid.options.groups and (samples == 1 or side_by_side):
         message = "groups are values of a group column. Choose that column, or omit the groups."
         raise grid.refusal(message, "group_column", "groups")
     own_samples: list[Sample] = []
     left_out = 0
     for index, one in enumerate(passes):
         grid.report = part(report, index, len(passes))
-        entries, missing = read_entries(grid, header, one, options)
+        entries, missing = read_entries(grid, header, one)
         left_out += missing
         if not entries.total:
             raise grid.refusal("no observations are left: every count is 0, or every label is missing.")
         if one.shape == "rows":
             for axis, (column, key) in enumerate(zip(one.labels, entries.keys, strict=False)):
-                check_categorical(grid, column, key.present(), entries.total, insisted=bool(options.shape))
+                check_categorical(grid, column, key.present(), entries.total)
                 note_single_labels(grid, column, key.texts, entries.sums(axis))
         if one.shape == "table":
             entries = _without_zero_lines(grid, entries)
-        names = tuple(column.name for column in one.labels)
         if len(entries.keys) > variables:
-            own_samples += _two_groups(grid, one, entries, options)
+            own_samples += _two_groups(grid, one, entries)
             left_out += entries.total - sum(sample.entries.total for sample in own_samples)
         else:
-            own_samples.append(
-                Sample(names[0] if side_by_side else grid.name, _variable_names(one, names), entries)
-            )
-    wide = len(layout.counts) > 1
+            names = (one.labels[0].title or "rows", "columns") if wide else tuple(c.name for c in one.labels)
+            own_samples.append(Sample(names[0] if side_by_side else grid.name, names, entries))
     return own_samples, Reading(
         name=grid.name,
         format=grid.format,
@@ -75,17 +70,13 @@ def read_samples(
     )
 
 
-def _variable_names(layout: Layout, names: tuple[str, ...]) -> tuple[str, ...]:
-    return (layout.labels[0].title or "rows", "columns") if len(layout.counts) > 1 else names
-
-
-def _note_layout(grid: Grid, layout: Layout, columns: list[Column], options: ReadOptions) -> None:
+def _note_layout(grid: Grid, layout: Layout, columns: list[Column]) -> None:
     unused = [column for column in columns if column not in layout.keys]
     if layout.shape == "rows":
-        assumed = not options.shape and any(column.is_numeric for column in unused)
+        assumed = not grid.options.shape and any(column.is_numeric for column in unused)
     else:
-        assumed = not options.count_column
-    if assumed or not options.columns or (layout.group and not options.group_column):
+        assumed = not grid.options.count_column
+    if assumed or not grid.options.columns or (layout.group and not grid.options.group_column):
         setting = "count_column" if layout.shape == "rows" else "shape"
         text = f"read as {layout.describe()}. If not, choose the columns or the {setting.replace('_', ' ')}."
         grid.note(text, "columns", setting, severity="routine")
@@ -99,14 +90,14 @@ def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:
     return kept
 
 
-def _two_groups(grid: Grid, layout: Layout, entries: Entries, options: ReadOptions) -> Iterator[Sample]:
+def _two_groups(grid: Grid, layout: Layout, entries: Entries) -> Iterator[Sample]:
     labels, groups = entries.keys
     variable = layout.labels[0].name
     present, across = (key.where(entries.counts > 0).present() for key in (groups, labels))
-    wanted = [clean(name) for name in options.groups]
+    wanted = [clean(name) for name in grid.options.groups]
     if not layout.group and _samples_are_rows(across, present, wanted):
         labels, groups, present, variable = groups, labels, sorted(across), "columns"
-    elif layout.group or len(options.columns) < 2:
+    elif layout.group or len(grid.options.columns) < 2:
         present.sort()
     spelling = {fold(name): name for name in present}
     chosen = [name if name in present else spelling.get(fold(name), name) for name in wanted] or present

@@ -16,7 +16,7 @@ from explorer.tables.labels import clean
 if TYPE_CHECKING:
     import pyarrow as pa
 
-UNMERGED_ROWS = 100_000
+UNMERGED_ROWS = 100_000  # fewer take too little memory to be worth a merge
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,8 @@ from itertools import chain, pairwise
 
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid
-from explorer.tables.source import Source
 
-PIECE_BYTES = 2 * 2**20
+PIECE_BYTES = 2 * 2**20  # much work for each call of pyarrow, in little memory
 SAMPLE_BYTES = 2**14  # as much as chardet scores; damage further on is refused at its line
 RATIO_KNOWN_BYTES = 2**26  # enough unpacked text to foresee the size of the rest
 ENCODINGS = {
@@ -53,9 +52,10 @@ NO_TABLE = "this is not a CSV, TSV, gzip, Excel or Parquet file. Save it as one 
 DOCUMENT_START = re.compile(rb'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"|\[\r?\n)', re.I)
 
 
-def utf8_pieces(source: Source, chosen: str | None, grid: Grid) -> Iterator[bytes]:
+def utf8_pieces(grid: Grid, is_gzip: bool) -> Iterator[bytes]:
     """Before a UnicodeError, the text up to the fault is yielded, so that the caller knows its line."""
-    pieces = _unpacked(source, grid)
+    chosen = grid.options.encoding if grid.source.path else "utf-8"
+    pieces = _unpacked(grid, is_gzip)
     first = next(pieces, b"")
     if not chosen and DOCUMENT_START.match(first):
         raise grid.refusal(NO_TABLE)
@@ -78,8 +78,8 @@ def utf8_pieces(source: Source, chosen: str | None, grid: Grid) -> Iterator[byte
 def _detected(data: bytes, grid: Grid) -> str:
     import chardet
 
-    # The sample skips the ASCII before it, in steps that keep UTF-16 and UTF-32 aligned, and any padding.
-    sample = data[match.start() // 64 * 64 :] if (match := NOT_ASCII.search(data)) else data
+    # Most leading ASCII is skipped, in steps that keep UTF-16 aligned. So is padding, which looks binary.
+    sample = data[max(match.start() // 64 - 1, 0) * 64 :] if (match := NOT_ASCII.search(data)) else data
     size = min(len(sample.rstrip(b"\0\x1a")) or 1, SAMPLE_BYTES)
     guess = chardet.detect(sample, max_bytes=size, include_encodings=DETECTED, compat_names=False)
     if (encoding := guess["encoding"]) is None:
@@ -89,18 +89,12 @@ def _detected(data: bytes, grid: Grid) -> str:
     return encoding
 
 
-def is_gzip(source: Source) -> bool:
-    if source.path is None:
-        return False
-    with source.path.open("rb") as file:
-        return file.read(2) == b"\x1f\x8b"
-
-
-def _unpacked(source: Source, grid: Grid) -> Iterator[bytes]:
-    with source.path.open("rb") if source.path else io.BytesIO(_pasted_bytes(source)) as file:
+def _unpacked(grid: Grid, is_gzip: bool) -> Iterator[bytes]:
+    path, pasted = grid.source.path, grid.source.text or ""
+    with path.open("rb") if path else io.BytesIO(pasted.encode(errors="replace")) as file:
         size = file.seek(0, io.SEEK_END)
         file.seek(0)
-        stream = gzip.GzipFile(fileobj=file) if is_gzip(source) else file
+        stream = gzip.GzipFile(fileobj=file) if is_gzip else file
         try:
             while piece := stream.read(PIECE_BYTES):
                 fraction = file.tell() / size
@@ -114,10 +108,6 @@ def _unpacked(source: Source, grid: Grid) -> Iterator[bytes]:
                 yield piece
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise grid.refusal("the gzip file is damaged or cut short. Get a new copy.") from error
-
-
-def _pasted_bytes(source: Source) -> bytes:
-    return (source.text or "").encode(errors="replace")
 
 
 def _decoder(encoding: str, grid: Grid) -> codecs.IncrementalDecoder:

@@ -7,8 +7,9 @@ since pyarrow gives no line numbers and lets an open quote swallow the rows afte
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import islice
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,28 +17,28 @@ from pyarrow import csv
 
 from explorer.common.words import counted
 from explorer.tables.formats.csv_parser import CODE_FENCE, Chunk, RecordParser, chunks, split
-from explorer.tables.formats.decoding import is_gzip, utf8_pieces
+from explorer.tables.formats.decoding import utf8_pieces
 from explorer.tables.formats.delimiters import DECLARATION, chosen_delimiter, likely_delimiter
 from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
 from explorer.tables.labels import clean
 from explorer.tables.source import ReadOptions, Source
 
-WORKERS = min(os.cpu_count() or 1, 8)
+WORKERS = min(os.cpu_count() or 1, 8)  # each keeps two chunks in memory, hence the cap
 
 
 class DelimitedGrid(Grid):
     delimiter: str
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
-        super().__init__(source.name)
-        self.source, self.encoding = source, options.encoding if source.path else "utf-8"
+    def __init__(self, source: Source, options: ReadOptions, is_gzip: bool) -> None:
+        super().__init__(source, options)
+        self.is_gzip = is_gzip
         if options.delimiter:
             self.delimiter = chosen_delimiter(options.delimiter, self)
         else:
             start = next(self._chunks(options.header or 1), Chunk(1, 0, b""))
             self.delimiter = likely_delimiter(start.data, default="," if source.path else "\t")
         name = "TSV" if self.delimiter == "\t" else "CSV"
-        self.format = "pasted" if source.path is None else f"{name} (gzip)" if is_gzip(source) else name
+        self.format = "pasted" if source.path is None else f"{name} (gzip)" if is_gzip else name
 
     def rows(self) -> Generator[Row, None, None]:
         parser = RecordParser(self, self.delimiter)
@@ -75,7 +76,7 @@ class DelimitedGrid(Grid):
             )
 
     def _chunks(self, first_line: int) -> Iterator[Chunk]:
-        return chunks(utf8_pieces(self.source, self.encoding, self), self, first_line)
+        return chunks(utf8_pieces(self, self.is_gzip), self, first_line)
 
     def _last_cells(self, chunk: Chunk) -> list[str]:
         start = chunk.data.rfind(b"\n", 0, -1) + 1
@@ -127,12 +128,10 @@ def _mapped_ahead(
     count: Callable[[Chunk], pa.Table | None], source: Iterable[Chunk]
 ) -> Iterator[tuple[Chunk, pa.Table | None]]:
     """Like Executor.map, which would hold the whole file in memory."""
-    waiting: deque[tuple[Chunk, Future[pa.Table | None]]] = deque()
     with ThreadPoolExecutor(WORKERS) as pool:
-        for chunk in source:
-            waiting.append((chunk, pool.submit(count, chunk)))
-            if len(waiting) > 2 * WORKERS:
-                oldest, future = waiting.popleft()
-                yield oldest, future.result()
-        for chunk, future in waiting:
+        started = ((chunk, pool.submit(count, chunk)) for chunk in source)
+        waiting = deque(islice(started, 2 * WORKERS))
+        while waiting:
+            waiting.extend(islice(started, 1))
+            chunk, future = waiting.popleft()
             yield chunk, future.result()

@@ -10,7 +10,7 @@ from explorer.tables.numbers import is_number
 CANDIDATES = "\t;,|"  # a tie goes to the earlier: commas also stand inside cells
 NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "pipe": "|"}
 DECLARATION = re.compile(r'"?sep=(.?)"?', re.I)
-SNIFFED_LINES = 200
+SNIFFED_LINES = 200  # enough for the rows to outvote any titles
 
 
 def chosen_delimiter(choice: str, grid: Grid) -> str:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from explorer.common.errors import InputError
 from explorer.common.notes import Note, Severity
 from explorer.tables.progress import Report, ignore
+from explorer.tables.source import ReadOptions, Source
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -37,7 +38,7 @@ class Header:
 
 
 class Grid(ABC):
-    """An opened source. It collects the notes on its reading, and words refusals."""
+    """An opened source, with the user's choices. It collects the notes on its reading, and words refusals."""
 
     format: str
     delimiter: str | None = None
@@ -45,8 +46,8 @@ class Grid(ABC):
     sheets: tuple[str, ...] = ()
     fixed_header: int | None = None
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.source, self.name, self.options = source, source.name, options
         self.notes: list[Note] = []
         self.report: Report = ignore
         self.last_cells: list[str] = []  # known once `tallies` is exhausted

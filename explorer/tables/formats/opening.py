@@ -10,27 +10,25 @@ from explorer.tables.source import ReadOptions, Source
 
 @contextmanager
 def opened(source: Source, options: ReadOptions, *, all_digits: bool = False) -> Iterator[Grid]:
+    path, signature = source.path, b""
     try:
-        yield _open(source, options, all_digits)
-    except OSError as error:
-        cause = error.strerror or error
-        raise InputError(f"{source.path}: cannot be read ({cause}). Check the path and the file.") from error
-
-
-def _open(source: Source, options: ReadOptions, all_digits: bool) -> Grid:
-    if source.path is not None:
-        if source.path.exists() and not source.path.is_file():
-            raise InputError(f"{source.path}: this is a folder or a pipe. Choose a saved file.")
-        with source.path.open("rb") as file:
-            signature = file.read(4)
+        if path and path.exists() and not path.is_file():
+            raise InputError(f"{path}: this is a folder or a pipe. Choose a saved file.")
+        if path:
+            with path.open("rb") as file:
+                signature = file.read(4)
         if signature == b"PAR1":
             from explorer.tables.formats.parquet import ParquetGrid
 
-            return ParquetGrid(source.path)
-        if signature in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
+            yield ParquetGrid(source, options)
+        elif path and signature in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
             from explorer.tables.formats.workbook import WorkbookGrid
 
-            return WorkbookGrid(source.path, options.sheet, all_digits)
-    from explorer.tables.formats.delimited import DelimitedGrid
+            yield WorkbookGrid(path, options, all_digits)
+        else:
+            from explorer.tables.formats.delimited import DelimitedGrid
 
-    return DelimitedGrid(source, options)
+            yield DelimitedGrid(source, options, is_gzip=signature.startswith(b"\x1f\x8b"))
+    except OSError as error:
+        cause = error.strerror or error
+        raise InputError(f"{path}: cannot be read ({cause}). Check the path and the file.") from error

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,17 +11,13 @@ from explorer.common.words import quoted
 from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
 from explorer.tables.labels import clean
 
-BLOCK_ROWS = 2**17
-HEAD_BLOCK_ROWS = 1024
+BLOCK_ROWS = 2**17  # much work for each call of pyarrow, in little memory
+HEAD_BLOCK_ROWS = 1024  # one block covers the head
 
 
 class ParquetGrid(Grid):
     format = "Parquet"
     fixed_header = 1
-
-    def __init__(self, path: Path) -> None:
-        super().__init__(path.name)
-        self.path = path
 
     def place(self, line: int) -> str:
         return f"row {line - 1}"
@@ -51,7 +46,7 @@ class ParquetGrid(Grid):
     @contextmanager
     def _file(self) -> Iterator[pq.ParquetFile]:
         try:
-            with pq.ParquetFile(self.path, pre_buffer=False, buffer_size=2**20) as file:
+            with pq.ParquetFile(self.source.path, pre_buffer=False, buffer_size=2**20) as file:
                 yield file
         except (pa.ArrowException, OSError) as error:
             raise self.refusal("the Parquet file is damaged or cut short. Get a new copy.") from error

@@ -14,25 +14,26 @@ from explorer.tables import limits
 from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
 from explorer.tables.labels import clean, fold
 from explorer.tables.numbers import is_number
+from explorer.tables.source import ReadOptions, Source
 
 # fastexcel writes a date with a time of midnight, and a time of day with the workbook's day zero.
 DATE_OR_TIME = r"^(?:1899-12-31 (\d\d:\d\d:\d\d)|(\d{4}-\d\d-\d\d) 00:00:00|1904-01-01 (\d\d:\d\d:\d\d))$"
 ERRORS = {"(NA)": "#N/A", "(Div0)": "#DIV/0!", "(Ref)": "#REF!", "(Name)": "#NAME?", "(Num)": "#NUM!"}
-BLOCK_ROWS = 256
-MOST_ROWS_OF_NOTES = 30
+BLOCK_ROWS = 256  # turned into Python text at a time, since mostly only the head is wanted
+MOST_ROWS_OF_NOTES = 30  # a guess: a longer sheet is data, not a cover page
 
 
 class WorkbookGrid(Grid):
     format = "Excel"
 
-    def __init__(self, path: Path, sheet: str | None, all_digits: bool) -> None:
-        super().__init__(path.name)
+    def __init__(self, path: Path, options: ReadOptions, all_digits: bool) -> None:
+        super().__init__(Source(path), options)
         try:
             self._check_size(path)
             self.book = fastexcel.read_excel(path.read_bytes())  # given a path, it trusts the extension
             self.sheets = tuple(self.book.sheet_names)
-            if sheet:
-                self._load(self._named_sheet(sheet))
+            if options.sheet:
+                self._load(self._named_sheet(options.sheet))
             else:
                 self._load_first_with_data()
             if all_digits:
@@ -90,14 +91,11 @@ class WorkbookGrid(Grid):
             for column in cells.columns
         ]
         # Cells such as #DIV/0! arrive empty, and a cross-table would take them for 0.
-        mended: dict[int, list[str]] = {}
-        for error in errors.errors if errors else ():
-            row, column = error.offset_position
-            if column not in mended:
-                mended[column] = self.columns[column].to_pylist()
-            mended[column][row] = next(
-                (text for key, text in ERRORS.items() if key in error.detail), "#VALUE!"
-            )
+        faults = errors.errors if errors else []
+        mended = {at: self.columns[at].to_pylist() for at in {fault.offset_position[1] for fault in faults}}
+        for fault in faults:
+            row, column = fault.offset_position
+            mended[column][row] = next((ERRORS[key] for key in ERRORS if key in fault.detail), "#VALUE!")
         for column, texts in mended.items():
             self.columns[column] = pa.array(texts)
 

@@ -18,22 +18,20 @@ from explorer.tables.layout.columns import (
     names_of,
     repeats,
 )
-from explorer.tables.source import ReadOptions
 
+FITS = ((1, 1), (1, 2), (2, 1))  # the numbers of samples and variables that can be read
 BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
 
 
 class Guesser:
     """`samples` and `variables` are what this one source must give."""
 
-    def __init__(
-        self, grid: Grid, columns: list[Column], options: ReadOptions, samples: int, variables: int
-    ) -> None:
-        self.grid, self.columns, self.shape = grid, columns, options.shape
+    def __init__(self, grid: Grid, columns: list[Column], samples: int, variables: int) -> None:
+        self.grid, self.columns, self.shape = grid, columns, grid.options.shape
         self.samples, self.variables = samples, variables
-        self.named = [find_column(grid, columns, name, "columns") for name in options.columns]
-        self.count = self._chosen(options.count_column, "count_column")
-        self.group = self._chosen(options.group_column, "group_column")
+        self.named = [find_column(grid, columns, name, "columns") for name in grid.options.columns]
+        self.count = self._chosen(grid.options.count_column, "count_column")
+        self.group = self._chosen(grid.options.group_column, "group_column")
         chosen = [column for column in (*self.named, self.count, self.group) if column]
         self.free = [column for column in columns if column not in chosen and any(column.cells)]
         if len(self.free) + len(self.named) > 1:
@@ -50,10 +48,8 @@ class Guesser:
             raise grid.refusal(message, "shape", "count_column")
 
     def layout(self) -> Layout:
-        if self.count:
+        if self.count or self.shape == "rows":
             return self._long(self.count)
-        if self.shape == "rows":
-            return self._long(None)
         unchosen = [column for column in self.columns if column not in (*self.named, self.group)]
         named_counts = [column for column in unchosen if COUNT_NAME.fullmatch(column.title)]
         if any(column.is_numeric and column.title in BESIDE_N for column in unchosen):
@@ -78,18 +74,15 @@ class Guesser:
 
     def _wide(self) -> Layout | None:
         """One column of labels beside several of counts."""
-        if self.needed != 2:
+        if self.needed != 2 or not self.used:
             return None
         used = self.used
         if len(used) > 3 and used[0].is_id and not used[1].is_numeric:
             used = used[1:]
         texts = [column for column in used if not column.is_numeric]
+        label = texts[0] if len(texts) == 1 else used[0]
         if len(self.named) == 1:
             label = self.named[0]
-        elif used:
-            label = texts[0] if len(texts) == 1 else used[0]
-        else:
-            return None
         counts = [column for column in used if column is not label]
         if len(self.named) > 1:
             if label in self.named or not all(column.is_numeric for column in self.named):

@@ -14,17 +14,17 @@ from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, Column, descr
 from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions
 
-HEAD_ROWS = 1000
-HEAD_CELLS = 50_000
-FEWEST_HEAD_ROWS = 40
-MOST_TITLE_ROWS = 30
+HEAD_ROWS = 1000  # every guess is made from these: enough to see labels repeat, and quick to parse
+HEAD_CELLS = 50_000  # cuts the head of a wide file short
+FEWEST_HEAD_ROWS = 40  # reaches past the most title rows
+MOST_TITLE_ROWS = 30  # a generous guess at an export's preamble
 YEAR = re.compile(r"(19|20)\d\d")
 RULE = re.compile(r"([:+]?[-=][-=+]{2,}:?)?")  # under a Markdown or database header; "+++" is a grade
 UNIT = re.compile(r"[(\[].*[)\]]|-?")
 
 
-def find_header(grid: Grid, head: list[Row], options: ReadOptions) -> Header:
-    line = grid.fixed_header or options.header
+def find_header(grid: Grid, head: list[Row]) -> Header:
+    line = grid.fixed_header or grid.options.header
     if line:
         index = next((index for index, row in enumerate(head) if row.line == line), None)
         if index is None:
@@ -36,14 +36,11 @@ def find_header(grid: Grid, head: list[Row], options: ReadOptions) -> Header:
         return _no_header(head, start)
     numeric = _numeric_columns(head[start:])
     index = _past_details(head, start, numeric)
-    named = _row_with_names(head, options)
-    if (
-        named is not None
-        and not _has_names(head[index], options)
-        and _is_header(head[named], head[named + 1 :], numeric)
-    ):
+    has_names = _has_names(head[index], grid.options)
+    named = next((at for at, row in enumerate(head[:MOST_TITLE_ROWS]) if _has_names(row, grid.options)), None)
+    if not has_names and named is not None and _is_header(head[named], head[named + 1 :], numeric):
         return _header_at(head, named)
-    is_header = _has_names(head[index], options) or _is_header(head[index], head[index + 1 :], numeric)
+    is_header = has_names or _is_header(head[index], head[index + 1 :], numeric)
     adjoining = index > 0 and head[index - 1].line == head[index].line - 1
     if adjoining and (is_header is False or (is_header is None and len(head[index - 1].filled) > 1)):
         return _header_at(head, index - 1)  # too short for its rows, which is better refused than skipped
@@ -112,10 +109,6 @@ def _has_names(row: Row, options: ReadOptions) -> bool:
     return bool(names) and names <= set(map(fold, row.cells))
 
 
-def _row_with_names(head: list[Row], options: ReadOptions) -> int | None:
-    return next((index for index, row in enumerate(head[:MOST_TITLE_ROWS]) if _has_names(row, options)), None)
-
-
 def _repeats(rows: list[Row]) -> bool:
     cells = [row.cell(column) for row in rows for column in row.filled]
     return len(set(cells)) <= len(cells) * 0.75
@@ -168,7 +161,7 @@ def _are_column_labels(numbers: list[str]) -> bool | None:
     return True if years or evenly_spaced or ordered else None
 
 
-def read_head(grid: Grid, options: ReadOptions, *, forgiving: bool = False) -> list[Row]:
+def read_head(grid: Grid, *, forgiving: bool = False) -> list[Row]:
     """The first rows. If `forgiving`, a fault in the file only cuts them short."""
     head: list[Row] = []
     size = cells = 0
@@ -176,7 +169,7 @@ def read_head(grid: Grid, options: ReadOptions, *, forgiving: bool = False) -> l
         with closing(grid.rows()) as rows:
             for row in rows:
                 head.append(row)
-                if row.line > (options.header or 0):
+                if row.line > (grid.options.header or 0):
                     size, cells = size + 1, cells + len(row.cells)
                 if size >= HEAD_ROWS or (cells >= HEAD_CELLS and size >= FEWEST_HEAD_ROWS):
                     break
@@ -188,9 +181,9 @@ def read_head(grid: Grid, options: ReadOptions, *, forgiving: bool = False) -> l
     return head
 
 
-def settled_header(grid: Grid, options: ReadOptions) -> tuple[Header, list[Column]]:
+def settled_header(grid: Grid) -> tuple[Header, list[Column]]:
     """The header and columns, with the faults of the head refused before anything is guessed from it."""
-    header = find_header(grid, read_head(grid, options), options)
+    header, chosen_line = find_header(grid, read_head(grid)), grid.options.header
     if not header.body and grid.fixed_header:
         raise grid.refusal("there are no rows in it. Save or export the data again.")
     if not header.body:
@@ -202,12 +195,12 @@ def settled_header(grid: Grid, options: ReadOptions) -> tuple[Header, list[Colum
         message = f"it could be the header or data. Choose the header line {header.line}, or 0 for none."
         raise grid.refusal(message, "header", line=header.line)
     columns = describe_columns(header)
-    if header.skipped and not options.header:
+    if header.skipped and not chosen_line:
         skipped = counted(header.skipped, "line")
         grid.note(f"skipped {skipped} of titles or units above the data.", severity="routine")
-    if options.header is None and not header.line:
+    if chosen_line is None and not header.line:
         grid.note("found no header. If the first line is one, choose it as the header line.", "header")
-    elif options.header is None and not grid.fixed_header and not any(c.is_numeric for c in columns):
+    elif chosen_line is None and not grid.fixed_header and not any(c.is_numeric for c in columns):
         cure = "If it is data, choose the header line 0, for none."
         grid.note(f"took line {header.line} for the header. {cure}", "header", severity="routine")
     return header, columns
