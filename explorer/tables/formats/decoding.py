@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain
 
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid
@@ -61,12 +61,13 @@ def utf8_pieces(grid: Grid, is_gzip: bool) -> Iterator[bytes]:
         raise grid.refusal(NO_TABLE)
     encoding = chosen or "ascii"
     decoder = _decoder(encoding, grid)
-    for piece, following in pairwise(chain([first], pieces, [b"", b""])):
+    for piece in chain([first], pieces, [b""]):
         if not chosen and encoding == "ascii":
             if piece.isascii() and b"\0" not in piece:  # the same in every candidate, so the choice can wait
                 yield piece
                 continue
-            encoding = _detected(piece + following, grid)  # a piece can end within a letter
+            piece += next(pieces, b"")  # it may have ended within its first accented letter
+            encoding = _detected(piece, grid)
             decoder = _decoder(encoding, grid)
         try:
             yield decoder.decode(piece, final=not piece).encode().removeprefix(codecs.BOM_UTF8)
