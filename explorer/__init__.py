@@ -9,7 +9,7 @@ from explorer.simulation.truths.families import family, reference
 from explorer.testers.planner import plan
 from explorer.testers.tester import Stage, Tester, Verdict
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.experiment_file import load
+from explorer.workspace.loading import load
 
 __all__ = [
     "Estimate",

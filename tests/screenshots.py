@@ -5,16 +5,16 @@ import tempfile
 
 from PySide6.QtTest import QTest
 
-from explorer.gui import application
+from explorer.gui import qt
 from explorer.workspace import resources
 
 
 def main():
-    application.offscreen()
+    qt.offscreen()
+    from explorer.gui.menus import window_with_menus
     from explorer.gui.runner import Runner
-    from explorer.gui.window import Window
 
-    window = Window(Runner())
+    window = window_with_menus(Runner())
     window.tour.end()
     window.showNormal()
     window.resize(1280, 720)
@@ -26,7 +26,7 @@ def main():
         window.grab().save(str(resources.FOLDER / "manual" / f"{name}.png"))
 
     capture("explore")
-    window.model.open_sample(resources.SAMPLES[2])
+    window.model.open_example(resources.EXAMPLE_DATA[2])
     capture("your-data")
     window.close()
 

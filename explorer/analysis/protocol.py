@@ -1,19 +1,20 @@
 """All that two labs must share, and no data."""
 
-import hashlib
-import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from explorer.analysis import saved_plan
-from explorer.common import checks, documents, writing
+from explorer.common import checks, writing
+from explorer.common.documents import require
+from explorer.common.errors import InputError
 from explorer.tables.dataset import Reference
 from explorer.testers.tester import Tester, Verdict, check_tester
-from explorer.testers.thresholds import CriticalValue, FixedThreshold
-from explorer.workspace.experiment import FROM_FILE
+from explorer.testers.thresholds import CriticalValue
+
+FROM_FILE = "file"  # in an experiment, the reference that came with labels of its own
 
 
 @dataclass(frozen=True)
@@ -23,72 +24,78 @@ class Protocol:
     tester: Tester
     seed: int
     reference: Reference | None = None
+    order_is_lost: bool = field(default=False, repr=False)  # see `protocol_file`
 
     def __post_init__(self) -> None:
         check_tester(self.tester)
         object.__setattr__(self, "seed", checks.seed(self.seed))
         if self.tester.kind.has_reference and self.reference is None:
-            probabilities = self.tester.statistic.domain.reference.tolist()
+            probabilities = self.tester.domain.reference.tolist()
             labels = tuple(str(number) for number, _ in enumerate(probabilities, 1))
             object.__setattr__(self, "reference", Reference(labels, tuple(probabilities)))
 
     def test(self, *counts: Any) -> Verdict:
+        if self.order_is_lost:
+            raise InputError(
+                "This protocol's file had its keys sorted, which lost the order of the reference's labels. "
+                "Use the file as it was first saved, or test data that has labels.",
+                "counts",
+            )
         return self.tester.test(*counts, seed=self.seed)
 
     def settings(self) -> dict[str, Any]:
         """The fields of an experiment that plans likewise."""
-        tester, law, shape = self.tester, self.tester.laws[-1], self.tester.statistic.domain.shape
-        found = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho")}
-        found |= dict(zip(("n1", "n2") if len(shape) == 2 else ("n",), shape, strict=True))
-        found |= {"repetitions": None} | dict(tester.options) | {"seed": self.seed, "solve_for": "rows"}
-        found["threshold"] = law.value if isinstance(law, FixedThreshold) else None
-        if isinstance(law, CriticalValue):
-            found["alpha"] = law.alpha
-        if self.reference:
-            found |= {"reference": FROM_FILE, "reference_file": self.reference}
-        return found
+        tester = self.tester
+        settings = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho")}
+        settings |= dict(zip(tester.kind.size_names, tester.domain.shape, strict=True))
+        settings |= {"repetitions": None} | dict(tester.options) | {"seed": self.seed, "solve_for": "rows"}
+        settings["threshold"] = tester.fixed_threshold
+        return settings | (
+            {"reference": FROM_FILE, "reference_file": self.reference} if self.reference else {}
+        )
 
     def save(self, path: Path | str) -> None:
         writing.write_text(Path(path), self.text())
 
     def text(self) -> str:
-        content = self._content()
-        return documents.json_text(
-            documents.stamped("protocol", {"fingerprint": _fingerprint(content)} | content)
-        )
+        from explorer.analysis.protocol_file import FORMAT
+
+        return FORMAT.text(self._saved)
 
     def fingerprint(self) -> str:
         """Equal for equal protocols, so that labs can compare theirs at a glance."""
-        return _fingerprint(self._content())
+        return str(self._saved.fingerprint)
 
-    def _content(self) -> dict[str, Any]:
+    @cached_property
+    def _saved(self) -> Any:
+        from explorer.analysis.protocol_file import SavedProtocol
+        from explorer.analysis.saved_plan import reference_entries
+
         pairs = zip(self.tester.laws, self.tester.thresholds(self.seed), strict=True)
-        # χ²'s threshold depends on how many categories the data shows.
-        thresholds = [None if isinstance(law, CriticalValue) else value for law, value in pairs]
-        shared = {"seed": self.seed, "thresholds": thresholds}
-        return (
-            shared
-            | saved_plan.tester_record(self.tester)
-            | {"reference": saved_plan.reference_record(self.reference)}
+        shares, order = reference_entries(self.reference)
+        saved = SavedProtocol.of(
+            self.tester,
+            fingerprint="",
+            seed=self.seed,
+            # χ²'s threshold depends on how many categories the data shows.
+            thresholds=[None if isinstance(law, CriticalValue) else value for law, value in pairs],
+            reference=shares,
+            reference_order=None if self.order_is_lost else order,
         )
+        saved.fingerprint = saved.digest()
+        return saved
 
     @classmethod
     def recorded(cls, content: dict[str, Any]) -> "Protocol":
-        fingerprint = content.pop("fingerprint")
-        found = _fingerprint(content)
-        reference = saved_plan.recorded_reference(content["reference"])
-        tester = saved_plan.recorded_tester(content, reference.probabilities if reference else None)
-        protocol = cls(tester, content["seed"], reference)
-        documents.require(fingerprint == found, "it was changed after it was saved")
-        written, derived = (np.array(each["thresholds"], float) for each in (content, protocol._content()))
-        documents.require(np.allclose(written, derived, 1e-12, 0, True), "its thresholds are not its seed's")
+        """From the JSON object of a protocol's file."""
+        from explorer.analysis.protocol_file import FORMAT
+        from explorer.analysis.saved_plan import saved_reference
+
+        saved = FORMAT.parse(content)
+        reference = saved_reference(saved.reference, saved.reference_order)
+        tester = saved.tester(reference and reference.probabilities)
+        require(saved.fingerprint == saved.digest(), "It was changed after it was saved.")
+        protocol = cls(tester, saved.seed, reference, bool(reference) and saved.reference_order is None)
+        written, derived = (np.array(each.thresholds, float) for each in (saved, protocol._saved))
+        require(np.allclose(written, derived, 1e-12, 0, True), "Its thresholds are not its seed's.")
         return protocol
-
-
-def _fingerprint(content: dict[str, Any]) -> str:
-    # Through floats and back, since other JSON tools write 1.0 as 1.
-    plain = json.loads(
-        json.dumps(content),
-        parse_float=lambda text: int(float(text)) if float(text).is_integer() else float(text),
-    )
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:12]

@@ -1,86 +1,103 @@
-"""Testers and references as plain JSON values. Reading one back never plans."""
+"""The part of a saved file that holds a tester. Reading one back never plans."""
 
-import math
+import sys
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
+from msgspec import Meta, Struct, structs
 
 from explorer.common import checks
 from explorer.common.documents import NewerFile, require
 from explorer.tables.dataset import Reference
-from explorer.testers.planner import checked_domain
-from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO
-from explorer.testers.properties.registry import PROPERTIES
+from explorer.testers.planning.search import MAX_ROWS
+from explorer.testers.properties.registry import property_named
 from explorer.testers.tester import Tester
-from explorer.testers.thresholds import CriticalValue, FixedThreshold, RandomThreshold, ThresholdLaw
+from explorer.testers.thresholds import CriticalValue, FixedThreshold, RandomThreshold
 
-_LAWS = {RandomThreshold: "random", FixedThreshold: "fixed", CriticalValue: "chi-square"}
-
-
-def tester_record(tester: Tester) -> dict[str, Any]:
-    statistic = tester.statistic
-    return {
-        "property": tester.property,
-        "method": tester.method,
-        "n": list(statistic.domain.shape),
-        "epsilon": tester.epsilon,
-        "rho": tester.rho,
-        "promised_rho": tester.promised_rho,
-        "rows": tester.rows,
-        "statistic": {
-            "name": statistic.name,
-            "version": statistic.version,
-            "constants": statistic.constants(),
-        },
-        "threshold_laws": [{"kind": _LAWS[type(law)]} | asdict(law) for law in tester.laws],
-    }
+Number = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]  # which NaN is not
+Share = Annotated[float, Meta(gt=0, le=1)]
 
 
-def recorded_tester(record: dict[str, Any], reference: Any) -> Tester:
-    kind = PROPERTIES[checks.choice(record["property"], "property", PROPERTIES)]
-    method = kind.methods[checks.choice(record["method"], "method", kind.methods)]
-    name, version, constants = (record["statistic"][key] for key in ("name", "version", "constants"))
-    if version > method.statistic.version:
-        raise NewerFile(f"The file uses version {version} of its statistic")
-    require((name, version) == (method.statistic.name, method.statistic.version), "its statistic is unknown")
-    for key, value in constants.items():
-        if key in method.options:
-            constants[key] = checks.whole(value, key, key, 1, 10**9)
-        else:
-            constants[key] = checks.number(value, key, key, 1e-9, 1e9)
-    fewest = 2 * method.row_step(**{key: constants[key] for key in method.options})
-    rows = checks.whole(record["rows"], "rows", "the number of rows", fewest, MAX_ROWS)
-    statistic = method.statistic(checked_domain(kind, record["n"], reference), rows, **constants)
-    laws = tuple(map(_law, record["threshold_laws"]))
-    require(len(laws) == len(statistic.stages), "it needs one threshold law for each stage")
-    epsilon = checks.number(record["epsilon"], "epsilon", "epsilon", MIN_EPSILON, 1)
-    rho = checks.number(record["rho"], "rho", "rho", MIN_RHO, MAX_RHO)
-    promised = record["promised_rho"]
-    promised = promised if promised is None else checks.number(promised, "rho", "promised_rho", 0, MAX_RHO)
-    options = tuple((key, constants[key]) for key in method.options)
-    return Tester(kind.name, record["method"], epsilon, rho, promised, statistic, laws, options)
+class SavedRandom(Struct, tag="random", tag_field="kind"):
+    knots: tuple[Number, ...]
+    levels: tuple[Number, ...]
+
+    def __post_init__(self) -> None:
+        rises = len(self.knots) == len(self.levels) > 1 and (np.diff([self.knots, self.levels]) > 0).all()
+        require(rises and (self.levels[0], self.levels[-1]) == (0, 1), "The law does not rise from 0 to 1")
 
 
-def _law(record: dict[str, Any]) -> ThresholdLaw:
-    kind = checks.choice(record["kind"], "threshold law", list(_LAWS.values()))
-    if kind == "chi-square":
-        return CriticalValue(checks.alpha(record["alpha"]))
-    if kind == "fixed":
-        require(math.isfinite(record["value"]), "its threshold is no number")
-        return FixedThreshold(float(record["value"]))
-    knots, levels = (tuple(map(float, record[key])) for key in ("knots", "levels"))
-    rising = np.isfinite([knots, levels]).all() and (np.diff([knots, levels]) > 0).all()
-    require(rising and (levels[0], levels[-1]) == (0, 1), "its threshold law does not rise from 0 to 1")
-    return RandomThreshold(knots, levels)
+class SavedFixed(Struct, tag="fixed", tag_field="kind"):
+    value: Number
 
 
-def reference_record(reference: Reference | None) -> dict[str, float] | None:
-    return dict(zip(reference.labels, reference.probabilities, strict=True)) if reference else None
+class SavedCritical(Struct, tag="chi-square", tag_field="kind"):
+    alpha: Share
 
 
-def recorded_reference(record: dict[str, float] | None) -> Reference | None:
-    if record is None:
+_LAWS: dict[type, type] = {
+    SavedRandom: RandomThreshold,
+    SavedFixed: FixedThreshold,
+    SavedCritical: CriticalValue,
+}
+_SAVED_LAWS = {law: saved for saved, law in _LAWS.items()}
+
+
+class SavedStatistic(Struct):
+    name: str
+    version: int
+    constants: dict[str, Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=1e9)]]
+
+
+class SavedPlan(Struct):
+    property: str
+    method: str
+    n: tuple[int, ...]
+    epsilon: Share
+    rho: Share
+    promised_rho: Share | None
+    rows: Annotated[int, Meta(le=MAX_ROWS)]
+    statistic: SavedStatistic
+    threshold_laws: list[SavedRandom | SavedFixed | SavedCritical]
+
+    @classmethod
+    def of(cls, tester: Tester, **more: Any) -> Any:
+        statistic = SavedStatistic(
+            tester.statistic.name, tester.statistic.version, tester.statistic.constants()
+        )
+        laws = [_SAVED_LAWS[type(law)](**asdict(law)) for law in tester.laws]
+        asked = tester.property, tester.method, tester.domain.shape, tester.epsilon, tester.rho
+        return cls(*asked, tester.promised_rho, tester.rows, statistic, laws, **more)
+
+    def tester(self, reference: Any) -> Tester:
+        kind, saved = property_named(self.property), self.statistic
+        method = kind.method(self.method)
+        if saved.version > method.statistic.version:
+            raise NewerFile(f"The file uses version {saved.version} of its statistic")
+        known = method.statistic.name, method.statistic.version
+        require((saved.name, saved.version) == known, "Its statistic is unknown.")
+        laws = tuple(_LAWS[type(law)](**structs.asdict(law)) for law in self.threshold_laws)
+        require(len(laws) == len(method.statistic.stages), "It needs one threshold law for each stage.")
+        options = method.checked_options(saved.constants | asdict(laws[-1]))
+        require(self.rows >= 2 * method.row_step(**dict(options)), "It has too few rows.")
+        statistic = method.statistic(kind.domain(self.n, reference), self.rows, **saved.constants)
+        return Tester(
+            kind.name, method.name, self.epsilon, self.rho, self.promised_rho, statistic, laws, options
+        )
+
+
+def reference_entries(reference: Reference | None) -> tuple[Any, Any]:
+    """Each label's probability, and the labels' order, which a JSON object does not keep."""
+    if reference is None:
+        return None, None
+    return dict(zip(reference.labels, reference.probabilities, strict=True)), reference.labels
+
+
+def saved_reference(shares: dict[str, float] | None, order: tuple[str, ...] | None) -> Reference | None:
+    if shares is None:
         return None
-    checks.probabilities(list(record.values()), "reference")
-    return Reference(tuple(record), tuple(map(float, record.values())))
+    labels = order or tuple(shares)
+    require(sorted(labels) == sorted(shares), "Its reference and the order of the labels do not match.")
+    checks.probabilities(list(shares.values()), "reference")
+    return Reference(labels, tuple(shares[label] for label in labels))

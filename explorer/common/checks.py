@@ -10,6 +10,7 @@ from explorer.common.arrays import Floats, Ints
 from explorer.common.errors import InputError
 
 ALPHAS = 1e-12, 0.999
+MAX_CATEGORIES = 1_000_000
 MAX_TOTAL = 2**53  # beyond this, floats no longer hold every whole number
 
 
@@ -29,8 +30,17 @@ def whole(value: Any, field: str, words: str, low: int, high: float = math.inf) 
     return int(value)
 
 
+def within(value: Any, field: str, words: str, limits: tuple[Any, Any]) -> Any:
+    """A whole number if the lower limit is an int."""
+    return (whole if isinstance(limits[0], int) else number)(value, field, words, *limits)
+
+
 def seed(value: Any) -> int:
     return whole(value, "seed", "The seed", 0)
+
+
+def categories(value: Any) -> int:
+    return whole(value, "n", "The number of categories n", 2, MAX_CATEGORIES)
 
 
 def alpha(value: Any) -> float:

@@ -1,33 +1,50 @@
-"""Versioned JSON files: written atomically, and read with a clear message for whatever is wrong."""
+"""Versioned JSON files. Each format has one schema, and a chain of migrations that leads up to it."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from explorer.common.errors import InputError
 
 PRODUCT = "replicable-explorer"
-VERSIONS = {"experiment": 1, "protocol": 1}
 MOST_BYTES = 500 * 2**20
+Document = dict[str, Any]
 
 
-def stamped(kind: str, content: dict[str, Any]) -> dict[str, Any]:
-    return {"format": f"{PRODUCT} {kind}", "version": VERSIONS[kind]} | content
+@dataclass(frozen=True)
+class Format:
+    name: str
+    schema: type  # a msgspec.Struct, of the newest version
+    migrations: tuple[Callable[[Document], Document], ...]  # the first takes version 1 to version 2
 
+    def text(self, saved: Any) -> str:
+        """One entry a line, which keeps long lists from burying the settings."""
+        import msgspec
 
-def json_text(document: dict[str, Any]) -> str:
-    """One entry a line, which keeps long lists from burying the settings."""
-    entries = (
-        f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
-        for key, value in document.items()
-    )
-    return "{\n" + ",\n".join(entries) + "\n}\n"
+        stamp = {"format": f"{PRODUCT} {self.name}", "version": len(self.migrations) + 1}
+        entries = (
+            f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
+            for key, value in (stamp | msgspec.to_builtins(saved)).items()
+        )
+        return "{\n" + ",\n".join(entries) + "\n}\n"
+
+    def parse(self, document: Document) -> Any:
+        import msgspec
+
+        version = document.get("version", 1)
+        require(type(version) is int and version > 0, "It has no valid version.")
+        if version > len(self.migrations) + 1:
+            raise NewerFile(f"The file is in version {version} of the {self.name} format")
+        for migrate in self.migrations[version - 1 :]:
+            document = migrate(document)
+        return msgspec.convert(document, self.schema)
 
 
 def is_document(path: Path) -> bool:
-    """Whether the file is meant as an experiment or a protocol, and not as data."""
+    """Whether the file is meant as one of this program's, and not as data."""
     if path.suffix.lower() == ".json" or not path.is_file():
         return path.suffix.lower() == ".json"
     try:
@@ -37,8 +54,7 @@ def is_document(path: Path) -> bool:
         return False
 
 
-def read_document(path: Path) -> tuple[str, dict[str, Any]]:
-    """The kind of the file, and its content."""
+def read_document(path: Path) -> Any:
     try:
         if path.stat().st_size > MOST_BYTES:
             raise InputError(
@@ -48,22 +64,7 @@ def read_document(path: Path) -> tuple[str, dict[str, Any]]:
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
     with undamaged(path.name):
-        document = json.loads(content)
-    kinds = [
-        kind
-        for kind in VERSIONS
-        if isinstance(document, dict) and document.get("format") == f"{PRODUCT} {kind}"
-    ]
-    if not kinds:
-        raise InputError(
-            f"{path.name} is neither an experiment nor a protocol. Choose a file that this program saved."
-        )
-    version = document.get("version")
-    if type(version) is int and version > VERSIONS[kinds[0]]:
-        raise NewerFile(f"{path.name} is in version {version} of the {kinds[0]} format")
-    with undamaged(path.name):
-        require(type(version) is int and version > 0, "it has no valid version")
-    return kinds[0], {key: value for key, value in document.items() if key not in ("format", "version")}
+        return json.loads(content)
 
 
 class NewerFile(InputError):
@@ -73,7 +74,7 @@ class NewerFile(InputError):
 
 def require(condition: Any, cause: str) -> None:
     if not condition:
-        raise ValueError(cause)
+        raise InputError(cause)
 
 
 @contextmanager
@@ -84,7 +85,5 @@ def undamaged(name: str) -> Iterator[None]:
     except NewerFile:
         raise
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
-        cause = f"the entry {error} is missing" if isinstance(error, KeyError) else str(error).split(". ")[0]
-        raise InputError(
-            f"{name} is damaged: {cause.rstrip('.')}. Use another copy, or make it again."
-        ) from error
+        cause = error if isinstance(error, InputError) else f"Its content makes no sense ({error})."
+        raise InputError(f"{name} is damaged. {cause} Use another copy, or make it again.") from error

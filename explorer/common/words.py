@@ -46,3 +46,7 @@ def percent(share: float) -> str:
 
 def written(shape: Shape) -> str:
     return " × ".join(f"{size:,}" for size in shape)
+
+
+def in_a_line(values: dict[str, str]) -> str:
+    return "; ".join(f"{name}: {value}" for name, value in values.items())

@@ -1,17 +1,15 @@
 """One self-contained HTML file for a verdict. Every text in it is escaped."""
 
 import base64
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
 from explorer.analysis.analysis import Analysis
+from explorer.analysis.plan_wording import SEED_WARNING, promised
 from explorer.common.words import when, written
-from explorer.views import wording
 from explorer.views.view import View, cell_text
 
 SHOWN_CATEGORIES = 20
-FLAG = re.compile(r" \(--[^)]*\)")  # notes name flags, which mean nothing to a report's reader
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 60rem;
        margin: 2rem auto; padding: 0 1rem }
@@ -34,7 +32,7 @@ def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
     parts = [
         _tag("h1", analysis.sentence()),
         _tag("p", view.detail),
-        *(_tag("p", f"Note: {FLAG.sub('', each)}") for each in analysis.warnings()),
+        *(_tag("p", f"Note: {note.text}") for note in analysis.warnings()),
         *images,
         _tag("h2", "The categories that contribute most"),
         _table(view.table.columns, view.table.rows[:SHOWN_CATEGORIES]),
@@ -45,7 +43,7 @@ def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
         _tag("h2", "Methods"),
         _tag("blockquote", methods_paragraph(analysis)),
         _tag("h2", "Protocol"),
-        _tag("p", f"To repeat the test, save this text as a JSON file and open it. {wording.SEED_WARNING}"),
+        _tag("p", f"To repeat the test, save this text as a JSON file and open it. {SEED_WARNING}"),
         _tag("pre", analysis.protocol.text()),
     ]
     title = _tag("title", f"Replicable test of {analysis.protocol.tester.property}")
@@ -69,13 +67,13 @@ def what_was_read(analysis: Analysis) -> list[str]:
             f"{reading.name} ({reading.format}{sheet}; {header}): {reading.rows:,} observations of "
             f"{columns}{counts}{groups}; {reading.left_out:,} left out."
         )
-    return [*lines, analysis.domain_note]
+    return [*lines, analysis.domain_note.text]
 
 
 def methods_paragraph(analysis: Analysis) -> str:
     tester, verdict = analysis.protocol.tester, analysis.verdict
     opening = (
-        f"We tested {tester.property} on {written(tester.statistic.domain.shape)} categories with Replicable "
+        f"We tested {tester.property} on {written(tester.domain.shape)} categories with Replicable "
         f"Explorer (statistic: {tester.statistic.name}, version {tester.statistic.version})."
     )
     if tester.promised_rho is not None:
@@ -84,7 +82,7 @@ def methods_paragraph(analysis: Analysis) -> str:
             f"random from a shared seed ({verdict.seed}; protocol {analysis.protocol.fingerprint()}). The "
             f"test was planned for the worst case at a tolerance of ε = {tester.epsilon:.3g} in total "
             "variation distance, so that the chance of different verdicts on two independent data sets, "
-            f"and each error rate, is at most ρ = {wording.promise(tester):.3g} on average over seeds."
+            f"and each error rate, is at most ρ = {promised(tester):.3g} on average over seeds."
         )
     return f"{opening} {analysis.rows_sentence()} {analysis.reason()} {analysis.sentence()}"
 

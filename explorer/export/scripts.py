@@ -6,26 +6,40 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.analysis import Analysis
+from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
 from explorer.testers.tester import Tester
-from explorer.testers.thresholds import CriticalValue, FixedThreshold
-from explorer.workspace.experiment import FROM_FILE, OWN, Experiment
+from explorer.views.view import View
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import OWN
 
 
-def for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path | None) -> str:
+def script(view: View, saved_as: Path | None) -> str:
+    """`saved_as` is the open experiment's file or, for a verdict, the protocol's."""
+    match view.subject:
+        case Analysis() as analysis:
+            return _for_verdict(analysis, saved_as)
+        case (HardInstance() as instance, nearby):
+            return _for_instance(instance, nearby)
+        case dict() as runs:
+            return _for_simulation(view.experiment, runs, saved_as)
+    return _script(
+        _tester(view.experiment, saved_as), "print(tester.rows, tester.epsilon, tester.promised_rho)"
+    )
+
+
+def _for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path | None) -> str:
     """`runs` holds the runs so far of the tester's method, and then of its rival's."""
     if experiment.family == OWN:
         truth = repr([each.tolist() for each in experiment.truth])
     else:
-        marginals = {"marginals": experiment.marginals} if experiment.kind.variables == 2 else {}
+        marginals = {"marginals": experiment.marginals} if experiment.has_marginals else {}
         truth = _call(
             "family", repr(experiment.family), "tester", repr(experiment.true_distance), **marginals
         )
     (_, own_runs), (method, rival_runs) = runs.items()
-    rival = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")} | {
-        "method": method
-    }
-    rival |= {"alpha": experiment.alpha} if method == "classical" else {}
+    rival = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")}
+    rival |= {"method": method} | experiment.edited(method=method).options()
     return _script(
         _tester(experiment, saved_as),
         f"rival = {_plan(experiment, rival)}",
@@ -37,24 +51,19 @@ def for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path 
     )
 
 
-def for_plan(experiment: Experiment, saved_as: Path | None) -> str:
-    return _script(_tester(experiment, saved_as), "print(tester.rows, tester.epsilon, tester.promised_rho)")
-
-
-def for_instance(instance: HardInstance, nearby: float, saved_as: Path | None) -> str:
+def _for_instance(instance: HardInstance, nearby: float) -> str:
     values = {name: getattr(instance, name) for name in ("n", "m", "epsilon", "xi")}
     hard = _call("hard_instance", repr(instance.property), **values)
     return _script(f"hard = {hard}", f"print(hard.spectral_gap, hard.information({nearby!r}))")
 
 
-def for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
-    protocol, law = analysis.protocol, analysis.protocol.tester.laws[-1]
+def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
+    protocol = analysis.protocol
     tester, first = protocol.tester, analysis.counts[0]
     arguments: dict[str, Any] = {name: getattr(tester, name) for name in ("epsilon", "rho", "method")}
     arguments |= (
         {"reference": list(protocol.reference.probabilities)} if protocol.reference else {"n": tester.n}
     )
-    arguments |= {"alpha": law.alpha} if isinstance(law, CriticalValue) else {}
     arguments |= dict(tester.options)
     made = _loaded(protocol_file) if protocol_file else _call("plan", repr(tester.property), **arguments)
     if first.ndim == 2:
@@ -73,12 +82,7 @@ def _tester(experiment: Experiment, saved_as: Path | None) -> str:
 
 
 def _alike(first: Tester, second: Tester) -> bool:
-    same_kind = isinstance(first.laws[-1], FixedThreshold) == isinstance(second.laws[-1], FixedThreshold)
-    return (
-        same_kind
-        and first.rows == second.rows
-        and np.allclose(first.thresholds(0), second.thresholds(0), 1e-9)
-    )
+    return first.rows == second.rows and np.allclose(first.thresholds(0), second.thresholds(0), 1e-9)
 
 
 def _loaded(path: Path) -> str:

@@ -1,97 +1,31 @@
-"""Starts Qt, which is imported late so that the command line works without it and the worker starts first."""
+"""Runs the window. Qt is imported late, so that the worker starts first."""
 
-import ctypes
 import gc
-import os
 import signal
 import sys
 from pathlib import Path
-from typing import Any
 
 from explorer.common.errors import InputError
-from explorer.common.words import NAME
-
-# Qt's own message for a missing library blames the wrong one, and then it aborts.
-X11_PACKAGES = {
-    "libxcb-cursor.so.0": "libxcb-cursor0",
-    "libxcb-icccm.so.4": "libxcb-icccm4",
-    "libxcb-keysyms.so.1": "libxcb-keysyms1",
-    "libxcb-shape.so.0": "libxcb-shape0",
-    "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
-}
-QT_PACKAGES = "libegl1 libgl1 libxkbcommon0 libdbus-1-3 libfontconfig1 libglib2.0-0"
+from explorer.gui import qt
 
 
 def run(file: Path | None) -> int:
     if file and not file.exists():
         raise InputError(f"There is no file {file}. Check the path, or use a command: test, plan or render.")
     if sys.platform == "linux":
-        _check_display()
-    application = _application()
+        qt.check_display()
+    application = qt.started()
     from explorer.gui.runner import Runner
 
     runner = Runner()
     runner.launch()  # it loads NumPy and SciPy while this process loads pyqtgraph
-    from explorer.gui.window import Window
+    from explorer.gui.menus import window_with_menus
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = Window(runner)
+    window = window_with_menus(runner)
     sys.excepthook = window.show_exception
     window.show()
     gc.freeze()  # or each full collection walks over all the libraries, and a drag stutters
     if file:
         window.documents.open([file])
     return int(application.exec())
-
-
-def offscreen() -> None:
-    """Lets figures be drawn without a display."""
-    if sys.platform == "linux":
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    _application()
-
-
-def _application() -> Any:
-    try:
-        from PySide6.QtWidgets import QApplication
-    except ImportError as error:
-        raise InputError(
-            f"Qt cannot be loaded ({error}). On Debian or Ubuntu, install: {QT_PACKAGES}."
-        ) from error
-    application = QApplication.instance() or QApplication(["replicable-explorer"])
-    application.setOrganizationName("replicable-explorer")
-    application.setApplicationName(NAME)
-    return application
-
-
-def _check_display() -> None:
-    platform = os.environ.get("QT_QPA_PLATFORM") or (
-        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    )
-    if platform != "xcb":
-        return
-    missing = [package for library, package in X11_PACKAGES.items() if not _loads(library)]
-    if missing and os.environ.get("DISPLAY"):
-        raise InputError(
-            f"The window needs more libraries. On Debian or Ubuntu, install: {' '.join(missing)}."
-        )
-    if missing or not _reaches_display():
-        raise InputError(
-            "There is no display for the window (DISPLAY is unset or wrong). Start it from a desktop or "
-            "under xvfb-run, or use the commands test, plan and render, which need none."
-        )
-
-
-def _reaches_display() -> bool:
-    xcb = ctypes.CDLL("libxcb.so.1")
-    xcb.xcb_connect.restype = ctypes.c_void_p
-    # Left open: a server that loses its only client resets, and refuses the next one meanwhile.
-    return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
-
-
-def _loads(library: str) -> bool:
-    try:
-        ctypes.CDLL(library)
-    except OSError:
-        return False
-    return True

@@ -7,15 +7,15 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from explorer.analysis.protocol import Protocol
+from explorer.analysis.protocol import FROM_FILE, Protocol
 from explorer.common.errors import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.tables import ReadOptions, Source, read_reference
-from explorer.testers.properties.registry import PROPERTIES, Property
+from explorer.testers.properties.base import Property
+from explorer.testers.properties.registry import PROPERTIES
 from explorer.views.data.page import Outcome, Request, judge
-from explorer.workspace.experiment import FROM_FILE
-from explorer.workspace.resources import Sample
+from explorer.workspace.resources import ExampleData
 
 
 class DataModel(QObject):
@@ -50,7 +50,7 @@ class DataModel(QObject):
         self.opened.emit()
         self._show(**changes)
 
-    def open_sample(self, sample: Sample) -> None:
+    def open_example(self, sample: ExampleData) -> None:
         self.clear()
         changes: dict[str, Any] = {"property": sample.property, "epsilon": sample.epsilon}
         if sample.reference:

@@ -7,15 +7,15 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtWidgets import QWidget
 
-from explorer.analysis.protocol import Protocol
+from explorer.analysis.protocol import FROM_FILE, Protocol
 from explorer.common import documents
 from explorer.common.errors import InputError
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.store import Store
 from explorer.tables import Source, read_reference
-from explorer.workspace import experiment_file, resources
-from explorer.workspace.experiment import FROM_FILE, Experiment
+from explorer.workspace import experiment_file, loading, resources
+from explorer.workspace.experiment import Experiment
 
 MOST_RECENT = 8
 
@@ -57,7 +57,7 @@ class Documents(QObject):
         self.opening.emit()
         with dialogs.reporting(self._parent):
             for path in filter(documents.is_document, paths):
-                found = experiment_file.load(path)
+                found = loading.load(path)
                 if isinstance(found, Protocol):
                     self._model.use_protocol(found, path)
                 elif not self.replace(found, path):
@@ -69,7 +69,7 @@ class Documents(QObject):
     def choose_protocol(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open protocol", dialogs.PROTOCOL)[:1]:
             with dialogs.reporting(self._parent):
-                self._model.use_protocol(experiment_file.load_protocol(path), path)
+                self._model.use_protocol(loading.load_protocol(path), path)
                 self.remember(path)
 
     def open_example(self, path: Path) -> None:
@@ -132,7 +132,12 @@ class Documents(QObject):
                 reference = read_reference(Source(path))
                 self._store.edit(reference=FROM_FILE, reference_file=reference)
                 self.noted.emit(
-                    " ".join([f"The reference has {len(reference.labels):,} labels.", *reference.notes])
+                    " ".join(
+                        [
+                            f"The reference has {len(reference.labels):,} labels.",
+                            *(note.text for note in reference.notes),
+                        ]
+                    )
                 )
 
     def keep_state(self) -> bool:
@@ -151,11 +156,11 @@ class Documents(QObject):
 
     def restore_state(self) -> None:
         with suppress(InputError):
-            found, name = experiment_file.load(last_state_file()), str(QSettings().value("path", ""))
+            found, name = loading.load(last_state_file()), str(QSettings().value("path", ""))
             if isinstance(found, Experiment):
                 self._saved = None if QSettings().value("modified", False, bool) else found
                 with suppress(InputError):  # the file may have been changed or removed since
-                    self.path = Path(name) if name and experiment_file.load(name) == found else None
+                    self.path = Path(name) if name and loading.load(name) == found else None
                 self._store.reset(found)
 
     def remember(self, *paths: Path) -> None:

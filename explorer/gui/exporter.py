@@ -7,16 +7,17 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
 from explorer.common import writing
+from explorer.export import scripts
+from explorer.export.csv_text import chart_csv, table_csv
 from explorer.gui import dialogs
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.figure import KINDS, Figure
 from explorer.views.charts import Chart
-from explorer.views.readout import chart_csv, table_csv
 
 
-class Sharing:
+class Exporter:
     """Where a method takes a chart, None stands for the whole page."""
 
     def __init__(
@@ -49,8 +50,8 @@ class Sharing:
 
     def copy_script(self) -> None:
         view = self._page().view
-        if view and view.script:
-            QApplication.clipboard().setText(view.script(self._open_file()))
+        if view and view.subject:
+            QApplication.clipboard().setText(scripts.script(view, self._open_file()))
             self._say("Copied the script.")
 
     def fill_plot_menu(self, menu: QMenu, view: ChartView) -> None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -12,19 +13,24 @@ from explorer.common.words import NAME
 from explorer.gui import dialogs, theme
 from explorer.gui.manual import Manual
 from explorer.gui.pages.live import ExplorePage, LivePage
+from explorer.gui.runner import Runner
+from explorer.gui.window import Window
 from explorer.workspace import resources
-from explorer.workspace.experiment import PAGES
-
-if TYPE_CHECKING:
-    from explorer.gui.window import Window
+from explorer.workspace.settings import PAGES
 
 Key = QKeySequence.StandardKey
 
 
-class Menus:
-    def __init__(self, window: "Window") -> None:
+def window_with_menus(runner: Runner) -> Window:
+    window = Window(runner)
+    Menus(window)
+    return window
+
+
+class Menus(QObject):
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
         self._window = window
-        self.actions: dict[str, QAction] = {}
         for title, fill in (
             ("&File", self._file),
             ("&Edit", self._edit),
@@ -41,11 +47,10 @@ class Menus:
         action.triggered.connect(lambda: act())
         action.setShortcuts([QKeySequence(key) for key in keys])
         self._window.addAction(action)  # so that its shortcut works while the menu bar is hidden
-        self.actions[text.replace("&", "").rstrip("…")] = action
         return action
 
     def _file(self, menu: QMenu) -> None:
-        window, documents, sharing = self._window, self._window.documents, self._window.sharing
+        window, documents, exporter = self._window, self._window.documents, self._window.exporter
         self._add(menu, "&New", window.start_afresh, Key.New)
         self._add(menu, "&Open…", documents.choose, Key.Open)
         recent = menu.addMenu("Open &recent")
@@ -54,19 +59,19 @@ class Menus:
         self._add(menu, "Save &as…", lambda: documents.save(ask=True), "Ctrl+Shift+S")
         self._add(menu, "Save &protocol…", documents.save_protocol)
         menu.addSeparator()
-        self._add(menu, "&Export page…", sharing.save_figure, "Ctrl+E")
+        self._add(menu, "&Export page…", exporter.save_figure, "Ctrl+E")
         plots = menu.addMenu("Export one p&lot")
-        plots.aboutToShow.connect(lambda: sharing.fill_plots_menu(plots))
+        plots.aboutToShow.connect(lambda: exporter.fill_plots_menu(plots))
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 
     def _edit(self, menu: QMenu) -> None:
         window, store = self._window, self._window.store
-        self._add(menu, "&Undo", store.undo, Key.Undo)
-        self._add(menu, "&Redo", store.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self._undo = self._add(menu, "&Undo", store.undo, Key.Undo)
+        self._redo = self._add(menu, "&Redo", store.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         menu.addSeparator()
-        self._add(menu, "&Copy selection, or page as figure", window.sharing.copy, Key.Copy)
-        self._add(menu, "Copy as P&ython", window.sharing.copy_script, "Ctrl+Shift+C")
+        self._add(menu, "&Copy selection, or page as figure", window.exporter.copy, Key.Copy)
+        self._add(menu, "Copy as P&ython", window.exporter.copy_script, "Ctrl+Shift+C")
         self._add(menu, "&Paste data", window.data.paste, Key.Paste)
         menu.addSeparator()
         self._add(menu, "New &seed", window.panel.new_seed.click, "Ctrl+D")
@@ -105,9 +110,7 @@ class Menus:
 
     def _examples(self, menu: QMenu) -> None:
         for path in resources.examples().values():
-            self._add(
-                menu, read_document(path)[1]["title"], partial(self._window.documents.open_example, path)
-            )
+            self._add(menu, read_document(path)["title"], partial(self._window.documents.open_example, path))
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "&Manual", self._show_manual, "F1")
@@ -115,8 +118,8 @@ class Menus:
         self._add(menu, "&About", self._about)
 
     def _enable(self) -> None:
-        self.actions["Undo"].setEnabled(bool(self._window.store.past))
-        self.actions["Redo"].setEnabled(bool(self._window.store.future))
+        self._undo.setEnabled(bool(self._window.store.past))
+        self._redo.setEnabled(bool(self._window.store.future))
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()

@@ -6,6 +6,7 @@ from explorer.analysis.analysis import Analysis
 from explorer.common import writing
 from explorer.export.report import report
 from explorer.gui.plots.figure import Figure, check_suffix
+from explorer.simulation.cache import Cache
 from explorer.views.data.verdict import verdict_view
 from explorer.views.pages import JOBS
 from explorer.views.view import FIRST_STEP, View, finished
@@ -16,7 +17,7 @@ def render(experiment: Experiment, path: Path) -> View:
     check_suffix(path)
     if experiment.page not in JOBS:  # a saved experiment holds no data
         experiment = experiment.edited(page="explore")
-    view = finished(JOBS[experiment.page](experiment))
+    view = finished(JOBS[experiment.page](experiment, Cache()))
     Figure.of_page(view, view.still(FIRST_STEP)).save(path)
     return view
 

@@ -25,7 +25,10 @@ class Theme:
     roles: dict[str, str]
 
     def colour(self, role: str, opacity: float = 1) -> QColor:
-        return _colour(self.roles.get(role) or {"ink": self.text, "": self.muted}[role], opacity)
+        """A method that has no colour of its own borrows one."""
+        return _colour(
+            (self.roles | {"ink": self.text, "": self.muted}).get(role, self.roles["term 0"]), opacity
+        )
 
 
 @cache

@@ -22,8 +22,7 @@ from explorer.common.words import NAME, when
 from explorer.gui import dialogs, theme
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
-from explorer.gui.exporter import Sharing
-from explorer.gui.menus import Menus
+from explorer.gui.exporter import Exporter
 from explorer.gui.pages.data import DataPage
 from explorer.gui.pages.live import BoundsPage, ExplorePage, PlanPage
 from explorer.gui.pages.page import Page
@@ -34,7 +33,8 @@ from explorer.gui.tour import Tour
 from explorer.gui.widgets import Notice
 from explorer.views.view import View
 from explorer.workspace import resources
-from explorer.workspace.experiment import PAGES, Experiment
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import PAGES
 
 PRESENTATION_SCALE = 1.35
 USUAL_SIZE, TITLE_BAR = QSize(1440, 860), 40
@@ -56,9 +56,8 @@ class Window(QMainWindow):
         plan = PlanPage(self.store, runner, self.documents.save_protocol)
         bounds = BoundsPage(self.store, runner)
         self.pages: dict[str, Page] = dict(zip(PAGES, (self.explore, self.data, plan, bounds), strict=True))
-        self.sharing = Sharing(lambda: self.page, self._open_file, self.say)
+        self.exporter = Exporter(lambda: self.page, self._open_file, self.say)
         self._lay_out()
-        self.menus = Menus(self)
         self.documents.restore_state()
         self._connect()
         self._changed()
@@ -104,13 +103,13 @@ class Window(QMainWindow):
         self.documents.noted.connect(self.say)
         self.tabs.currentChanged.connect(lambda index: self.store.edit(page=list(PAGES)[index]))
         self.panel.reference_wanted.connect(self.documents.choose_reference)
-        self.panel.truth.menu_wanted.connect(self.sharing.pop_up)
+        self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
         self.model.changed.connect(self._lock)
         self.about_example.dismissed.connect(lambda: self.store.edit(question="", watch=""))
         for page in self.pages.values():
             page.shown.connect(self._shown)
             page.refused.connect(self.panel.show_error)
-            page.grid.menu_wanted.connect(self.sharing.pop_up)
+            page.grid.menu_wanted.connect(self.exporter.pop_up)
         for runner in (self.runner, self.model.runner):
             runner.crashed.connect(lambda details: self.crash_dialog.tell(details))
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)

@@ -1,6 +1,7 @@
 """The process that computes, so that Python's interpreter lock never holds up the window.
 
-It reads pickled requests on standard input and runs the newest job. Each reply is (job number, kind, value).
+It reads pickled requests on standard input and runs the newest job. A job's last argument is the one cache.
+Each reply is (job number, kind, value).
 """
 
 import os
@@ -13,6 +14,7 @@ from threading import Thread
 from typing import Any, BinaryIO
 
 from explorer.common.errors import InputError
+from explorer.simulation.cache import Cache
 
 LENGTH = struct.Struct("<Q")
 
@@ -33,14 +35,14 @@ def main() -> None:
         replies.flush()
 
     job: Iterator[Any] | None = None
-    number, paused = 0, False
+    number, paused, cache = 0, False, Cache()
     while True:
         while job is None or paused or not requests.empty():
             kind, *rest = requests.get()
             paused = kind == "pause"
             if kind == "start":
                 number, function, arguments = rest
-                job = function(*arguments) if function else None
+                job = function(*arguments, cache) if function else None
                 reply("began")
         try:
             if (frame := next(job)) is not None:

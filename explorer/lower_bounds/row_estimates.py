@@ -12,7 +12,7 @@ from explorer.common.arrays import Floats, Shape
 from explorer.lower_bounds.mixtures import Mixture
 from explorer.testers.planning.search import Search
 from explorer.testers.planning.worst_case import SPREAD
-from explorer.testers.properties.registry import Property
+from explorer.testers.properties.base import Property
 
 NORMAL_SPREAD = 2 / math.sqrt(math.pi)  # E|Z − Z′| of a standard normal
 

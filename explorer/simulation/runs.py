@@ -1,7 +1,7 @@
 """Repeated runs of a tester on a known truth."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -10,13 +10,14 @@ from typing import Any
 from explorer.common import checks
 from explorer.common.arrays import Floats
 from explorer.simulation.estimates import Estimate, Rates, rates
-from explorer.simulation.samplers.cell_samplers import Sampler, TableSampler, sampler
+from explorer.simulation.samplers.choice import sampler
+from explorer.simulation.samplers.plain import Sampler
 from explorer.testers import randomness
-from explorer.testers.properties import shapes
 from explorer.testers.statistic import Scores
 from explorer.testers.tester import Tester, check_tester
 
-BLOCKS_PER_TASK = 8
+BLOCKS_PER_TASK = 8  # some ten milliseconds of work for a thread
+MOST_SIMULATED_RUNS = 10**8
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +83,9 @@ class Stream:
         return self._blocks[0].first(runs)
 
     def _draw(self, source: Sampler, numbers: range) -> Scores:
-        return Scores.joined([source.block(randomness.sampling_stream(self._seed, i)) for i in numbers])
-
-
-def checked_truth(tester: Tester, given: Sequence[Any]) -> list[Floats]:
-    tester.kind.check_number(given, "probabilities")
-    dense = [values.toarray() if shapes.is_sparse(values) else values for values in given]
-    arrays = [checks.probabilities(values, "probabilities") for values in dense]
-    return tester.kind.fit(arrays, tester.statistic.domain.shape)
+        return Scores.joined(
+            [source.block(randomness.sampling_stream(self._seed, i)) for i in numbers]
+        ).checked()
 
 
 def simulate(
@@ -100,10 +96,13 @@ def simulate(
     `seed` drives the sampling only. More runs extend fewer, and `workers` (threads) changes no number.
     """
     check_tester(tester)
-    runs = checks.whole(runs, "runs", "The number of runs", 2, 10**8)
-    stream, source = Stream(checks.seed(seed)), sampler(tester.statistic, checked_truth(tester, truth))
-    if workers is None:  # a table's many small steps would only contend for the interpreter
-        workers = 1 if isinstance(source, TableSampler) else min(os.cpu_count() or 1, 4)
+    runs = checks.whole(runs, "runs", "The number of runs", 2, MOST_SIMULATED_RUNS)
+    stream, source = (
+        Stream(checks.seed(seed)),
+        sampler(tester, tester.kind.checked_truth(truth, tester.domain)),
+    )
+    if workers is None:
+        workers = min(os.cpu_count() or 1, 4) if source.gains_from_threads else 1
     with ThreadPoolExecutor(checks.whole(workers, "workers", "The number of workers", 1)) as pool:
         while stream.runs < runs:
             stream.grow(source, min(stream.blocks_short_of(runs), 32 * BLOCKS_PER_TASK), pool.map)

@@ -7,7 +7,6 @@ import numpy as np
 
 from explorer.common.arrays import Array, Floats
 from explorer.simulation.samplers.cell_samplers import CellKinds
-from explorer.simulation.truths.paths import null_of
 from explorer.testers.statistic import CellStatistic
 from explorer.testers.tester import Tester
 
@@ -27,7 +26,7 @@ def sketch(tester: Tester, truth: Sequence[Floats]) -> Sketch:
     if isinstance(statistic, CellStatistic):
         kinds = CellKinds(statistic, truth)
         return _sampled(Sketch(kinds.cells, kinds.shares, kinds.expected / statistic.rows))
-    paired: Array = truth[0] + 1j * null_of(tester, truth)
+    paired: Array = truth[0] + 1j * tester.kind.null(tester.domain, truth)
     pairs, cells = np.unique(paired.round(14), return_counts=True)
     return _sampled(Sketch(cells, pairs.real[None], pairs.imag))
 

@@ -1,24 +1,25 @@
 """Simulated points along a curve, filled a little at a time and remembered between edits."""
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import lru_cache
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from explorer.common.arrays import Floats
+from explorer.simulation.cache import Cache
 from explorer.simulation.estimates import Rates
 from explorer.simulation.prediction import Prediction, predict
-from explorer.simulation.runs import Runs, Stream, checked_truth
-from explorer.simulation.samplers.cell_samplers import sampler
+from explorer.simulation.runs import Runs, Stream
+from explorer.simulation.samplers.choice import sampler
 from explorer.simulation.sketches import Sketch, sketch
-from explorer.simulation.truths.families import FAMILIES
+from explorer.simulation.truths.paths import TruthPath
 from explorer.testers.tester import Tester
-from explorer.workspace.experiment import OWN, Experiment
 
 SCOUTING_RUNS = 64  # a curve's extra points depend on these runs alone, so they are the same every time
-LARGEST_JUMP = 0.13
-FINEST_SPLIT = 5
+LARGEST_JUMP = 0.13  # in rejection, between neighbours: a peak of ½ is then missed by under 0.01
+FINEST_SPLIT = 5  # halvings
+BYTES_PER_RUN = 24
 RUNG = 1.7  # the ratio of neighbouring distances at which a prediction is worked out
 
 
@@ -28,39 +29,23 @@ class _Memory(Stream):
         self.results: dict[Hashable, tuple[Rates, Rates]] = {}
 
 
-@lru_cache(maxsize=600)
-def _memory(key: int, seed: int) -> _Memory:
-    """Keyed by a hash, so that the cache keeps no large truth alive."""
-    return _Memory(seed)
-
-
-@lru_cache(maxsize=32)
-def _sketches(key: int) -> dict[float, Sketch]:
-    return {}
-
-
-def forget() -> None:
-    _memory.cache_clear()
-    _sketches.cache_clear()
-
-
+@dataclass(frozen=True)
 class Truths:
-    """The truths along an experiment's path. Equal keys mean equal truths."""
+    """The truths along a path, and how to sample them. Equal keys mean equal truths."""
 
-    def __init__(self, experiment: Experiment) -> None:
-        self.path, self.seed, self.runs = experiment.path(), experiment.seed, experiment.runs
-        tester, name = experiment.tester, experiment.family
-        shape: Hashable = experiment.own if name == OWN else experiment.marginals
-        if name != OWN and FAMILIES[tester.property][name].follows_plan:
-            shape = tester.method, tester.rows, tester.epsilon
-        self.key = hash((tester.property, tester.statistic.domain, name, shape))
+    path: TruthPath
+    key: Hashable
+    seed: int
+    runs: int
+    cache: Cache
 
     def at(self, tester: Tester, distance: float) -> list[Floats]:
-        return checked_truth(tester, self.path.at(distance))
+        return tester.kind.checked_truth(self.path.at(distance), tester.domain)
 
     def prediction(self, tester: Tester, nearest: float, farthest: float) -> Prediction:
         """Worked out on fixed rungs of distance, whose sketches then serve every position of a drag."""
-        reach, known = self.path.reach, _sketches(hash((self.key, type(tester.statistic))))
+        reach = self.path.reach
+        known: dict[float, Sketch] = self.cache.get(("sketches", self.key, type(tester.statistic)), dict)
         low, high = np.log(np.maximum([nearest, farthest], 1e-9)) / np.log(RUNG)
         distances = np.unique(np.minimum([0, *RUNG ** np.arange(np.ceil(low) - 1, high + 1)], reach)).tolist()
         for distance in set(distances) - known.keys():
@@ -73,9 +58,9 @@ class Point:
 
     def __init__(self, truths: Truths, tester: Tester, distance: float) -> None:
         self.truths, self.tester, self.distance = truths, tester, distance
-        self._memory = _memory(
-            hash((truths.key, type(tester.statistic), tester.statistic, distance)), truths.seed
-        )
+        statistic = type(tester.statistic), tester.rows, *tester.statistic.constants().values()
+        key = "runs", truths.key, statistic, distance, truths.seed
+        self._memory = truths.cache.get(key, lambda: _Memory(truths.seed), BYTES_PER_RUN * truths.runs)
 
     @property
     def count(self) -> int:
@@ -84,7 +69,7 @@ class Point:
     def fill(self, runs: int) -> Iterator[None]:
         runs = min(runs, self.truths.runs)
         if self._memory.runs < runs:
-            drawing = sampler(self.tester.statistic, self.truths.at(self.tester, self.distance))
+            drawing = sampler(self.tester, self.truths.at(self.tester, self.distance))
             while self._memory.runs < runs:
                 self._memory.grow(drawing)
                 yield

@@ -2,20 +2,22 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from explorer.common import checks
 from explorer.common.errors import InputError
+from explorer.common.words import when
+from explorer.testers.planning.method import ALPHA, Method
 from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO, Search
-from explorer.testers.properties.registry import PROPERTIES, Method, Property
-from explorer.testers.statistic import Domain
+from explorer.testers.properties.base import Property
+from explorer.testers.properties.registry import METHODS, OPTIONS, property_named
 from explorer.testers.tester import Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw
 
-MAX_CATEGORIES = 1_000_000
-OPTIONS = {"pool": (3, 10**6), "repetitions": (1, 10**6)}  # a smaller pool runs out of samples
+DRIFT = 0.02  # the room that plans leave under ρ
 
 
 def plan(
@@ -40,11 +42,10 @@ def plan(
     "paper" or "classical" (χ² at level `alpha`, on the rows of "tuned"). `threshold` fixes the last
     stage's threshold, which voids the promise. `pool` and `repetitions` belong to Algorithm 2.
     """
-    kind = PROPERTIES[checks.choice(property, "property", PROPERTIES)]
-    chosen = kind.methods[checks.choice(method, "method", kind.methods)]
-    domain = checked_domain(kind, n, reference)
-    alpha = checks.alpha(alpha)
-    search = Search(chosen, domain.shape, _options(chosen, pool=pool, repetitions=repetitions))
+    kind = property_named(property)
+    chosen, domain, alpha = kind.method(method), kind.domain(n, reference), checks.alpha(alpha)
+    given = {"pool": pool, "repetitions": repetitions, "alpha": alpha if ALPHA in chosen.options else None}
+    search = Search(chosen, domain.shape, _checked_options(chosen, given))
     rows, epsilon, rho = _solve(search, kind, kind.largest_distance(domain), rows, epsilon, rho)
 
     laws: tuple[ThresholdLaw, ...] = (CriticalValue(alpha),)
@@ -62,30 +63,24 @@ def plan(
     return Tester(property, method, epsilon, rho, promised, statistic, laws, search.options)
 
 
-def checked_domain(kind: Property, n: Any, reference: Any) -> Domain:
-    if kind.has_reference != (reference is not None):
-        cure = "Give its probabilities as the reference" if kind.has_reference else "Give n, or test identity"
-        need = "needs a" if kind.has_reference else "takes no"
-        raise InputError(f"A test of {kind.name} {need} reference distribution. {cure}.", "reference")
-    packed = b""
-    if kind.has_reference:
-        probabilities = checks.probabilities(reference, "reference")
-        if probabilities.ndim != 1 or (n is not None and np.ravel(n).tolist() != [len(probabilities)]):
-            raise InputError("The reference must be one list, whose length is n. Leave n out.", "reference")
-        n, packed = len(probabilities), probabilities.tobytes()
-    sizes = list(n) if isinstance(n, list | tuple) or np.ndim(n) else [n]
-    if n is None or len(sizes) != kind.variables:
-        wanted = "one number, such as n=100" if kind.variables == 1 else "two numbers, such as n=(20, 10)"
-        raise InputError(f"A test of {kind.name} needs the number of categories. Give {wanted}.", "n")
-    words = "The number of categories n"
-    return Domain(tuple(checks.whole(size, "n", words, 2, MAX_CATEGORIES) for size in sizes), packed)
+def confirmed(saved: Tester) -> Tester:
+    """A saved plan keeps its promise only if the planner makes much the same of its rows."""
+    if saved.promised_rho is None:
+        return saved
+    design = saved.search().design(saved.rows, saved.epsilon)
+    then, now = ([law.at([0, 0.5, 1]) for law in laws] for laws in (saved.laws, design.laws))
+    holds = design.rho <= (1 + DRIFT) * saved.promised_rho and np.allclose(then, now, DRIFT)
+    return saved if holds else replace(saved, promised_rho=None)
 
 
-def _options(method: Method, **given: int | None) -> tuple[tuple[str, int], ...]:
-    options = {name: value for name, value in given.items() if value is not None}
-    for name in options.keys() - set(method.options):
-        raise InputError(f"Only the paper's independence tester has a {name} setting. Leave it out.", name)
-    return tuple((name, checks.whole(value, name, name, *OPTIONS[name])) for name, value in options.items())
+def _checked_options(method: Method, given: dict[str, Any]) -> tuple[tuple[str, float], ...]:
+    for name, value in given.items():
+        if value is not None and OPTIONS[name] not in method.options:
+            owners = [other for other in METHODS if OPTIONS[name] in other.options]
+            whose = f"{owners[0].name} method{when(len(owners) == 1, f' for {owners[0].property}')}"
+            message = f"Only the {whose} has a {name} setting. Leave it out, or choose that method."
+            raise InputError(message, name, "method")
+    return method.checked_options(given)
 
 
 def _solve(
@@ -96,7 +91,7 @@ def _solve(
             "A plan needs two of rows, epsilon and rho. Give two, and it finds the third.", "rho"
         )
     if epsilon is not None:
-        words = f"No distribution on this domain is farther than {largest:g} from {kind.null}, and the"
+        words = f"No distribution on this domain is farther than {largest:g} from {kind.null_name}, and the"
         words = words if isinstance(epsilon, float) and largest < epsilon <= 1 else "The"
         epsilon = checks.number(epsilon, "epsilon", f"{words} tolerance ε (epsilon)", MIN_EPSILON, largest)
     if rho is not None:

@@ -10,10 +10,11 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from explorer.common.arrays import Array, Floats, Shape
+from explorer.common.errors import InputError
 from explorer.testers.numerics.cells import Moments
 
-MOST_SUBSETS = 32
-SUBSET_CELLS = 4_000_000
+MOST_SUBSETS = 32  # their average keeps 3% of the variance that choosing one subset adds
+SUBSET_CELLS = 4_000_000  # in all subsets together, which bounds the time on a huge table
 
 
 def subsets(have: int, rows: int, cells: int) -> int:
@@ -50,6 +51,12 @@ class Scores(NamedTuple):
     def joined(cls, parts: Sequence["Scores"]) -> "Scores":
         return cls(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
+    def checked(self) -> "Scores":
+        """NaN is above no threshold, so it would pass for an acceptance."""
+        if np.isnan(self.values).any():
+            raise InputError("The statistic is no number on such data. Choose another method.", "method")
+        return self
+
     def first(self, runs: int) -> "Scores":
         return Scores(self.values[:runs], self.freedom[:runs])
 
@@ -65,6 +72,7 @@ class Statistic(ABC):
     version: ClassVar[int] = 1  # saved files name it: a changed statistic is a new class with a new version
     stages: ClassVar[tuple[str, ...]]
     uses_every_row: ClassVar[bool] = False
+    sampler: ClassVar[str] = "counts"  # see `simulation.samplers.choice`; this one serves any statistic
 
     @abstractmethod
     def score(self, data: Sequence[Any], seed: int) -> Scores:
@@ -73,7 +81,12 @@ class Statistic(ABC):
     @property
     def is_predictable(self) -> bool:
         """Whether `moments` is known, and near enough to show before any run."""
-        return True
+        return False
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether one run would hold up a drag."""
+        return False
 
     @property
     def part_rows(self) -> int:
@@ -90,6 +103,12 @@ class Statistic(ABC):
 
 class CellStatistic(Statistic):
     """A sum over cells of a function of independent multinomial counts, which can be simulated fast."""
+
+    sampler = "cells"
+
+    @property
+    def is_predictable(self) -> bool:
+        return True
 
     def parts(self, truth: Sequence[Floats]) -> Floats:
         """The probabilities of each multinomial (parts × cells)."""

@@ -1,6 +1,6 @@
 """A tester is a statistic, a threshold law for each of its stages, and a number of rows."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +10,12 @@ from explorer.common import checks
 from explorer.common.arrays import Floats
 from explorer.common.errors import InputError
 from explorer.testers import randomness
+from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, MIN_RHO, Search, rounded_up
-from explorer.testers.properties.registry import PROPERTIES, Property
-from explorer.testers.statistic import Scores, Statistic
-from explorer.testers.thresholds import ThresholdLaw
+from explorer.testers.properties.base import Property
+from explorer.testers.properties.registry import PROPERTIES
+from explorer.testers.statistic import Domain, Scores, Statistic
+from explorer.testers.thresholds import FixedThreshold, ThresholdLaw
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class Tester:
     promised_rho: float | None
     statistic: Statistic
     laws: tuple[ThresholdLaw, ...] = field(repr=False)
-    options: tuple[tuple[str, int], ...] = field(default=(), repr=False, compare=False)  # as given to `plan`
+    options: tuple[tuple[str, float], ...] = field(
+        default=(), repr=False, compare=False
+    )  # as given to `plan`
 
     @cached_property
     def rows(self) -> int:
@@ -66,16 +70,32 @@ class Tester:
 
     @cached_property
     def n(self) -> int | tuple[int, ...]:
-        shape = self.statistic.domain.shape
-        return shape[0] if len(shape) == 1 else shape
+        return self.domain.shape[0] if len(self.domain.shape) == 1 else self.domain.shape
 
     @cached_property
     def kind(self) -> Property:
         return PROPERTIES[self.property]
 
+    @cached_property
+    def procedure(self) -> Method:
+        """What the method declares."""
+        return self.kind.methods[self.method]
+
+    @cached_property
+    def domain(self) -> Domain:
+        return self.statistic.domain
+
+    @cached_property
+    def fixed_threshold(self) -> float | None:
+        return self.laws[-1].value if isinstance(self.laws[-1], FixedThreshold) else None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the cached values: a method's functions cannot be pickled."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
+
     def search(self) -> Search:
         """Plans like this one, for other rows, ε or ρ."""
-        return Search(self.kind.methods[self.method], self.statistic.domain.shape, self.options)
+        return Search(self.procedure, self.domain.shape, self.options)
 
     def test(self, *counts: Any, seed: int | None = None) -> Verdict:
         """Tests integer counts: two arrays for closeness, else one (2-D or sparse for independence).
@@ -83,10 +103,10 @@ class Tester:
         Labs that are to agree share `seed`, chosen before seeing the data. Without it, one is drawn.
         """
         seed = randomness.new_seed() if seed is None else checks.seed(seed)
-        data, totals = self.kind.checked_counts(counts, self.statistic.domain)
+        data, totals = self.kind.checked_counts(counts, self.domain)
         if min(totals) < (1 if self.statistic.uses_every_row else self.rows):
-            raise self._too_few(min(totals))
-        values, freedom = self.statistic.score(data, seed)
+            raise self._too_few(totals)
+        values, freedom = self.statistic.score(data, seed).checked()
         stages = tuple(
             Stage(name, float(value), threshold, bool(value > threshold))
             for name, value, threshold in zip(
@@ -99,10 +119,7 @@ class Tester:
     def thresholds(self, seed: int, freedom: float | None = None) -> tuple[float, ...]:
         """Each stage's threshold. χ²'s depends on its degrees of freedom: by default, all categories seen."""
         seed = checks.seed(seed)
-        if freedom is None:
-            domain = self.statistic.domain
-            sizes = (np.count_nonzero(domain.reference),) if self.kind.has_reference else domain.shape
-            freedom = float(np.prod(np.subtract(sizes, 1)))
+        freedom = self.kind.freedom(self.domain) if freedom is None else freedom
         return tuple(
             float(law.at(randomness.threshold_quantile(seed, i), freedom)) for i, law in enumerate(self.laws)
         )
@@ -113,8 +130,9 @@ class Tester:
             [law.level(scores.values[:, i], scores.freedom) for i, law in enumerate(self.laws)]
         )
 
-    def _too_few(self, rows: int) -> TooFewRows:
-        search, largest = self.search(), self.kind.largest_distance(self.statistic.domain)
+    def _too_few(self, totals: tuple[int, ...]) -> TooFewRows:
+        rows = min(totals)
+        search, largest = self.search(), self.kind.largest_distance(self.domain)
         epsilon = search.epsilon(rows, self.rho, largest)
         epsilon = epsilon and rounded_up(epsilon, largest)
         afforded = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
@@ -122,7 +140,7 @@ class Tester:
         offer = f"ε = {epsilon:g} at this ρ" if epsilon else "not even the largest ε at this ρ"
         error = TooFewRows(
             f"Too few rows: {self.rows:,} are needed {self.kind.rows_unit}, and "
-            f"{'the smaller one' if self.kind.data_sets > 1 else 'the data'} has {rows:,}. "
+            f"{'the smaller one' if len(totals) > 1 else 'the data'} has {rows:,}. "
             f"These rows afford {offer}{f'; or ρ = {rho:g} at this ε' if rho else ''}. "
             f"Collect more rows{', or plan for what these afford' if epsilon or rho else ''}.",
             "rows",

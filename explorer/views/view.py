@@ -41,7 +41,7 @@ class View:
     status: str = ""
     progress: float = 1
     predicted: bool = False  # some of it is not yet simulated
-    script: Callable[..., str] | None = None  # takes the path of the open file, or None
+    subject: Any = None  # what its numbers are of, for `export.scripts`
 
     def still(self, step: int) -> tuple[Chart, ...]:
         return tuple(chart(step) if callable(chart) else chart for chart in self.charts)

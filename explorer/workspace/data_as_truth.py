@@ -1,10 +1,15 @@
 """Explore this data: from a verdict's counts to an experiment."""
 
+import math
 from dataclasses import replace
+
+import numpy as np
 
 from explorer.analysis.analysis import Analysis
 from explorer.common.errors import InputError
-from explorer.workspace.experiment import NO_TEXT, OWN, Experiment
+from explorer.testers.properties.base import is_sparse
+from explorer.workspace.experiment import NO_TEXT, Experiment
+from explorer.workspace.settings import OWN
 
 MOST_EXPLORED_CELLS = 1_000_000
 
@@ -12,19 +17,17 @@ MOST_EXPLORED_CELLS = 1_000_000
 def as_truth(found: Analysis, experiment: Experiment) -> Experiment:
     """The experiment whose truth is the data's own distribution."""
     tester = found.protocol.tester
-    shape, counts = tester.statistic.domain.shape, found.counts
-    if len(shape) == 2:
-        if shape[0] * shape[1] > MOST_EXPLORED_CELLS:
-            raise InputError(f"A table of more than {MOST_EXPLORED_CELLS:,} cells is too large to explore.")
-        table = counts[0].copy()
-        table.resize(shape)
-        own = [table.toarray().ravel().tolist()]
-    else:
-        own = [each.tolist() + [0] * (shape[0] - len(each)) for each in counts]
+    shape = tester.domain.shape
+    if math.prod(shape) > MOST_EXPLORED_CELLS:
+        raise InputError(f"A table of more than {MOST_EXPLORED_CELLS:,} cells is too large to explore.")
+    dense = [counts.toarray() if is_sparse(counts) else counts for counts in found.counts]
+    own = [
+        np.pad(counts, [(0, max(short, 0)) for short in np.subtract(shape, counts.shape)]) for counts in dense
+    ]
     result = experiment.edited(
         **found.protocol.settings(),
         **NO_TEXT,
-        own=tuple(tuple(map(float, each)) for each in own),
+        own=tuple(tuple(each.ravel().astype(float).tolist()) for each in own),
         own_name=" and ".join(found.dataset.sample_names),
         family=OWN,
         distance=None,

@@ -6,32 +6,24 @@ from typing import Any
 
 import numpy as np
 
+from explorer.analysis.protocol import FROM_FILE
 from explorer.common import checks
 from explorer.common.arrays import Floats, Shape
 from explorer.common.errors import InputError
-from explorer.simulation.runs import checked_truth
 from explorer.simulation.truths import families, paths
-from explorer.simulation.truths.paths import Path, Truth
+from explorer.simulation.truths.paths import Truth, TruthPath
 from explorer.tables.dataset import Reference
-from explorer.testers.planner import OPTIONS, plan
-from explorer.testers.properties.algorithm_2.two_stage import POOL
-from explorer.testers.properties.registry import PROPERTIES, Property
+from explorer.testers.planner import confirmed, plan
+from explorer.testers.planning.method import Method
+from explorer.testers.properties.base import Property
+from explorer.testers.properties.registry import OPTIONS, PROPERTIES
 from explorer.testers.tester import Tester
-
-OWN = "own"  # the family of a drawn or a loaded truth
-FROM_FILE = "file"  # the reference in `reference_file`
-MOST_RUNS = 20_000
-MOST_PINS = 3
-
-PAGES = {"explore": "Explore", "data": "Your data", "plan": "Plan", "bounds": "Lower bounds"}
-SOLVE_FOR = {"rows": "Rows", "epsilon": "Tolerance ε", "rho": "Replicability ρ", "nothing": "Nothing"}
-SWEEPS = {"distance": "Distance", "rows": "Rows"}
-PLAN_AXES = {"n": "Categories n", "epsilon": "Tolerance ε", "rho": "Replicability ρ"}
+from explorer.workspace.settings import CHOICES, MOST_PINS, OPTIONAL, OWN, RANGES
 
 NO_TEXT = dict.fromkeys(("title", "question", "watch", "credit"), "")  # what an example says about itself
 
 _DOMAIN = {"property", "n", "n1", "n2", "reference", "reference_file"}
-_PLANNING = {*_DOMAIN, *OPTIONS, "method", "epsilon", "rho", "rows", "solve_for", "threshold", "alpha"}
+_PLANNING = {*_DOMAIN, *OPTIONS, "method", "epsilon", "rho", "rows", "solve_for", "threshold"}
 
 
 @dataclass(frozen=True)
@@ -51,10 +43,10 @@ class Experiment:
     solve_for: str = "rows"  # that one of the three above is ignored
     threshold: float | None = None
     alpha: float = 0.05
-    pool: int = POOL
+    pool: int = 4
     repetitions: int | None = None
 
-    family: str = "half"
+    family: str = "half"  # independence has no such family, and then takes its first
     marginals: str = "uniform"
     distance: float | None = 0.029  # None: as far as the own truth itself is
     own: tuple[tuple[float, ...], ...] = ()  # for each data set, flat weights of categories or of bars
@@ -77,15 +69,46 @@ class Experiment:
     credit: str = ""
     saved_tester: Tester | None = field(default=None, compare=False, repr=False)
 
+    def __post_init__(self) -> None:
+        for name, options in CHOICES.items():
+            checks.choice(getattr(self, name), name, options)
+        for name, limits in RANGES.items():
+            if not (getattr(self, name) is None and name in (*OPTIONAL, self.solve_for)):
+                object.__setattr__(self, name, checks.within(getattr(self, name), name, name, limits))
+        offered = [*families.FAMILIES[self.property], *([OWN] if self.own else [])]
+        if self.family == Experiment.family and self.family not in offered:
+            object.__setattr__(self, "family", offered[0])
+        checks.choice(self.family, "family", offered)
+        checks.whole(len(self.pinned), "pinned", "The number of pinned experiments", 0, MOST_PINS)
+        if self.saved_tester and self.unlike(self.saved_tester):
+            object.__setattr__(self, "saved_tester", None)
+
+    def unlike(self, tester: Tester) -> list[str]:
+        """The settings that this tester was not planned with."""
+        planned = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho", "rows")}
+        planned |= {"shape": tester.domain.shape, "threshold": tester.fixed_threshold}
+        planned |= {name: value for name, value in tester.options if getattr(self, name) is not None}
+        return [
+            name for name, value in planned.items() if name != self.solve_for and getattr(self, name) != value
+        ]
+
     @cached_property
     def kind(self) -> Property:
-        return PROPERTIES[checks.choice(self.property, "property", PROPERTIES)]
+        return PROPERTIES[self.property]
+
+    @cached_property
+    def procedure(self) -> Method:
+        return self.kind.method(self.method)
+
+    @cached_property
+    def has_marginals(self) -> bool:
+        return self.family != OWN and families.FAMILIES[self.property][self.family].has_marginals
 
     @cached_property
     def shape(self) -> Shape:
         if self.kind.has_reference and self.reference == FROM_FILE and self.reference_file:
             return (len(self.reference_file.labels),)
-        return (self.n,) if self.kind.variables == 1 else (self.n1, self.n2)
+        return tuple(getattr(self, name) for name in self.kind.size_names)
 
     @cached_property
     def reference_probabilities(self) -> Floats | None:
@@ -110,9 +133,7 @@ class Experiment:
 
     def options(self) -> dict[str, Any]:
         """The arguments of `plan` that only some methods take."""
-        method = self.kind.methods[checks.choice(self.method, "method", self.kind.methods)]
-        names = method.options if method.replicable else ("alpha",)
-        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
+        return dict(self.procedure.checked_options(vars(self)))
 
     def plan_arguments(self) -> dict[str, Any]:
         """All but the domain."""
@@ -127,11 +148,13 @@ class Experiment:
     @cached_property
     def tester(self) -> Tester:
         """The saved one until a parameter of the plan changes, so that a file outlives its planner."""
-        return self.saved_tester or self.plan(**self.plan_arguments())
+        return confirmed(self.saved_tester) if self.saved_tester else self.plan(**self.plan_arguments())
 
     @cached_property
     def own_truth(self) -> Truth:
-        return tuple(checked_truth(self.tester, [self._spread(np.array(each)) for each in self.own]))
+        return tuple(
+            self.kind.checked_truth([self._spread(np.array(each)) for each in self.own], self.tester.domain)
+        )
 
     @cached_property
     def truth(self) -> Truth:
@@ -146,13 +169,13 @@ class Experiment:
     @cached_property
     def own_distance(self) -> float:
         """Of the drawn or loaded truth, if that is the family."""
-        return paths.distance_of(self.tester, self.own_truth) if self.family == OWN else 0.0
+        return self.kind.distance(self.tester.domain, self.own_truth) if self.family == OWN else 0.0
 
-    def path(self) -> Path:
+    def path(self) -> TruthPath:
         return self._path
 
     @cached_property
-    def _path(self) -> Path:
+    def _path(self) -> TruthPath:
         if self.family == OWN:
             return paths.through(self.tester, self.own_truth)
         return families.path(self.family, self.tester, self.marginals)
@@ -160,12 +183,12 @@ class Experiment:
     def edited(self, **changes: Any) -> "Experiment":
         """A copy with these changes, and without what they make meaningless."""
         changed = {name for name, value in changes.items() if value != getattr(self, name)}
-        result, implied = replace(self, **changes), dict[str, Any]()
+        new, implied = vars(self) | changes, dict[str, Any]()
         if changed & _PLANNING:
             implied["saved_tester"] = None
         if self.solve_for in changes:  # setting the value that was solved for makes it a given
             implied |= {"solve_for": "nothing" if self.solve_for == "rows" else "rows", "saved_tester": None}
-        if "reference" in changed and result.reference == "benford":
+        if "reference" in changed and new["reference"] == "benford":
             implied["n"] = 9  # the first digits
         if changed & {"property", "method"}:
             implied["threshold"] = None
@@ -175,15 +198,17 @@ class Experiment:
             implied["section"] = 0
         if changed & _DOMAIN and "own" not in changes:
             implied |= {"own": (), "own_name": ""}
-            if result.family not in families.FAMILIES[result.property]:
-                implied["family"] = next(iter(families.FAMILIES[result.property]))
-        if result.distance is None and implied.get("family", result.family) != OWN:
-            implied["distance"] = result.epsilon / 2
-        return replace(result, **{name: value for name, value in implied.items() if name not in changes})
+            if new["family"] not in families.FAMILIES.get(new["property"], ()):
+                implied["family"] = Experiment.family
+        result = replace(self, **implied | changes)
+        if result.distance is None and result.family != OWN and "distance" not in changes:
+            return replace(result, distance=result.epsilon / 2)
+        return result
 
     def pin(self) -> "Experiment":
         bare = replace(self, pinned=(), title="", question="", watch="")
-        return self if bare in self.pinned else replace(self, pinned=(*self.pinned, bare)[-MOST_PINS:])
+        is_pinned = any((each, each.saved_tester) == (bare, bare.saved_tester) for each in self.pinned)
+        return self if is_pinned else replace(self, pinned=(*self.pinned, bare)[-MOST_PINS:])
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the cached arrays, which can be large."""
@@ -191,11 +216,13 @@ class Experiment:
 
     def _spread(self, weights: Floats) -> Floats:
         """A drawn bar gives the mean of a run of categories, which keep their proportions under the null."""
-        if self.kind.variables == 2:
+        if not (weights.min(initial=0) >= 0 and 0 < weights.sum() < np.inf):
+            raise InputError("The own truth needs weights of 0 or more, and one above 0.", "family")
+        if len(self.shape) == 2:
             weights = weights.reshape(self.shape)
         elif len(weights) < self.shape[0]:
             bar = bar_of(self.shape[0], len(weights))
-            null = self.tester.statistic.domain.reference + 1e-300
+            null = self.tester.domain.reference + 1e-300
             weights = null / np.bincount(bar, null)[bar] * (weights * np.bincount(bar))[bar]
         return weights / weights.sum()
 

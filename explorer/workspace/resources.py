@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from explorer.common.errors import InputError
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.experiment_file import load
+from explorer.workspace.loading import load
 
 _PACKAGE = Path(__file__).parents[1]
 # An installed copy holds the folder inside the package; a clone holds it beside the package.
 FOLDER = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
 
 
-class Sample(NamedTuple):
+class ExampleData(NamedTuple):
     title: str
     property: str
     epsilon: float
@@ -24,24 +24,24 @@ def _data(*names: str) -> tuple[Path, ...]:
     return tuple(FOLDER / "data" / f"{name}.csv" for name in names)
 
 
-SAMPLES = (
-    Sample("Digits of π", "uniformity", 0.05, _data("pi_digit_pairs")),
-    Sample("Flights' departure minutes", "uniformity", 0.1, _data("flights_scheduled_minute")),
-    Sample(
+EXAMPLE_DATA = (
+    ExampleData("Digits of π", "uniformity", 0.05, _data("pi_digit_pairs")),
+    ExampleData("Flights' departure minutes", "uniformity", 0.1, _data("flights_scheduled_minute")),
+    ExampleData(
         "Destinations in two half-years",
         "closeness",
         0.04,
         _data("flights_dest_jan_jun", "flights_dest_jul_dec"),
     ),
-    Sample(
+    ExampleData(
         "Populations and Benford's law (GeoNames, CC BY 4.0)",
         "identity",
         0.05,
         _data("geonames_first_digit"),
         *_data("benford_reference"),
     ),
-    Sample("Airline and destination", "independence", 0.1, _data("flights_carrier_dest")),
-    Sample("Airport and month", "independence", 0.2, _data("flights_origin_month")),
+    ExampleData("Airline and destination", "independence", 0.1, _data("flights_carrier_dest")),
+    ExampleData("Airport and month", "independence", 0.2, _data("flights_origin_month")),
 )
 
 

@@ -1,15 +1,24 @@
-"""What each field of an experiment may hold, in the window's controls and in saved files."""
+"""What each field of an experiment may hold."""
 
 import math
 import sys
 from typing import Any
 
-from explorer.common import checks
+from explorer.analysis.protocol import FROM_FILE
+from explorer.common.checks import MAX_CATEGORIES
+from explorer.simulation.runs import MOST_SIMULATED_RUNS
 from explorer.simulation.truths import dependent_tables, families
-from explorer.testers.planner import MAX_CATEGORIES, OPTIONS
 from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO
-from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
-from explorer.workspace.experiment import FROM_FILE, MOST_RUNS, PAGES, PLAN_AXES, SOLVE_FOR, SWEEPS
+from explorer.testers.properties.registry import METHOD_TITLES, OPTIONS, PROPERTIES
+
+OWN = "own"  # the family of a drawn or a loaded truth
+MOST_RUNS = 20_000  # in the window, for each point of a curve
+MOST_PINS = 3
+
+PAGES = {"explore": "Explore", "data": "Your data", "plan": "Plan", "bounds": "Lower bounds"}
+SOLVE_FOR = {"rows": "Rows", "epsilon": "Tolerance ε", "rho": "Replicability ρ", "nothing": "Nothing"}
+SWEEPS = {"distance": "Distance", "rows": "Rows"}
+PLAN_AXES = {"n": "Categories n", "epsilon": "Tolerance ε", "rho": "Replicability ρ"}
 
 CHOICES = {
     "property": PROPERTIES,
@@ -23,25 +32,17 @@ CHOICES = {
 }
 # A field whose lower limit is an int takes whole numbers.
 RANGES: dict[str, tuple[Any, Any]] = {
-    "n": (2, MAX_CATEGORIES),
-    "n1": (2, MAX_CATEGORIES),
-    "n2": (2, MAX_CATEGORIES),
+    **dict.fromkeys(("n", "n1", "n2"), (2, MAX_CATEGORIES)),
     "epsilon": (MIN_EPSILON, 1.0),
     "rho": (MIN_RHO, MAX_RHO),
     "rows": (2, MAX_ROWS),
     "threshold": (-sys.float_info.max, sys.float_info.max),
-    "alpha": checks.ALPHAS,
-    **OPTIONS,
+    **{name: option.limits for name, option in OPTIONS.items()},
     "distance": (0.0, 1.0),
     "seed": (0, math.inf),
-    "runs": (10, MOST_RUNS),
+    "runs": (2, MOST_SIMULATED_RUNS),
     "xi": (0.0, 1.0),
     "m": (1, MAX_ROWS),
     "section": (0, 9),
 }
 OPTIONAL = ("threshold", "repetitions", "distance", "m")
-
-
-def checked_number(name: str, value: Any, words: str) -> Any:
-    low, high = RANGES[name]
-    return (checks.whole if isinstance(low, int) else checks.number)(value, name, words, low, high)

@@ -12,11 +12,13 @@ from explorer import Experiment
 from explorer.analysis import analysis
 from explorer.analysis.contributions import contributions
 from explorer.export import report
+from explorer.export.csv_text import chart_csv, table_csv
+from explorer.simulation.cache import Cache
 from explorer.tables import ReadOptions, Reference, Source, read_dataset
+from explorer.testers.properties.identity import POOLED
 from explorer.testers.properties.registry import PROPERTIES
 from explorer.views.data.page import Request, judge
 from explorer.views.data.verdict import verdict_view
-from explorer.views.readout import chart_csv, table_csv
 from explorer.workspace.data_as_truth import as_truth
 
 
@@ -43,8 +45,8 @@ def test_identity_matches_by_label_and_pools_the_rest():
     reference = Reference(("b", "a", "never"), (0.7, 0.3, 0.0), ())
     found = analysed("identity", listing(a=300, b=700, x=2, y=3), reference=reference)
     assert found.counts[0].tolist() == [700, 300, 0, 5]
-    assert "'x', 'y'" in found.notes[-1]
-    assert contributions(found).labels[0] == analysis.POOLED
+    assert "'x', 'y'" in found.notes[-1].text
+    assert contributions(found).labels[0] == POOLED
 
 
 def test_a_protocol_refuses_more_labels_than_it_planned_for():
@@ -60,7 +62,7 @@ def test_contributions_add_up_to_scipys_chi_square():
     found = analysed("independence", "k,x,y,z\na,300,0,120\nb,80,410,90\n")
     expected, parts = scipy.stats.chi2_contingency(table), contributions(found)
     assert found.chi_square == pytest.approx((expected.statistic, 2, expected.pvalue))
-    assert (parts.labels[0], parts.observed[0], parts.share.sum()) == ("a × y", 0, pytest.approx(1))
+    assert (parts.labels[0], parts.counts[0][0], parts.share.sum()) == ("a × y", 0, pytest.approx(1))
     assert sorted(parts.expected) == pytest.approx(sorted(expected.expected_freq.ravel()))
     two = contributions(analysed("closeness", listing(x=300, z=120), listing(x=80, y=410, z=90)))
     assert two.distance == pytest.approx(410 / 580)
@@ -97,10 +99,10 @@ def test_two_labs_of_different_sizes_seldom_disagree_under_one_protocol(data, rn
 
 def test_too_few_rows_offer_settings_that_give_a_verdict():
     request = Request((Source(text=listing(a=300, b=280, c=310)),))
-    *_, refused = judge(request, Experiment())
+    *_, refused = judge(request, Experiment(), Cache())
     assert (refused.view, len(refused.offers)) == (None, 2)
     for _, changes in refused.offers:
-        *_, outcome = judge(request, Experiment().edited(**changes))
+        *_, outcome = judge(request, Experiment().edited(**changes), Cache())
         assert outcome.view.headline.startswith("Accept")
 
 
@@ -135,4 +137,4 @@ def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_i
     afresh = analysed("independence", text, epsilon=0.1, rho=0.03, method="paper")
     assert afresh.warnings() == []
     (warning,) = analysis.analysis(afresh.dataset, protocol).warnings()
-    assert "promises ρ = 0.03, but its rows afford only 0.04" in warning
+    assert "promises ρ = 0.03, but its rows afford only 0.04" in warning.text

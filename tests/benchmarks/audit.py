@@ -10,7 +10,6 @@ from pathlib import Path
 import numpy as np
 
 import explorer
-from explorer.simulation.runs import checked_truth
 from explorer.simulation.truths import paths as truth_paths
 from explorer.tables import ReadOptions, Source, read_dataset
 from explorer.testers.statistic import Scores
@@ -65,7 +64,7 @@ def grid():
 
 def real_shapes(tester):
     """The shipped data, folded or stretched onto the domain."""
-    shape, options = tester.statistic.domain.shape, ReadOptions(count_column="count")
+    shape, options = tester.domain.shape, ReadOptions(count_column="count")
     names = ["flights_scheduled_minute", "flights_dest_jan_jun", "flights_dest_jul_dec"]
     for name in names if len(shape) == 1 else ["flights_carrier_dest", "flights_origin_month"]:
         (counts,) = read_dataset(
@@ -97,7 +96,7 @@ def jolted(values, rng, strength):
 
 def starts(tester, rng):
     found = [path for _, path in paths(tester)]
-    flat = np.ones(tester.statistic.domain.shape)
+    flat = np.ones(tester.domain.shape)
     shapes = [*real_shapes(tester), *(jolted(flat, rng, strength) for strength in (0.5, 1, 2, 4))]
     for first, second in zip(shapes, shapes[1:] + shapes[:1], strict=True):
         found.append(truth_paths.through(tester, (first, second)[: tester.kind.data_sets]))
@@ -119,7 +118,7 @@ def neighbour(tester, truth, rng, distance):
     moved = [jolted(each, np.random.default_rng(shared if together else rng), strength) for each in truth]
     path = truth_paths.through(tester, moved)
     if distance is None:
-        distance = truth_paths.distance_of(tester, truth) * np.exp(0.2 * rng.normal())
+        distance = tester.kind.distance(tester.domain, truth) * np.exp(0.2 * rng.normal())
     return path.at(min(distance, path.reach))
 
 
@@ -128,10 +127,11 @@ def simulated(tester, truth, runs, seed, surplus):
         return explorer.simulate(tester, *truth, runs=runs, seed=seed)
     rng, rows, scores = np.random.default_rng(seed), int(surplus * tester.rows), []
     for _ in range(runs):
-        counts = [rng.multinomial(rows, p.ravel()).reshape(p.shape) for p in checked_truth(tester, truth)]
-        scores.append(
-            tester.statistic.score(tester.kind.checked_counts(counts, tester.statistic.domain)[0], seed)
-        )
+        counts = [
+            rng.multinomial(rows, p.ravel()).reshape(p.shape)
+            for p in tester.kind.checked_truth(truth, tester.domain)
+        ]
+        scores.append(tester.statistic.score(tester.kind.checked_counts(counts, tester.domain)[0], seed))
     return explorer.Runs(tester, Scores.joined(scores))
 
 
@@ -142,7 +142,7 @@ def audit(tester, runs, steps, surplus=1):
     def harms(truth, runs, seed):
         result, distance = (
             simulated(tester, truth, runs, seed, surplus),
-            truth_paths.distance_of(tester, truth),
+            tester.kind.distance(tester.domain, truth),
         )
         power = result.rejection
         missed = power.complement()

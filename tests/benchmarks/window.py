@@ -22,8 +22,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from explorer import Experiment
+from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
-from explorer.gui.window import Window
 from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
 from tests.benchmarks.settings import header, row
 
@@ -171,7 +171,7 @@ def main(wanted):
         if "start" in wanted:
             start_up()
         application = QApplication([])
-        window = Window(Runner())
+        window = window_with_menus(Runner())
         window.resize(1280, 720)
         window.show()
         gc.freeze()  # as the application does

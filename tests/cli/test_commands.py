@@ -169,3 +169,10 @@ def test_without_a_display_the_window_says_so_and_render_works(tmp_path):
     assert (refused.returncode, "no display" in refused.stderr) == (2, True)
     assert python("-m", "explorer", "render", "too-few-rows", tmp_path / "f.png").returncode == 0
     assert (tmp_path / "f.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_only_the_command_line_names_flags(run):
+    Path("two.csv").write_text("a,b\nx,y\nx,z\ny,z\nx,y\n")
+    assert "(--column" in run("test uniformity two.csv --epsilon 0.1 --rho 0.1")[2]
+    below = [path for path in (ROOT / "explorer").rglob("*.py") if path.parent.name != "cli"]
+    assert [path.name for path in below if re.search(r"(?<![-\w])--[a-z]", path.read_text("utf-8"))] == []

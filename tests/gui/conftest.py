@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 
 from explorer.gui import dialogs, documents
+from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
-from explorer.gui.window import Window
 
 PATIENCE_MS = 60_000
 
@@ -28,7 +28,7 @@ def open_window(qtbot, qapp, tmp_path, monkeypatch):
     windows, crashes = [], []
 
     def open_window():
-        windows.append(window := Window(Runner()))
+        windows.append(window := window_with_menus(Runner()))
         for runner in (window.runner, window.data.runner):
             runner.crashed.connect(crashes.append)
         window.showNormal()

@@ -15,6 +15,11 @@ from explorer.gui import dialogs, manual, theme, tour
 from explorer.workspace import resources
 
 
+def choose_from_menu(window, text):
+    (action,) = (each for each in window.actions() if each.text().replace("&", "").rstrip("…") == text)
+    action.trigger()
+
+
 @pytest.fixture
 def answer(monkeypatch):
     """Answers the question about unsaved work, and lists each time that it is asked."""
@@ -31,9 +36,9 @@ def test_save_then_open_gives_the_same_numbers(window, settle, save_as, answer):
     window.store.edit(property="closeness", seed=3)
     saved, path, asked = settle(window).detail, save_as("work.json"), answer(dialogs.Button.Discard)
     assert window.isWindowModified()
-    window.menus.actions["Save"].trigger()
+    choose_from_menu(window, "Save")
     assert not window.isWindowModified()
-    window.menus.actions["New"].trigger()
+    choose_from_menu(window, "New")
     assert settle(window).detail != saved
     window.documents.open(window.documents.recent()[:1])
     assert (settle(window).detail, window.documents.path, asked) == (saved, path, [])
@@ -44,7 +49,7 @@ def test_unsaved_work_is_never_lost_without_a_question(window, save_as, answer):
     window.documents.save()
     window.store.edit(seed=41)
     asked = answer(dialogs.Button.Cancel)
-    window.menus.actions["Why two labs disagree"].trigger()
+    choose_from_menu(window, "Why two labs disagree")
     assert not window.close()
     assert (len(asked), window.store.experiment.seed) == (2, 41)
 
@@ -107,7 +112,7 @@ def test_figures_are_white_in_the_dark_theme_and_state_their_parameters(window, 
     paths = []
     for suffix in ("png", "svg", "pdf"):
         paths.append(save_as(f"figure.{suffix}"))
-        window.menus.actions["Export page"].trigger()
+        choose_from_menu(window, "Export page")
     assert QImage(paths[0]).pixelColor(300, 5).name() == "#ffffff"
     text = " ".join(ET.parse(paths[1]).getroot().itertext())
     assert all(words in text for words in ("Disagreement by distance", "Classical", "50%", "seed: 7"))
@@ -118,7 +123,7 @@ def test_figures_are_white_in_the_dark_theme_and_state_their_parameters(window, 
 
 def test_one_plot_gives_its_numbers_and_its_picture(window, save_as):
     menu, view, path = QMenu(), window.explore.grid.views[2], save_as("numbers.csv")
-    window.sharing.fill_plot_menu(menu, view)
+    window.exporter.fill_plot_menu(menu, view)
     for action in menu.actions()[1:3]:
         action.trigger()
     with path.open(encoding="utf-8-sig") as file:
@@ -126,7 +131,7 @@ def test_one_plot_gives_its_numbers_and_its_picture(window, save_as):
     assert found == next(mark for mark in view.chart.marks if mark.label == "Tuned").y.tolist()
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert QApplication.clipboard().image().width() > 1000
-    window.menus.actions["Copy as Python"].trigger()
+    choose_from_menu(window, "Copy as Python")
     assert "explorer.simulate" in QApplication.clipboard().text()
 
 
@@ -138,7 +143,7 @@ def test_an_unexpected_error_shows_its_details_and_the_window_lives_on(window, s
 
 
 def test_help_shows_every_page_of_the_manual(window):
-    window.menus.actions["Manual"].trigger()
+    choose_from_menu(window, "Manual")
     shown = window.findChild(manual.Manual)
     assert shown.contents.count() == len(list((resources.FOLDER / "manual").glob("*.md")))
     for row in range(shown.contents.count()):
@@ -160,7 +165,7 @@ def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settl
         qtbot.keyClick(widget, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
         return QApplication.clipboard().text()
 
-    window.model.open_sample(resources.SAMPLES[0])
+    window.model.open_example(resources.EXAMPLE_DATA[0])
     view, page = settle(window), window.data
     page.headline.setSelection(0, 6)
     page.notes.selectAll()
@@ -175,8 +180,8 @@ def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):
         screen = {"name": "only", "width": 800, "height": 600, "logicalDpi": dpi, "logicalBaseDpi": dpi}
         (tmp_path / "screen.json").write_text(json.dumps({"screens": [screen]}))
         script = (
-            "import pathlib, explorer; from explorer.gui import application, rendering;"
-            "application._application();"
+            "import pathlib, explorer; from explorer.gui import qt, rendering;"
+            "qt.started();"
             "rendering.render(explorer.Experiment(runs=10), pathlib.Path('figure.svg'))"
         )
         more = {

@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage
 
 import explorer
 from explorer.gui.rendering import render
+from explorer.simulation.cache import Cache
 from explorer.views.explore.page import explore
 from explorer.views.view import finished
 from explorer.workspace import resources
@@ -25,7 +26,7 @@ def why_labs_disagree(example, view):
 
 def random_threshold(example, view):
     assert mark(view, 2, "Tuned").y.max() < 0.1
-    assert mark(finished(explore(example.edited(threshold=100.0))), 2, "Tuned").y.max() > 0.49
+    assert mark(finished(explore(example.edited(threshold=100.0), Cache())), 2, "Tuned").y.max() > 0.49
 
 
 def blind_spot(example, view):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 import explorer
 from explorer.views.charts import Line
-from explorer.workspace.experiment import PAGES
+from explorer.workspace.settings import PAGES
 from tests.gui.conftest import PATIENCE_MS
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier

@@ -4,7 +4,8 @@ import pytest
 
 import explorer
 from explorer import Experiment
-from explorer.simulation.sweeps import Truths, forget
+from explorer.simulation.cache import Cache
+from explorer.views.truths import truths_of
 
 METHODS = ("tuned", "paper", "classical")
 CASES = [
@@ -20,8 +21,12 @@ CASES += [
 CASES += [{"property": "identity", "method": "classical", "family": "missing", "n": 3000}]
 
 
-def predicted(experiment):
-    return Truths(experiment).prediction(experiment.tester, 0.04, 0.25).at(experiment.distance)
+def predicted(experiment, cache=None):
+    return (
+        truths_of(experiment, cache or Cache())
+        .prediction(experiment.tester, 0.04, 0.25)
+        .at(experiment.distance)
+    )
 
 
 @pytest.mark.parametrize("changes", CASES, ids=lambda changes: " ".join(map(str, changes.values())))
@@ -51,9 +56,7 @@ def test_predictions_are_near_the_simulation(changes):
 def test_a_prediction_does_not_depend_on_what_was_predicted_before(changes):
     earlier = Experiment(property="identity", distance=0.1)
     later = earlier.edited(**changes)
-    forget()
-    alone = predicted(later)
-    forget()
+    alone, cache = predicted(later), Cache()
     for other in (earlier, later.edited(rho=0.3)):
-        predicted(other)
-    assert predicted(later) == pytest.approx(alone, rel=1e-9)
+        predicted(other, cache)
+    assert predicted(later, cache) == pytest.approx(alone, rel=1e-9)

@@ -6,7 +6,7 @@ import scipy.stats
 
 import explorer
 from explorer.simulation.estimates import rates
-from explorer.simulation.truths import dependent_tables, families, paths
+from explorer.simulation.truths import dependent_tables, families
 from tests.benchmarks import audit, promise
 from tests.benchmarks.settings import Setting
 
@@ -95,7 +95,7 @@ def test_every_family_lies_at_the_distance_asked_for(setting):
         for distance in (0, 0.1 * path.reach, 0.6 * path.reach, path.reach):
             truth = path.at(distance)
             assert all(each.min() >= 0 and each.sum() == pytest.approx(1) for each in truth)
-            assert paths.distance_of(tester, truth) == pytest.approx(distance, abs=1e-7)
+            assert tester.kind.distance(tester.domain, truth) == pytest.approx(distance, abs=1e-7)
 
 
 def test_a_family_refuses_what_it_cannot_reach():

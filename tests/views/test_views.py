@@ -6,16 +6,19 @@ import pytest
 
 from explorer import Experiment
 from explorer.common import words
-from explorer.simulation import sweeps
+from explorer.export.csv_text import chart_csv
+from explorer.export.scripts import script
+from explorer.simulation.cache import Cache
 from explorer.simulation.truths.families import FAMILIES
 from explorer.tables import Source
 from explorer.testers.properties.registry import METHOD_TITLES
 from explorer.views.charts import Line
 from explorer.views.data.page import Request, judge
 from explorer.views.explore.exploration import Exploration
-from explorer.views.explore.page import FIRST_STAGE_FIRES, explore
+from explorer.views.explore.flattening import FIRST_STAGE_FIRES
+from explorer.views.explore.page import explore
 from explorer.views.pages import JOBS
-from explorer.views.readout import chart_csv, readout
+from explorer.views.readout import readout
 from explorer.views.view import finished
 from explorer.workspace import experiment_file
 
@@ -30,8 +33,8 @@ ALGORITHM_2 = {
 }
 
 
-def printed(script, capsys):
-    exec(script, {})
+def printed(code, capsys):
+    exec(code, {})
     return capsys.readouterr().out
 
 
@@ -47,8 +50,8 @@ def printed(script, capsys):
     ],
 )
 def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
-    view = finished(explore(QUICK.edited(**changes)))
-    own, rival = re.findall(r"disagreement: (.*?)% (\(.*\))", printed(view.script(None), capsys))
+    view = finished(explore(QUICK.edited(**changes), Cache()))
+    own, rival = re.findall(r"disagreement: (.*?)% (\(.*\))", printed(script(view, None), capsys))
     shown = re.search(r"in (.*)% of repeats (\(.*\))\. .*: (.*)%", view.headline)
     assert (float(shown[1]), shown[2], float(shown[3])) == (
         min(float(own[0]), 50),
@@ -58,22 +61,26 @@ def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
 
 
 def test_the_other_pages_scripts_give_their_numbers(data, capsys):
-    plan = next(JOBS["plan"](QUICK))
-    assert plan.headline.startswith(f"{int(printed(plan.script(None), capsys).split()[0]):,} rows")
+    plan = next(JOBS["plan"](QUICK, Cache()))
+    assert plan.headline.startswith(f"{int(printed(script(plan, None), capsys).split()[0]):,} rows")
     for step, digits in ((3, 3), (1, 2)):
-        view = finished(JOBS["bounds"](replace(QUICK, section=step)))
+        view = finished(JOBS["bounds"](replace(QUICK, section=step), Cache()))
         assert (
-            words.number(float(printed(view.script(None), capsys).split()[3 - digits]), digits)
+            words.number(float(printed(script(view, None), capsys).split()[3 - digits]), digits)
             in view.headline
         )
-    *_, outcome = judge(Request((Source(data("flights_origin_month")),)), QUICK.edited(**ALGORITHM_2))
-    assert printed(outcome.view.script(None), capsys).strip() == str(outcome.analysis.verdict)
+    *_, outcome = judge(
+        Request((Source(data("flights_origin_month")),)), QUICK.edited(**ALGORITHM_2), Cache()
+    )
+    assert printed(script(outcome.view, None), capsys).strip() == str(outcome.analysis.verdict)
 
 
 def test_the_script_of_an_older_plan_loads_it(tmp_path, capsys):
     older = replace(QUICK, saved_tester=QUICK.edited(rows=9999).tester, page="plan")
     experiment_file.save(older, tmp_path / "e.json")
-    assert printed(next(JOBS["plan"](older)).script(tmp_path / "e.json"), capsys).startswith("9999 ")
+    assert printed(script(next(JOBS["plan"](older, Cache())), tmp_path / "e.json"), capsys).startswith(
+        "9999 "
+    )
 
 
 def curve(view, label):
@@ -83,7 +90,7 @@ def curve(view, label):
 
 
 def test_predicted_curves_come_first_and_are_near_the_simulated_ones():
-    job = explore(Experiment(), afresh=True)
+    job = explore(Experiment(), Cache())
     first, last = next(job), finished(job)
     assert (first.predicted, last.predicted, last.progress) == (True, False, 1)
     predicted, simulated = curve(first, "Tuned"), curve(last, "Tuned")
@@ -91,21 +98,23 @@ def test_predicted_curves_come_first_and_are_near_the_simulated_ones():
 
 
 def test_a_fixed_threshold_climbs_to_a_half_even_where_the_peak_is_narrow():
-    view = finished(explore(Experiment(rho=0.01, runs=500, threshold=700.0)))
+    view = finished(explore(Experiment(rho=0.01, runs=500, threshold=700.0), Cache()))
     assert curve(view, "Tuned").y.max() > 0.48
     assert "Nothing is promised" in view.detail
 
 
 def test_the_numbers_do_not_depend_on_what_ran_before():
-    finished(explore(QUICK.edited(runs=700, distance=0.05)))
-    warm, cold = finished(explore(QUICK)), finished(explore(QUICK, afresh=True))
+    finished(explore(QUICK.edited(runs=700, distance=0.05), cache := Cache()))
+    warm, cold = finished(explore(QUICK, cache)), finished(explore(QUICK, Cache()))
     assert list(map(chart_csv, warm.still(40))) == list(map(chart_csv, cold.still(40)))
 
 
 def test_the_offered_setting_makes_the_first_stage_fire():
     experiment = QUICK.edited(property="independence", method="paper", section=1)
-    assert "cannot fire" in next(explore(experiment)).caption
-    firing = next(view for view in explore(experiment.edited(**FIRST_STAGE_FIRES)) if view and view.charts)
+    assert "cannot fire" in next(explore(experiment, Cache())).caption
+    firing = next(
+        view for view in explore(experiment.edited(**FIRST_STAGE_FIRES), Cache()) if view and view.charts
+    )
     stage = firing.charts[0]
     assert not firing.offers
     assert stage.laws[0].level(stage.scores.values[:, 0], 0).mean() > 0.2
@@ -143,7 +152,7 @@ CORNERS = [
 @pytest.mark.parametrize("changes", CORNERS, ids=lambda changes: " ".join(map(str, changes.values())))
 def test_corners_give_charts_with_sound_axes(changes):
     experiment = Experiment(runs=10).edited(**changes)
-    job = JOBS[experiment.page](experiment)
+    job = JOBS[experiment.page](experiment, Cache())
     first = next(view for view in job if view)
     last = finished(iter([first, *job]))
     assert last.charts
@@ -155,8 +164,7 @@ def test_corners_give_charts_with_sound_axes(changes):
 
 
 def test_chi_squares_peak_does_not_wait_for_algorithm_2():
-    sweeps.forget()
-    found = Exploration(Experiment().edited(**ALGORITHM_2))
+    found = Exploration(Experiment().edited(**ALGORITHM_2), Cache())
     slow, rival = found.curves
     while max(point.count for point in list(slow.points.values())[1:8]) <= 4:
         next(found.work)
@@ -165,15 +173,15 @@ def test_chi_squares_peak_does_not_wait_for_algorithm_2():
 
 def test_a_slow_algorithm_2_shows_its_plan_before_any_run_but_not_once_it_has_some():
     experiment = Experiment(n1=30, n2=20, runs=10).edited(**ALGORITHM_2)
-    job = explore(experiment, afresh=True)
+    job = explore(experiment, cache := Cache())
     first = next(job)
     assert (first.charts, first.solved["rows"]) == ((), experiment.tester.rows)
     assert next(filter(None, job)).charts
-    assert next(explore(experiment.edited(threshold=5.0))).charts
+    assert next(explore(experiment.edited(threshold=5.0), cache)).charts
 
 
 @pytest.mark.parametrize("family", FAMILIES["independence"])
 def test_the_picture_of_a_large_table_shows_its_dependence(family):
-    view = next(explore(QUICK.edited(property="independence", n1=240, n2=80, family=family)))
+    view = next(explore(QUICK.edited(property="independence", n1=240, n2=80, family=family), Cache()))
     joint, product = (chart.marks[0].values for chart in view.beside)
     assert np.abs(joint / product - 1).max() > 0.05

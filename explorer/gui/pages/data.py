@@ -5,18 +5,18 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 
-from explorer.common.words import when
+from explorer.analysis.plan_wording import plan_settings
+from explorer.common.words import in_a_line, when
 from explorer.export import report
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
 from explorer.gui.pages.page import Page
-from explorer.gui.panels.reading import ReadingPanel, without_flags
+from explorer.gui.panels.reading import ReadingPanel, with_controls
 from explorer.gui.rendering import write_report
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row, set_look
 from explorer.tables import Source
-from explorer.views import wording
 from explorer.workspace import resources
 from explorer.workspace.data_as_truth import as_truth
 
@@ -55,8 +55,8 @@ class DataPage(Page):
 
     def _add_buttons(self) -> None:
         samples, menu = button("Sample data", "Real data that comes with the program."), QMenu(self)
-        for sample in resources.SAMPLES:
-            menu.addAction(sample.title, partial(self.model.open_sample, sample))
+        for sample in resources.EXAMPLE_DATA:
+            menu.addAction(sample.title, partial(self.model.open_example, sample))
         samples.setMenu(menu)
         self.second = button(
             "Second file…", "Choose the file to compare with.", lambda: self.choose(second=True)
@@ -116,8 +116,8 @@ class DataPage(Page):
         is_reading, error = bool(self.model.request.sources) and outcome.progress < 1, outcome.error
         self.stale.stop()
         self.headline.setText(self._headline(is_reading))
-        self.detail.setText(outcome.view.detail if outcome.view else without_flags(str(error or "")))
-        self.caption.setText(without_flags(outcome.view.caption) if outcome.view else self._terms())
+        self.detail.setText(outcome.view.detail if outcome.view else str(error or ""))
+        self.caption.setText(outcome.view.caption if outcome.view else self._terms())
         set_look(self.caption, when(outcome.view, "warning"))
         set_look(self.detail, "error" if error else "muted")
         self.show_offers(outcome.offers)
@@ -125,8 +125,8 @@ class DataPage(Page):
         self.reading.show_outcome(self.model.request, outcome)
         found, dataset = outcome.analysis, outcome.dataset
         lines = [*report.what_was_read(found), found.rows_sentence()] if found else []
-        lines += found.notes if found else dataset.notes if dataset else ()
-        self.notes.setPlainText("\n".join(f"• {without_flags(line)}" for line in lines))
+        lines += map(with_controls, found.notes if found else dataset.notes if dataset else ())
+        self.notes.setPlainText("\n".join(f"• {line}" for line in lines))
         if outcome.view and outcome.view.table:
             self.grid.set_charts(outcome.view.still(0))
             self.table.set_table(outcome.view.table, stretched=0)
@@ -142,7 +142,7 @@ class DataPage(Page):
         self.release.setVisible(self.model.request.protocol is not None)
         self.second.setVisible(self.model.kind.data_sets == 2 and bool(self.model.request.sources))
         self._arrange()
-        self.reading.point_at(error.field if error else None, take_focus=not had_error)
+        self.reading.point_at(error.note.settings if error else (), take_focus=not had_error)
 
     def _headline(self, is_reading: bool) -> str:
         if self.model.outcome.view:
@@ -159,7 +159,7 @@ class DataPage(Page):
         protocol = self.model.request.protocol
         if protocol is None:
             return ""
-        settings = f": {wording.in_a_line(wording.plan_settings(protocol.tester))}"
+        settings = f": {in_a_line(plan_settings(protocol.tester))}"
         return f"Under protocol {protocol.fingerprint()}{when(not self.model.outcome.view, settings)}."
 
     def _arrange(self) -> None:

@@ -14,7 +14,7 @@ from explorer.gui.widgets import Choice, button, describe
 from explorer.views.explore.page import explore
 from explorer.views.pages import JOBS
 from explorer.views.view import Job, View
-from explorer.workspace.experiment import PLAN_AXES, SWEEPS
+from explorer.workspace.settings import PLAN_AXES, SWEEPS
 
 STEP_MS = 330
 

@@ -49,11 +49,9 @@ class ControlPanel(QScrollArea):
         self._mirror()
 
     def show_error(self, error: InputError) -> None:
-        fields = [error.field or "", *{"n": ["n1"], "rows": ["solve_for"]}.get(error.field or "", [])]
+        fields = [*error.note.settings, {"n": "n1", "rows": "solve_for"}.get(error.field or "", "")]
         shown = [
-            self.controls[field]
-            for field in fields
-            if field in self.controls and not self.controls[field].label.isHidden()
+            control for control in map(self.controls.get, fields) if control and not control.label.isHidden()
         ]
         label = shown[0].error if shown else self.error
         label.setText(str(error))

@@ -9,13 +9,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
+from explorer.common import checks
 from explorer.common.errors import InputError
 from explorer.common.words import when
 from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, describe, set_look
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import OPTIONAL, RANGES, checked_number
+from explorer.workspace.settings import OPTIONAL, RANGES
 
 _MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
 
@@ -164,7 +165,7 @@ class NumberControl(Control):
             value = (
                 None
                 if not text and self.field in OPTIONAL
-                else checked_number(self.field, self._parsed(text), self.words)
+                else checks.within(self._parsed(text), self.field, self.words, RANGES[self.field])
             )
         except InputError as error:
             self.error.setText(str(error))

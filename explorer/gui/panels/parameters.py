@@ -2,6 +2,8 @@
 
 from PySide6.QtCore import Signal
 
+from explorer.analysis.plan_wording import SEED_WARNING
+from explorer.analysis.protocol import FROM_FILE
 from explorer.gui.panels.control_panel import ControlPanel, When
 from explorer.gui.panels.controls import linear, logarithmic
 from explorer.gui.plots.chart_grid import ChartGrid
@@ -10,10 +12,11 @@ from explorer.gui.widgets import Text, button
 from explorer.simulation.truths.dependent_tables import MARGINALS
 from explorer.simulation.truths.families import FAMILIES, REFERENCES
 from explorer.testers import randomness
-from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
-from explorer.views import wording
+from explorer.testers.planning.method import ALPHA, Option
+from explorer.testers.properties.registry import METHODS, OPTIONS, PROPERTIES
 from explorer.views.view import View
-from explorer.workspace.experiment import FROM_FILE, MOST_RUNS, OWN, SOLVE_FOR, Experiment
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR
 
 CHOOSE = "choose a file"
 
@@ -22,18 +25,19 @@ def _on(*pages: str) -> When:
     return lambda experiment: experiment.page in pages
 
 
-def _takes(option: str) -> When:
-    return lambda e: option in e.kind.methods[e.method].options and e.page != "bounds"
+def _takes(option: Option) -> When:
+    return lambda e: option in e.procedure.options and (e.page != "bounds" or option is ALPHA)
 
 
-def _has_n(e: Experiment) -> bool:
-    if e.kind.has_reference and e.page != "bounds":
-        return e.reference != FROM_FILE
-    return e.page == "bounds" or (e.kind.variables == 1 and e.page != "data")
+def _has_size(name: str) -> When:
+    def has_size(e: Experiment) -> bool:
+        if e.page == "bounds":
+            return name == "n"
+        if e.kind.has_reference:
+            return name == "n" and e.reference != FROM_FILE
+        return name in e.kind.size_names and e.page != "data"
 
-
-def _has_table(e: Experiment) -> bool:
-    return e.kind.variables == 2 and e.page in ("explore", "plan")
+    return has_size
 
 
 def _references(e: Experiment) -> dict[str, str]:
@@ -65,11 +69,10 @@ class ParameterPanel(ControlPanel):
         )
         self._wide(self.question)
         self._wide(self.error)
-        tip = (
-            "Tuned needs the fewest rows. Paper is the published algorithm. Classical χ² promises no "
-            "replicability."
+        tip = " ".join({f"{method.title} {method.summary}.": None for method in METHODS})
+        self._choice(
+            "method", "Method", tip, lambda e: {name: each.title for name, each in e.kind.methods.items()}
         )
-        self._choice("method", "Method", tip, lambda e: METHOD_TITLES)
         tip = "The distribution that the data should fit. A file lists labels and their probabilities."
         self._choice(
             "reference",
@@ -79,10 +82,10 @@ class ParameterPanel(ControlPanel):
             lambda e: e.kind.has_reference and e.page != "bounds",
         )
         tip = "How many different labels there can be."
-        self._number("n", "Categories n", tip, _has_n, values=logarithmic(2, 10**6))
+        self._number("n", "Categories n", tip, _has_size("n"), values=logarithmic(2, 10**6))
         for field, words in (("n1", "Categories n₁"), ("n2", "Categories n₂")):
             tip = f"How many labels variable {field[1]} can have."
-            self._number(field, words, tip, _has_table, values=logarithmic(2, 3000))
+            self._number(field, words, tip, _has_size(field), values=logarithmic(2, 3000))
         tip = (
             "The least distance that must be rejected, as total variation: the share of the mass that is "
             "out of place."
@@ -107,18 +110,9 @@ class ParameterPanel(ControlPanel):
             lambda e: e.page == "explore" or (e.threshold is not None and e.page != "data"),
             open="as planned",
         )
-        tip = "How often χ² rejects where the property holds."
-        self._number(
-            "alpha",
-            "Level α",
-            tip,
-            lambda e: not e.kind.methods[e.method].replicable,
-            values=logarithmic(0.001, 0.5),
-        )
-        tip = "Each stage of Algorithm 2 draws this many times the samples that one run of Algorithm 1 uses."
-        self._number("pool", "Pool factor", tip, _takes("pool"), values=logarithmic(3, 100))
-        tip = "How many runs of Algorithm 1 are averaged."
-        self._number("repetitions", "Repetitions", tip, _takes("repetitions"), open="as planned")
+        for name, option in OPTIONS.items():
+            form = {"values": logarithmic(*option.slider)} if option.slider else {"open": "as planned"}
+            self._number(name, option.title, option.tip, _takes(option), **form)
 
     def _add_truth(self) -> None:
         explores = _on("explore")
@@ -128,11 +122,7 @@ class ParameterPanel(ControlPanel):
         )
         tip = "The two variables' own distributions."
         self._choice(
-            "marginals",
-            "Marginals",
-            tip,
-            lambda e: MARGINALS,
-            lambda e: explores(e) and _has_table(e) and e.family != OWN,
+            "marginals", "Marginals", tip, lambda e: MARGINALS, lambda e: explores(e) and e.has_marginals
         )
         tip = "The truth's total variation distance from the null. At 0 the property holds."
         self._number("distance", "Distance", tip, explores, values=linear(0.125))
@@ -149,11 +139,11 @@ class ParameterPanel(ControlPanel):
             "New seed", "Draw another seed.", lambda: self._store.edit(seed=randomness.new_seed())
         )
         self._number(
-            "seed", "Seed", f"Sets the threshold that labs share. {wording.SEED_WARNING}", other=self.new_seed
+            "seed", "Seed", f"Sets the threshold that labs share. {SEED_WARNING}", other=self.new_seed
         )
         tip = "How many data sets are simulated for each point of a curve."
         self._number("runs", "Runs", tip, lambda e: e.page != "data", values=logarithmic(10, MOST_RUNS))
-        self._wide(Text("muted", wording.SEED_WARNING), _on("data"))
+        self._wide(Text("muted", SEED_WARNING), _on("data"))
 
     def show_view(self, view: View) -> None:
         super().show_view(view)

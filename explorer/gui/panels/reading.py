@@ -7,16 +7,18 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
+from explorer.common.notes import Note
 from explorer.common.words import when
 from explorer.gui.panels.table import TableView
 from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look
+from explorer.tables import ENCODINGS
 from explorer.views.data.page import Outcome, Request
 from explorer.views.view import Table
 
 SHAPES = {"rows": "Single rows", "counts": "Counts", "table": "Cross-table"}
 FIXED: dict[str, dict[Any, str]] = {
     "delimiter": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"},
-    "encoding": {"utf-8": "UTF-8", "utf-16": "UTF-16", "cp1252": "Windows-1252"},
+    "encoding": ENCODINGS,
     "decimal": {".": "Point", ",": "Comma"},
     "header": {0: "None"} | {line: f"Line {line}" for line in range(1, 31)},
     "shape": SHAPES,
@@ -38,17 +40,12 @@ FIELDS = {
 }
 TYPED = {"n": "the labels seen", "groups": "such as A; B", "missing": "such as NA; -99"}
 PER_LINE = 5
-FLAGS = {"column": "columns", "group": "groups"}
 
 
-def without_flags(message: str) -> str:
-    """Messages name the command line's flags; here they name the form's fields."""
-
-    def field(match: re.Match[str]) -> str:
-        name = FLAGS.get(match[1], match[1].replace("-", "_"))
-        return f"(“{FIELDS[name][0]}”)" if name in FIELDS else match[0]
-
-    return re.sub(r"\(--([a-z-]+)[^)]*\)", field, message)
+def with_controls(note: Note) -> str:
+    """The note's text, and the form's fields that it concerns."""
+    names = [f"“{FIELDS[name][0]}”" for name in note.settings if name in FIELDS]
+    return note.text + when(names, f" ({', '.join(names)})")
 
 
 def _by_field(values: dict[str, Any]) -> dict[str, Any]:
@@ -103,13 +100,16 @@ class ReadingPanel(QWidget):
             view.set_table(Table(shown[0].columns, shown[0].rows) if shown else Table((), ()))
             title.setText(f"The first rows of {shown[0].name}" if shown else "")
 
-    def point_at(self, field: str | None, take_focus: bool) -> None:
-        """Marks the field that a refusal asks for."""
-        field = "second" if field == "columns" and len(self._request.options.columns) == 1 else field
+    def point_at(self, settings: tuple[str, ...], take_focus: bool) -> None:
+        """Marks the fields that a refusal asks for."""
+        has_first = len(self._request.options.columns) == 1
+        fields = [
+            "second" if name == "columns" and has_first else name for name in settings if name in FIELDS
+        ]
         for name, label in self._labels.items():
-            set_look(label, when(name == field, "asked"))
-        if take_focus and field in self.inputs:
-            self.inputs[field].setFocus()
+            set_look(label, when(name in fields, "asked"))
+        if take_focus and fields:
+            self.inputs[fields[0]].setFocus()
 
     def _input(self, field: str, words: str, tip: str) -> QWidget:
         if field not in TYPED:

@@ -14,8 +14,7 @@ from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.plots.overlay import Overlay
 from explorer.gui.plots.scales import round_step
 from explorer.views.charts import Bars, Chart, Rule
-from explorer.workspace.experiment import OWN
-from explorer.workspace.settings import RANGES
+from explorer.workspace.settings import OWN, RANGES
 
 REACH = 8  # pixels within which a line can be caught
 KEY_STEPS = 40

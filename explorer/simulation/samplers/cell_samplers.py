@@ -1,4 +1,4 @@
-"""Draws a statistic's value on fresh data, a block of runs at a time. Every sampler is exact in law.
+"""Samplers for statistics that are sums over cells.
 
 The fast ones draw Poisson counts with a mean a little under the rows, start again if they overshoot,
 and add the missing rows one by one. Given their total, Poisson counts are multinomial, so this is too.
@@ -6,32 +6,23 @@ and add the missing rows one by one. Given their total, Poisson counts are multi
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import Protocol
 
 import numpy as np
 
 from explorer.common.arrays import Array, Floats
 from explorer.simulation.samplers.lookup import Lookup, poisson_lookup, poisson_spans
+from explorer.simulation.samplers.plain import Sampler, multinomial
 from explorer.testers.numerics.cells import poisson_pmf
-from explorer.testers.numerics.sparse_table import Table
-from explorer.testers.properties.independence import TableStatistic
-from explorer.testers.statistic import CellStatistic, Scores, Statistic
+from explorer.testers.statistic import CellStatistic, Scores
 
 BLOCK_CELLS = 1 << 16  # a block's arrays stay in the processor's cache, and take a millisecond or two
 SUMMED_CELLS = 12_000  # larger temporary arrays come fresh from the operating system, which is slow
-TABLE_SLOTS = 1 << 19
-SHORTFALL = 1.5  # in standard deviations of the Poisson total
+TABLE_SLOTS = 1 << 19  # two megabytes of lookup table, which still fit that cache
+SHORTFALL = 1.5  # in standard deviations of the Poisson total, so that 7% of the draws overshoot
 
 
-class Sampler(Protocol):
-    def block(self, rng: np.random.Generator) -> Scores: ...
-
-
-def sampler(statistic: Statistic, truth: Sequence[Floats]) -> Sampler:
+def fastest(statistic: CellStatistic, truth: Sequence[Floats]) -> Sampler:
     """The fastest sampler for this truth, judged by rough costs in nanoseconds a run."""
-    if isinstance(statistic, TableStatistic):
-        return TableSampler(statistic, truth[0])
-    assert isinstance(statistic, CellStatistic)
     kinds = CellKinds(statistic, truth)
     _, spans = poisson_spans(kinds.shares * _reduced(kinds.rows))
     parts, cells, added = len(kinds.parts), kinds.cells.sum(), 2 * np.sqrt(kinds.rows)
@@ -55,7 +46,9 @@ class CellKinds:
         self.shares, self.expected = self.parts[:, first], expected[first]
 
 
-class PlainSampler:
+class PlainSampler(Sampler):
+    gains_from_threads = True
+
     def __init__(self, kinds: CellKinds) -> None:
         self._kinds = kinds
         self._runs = int(np.clip(BLOCK_CELLS // kinds.parts.shape[1], 1, 256))
@@ -70,7 +63,7 @@ class PlainSampler:
         return statistic.finish([np.concatenate(each) for each in zip(*sums, strict=True)])
 
     def counts(self, part: int, rng: np.random.Generator) -> Array:
-        return rng.multinomial(self._kinds.rows, self._kinds.parts[part], self._runs)
+        return multinomial(self._kinds.rows, self._kinds.parts[part], self._runs, rng)
 
 
 class LookupSampler(PlainSampler):
@@ -98,8 +91,10 @@ class LookupSampler(PlainSampler):
         return counts
 
 
-class OccupancySampler:
+class OccupancySampler(Sampler):
     """Draws only how many cells of each kind have each count, so its cost hardly grows with n."""
+
+    gains_from_threads = True
 
     def __init__(self, kinds: CellKinds) -> None:
         self._kinds, self._chances = kinds, []
@@ -156,24 +151,6 @@ class OccupancySampler:
             missing = self._kinds.rows - occupancy @ self._states.T
             if (fits := (missing >= 0).all(axis=1)).any():
                 return occupancy[fits], missing[fits]
-
-
-class TableSampler:
-    def __init__(self, statistic: TableStatistic, joint: Floats) -> None:
-        tall, wide = statistic.domain.shape
-        self._statistic, self._joint = statistic, np.ascontiguousarray(joint if tall >= wide else joint.T)
-        self._ends = np.cumsum(self._joint) if statistic.rows < joint.size else None
-
-    def block(self, rng: np.random.Generator) -> Scores:
-        return self._statistic.measure(self.table(rng), rng)
-
-    def table(self, rng: np.random.Generator) -> Table:
-        rows = self._statistic.rows
-        if self._ends is None:
-            return Table.of(rng.multinomial(rows, self._joint.ravel()).reshape(self._joint.shape))
-        points = np.sort(rng.random(rows)) * self._ends[-1]
-        cells, counts = np.unique(self._ends[:-1].searchsorted(points, "right"), return_counts=True)
-        return Table(*np.divmod(cells, self._joint.shape[1]), counts)
 
 
 def _reduced(rows: int) -> float:

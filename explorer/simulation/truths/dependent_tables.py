@@ -4,7 +4,7 @@ import numpy as np
 
 from explorer.common.arrays import Floats, Shape
 from explorer.simulation.truths import shifts
-from explorer.simulation.truths.paths import Path, Truth, straight
+from explorer.simulation.truths.paths import Truth, TruthPath, straight
 
 MARGINALS = {"uniform": "Uniform", "zipf": "Zipf", "heavy-row": "One heavy row"}
 
@@ -17,11 +17,11 @@ def marginals(name: str, shape: Shape) -> tuple[Floats, Floats]:
     return rows, columns
 
 
-def checkerboard(rows: Floats, columns: Floats) -> Path:
+def checkerboard(rows: Floats, columns: Floats) -> TruthPath:
     return straight(np.outer(rows, columns), np.outer(_seesaw(rows), _seesaw(columns)))
 
 
-def diagonal(rows: Floats, columns: Floats) -> Path:
+def diagonal(rows: Floats, columns: Floats) -> TruthPath:
     """Towards the table that pairs the two variables quantile by quantile."""
     ends = [np.cumsum(each) for each in (rows, columns)]
     cuts = np.union1d(0, np.concatenate(ends))
@@ -32,7 +32,7 @@ def diagonal(rows: Floats, columns: Floats) -> Path:
     return straight(product, paired - product)
 
 
-def heavy_cell(rows: Floats, columns: Floats) -> Path:
+def heavy_cell(rows: Floats, columns: Floats) -> TruthPath:
     """A share s of the mass moves to the lightest cell, which gives a distance in proportion to s(1 − s)."""
     reach = (1 - rows[-1]) * (1 - columns[-1]) / 2
 
@@ -42,10 +42,10 @@ def heavy_cell(rows: Floats, columns: Floats) -> Path:
         joint[-1, -1] += share
         return (joint,)
 
-    return Path(float(reach), at)
+    return TruthPath(float(reach), at)
 
 
-def light_corner(rows: Floats, columns: Floats) -> Path:
+def light_corner(rows: Floats, columns: Floats) -> TruthPath:
     """A checkerboard on the lightest rows and columns: as few of them as can carry the distance."""
 
     def corner(share: float) -> tuple[Floats, Floats, float]:
@@ -62,7 +62,7 @@ def light_corner(rows: Floats, columns: Floats) -> Path:
         scale = 2 * distance / (np.abs(up).sum() * np.abs(across).sum())
         return (np.maximum(np.outer(rows, columns) + np.outer(scale * up, across), 0),)
 
-    return Path(corner(1)[2], at)
+    return TruthPath(corner(1)[2], at)
 
 
 def _tail(marginal: Floats, share: float) -> Floats:

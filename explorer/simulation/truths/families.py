@@ -1,6 +1,6 @@
 """The truths on offer for each property, each set by its true distance from the null."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +9,9 @@ import scipy
 from explorer.common import checks
 from explorer.common.arrays import Floats
 from explorer.common.errors import InputError
+from explorer.common.words import when
 from explorer.simulation.truths import dependent_tables, hardest, shifts
-from explorer.simulation.truths.paths import Path, Truth
-from explorer.testers.planner import MAX_CATEGORIES
+from explorer.simulation.truths.paths import Truth, TruthPath
 from explorer.testers.tester import Tester, check_tester
 
 MAX_TABLE_CELLS = 10_000_000
@@ -20,37 +20,52 @@ MAX_TABLE_CELLS = 10_000_000
 @dataclass(frozen=True)
 class Family:
     title: str
-    path: Callable[[Tester, str], Path]  # the second argument names a table's marginals
+    path: Callable[[Tester, str], TruthPath]  # the second argument names a table's marginals
     follows_plan: bool = False  # its truths depend on the tester, and not only on its domain
+    has_marginals: bool = False
 
 
 def _shifted(
     title: str, shift: Callable[[Floats, float], Floats], kept: Callable[[Floats], float] = np.min
 ) -> Family:
-    """`kept` gives the mass that can never be moved. A second data set follows the unshifted distribution."""
+    """`kept` gives the mass that can never be moved."""
 
-    def path(tester: Tester, marginals: str) -> Path:
-        q = tester.statistic.domain.reference
-        return Path(1 - float(kept(q)), lambda distance: (shift(q, distance), q)[: tester.kind.data_sets])
+    def path(tester: Tester, marginals: str) -> TruthPath:
+        q = tester.domain.reference
+        return TruthPath(1 - float(kept(q)), lambda distance: (shift(q, distance),))
 
     return Family(title, path)
 
 
-def _zipf(tester: Tester, marginals: str) -> Path:
-    """Zipf's law of growing exponent against the null; two data sets both follow Zipf's law."""
-    q = tester.statistic.domain.reference
-    if tester.kind.data_sets == 2:
-        q = shifts.zipf(len(q))
-        tilt = -np.log(q)
-    else:
-        tilt = -np.log1p(np.argsort(np.argsort(np.where(q > 0, q, 2), kind="stable")))
+def _beside_uniform(family: Family) -> Family:
+    """For two data sets: the second follows the unshifted distribution."""
+
+    def path(tester: Tester, marginals: str) -> TruthPath:
+        first = family.path(tester, marginals)
+        return TruthPath(first.reach, lambda distance: (*first.at(distance), tester.domain.reference))
+
+    return Family(family.title, path)
+
+
+def _tilted(q: Floats, tilt: Floats, *beside: Floats) -> TruthPath:
     reach = 0.9999 * (1 - float(q[tilt.argmax()]))
-    return Path(reach, lambda distance: (shifts.tilted(q, tilt, distance), q)[: tester.kind.data_sets])
+    return TruthPath(reach, lambda distance: (shifts.tilted(q, tilt, distance), *beside))
 
 
-def _shared_heavy(tester: Tester, marginals: str) -> Path:
+def _zipf(tester: Tester, marginals: str) -> TruthPath:
+    """Zipf's law of growing exponent, against the null."""
+    q = tester.domain.reference
+    return _tilted(q, -np.log1p(np.argsort(np.argsort(np.where(q > 0, q, 2), kind="stable"))))
+
+
+def _two_zipfs(tester: Tester, marginals: str) -> TruthPath:
+    q = shifts.zipf(tester.domain.shape[0])
+    return _tilted(q, -np.log(q), q)
+
+
+def _shared_heavy(tester: Tester, marginals: str) -> TruthPath:
     """Both data sets share a few heavy categories, and differ only in the light ones."""
-    (n,) = tester.statistic.domain.shape
+    (n,) = tester.domain.shape
     few = min(round(n ** (1 / 3)), n - 2)
     light = np.full(n - few, 1 / (n - few))
 
@@ -62,17 +77,17 @@ def _shared_heavy(tester: Tester, marginals: str) -> Path:
             for each in (shifts.half_up_half_down(light, distance / share), light)
         )
 
-    return Path(1 - 1 / len(light), at)
+    return TruthPath(1 - 1 / len(light), at)
 
 
-def _outside(tester: Tester, marginals: str) -> Path:
-    q = tester.statistic.domain.reference
-    return Path(1, lambda distance: (np.append(q * (1 - distance), distance),))
+def _outside(tester: Tester, marginals: str) -> TruthPath:
+    q = tester.domain.reference
+    return TruthPath(1, lambda distance: (np.append(q * (1 - distance), distance),))
 
 
-def _table(title: str, build: Callable[[Floats, Floats], Path]) -> Family:
-    def path(tester: Tester, marginals: str) -> Path:
-        shape = tester.statistic.domain.shape
+def _table(title: str, build: Callable[[Floats, Floats], TruthPath]) -> Family:
+    def path(tester: Tester, marginals: str) -> TruthPath:
+        shape = tester.domain.shape
         if shape[0] * shape[1] > MAX_TABLE_CELLS:
             raise InputError(f"A simulated table holds at most {MAX_TABLE_CELLS:,} cells. Lower n.", "n")
         return build(
@@ -81,7 +96,7 @@ def _table(title: str, build: Callable[[Floats, Floats], Path]) -> Family:
             )
         )
 
-    return Family(title, path)
+    return Family(title, path, has_marginals=True)
 
 
 _ONE_VARIABLE = {
@@ -94,7 +109,7 @@ _ONE_VARIABLE = {
 _HARDEST = "Planner's hardest to detect"
 
 
-def _planned(worst: Callable[[Tester, bool], Path]) -> dict[str, Family]:
+def _planned(worst: Callable[[Tester, bool], TruthPath]) -> dict[str, Family]:
     return {
         "hardest": Family(_HARDEST, lambda tester, _: worst(tester, False), follows_plan=True),
         "noisiest": Family("Planner's noisiest", lambda tester, _: worst(tester, True), follows_plan=True),
@@ -102,8 +117,8 @@ def _planned(worst: Callable[[Tester, bool], Path]) -> dict[str, Family]:
 
 
 FAMILIES = {
-    "closeness": _ONE_VARIABLE
-    | {"few-heavy": Family("A few heavy, many light", _shared_heavy)}
+    "closeness": {name: _beside_uniform(family) for name, family in _ONE_VARIABLE.items()}
+    | {"few-heavy": Family("A few heavy, many light", _shared_heavy), "zipf": Family("Zipf", _two_zipfs)}
     | _planned(hardest.for_closeness),
     "uniformity": _ONE_VARIABLE | _planned(hardest.for_uniformity),
     "identity": _ONE_VARIABLE
@@ -138,12 +153,20 @@ REFERENCES: dict[str, tuple[str, Callable[[int], Floats]]] = {
 def reference(name: str, n: int) -> Floats:
     """The window's reference distributions: "uniform", "zipf", "benford" or "binomial"."""
     build = REFERENCES[checks.choice(name, "reference", REFERENCES)][1]
-    return build(checks.whole(n, "n", "The number of categories n", 2, MAX_CATEGORIES))
+    return build(checks.categories(n))
 
 
-def path(name: str, tester: Tester, marginals: str = "uniform") -> Path:
+def path(name: str, tester: Tester, marginals: str = "uniform") -> TruthPath:
     offered = FAMILIES[tester.property]
     return offered[checks.choice(name, "family", offered)].path(tester, marginals)
+
+
+def every_truth(property: str) -> Iterator[tuple[str, str, str]]:
+    """Each family's name with each of its marginals, and a title for the two."""
+    for name, family in FAMILIES[property].items():
+        for marginals, title in dependent_tables.MARGINALS.items():
+            if family.has_marginals or marginals == "uniform":
+                yield name, marginals, family.title + when(family.has_marginals, f" ({title.lower()})")
 
 
 def family(name: str, tester: Tester, distance: float, *, marginals: str = "uniform") -> Truth:

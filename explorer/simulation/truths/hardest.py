@@ -7,14 +7,14 @@ import numpy as np
 
 from explorer.common.arrays import Floats, Ints
 from explorer.simulation.truths import shifts
-from explorer.simulation.truths.paths import Path, Truth
+from explorer.simulation.truths.paths import Truth, TruthPath
 from explorer.testers.planning.worst_case import Programme
 from explorer.testers.properties import closeness, uniformity
 from explorer.testers.tester import Tester
 
 
-def for_uniformity(tester: Tester, noisy: bool) -> Path:
-    uniform = tester.statistic.domain.reference
+def for_uniformity(tester: Tester, noisy: bool) -> TruthPath:
+    uniform = tester.domain.reference
 
     def at(distance: float) -> Truth:
         if distance > 1e-6:
@@ -24,11 +24,11 @@ def for_uniformity(tester: Tester, noisy: bool) -> Path:
                 return (shifts.along(uniform, shape - uniform, distance),)
         return (shifts.half_up_half_down(uniform, distance),)
 
-    return Path(1 - 1 / len(uniform), at)
+    return TruthPath(1 - 1 / len(uniform), at)
 
 
-def for_closeness(tester: Tester, noisy: bool) -> Path:
-    (n,) = tester.statistic.domain.shape
+def for_closeness(tester: Tester, noisy: bool) -> TruthPath:
+    (n,) = tester.domain.shape
 
     def at(distance: float) -> Truth:
         worst, cells = _solved(closeness.programme, tester, max(distance, tester.epsilon / 100), noisy)
@@ -42,14 +42,14 @@ def for_closeness(tester: Tester, noisy: bool) -> Path:
         halves = up / up.sum(), ~up / (~up).sum()
         return tuple((halves[0] * (1 + side) + halves[1] * (1 - side)) / 2 for side in (distance, -distance))
 
-    return Path(1, at)
+    return TruthPath(1, at)
 
 
 def _solved(
     build: Callable[[Any, float], Programme], tester: Tester, distance: float, noisy: bool
 ) -> tuple[Programme, Floats]:
     statistic = tester.statistic
-    if not tester.kind.methods[tester.method].replicable:
+    if not (tester.procedure.replicable and statistic.sampler == "cells"):  # it has no programme of its own
         statistic = tester.kind.methods["tuned"].statistic(statistic.domain, statistic.rows)
     worst, noise = build(statistic, distance), 0.0
     if noisy:

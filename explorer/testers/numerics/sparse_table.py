@@ -10,13 +10,13 @@ from explorer.testers import randomness
 REFINEMENTS = 6
 
 
-class Table(NamedTuple):
+class SparseTable(NamedTuple):
     row: Ints
     column: Ints
     counts: Ints
 
     @classmethod
-    def of(cls, dense: Ints) -> "Table":
+    def of(cls, dense: Ints) -> "SparseTable":
         row, column = np.nonzero(dense)
         return cls(row, column, dense[row, column])
 
@@ -24,14 +24,14 @@ class Table(NamedTuple):
         by_row, by_column = np.bincount(self.row, self.counts), np.bincount(self.column, self.counts)
         return by_row.astype(np.int64), by_column.astype(np.int64)
 
-    def subset(self, rows: int, rng: np.random.Generator) -> "Table":
+    def subset(self, rows: int, rng: np.random.Generator) -> "SparseTable":
         counts = randomness.subset(self.counts, rows, rng)
-        return Table(self.row[counts > 0], self.column[counts > 0], counts[counts > 0])
+        return SparseTable(self.row[counts > 0], self.column[counts > 0], counts[counts > 0])
 
-    def transposed(self) -> "Table":
-        return Table(self.column, self.row, self.counts)
+    def transposed(self) -> "SparseTable":
+        return SparseTable(self.column, self.row, self.counts)
 
-    def canonical(self) -> "Table":
+    def canonical(self) -> "SparseTable":
         """Renumbers rows and columns by what they hold, so that the labels' order does not matter.
 
         This is colour refinement. Rows that it cannot tell apart are nearly always interchangeable.
@@ -47,7 +47,7 @@ class Table(NamedTuple):
             column_place = _placed(column_colour, column, row_place[row], self.counts)
             row_place = _placed(row_colour, row, column_place[column], self.counts)
         order = np.lexsort([column_place[column], row_place[row]])
-        return Table(row_place[row[order]], column_place[column[order]], self.counts[order])
+        return SparseTable(row_place[row[order]], column_place[column[order]], self.counts[order])
 
 
 def _mixed(values: Array) -> Array:

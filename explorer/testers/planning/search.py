@@ -8,8 +8,8 @@ import scipy
 
 from explorer.common.arrays import Shape
 from explorer.common.errors import InputError
+from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
-from explorer.testers.properties.registry import Method
 
 MIN_EPSILON = 0.01
 MIN_RHO, MAX_RHO = 0.01, 0.5
@@ -20,7 +20,7 @@ MAX_ROWS = 10**12
 class Search:
     method: Method
     shape: Shape
-    options: tuple[tuple[str, int], ...] = ()
+    options: tuple[tuple[str, float], ...] = ()
 
     @property
     def step(self) -> int:

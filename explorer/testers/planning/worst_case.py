@@ -15,8 +15,8 @@ from explorer.testers.thresholds import RandomThreshold, ThresholdLaw
 
 MARGIN = 0.98  # the formulas are first-order, so they aim a little under ρ
 SPREAD = 2 / np.sqrt(3) / MARGIN  # E|Z − Z′| ≤ (2/√3)·sd(Z) for every Z
-SOLVED_KNOTS = 12
-LAW_KNOTS = 41
+SOLVED_KNOTS = 12  # each is one programme to solve
+LAW_KNOTS = 41  # interpolated between those, so they cost nothing
 
 
 @dataclass(frozen=True)

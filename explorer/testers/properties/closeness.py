@@ -2,19 +2,46 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import scipy
 
 from explorer.common.arrays import Array, Floats, Ints, Shape
-from explorer.testers import randomness
 from explorer.testers.numerics import expectations
-from explorer.testers.numerics.cells import Moments, poisson_pmf
-from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
-from explorer.testers.statistic import CellStatistic, Domain, Scores, subsets
+from explorer.testers.numerics.cells import Moments
+from explorer.testers.planning.method import classical_method, tuned_method
+from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, stabilised
+from explorer.testers.properties.base import Property, Residuals
+from explorer.testers.statistic import CellStatistic, Domain, Scores
 
 AHEAD = 0.25  # see `envelope`; set by exact enumeration at n = 2
-EXACT_UP_TO = 24.0  # beyond this summed rate, Algorithm 3's cell is taken from its normal limit
+WINDOW_BLOCK = 4096  # counts at a time: at 10¹² rows a law spans millions of them
+
+
+class Closeness(Property):
+    name = "closeness"
+    question = "Do two data sets share one distribution?"
+    null_name = "each other"
+    finding = "difference between the distributions"
+    data_sets = 2
+    rows_unit = "per data set"
+    count_titles = ("In first", "In second")
+
+    def largest_distance(self, domain: Domain) -> float:
+        return 1.0
+
+    def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
+        return truth[1]
+
+    def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals:
+        first, second = counts
+        share = first.sum() / (first.sum() + second.sum())
+        expected = (first + second) * share
+        distance = self.distance(domain, [first / first.sum(), second / second.sum()])
+        return Residuals(
+            (np.arange(len(first)),), (first, second), expected, expected * (1 - share), distance
+        )
 
 
 class NormalisedDifference(CellStatistic):
@@ -24,7 +51,7 @@ class NormalisedDifference(CellStatistic):
     stages = ("normalised difference",)
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
-        first, second = _canonical(data)
+        first, second = canonical(data)
         if first.sum() == second.sum() == self.rows:
             return Scores.single(math.fsum(self.terms([first, second], self.expected)[0]))
         # 1/(x + y) = ∫exp(−u(x + y))du separates the two subsets. The trapezoid rule in log u converges
@@ -43,11 +70,13 @@ class NormalisedDifference(CellStatistic):
     def _transforms(self, counts: Floats, total: int, nodes: Floats) -> tuple[Floats, Ints]:
         """The means of exp(−uX) times 1, X and X(X − 1), for each distinct count's share X of a subset."""
         distinct, index = np.unique(counts, return_inverse=True)
-        result = np.empty((3, len(distinct), len(nodes)))
+        result = np.zeros((3, len(distinct), len(nodes)))
         for which, x, chances in expectations.hypergeometric(total, distinct, self.rows):
-            weighted = np.stack([chances, chances * x, chances * x * (x - 1)])
-            offsets = np.exp(-np.outer(np.arange(x.shape[1]), nodes))
-            result[:, which] = weighted @ offsets * np.exp(-x[:, :1] * nodes)
+            offsets = np.exp(-np.outer(np.arange(min(x.shape[1], WINDOW_BLOCK)), nodes))
+            for start in range(0, x.shape[1], WINDOW_BLOCK):
+                k, p = x[:, start : start + WINDOW_BLOCK], chances[:, start : start + WINDOW_BLOCK]
+                weighted = np.stack([p, p * k, p * k * (k - 1)])
+                result[:, which] += weighted @ offsets[: k.shape[1]] * np.exp(-k[:, :1] * nodes)
         return result, index
 
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
@@ -69,61 +98,6 @@ class NormalisedDifference(CellStatistic):
         return Moments(tilt * extra, np.maximum(variance, 0), tilt * both * seen)
 
 
-class SplitDifference(CellStatistic):
-    """Algorithm 3: Σ|X − Y| + |X′ − Y′| − |X − X′| − |Y − Y′| over random halves of each data set."""
-
-    name = "Algorithm 3"
-    stages = ("Algorithm 3's Z",)
-
-    def score(self, data: Sequence[Ints], seed: int) -> Scores:
-        pair, half = _canonical(data), self.part_rows
-        rng = randomness.coins(seed, *pair)
-        values = []
-        for _ in range(subsets(pair.sum(axis=1).max(), self.rows, pair.shape[1])):
-            halves = []
-            for counts in pair:
-                first = randomness.subset(counts, half, rng)
-                halves += [first, randomness.subset(counts - first, half, rng)]
-            values.append(self.terms(halves, self.expected)[0].sum())
-        return Scores.single(np.mean(values))
-
-    @property
-    def part_rows(self) -> int:
-        return self.rows // 2
-
-    def parts(self, truth: Sequence[Floats]) -> Floats:
-        return np.repeat(truth, 2, axis=0)
-
-    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
-        x, x2, y, y2 = counts
-        return (np.abs(x - y) + np.abs(x2 - y2) - np.abs(x - x2) - np.abs(y - y2),)
-
-    def moments(self, rates: Floats, expected: Floats) -> Moments:
-        a, b = rates[0], rates[-1]
-        both = np.maximum(a + b, 1e-12)
-        # A heavy cell is summed as a lighter one that is the same number of standard deviations apart.
-        scale = np.maximum(both / EXACT_UP_TO, 1)
-        tilt = np.minimum(np.abs(a - b) / both * np.sqrt(scale), 1)
-        mean, variance = _split_moments(both / scale * (1 + tilt) / 2, both / scale * (1 - tilt) / 2)
-        apart, sd = np.abs(a - b), np.sqrt(both)
-        limit = 2 * apart * scipy.special.erf(apart / sd / np.sqrt(2)) + 2 / np.sqrt(np.pi) * (
-            np.sqrt(2) * sd * np.exp(-(apart**2) / (2 * both)) - np.sqrt(a) - np.sqrt(b)
-        )
-        blend = np.clip(2 * both / EXACT_UP_TO - 1, 0, 1)
-        return Moments((1 - blend) * mean + blend * limit, variance * scale, np.zeros_like(mean))
-
-
-def _split_moments(a: Floats, b: Floats) -> tuple[Floats, Floats]:
-    counts = np.arange(int(EXACT_UP_TO * 2.3))
-    apart = np.abs(counts - counts[:, None]).astype(float)
-    pa, pb = poisson_pmf(counts, a[:, None]), poisson_pmf(counts, b[:, None])
-    from_a, from_b = pa @ apart, pb @ apart  # E|k − X| and E|k − Y|
-    xy, xx, yy = (pa * from_b).sum(axis=1), (pa * from_a).sum(axis=1), (pb * from_b).sum(axis=1)
-    shared = ((pa + pb) * from_a * from_b).sum(axis=1) - xy * (xx + yy)
-    variance = 2 * (a + b + (a - b) ** 2 - xy**2) + 2 * a - xx**2 + 2 * b - yy**2 - 4 * shared
-    return 2 * xy - xx - yy, np.maximum(variance, 0)
-
-
 class Homogeneity(NormalisedDifference):
     """Pearson's χ² of homogeneity, without continuity correction."""
 
@@ -132,7 +106,7 @@ class Homogeneity(NormalisedDifference):
     uses_every_row = True
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
-        x, y = _canonical(data)
+        x, y = canonical(data)
         ratio = np.sqrt(y.sum() / x.sum())
         return Scores.single(math.fsum((x * ratio - y / ratio) ** 2 / (x + y)), freedom=len(x) - 1)
 
@@ -148,7 +122,7 @@ class Homogeneity(NormalisedDifference):
         return Moments(mean - np.expm1(-rates.sum(axis=0)), variance, covariance)
 
 
-def _canonical(data: Sequence[Ints]) -> Ints:
+def canonical(data: Sequence[Ints]) -> Ints:
     """The occupied cells, in an order that depends on neither the labels' order nor the files'."""
     pair = np.stack(data)
     pair = pair[:, pair.any(axis=0)]
@@ -181,5 +155,5 @@ def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     return stabilised(*envelope(worst, worst.least_mean(epsilon), AHEAD))
 
 
-def paper(shape: Shape, rows: int, epsilon: float) -> Design:
-    return middle_half(programme(SplitDifference(Domain(shape), rows), epsilon), epsilon)
+TUNED = tuned_method("closeness", NormalisedDifference, tuned)
+CLASSICAL = classical_method("closeness", Homogeneity, tuned)

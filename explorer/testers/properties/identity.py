@@ -10,18 +10,72 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints, Shape
-from explorer.testers import randomness
-from explorer.testers.numerics.cells import ClippedPearson, Moments
+from explorer.common import checks
+from explorer.common.arrays import Array, Floats, Shape
+from explorer.common.errors import InputError
+from explorer.common.notes import Note
+from explorer.common.words import counted, listed
+from explorer.testers.numerics.cells import ClippedPearson
+from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, stabilised
-from explorer.testers.properties import uniformity
-from explorer.testers.properties.one_sample import CentredSum, PearsonFit
-from explorer.testers.statistic import CellStatistic, Domain, Scores
+from explorer.testers.properties.base import Labelled
+from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
+from explorer.testers.statistic import CellStatistic, Domain
 
 # The cell's free parameters, set near the values that plan the fewest rows.
 SMOOTHING = 0.45
 DEVIATIONS = 1.75
 SHARE_PER_EPSILON = 1.4
+
+POOLED = "(outside the reference)"
+
+
+class Identity(OneSample):
+    name = "identity"
+    question = "Does the data fit a given distribution?"
+    null_name = "the reference"
+    finding = "departure from the reference"
+    has_reference = True
+
+    def domain(self, n: Any, reference: Any) -> Domain:
+        if reference is None:
+            message = "A test of identity needs a reference distribution. Give its probabilities."
+            raise InputError(message, "reference")
+        probabilities = checks.probabilities(reference, "reference")
+        if probabilities.ndim != 1 or (n is not None and np.ravel(n).tolist() != [len(probabilities)]):
+            raise InputError("The reference must be one list, whose length is n. Leave n out.", "reference")
+        return Domain((checks.categories(len(probabilities)),), probabilities.tobytes())
+
+    def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> None:
+        """The reference gives n."""
+
+    def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
+        (labels,), (given,), notes = data.labels, data.counts, []
+        place = {label: index for index, label in enumerate(reference_labels)}
+        places = np.array([place.get(label, len(place)) for label in labels])
+        counts = np.bincount(places, given, len(place) + 1).astype(np.int64)
+        if outside := [labels[i] for i in np.flatnonzero((places == len(place)) & (given > 0))]:
+            notes.append(
+                f"{counted(int(counts[-1]), 'row')} had labels outside the reference, and were pooled into "
+                f"one category of probability 0: {listed(outside)}."
+            )
+        if counts[-1] == counts.sum():
+            notes.append(
+                "No label of the data is in the reference. Check that both write labels the same way."
+            )
+        return Labelled(
+            ((*reference_labels, POOLED),), (counts,), (*map(Note, notes), *unseen_notes(counts, domain))
+        )
+
+    def fit(self, arrays: Sequence[Array], shape: Shape) -> list[Array]:
+        (values,), (n,) = arrays, shape
+        if values.shape not in (shape, (n + 1,)):
+            raise InputError(
+                f"The data has shape {values.shape}, but the reference has {n:,} categories. Give one entry "
+                "for each, in the reference's order, and at most one more for all other labels together.",
+                "reference",
+            )
+        return [np.pad(values, (0, n + 1 - len(values)))]
 
 
 class AgainstReference(CellStatistic):
@@ -46,66 +100,6 @@ class ClippedIdentity(AgainstReference, CentredSum):
     @property
     def cell(self) -> ClippedPearson:
         return ClippedPearson(self.smoothing * self.rows / len(self.expected), self.deviations, self.share)
-
-
-class Goldreich(CellStatistic):
-    """Goldreich's reduction to uniformity on four times as many bins, at a third of the distance."""
-
-    name = "Total absolute deviation after Goldreich's reduction"
-    stages = uniformity.TotalDeviation.stages
-
-    @cached_property
-    def uniform(self) -> uniformity.TotalDeviation:
-        return uniformity.TotalDeviation(Domain((_bins(self.domain.shape),)), self.rows)
-
-    @cached_property
-    def expected(self) -> Floats:
-        return self.uniform.expected
-
-    @cached_property
-    def sub_bins(self) -> tuple[Ints, Floats]:
-        """Each category's number of sub-bins, and the chance that a row stays in them."""
-        reference = np.append(self.domain.reference, 0)
-        ideal = 2 * len(reference) * reference + 2
-        bins = np.floor(ideal + 1e-9).astype(np.int64)
-        return bins, np.where(ideal - bins < 1e-9, 1, bins / ideal)
-
-    def reduce(self, counts: Ints, rng: np.random.Generator, order: Ints) -> Ints:
-        """The sub-bins' counts, for the categories taken in this order."""
-        bins, stay = (values[order] for values in self.sub_bins)
-        mixed = rng.binomial(counts[order], 0.5)
-        mixed += rng.multinomial(counts.sum() - mixed.sum(), np.full(len(counts), 1 / len(counts)))
-        kept = rng.binomial(mixed, stay)
-        total = _bins(self.domain.shape)
-        starts = np.concatenate([[0], np.cumsum(bins), [total]])
-        groups = np.append(kept, mixed.sum() - kept.sum())[None]
-        _, hit, found = randomness.scatter(groups, starts[:-1], starts[1:], np.arange(total + 1.0), rng)
-        return np.bincount(hit, found[0], total).astype(np.int64)
-
-    def score(self, data: Sequence[Ints], seed: int) -> Scores:
-        (counts,) = data
-        order = np.lexsort([counts, np.append(self.domain.reference, 0)])
-        return self.uniform.score([self.reduce(counts, randomness.coins(seed, counts[order]), order)], seed)
-
-    def parts(self, truth: Sequence[Floats]) -> Floats:
-        bins, stay = self.sub_bins
-        mixed = (truth[0] + 1 / len(bins)) / 2
-        spare = _bins(self.domain.shape) - bins.sum()
-        each = np.append(mixed * stay / bins, (mixed * (1 - stay)).sum() / max(spare, 1))
-        return np.repeat(each, np.append(bins, spare))[None]
-
-    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
-        return self.uniform.terms(counts, expected)
-
-    def finish(self, sums: Sequence[Floats]) -> Scores:
-        return self.uniform.finish(sums)
-
-    def moments(self, rates: Floats, expected: Floats) -> Moments:
-        return self.uniform.moments(rates, expected)
-
-
-def _bins(shape: Shape) -> int:
-    return 4 * (shape[0] + 1)
 
 
 def programme(cells: int, rows: int, epsilon: float, fineness: int = 1) -> Programme:
@@ -142,5 +136,5 @@ def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     return stabilised(*envelope(worst, worst.least_mean(epsilon)), share=SHARE_PER_EPSILON * epsilon)
 
 
-def paper(shape: Shape, rows: int, epsilon: float) -> Design:
-    return uniformity.paper((_bins(shape),), rows, epsilon / 3)
+TUNED = tuned_method("identity", ClippedIdentity, tuned)
+CLASSICAL = classical_method("identity", ReferenceFit, tuned)

@@ -1,20 +1,25 @@
-"""Independence: are two variables unrelated? The `tuned` and `classical` methods."""
+"""Independence: are two variables unrelated?"""
 
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from explorer.common import checks
 from explorer.common.arrays import Floats, Shape
+from explorer.common.errors import InputError
 from explorer.testers import randomness
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import ClippedPearson, Moments
-from explorer.testers.numerics.sparse_table import Table
+from explorer.testers.numerics.sparse_table import SparseTable
+from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, envelope, stabilised
 from explorer.testers.properties import identity
-from explorer.testers.statistic import Scores, Statistic, subsets
+from explorer.testers.properties.base import Labelled, Property, Residuals, is_sparse
+from explorer.testers.statistic import Domain, Scores, Statistic, subsets
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
 SLACK = 0.974  # the relaxation allows more truths than tables have; the audit finds this much to spare
@@ -22,13 +27,74 @@ MOST_PREDICTED_CELLS = 20_000  # larger tables are mostly sparse, and their marg
 NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
 
 
+SEARCHED_MARGINS = 200  # an empty cell's residual can only matter where both of its margins are heavy
+
+
+class Independence(Property):
+    name = "independence"
+    question = "Are two variables unrelated?"
+    null_name = "independence"
+    finding = "dependence between the variables"
+    variables = 2
+    size_names = ("n1", "n2")
+
+    def largest_distance(self, domain: Domain) -> float:
+        return 1 - 1 / min(domain.shape)
+
+    def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
+        return np.outer(truth[0].sum(axis=1), truth[0].sum(axis=0))
+
+    def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals:
+        (table,), (rows,) = self.checked_counts(counts, domain)
+        by_row, by_column = table.margins()
+        shape = len(by_row), len(by_column)
+        heavy = np.ix_(*(np.argsort(-margin)[:SEARCHED_MARGINS] for margin in (by_row, by_column)))
+        occupied = np.ravel_multi_index((table.row, table.column), shape)
+        cells = np.union1d(occupied, np.ravel_multi_index(heavy, shape))
+        observed = np.zeros(len(cells), np.int64)
+        observed[cells.searchsorted(occupied)] = table.counts
+        row, column = np.unravel_index(cells, shape)
+        expected = by_row[row] / rows * by_column[column]
+        # The excesses alone add up to the distance, and no empty cell has one.
+        distance = float(np.maximum(observed - expected, 0).sum() / rows)
+        return Residuals((row, column), (observed,), expected, expected, distance)
+
+    def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> Shape | None:
+        for name, labels in zip(variable_names, data.labels, strict=True):
+            if len(labels) < 2:
+                message = f"{name!r} has only one label, so nothing can depend on it. Choose another column."
+                raise InputError(message, "columns")
+        return super().sizes_seen(data, variable_names)
+
+    def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
+        """The longer variable goes with the larger size, whichever way round the columns came."""
+        (rows, columns), (height, width) = data.labels, domain.shape
+        if (len(rows) - len(columns)) * (height - width) < 0:
+            data = Labelled((columns, rows), (data.counts[0].T,))
+        return super().align(data, domain, reference_labels, origin)
+
+    def checked_counts(self, given: Sequence[Any], domain: Domain) -> tuple[list[Any], tuple[int, ...]]:
+        if len(given) != 1 or not is_sparse(given[0]):
+            (dense,), rows = super().checked_counts(given, domain)
+            return [SparseTable.of(dense)], rows
+        self.fit(given, domain.shape)
+        cells = given[0].tocoo(copy=True)
+        cells.data = checks.counts(cells.data)
+        cells.sum_duplicates()
+        cells.eliminate_zeros()
+        table = SparseTable(cells.row.astype(np.int64), cells.col.astype(np.int64), cells.data)
+        return [table], (int(table.counts.sum()),)
+
+
 class TableStatistic(Statistic):
+    sampler = "tables"
+
     @property
     def is_predictable(self) -> bool:
         return math.prod(self.domain.shape) <= MOST_PREDICTED_CELLS
 
     @abstractmethod
-    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
         """The statistic of a table of exactly `rows` rows."""
 
     @property
@@ -36,7 +102,7 @@ class TableStatistic(Statistic):
         """The share of the cells that fixed margins leave free to vary."""
         return math.prod(1 - 1 / size for size in self.domain.shape)
 
-    def score(self, data: Sequence[Table], seed: int) -> Scores:
+    def score(self, data: Sequence[SparseTable], seed: int) -> Scores:
         (table,) = data
         height, width = self.domain.shape
         upright = [table] * (height >= width) + [table.transposed()] * (height <= width)
@@ -65,7 +131,7 @@ class ClippedIndependence(TableStatistic):
         smoothing = self.smoothing * self.rows / math.prod(self.domain.shape)
         return ClippedPearson(smoothing, self.deviations, self.share)
 
-    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
         cell, (by_row, by_column) = self.cell, table.margins()
         expected = by_row[table.row] / self.rows * by_column[table.column]
         occupied = cell(table.counts, expected) - cell(np.zeros(1), expected)
@@ -92,7 +158,7 @@ class Contingency(TableStatistic):
     stages = ("χ²",)
     uses_every_row = True
 
-    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
         by_row, by_column = table.margins()
         total = by_row.sum()
         expected = by_row[table.row] / total * by_column[table.column]
@@ -117,3 +183,7 @@ def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
     noisy = min(max(shape) - 1, NOISY_LABELS_PER_ROW * rows) * (min(shape) - 1) / cells
     share = identity.SHARE_PER_EPSILON * epsilon
     return stabilised(knots, (variances - (1 - noisy) * variances[0]) * SLACK**2, share=share)
+
+
+TUNED = tuned_method("independence", ClippedIndependence, tuned)
+CLASSICAL = classical_method("independence", Contingency, tuned)

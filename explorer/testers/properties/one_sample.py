@@ -1,16 +1,47 @@
-"""Statistics that compare one data set with known probabilities, cell by cell."""
+"""What uniformity and identity share: they compare one data set with known probabilities, cell by cell."""
 
 import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from explorer.common.arrays import Array, Floats, Ints
+from explorer.common.notes import Note
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson, Moments
-from explorer.testers.statistic import CellStatistic, Scores
+from explorer.testers.properties.base import Property, Residuals
+from explorer.testers.statistic import CellStatistic, Domain, Scores
+
+RARELY_UNSEEN = 20  # expected rows; such a category stays unseen twice in a billion times
+
+
+class OneSample(Property):
+    def largest_distance(self, domain: Domain) -> float:
+        return 1 - float(domain.reference.min())
+
+    def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
+        return np.pad(domain.reference, (0, len(truth[0]) - domain.shape[0]))
+
+    def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals:
+        rows = counts[0].sum()
+        expected, distance = rows * self.null(domain, counts), self.distance(domain, [counts[0] / rows])
+        return Residuals((np.arange(len(expected)),), tuple(counts), expected, expected, distance)
+
+    def freedom(self, domain: Domain) -> int:
+        return int(np.count_nonzero(domain.reference)) - 1
+
+
+def unseen_notes(counts: Ints, domain: Domain) -> tuple[Note, ...]:
+    due = domain.reference * counts.sum() > RARELY_UNSEEN
+    unseen = np.count_nonzero(due & (counts[: len(due)] == 0))
+    text = (
+        f"{unseen:,} of the {len(due):,} categories should have appeared, and never did. "
+        "Check that the column, n and any reference are the ones you mean."
+    )
+    return (Note(text),) if unseen else ()
 
 
 class CentredSum(CellStatistic):

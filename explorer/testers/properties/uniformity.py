@@ -1,16 +1,59 @@
 """Uniformity: are all n categories equally likely?"""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.common.arrays import Shape
+from explorer.common.arrays import Array, Shape
+from explorer.common.errors import InputError
+from explorer.common.words import counted
 from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson
+from explorer.testers.planning.method import classical_method, paper_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
-from explorer.testers.properties.one_sample import CentredSum
+from explorer.testers.properties.base import Labelled
+from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
 from explorer.testers.statistic import Domain
 
 AHEAD = 1.8  # see `envelope`; set by exact enumeration at n = 2
+MOST_SINGLETONS = 0.001  # of the rows: by Good and Turing, the share of the mass that is still unseen
+
+
+class Uniformity(OneSample):
+    name = "uniformity"
+    question = "Are all categories equally likely?"
+    null_name = "uniform"
+    finding = "departure from uniform"
+
+    def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> Shape:
+        (counts,) = data.counts
+        singletons = int((counts == 1).sum())
+        if singletons > MOST_SINGLETONS * counts.sum() or len(counts) < 2:
+            cause = (
+                f"{counted(singletons, 'label')} appeared only once"
+                if singletons
+                else "Only one label appeared"
+            )
+            raise InputError(
+                f"{cause}, so there may be more categories than the {len(counts):,} seen, and uniformity "
+                "depends on them all. Give the number of categories n.",
+                "n",
+            )
+        return (len(counts),)
+
+    def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
+        (seen,) = super().align(data, domain, reference_labels, origin).counts
+        counts = np.pad(seen, (0, domain.shape[0] - len(seen)))
+        return Labelled(data.labels, (counts,), unseen_notes(counts, domain))
+
+    def fit(self, arrays: Sequence[Array], shape: Shape) -> list[Array]:
+        if arrays[0].shape != shape:
+            raise InputError(
+                f"The data has shape {arrays[0].shape}, but the plan is for {shape[0]:,} categories. "
+                "Give one entry for each category, with 0 for those not seen, or plan again with another n.",
+                "n",
+            )
+        return list(arrays)
 
 
 class TotalDeviation(CentredSum):
@@ -29,6 +72,7 @@ class ClippedUniformity(CentredSum):
     name = "Clipped Pearson"
     stages = ("clipped Pearson",)
 
+    # Set near the values that plan the fewest rows.
     smoothing: float = 0.25
     deviations: float = 1.5
 
@@ -62,3 +106,8 @@ def tuned(shape: Shape, rows: int, epsilon: float) -> Design:
 
 def paper(shape: Shape, rows: int, epsilon: float) -> Design:
     return middle_half(programme(TotalDeviation(Domain(shape), rows), epsilon), epsilon)
+
+
+TUNED = tuned_method("uniformity", ClippedUniformity, tuned)
+PAPER = paper_method("uniformity", TotalDeviation, paper)
+CLASSICAL = classical_method("uniformity", PearsonFit, tuned)

@@ -1,11 +1,9 @@
 """The Lower bounds page: the paper's argument in five steps."""
 
-from functools import partial
-
-from explorer.common.words import number, when
-from explorer.export import scripts
+from explorer.analysis.plan_wording import rows_needed
+from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
-from explorer.views import wording
+from explorer.simulation.cache import Cache
 from explorer.views.bounds import exact_steps, simulated_steps
 from explorer.views.view import Job, View
 from explorer.workspace.experiment import Experiment
@@ -22,10 +20,10 @@ ROWS_BELOW_PLAN = 8
 TELLING = {"n": 100_000, "m": 10_000, "epsilon": 0.2, "xi": 0.2, "solve_for": "rows"}
 
 
-def bounds(experiment: Experiment) -> Job:
+def bounds(experiment: Experiment, cache: Cache) -> Job:
     asked, solved = experiment, experiment.tester
     name = asked.property if asked.property in DEFINITIONS else "uniformity"
-    method = asked.method if asked.kind.methods[asked.method].replicable else "tuned"  # χ² takes its rows
+    method = asked.method if asked.procedure.replicable else "tuned"  # χ² takes its rows
     shared = {"epsilon": solved.epsilon, "rho": solved.rho, "solve_for": "rows", "threshold": None}
     experiment = asked.edited(property=name, **shared)
     tester, most = experiment.tester, DEFINITIONS[name].most_rows(experiment.n)
@@ -35,7 +33,7 @@ def bounds(experiment: Experiment) -> Job:
     nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
     detail = [
         when(name != asked.property, BORROWED.format(asked.property)),
-        f"The {method} test takes {wording.rows(tester)}. Five steps show why no replicable test can do "
+        f"The {method} test takes {rows_needed(tester)}. Five steps show why no replicable test can do "
         "with far fewer.",
         when(too_small, "This instance only bites where those rows are fewer than the categories."),
     ]
@@ -51,10 +49,10 @@ def bounds(experiment: Experiment) -> Job:
         "",
         " ".join(filter(None, detail)),
         sections=tuple(STEPS),
-        parameters=f"{wording.in_a_line(settings | {'ξ': number(hard.xi), 'seed': str(asked.seed)})}.",
+        parameters=f"{in_a_line(settings | {'ξ': number(hard.xi), 'seed': str(asked.seed)})}.",
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},
         offers=(("Show a setting where it bites", TELLING),) * too_small,
-        script=partial(scripts.for_instance, hard, nearby),
+        subject=(hard, nearby),
     )
     yield from list(STEPS.values())[min(asked.section, len(STEPS) - 1)](view, experiment, hard, nearby)

@@ -2,36 +2,35 @@
 
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import Any
 
 from explorer import tables
 from explorer.tables import ReadOptions, Source
-from explorer.testers.properties.registry import Property
-
-_THREAD = ThreadPoolExecutor(1)
+from explorer.testers.properties.base import Property
 
 
-class BackgroundRead:
-    """A newer one cancels it."""
+class BackgroundReader:
+    """Holds the newest reading, which cancels the one before."""
 
-    current: ClassVar["BackgroundRead | None"] = None
+    def __init__(self) -> None:
+        self.fraction, self._thread = 0.0, ThreadPoolExecutor(1)
+        self._key: Any = None
 
-    def __init__(self, key: Any, sources: tuple[Source, ...], options: ReadOptions, kind: Property) -> None:
-        self.key, self.fraction = key, 0.0
-        self.previews = tuple(tables.preview(each, options) for each in sources)
-        BackgroundRead.current = self
+    def read(self, sources: tuple[Source, ...], options: ReadOptions, kind: Property) -> None:
         wanted: dict[str, Any] = {"samples": kind.data_sets, "variables": kind.variables}
-        self.dataset = _THREAD.submit(tables.read_dataset, sources, options, **wanted, progress=self._report)
+        key = sources, options, wanted, *map(_stamp, sources)
 
-    @classmethod
-    def of(cls, sources: tuple[Source, ...], options: ReadOptions, kind: Property) -> "BackgroundRead":
-        key = sources, options, kind.data_sets, kind.variables, *map(_stamp, sources)
-        return cls.current if cls.current and cls.current.key == key else cls(key, sources, options, kind)
+        def report(fraction: float) -> None:
+            if self._key is not key:
+                raise CancelledError
+            self.fraction = min(fraction, 0.99)
 
-    def _report(self, fraction: float) -> None:
-        if BackgroundRead.current is not self:
-            raise CancelledError
-        self.fraction = min(fraction, 0.99)
+        if key != self._key:
+            self.previews = tuple(tables.preview(each, options) for each in sources)
+            self._key, self.fraction = key, 0.0
+            self.dataset = self._thread.submit(
+                tables.read_dataset, sources, options, **wanted, progress=report
+            )
 
 
 def _stamp(source: Source) -> Any:

@@ -6,16 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.analysis.analysis import Analysis, analysis, planned_analysis
-from explorer.analysis.protocol import Protocol
+from explorer.analysis.protocol import FROM_FILE, Protocol
 from explorer.common.arrays import Shape
 from explorer.common.errors import InputError
+from explorer.simulation.cache import Cache
 from explorer.tables import Dataset, Preview, ReadOptions, Source
-from explorer.testers.properties.registry import PROPERTIES, Property
+from explorer.testers.properties.base import Property
+from explorer.testers.properties.registry import PROPERTIES
 from explorer.testers.tester import TooFewRows
-from explorer.views.data.background import BackgroundRead
+from explorer.views.data.background import BackgroundReader
 from explorer.views.data.verdict import verdict_view
 from explorer.views.view import View
-from explorer.workspace.experiment import FROM_FILE, Experiment
+from explorer.workspace.experiment import Experiment
 
 Offer = tuple[str, dict[str, Any]]
 
@@ -44,10 +46,11 @@ class Outcome:
     offers: tuple[Offer, ...] = ()
 
 
-def judge(request: Request, experiment: Experiment) -> Iterator[Outcome]:
+def judge(request: Request, experiment: Experiment, cache: Cache) -> Iterator[Outcome]:
     outcome = Outcome(progress=1)
     try:
-        reading = BackgroundRead.of(request.sources, request.options, request.kind(experiment))
+        reading = cache.get("reader", BackgroundReader)
+        reading.read(request.sources, request.options, request.kind(experiment))
         outcome = replace(outcome, previews=reading.previews)
         while not wait([reading.dataset], 0.15).done:
             yield replace(outcome, progress=reading.fraction)

@@ -1,17 +1,15 @@
 """The Your data page: a verdict and its reasons."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.contributions import Contributions, contributions
+from explorer.analysis.plan_wording import plan_settings
 from explorer.common import words
-from explorer.common.words import when
-from explorer.export import scripts
-from explorer.views import wording
+from explorer.common.words import in_a_line, when
 from explorer.views.charts import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
 from explorer.views.thresholds import law_ends, law_marks
 from explorer.views.view import Table, View
@@ -25,10 +23,7 @@ FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would sque
 def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
     """Raises TooFewRows where there is no verdict."""
     headline, tester, found = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
-    two = found.other is not None
-    columns: dict[str, Any] = (
-        {"In first": found.observed, "In second": found.other} if two else {"Observed": found.observed}
-    )
+    columns: dict[str, Any] = dict(zip(tester.kind.count_titles, found.counts, strict=True))
     columns |= {"Expected": found.expected, "Residual (σ)": found.residual, "% of χ²": 100 * found.share}
     rows = zip(found.labels, *(each.tolist() for each in columns.values()), strict=True)
     return View(
@@ -36,12 +31,15 @@ def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
         headline,
         f"{analysis.reason()} {analysis.promise()} The data's own distance is "
         f"{words.number(found.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
-        (*(_stage_chart(analysis, stage) for stage in range(len(tester.laws))), _largest(found, two)),
-        caption=" ".join(analysis.warnings()[:SHOWN_WARNINGS]),
+        (
+            *(_stage_chart(analysis, stage) for stage in range(len(tester.laws))),
+            _largest(found, tester.kind.count_titles[0]),
+        ),
+        caption=" ".join(note.text for note in analysis.warnings()[:SHOWN_WARNINGS]),
         table=Table(("Category", *columns), tuple(rows)),
-        parameters=f"{wording.in_a_line(wording.plan_settings(tester))}; seed: {analysis.protocol.seed}.",
+        parameters=f"{in_a_line(plan_settings(tester))}; seed: {analysis.protocol.seed}.",
         solved={"rows": tester.rows} | tester.statistic.constants(),
-        script=partial(scripts.for_verdict, analysis),
+        subject=analysis,
     )
 
 
@@ -70,13 +68,11 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     return Chart(title, x, y, (*marks, *sides, threshold, data))
 
 
-def _largest(found: Contributions, two_data_sets: bool) -> Chart:
+def _largest(found: Contributions, title: str) -> Chart:
     shown = slice(SHOWN_BARS)
-    labels, observed, expected = found.labels[shown], found.observed[shown], found.expected[shown]
+    labels, observed, expected = found.labels[shown], found.counts[0][shown], found.expected[shown]
     edges = np.arange(len(labels) + 1) - 0.5
-    bars = Bars(
-        "In the first data set" if two_data_sets else "Observed", "here", edges, observed, "separate", labels
-    )
+    bars = Bars(title, "here", edges, observed, "separate", labels)
     x = Axis(
         "Category",
         edges[0],

@@ -5,16 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from explorer.analysis.plan_wording import promised
 from explorer.common import words
 from explorer.common.arrays import Array
 from explorer.common.words import when
 from explorer.simulation.estimates import Estimate
 from explorer.simulation.prediction import predicted_rates
 from explorer.testers import randomness
-from explorer.testers.properties.registry import METHOD_TITLES
 from explorer.testers.tester import Tester
-from explorer.testers.thresholds import FixedThreshold, RandomThreshold
-from explorer.views import wording
+from explorer.testers.thresholds import RandomThreshold
 from explorer.views.charts import Axis, Chart, Line, Mark, Rule, Span, spanning
 from explorer.views.explore.exploration import Exploration
 
@@ -22,9 +21,7 @@ Pair = tuple[Line, Line]  # disagreement and rejection
 
 
 def tester_title(tester: Tester) -> str:
-    return METHOD_TITLES[tester.method] + when(
-        isinstance(tester.laws[-1], FixedThreshold), " (fixed threshold)"
-    )
+    return tester.procedure.title + when(tester.fixed_threshold is not None, " (fixed threshold)")
 
 
 def is_curve_predicted(found: Exploration) -> bool:
@@ -76,7 +73,7 @@ def sweep_charts(found: Exploration, own: list[Pair], pinned: list[Pair]) -> tup
         for i, pair in enumerate(pinned, 1)
     ]
     drawn: list[Sequence[Line]] = [*ghosts, *own[::-1]]
-    rho, zones = wording.promise(tester), list[Mark]()
+    rho, zones = promised(tester), list[Mark]()
     if by == "distance":
         x = Axis(
             "True distance from the null", 0, max(found.top, *(pair[0].x[-1:].sum() for pair in drawn)) or 1

@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from explorer.common.arrays import Floats
+from explorer.simulation.cache import Cache
 from explorer.simulation.prediction import Prediction
-from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point, Truths
+from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point
 from explorer.testers.planning.search import MAX_ROWS
 from explorer.testers.tester import Tester
+from explorer.views.truths import truths_of
 from explorer.workspace.experiment import Experiment
 
 ROUNDS = (4, 16, SCOUTING_RUNS, 256, 1000, 4000)
@@ -22,8 +24,10 @@ ROW_FACTORS = 2 ** np.arange(-4, 2.5, 0.5)
 class Exploration:
     """`work` yields after each block of runs. Of `curves` and `here`, the tester's comes first."""
 
-    def __init__(self, experiment: Experiment, *, with_rival: bool = True, swept: bool = True) -> None:
-        self.truths = Truths(experiment)
+    def __init__(
+        self, experiment: Experiment, cache: Cache, *, with_rival: bool = True, swept: bool = True
+    ) -> None:
+        self.truths = truths_of(experiment, cache)
         self.experiment, self.tester = experiment, experiment.tester
         self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.truths.path.reach)
         self.testers = [self.tester, self._rival()] if with_rival else [self.tester]
@@ -76,7 +80,7 @@ class Exploration:
 
     def _rival(self) -> Tester:
         tester = self.tester
-        method = "classical" if tester.kind.methods[tester.method].replicable else "tuned"
+        method = "classical" if tester.procedure.replicable else "tuned"
         same = {"rows": tester.rows, "epsilon": tester.epsilon, "rho": tester.rho}
         return self.experiment.plan(**same, method=method, alpha=self.experiment.alpha)
 

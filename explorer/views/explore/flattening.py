@@ -1,26 +1,42 @@
 """Why Algorithm 2 is built as it is: what flattening does to the cells, and averaging to the spread."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from explorer.common import words
 from explorer.common.arrays import Array
-from explorer.simulation.samplers.cell_samplers import TableSampler
+from explorer.simulation.samplers.plain import TableSampler
 from explorer.testers import randomness
 from explorer.testers.properties.algorithm_2 import flattening
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
 from explorer.testers.thresholds import RandomThreshold
 from explorer.views.charts import Chart, Line, from_zero, histogram, spanning
 from explorer.views.explore.exploration import Exploration
+from explorer.views.explore.statistics import stage_pairs
+from explorer.views.view import View
+from explorer.workspace.experiment import NO_TEXT
 
 MOST_SINGLE_RUNS = 400
+# Far more cells than samples, and so far fewer rows than the promise needs.
+FIRST_STAGE_FIRES: dict[str, Any] = {
+    "n1": 600,
+    "n2": 600,
+    "epsilon": 0.8,
+    "rows": 24_000,
+    "solve_for": "nothing",
+}
+FIRST_STAGE_FIRES |= {"family": "diagonal", "marginals": "uniform", "distance": 0.75, "runs": 80} | NO_TEXT
 
 
-class Inside:
+class Flattening:
     """Single runs of Algorithm 1, each on a fresh data set, with one random marking."""
 
-    def __init__(self, found: Exploration, statistic: TwoStage) -> None:
+    def __init__(self, found: Exploration) -> None:
+        statistic = found.tester.statistic
+        assert isinstance(statistic, TwoStage)
         self._found, self._statistic = found, statistic
         self._sampler = TableSampler(statistic, found.truths.at(found.tester, found.distance)[0])
         self._rng = randomness.sampling_stream(found.experiment.seed, 2**31)
@@ -32,7 +48,14 @@ class Inside:
             self._run()
             yield
 
-    def caption(self) -> str:
+    def fill(self, view: View) -> View:
+        can_fire = self._found.tester.laws[0].at(0) <= 2 * self._statistic.samples
+        offers = () if can_fire else (("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),)
+        return replace(
+            view, charts=(*stage_pairs(self._found), *self._charts()), caption=self._caption(), offers=offers
+        )
+
+    def _caption(self) -> str:
         statistic, law = self._statistic, self._found.tester.laws[0]
         assert isinstance(law, RandomThreshold)
         most, start = 2 * statistic.samples, words.number(law.knots[0])
@@ -48,10 +71,7 @@ class Inside:
             f"{statistic.repetitions:,} runs of Algorithm 1 removes most of the noise that its coins add."
         )
 
-    def can_fire(self) -> bool:
-        return self._found.tester.laws[0].at(0) <= 2 * self._statistic.samples
-
-    def charts(self) -> tuple[Chart, Chart]:
+    def _charts(self) -> tuple[Chart, Chart]:
         cells = [_ranked("Before", "here", self._before), _ranked("After flattening", "paper", self._after)]
         x = spanning("Cells, fullest first", 1, *(line.x for line in cells), log=True)
         y = spanning("Samples in the cell", 1, *(line.y for line in cells), log=True)

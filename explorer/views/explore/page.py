@@ -1,72 +1,63 @@
 """The Explore page."""
 
 import time
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from itertools import zip_longest
-from typing import Any
 
-from explorer.export import scripts
-from explorer.simulation import sweeps
-from explorer.testers.properties.algorithm_2.two_stage import TwoStage
+from explorer.common.words import in_a_line
+from explorer.simulation.cache import Cache
+from explorer.simulation.sweeps import Point
 from explorer.views import wording
 from explorer.views.charts import Chart
 from explorer.views.explore import curves, summaries
 from explorer.views.explore.exploration import Exploration
-from explorer.views.explore.flattening import Inside
-from explorer.views.explore.statistics import is_shown_predicted, stage_pairs, upper_charts
+from explorer.views.explore.flattening import Flattening
+from explorer.views.explore.statistics import is_shown_predicted, upper_charts
 from explorer.views.explore.truth import truth_charts
+from explorer.views.truths import truths_of
 from explorer.views.view import Job, View, paced, planned_values
-from explorer.workspace.experiment import MOST_PINS, Experiment
+from explorer.workspace.experiment import Experiment
 
 SETTLING_MS = 200
-SECTIONS = ("Runs and rates", "Inside Algorithm 2")
-# Far more cells than samples, and so far fewer rows than the promise needs.
-FIRST_STAGE_FIRES: dict[str, Any] = {
-    "n1": 600,
-    "n2": 600,
-    "epsilon": 0.8,
-    "rows": 24_000,
-    "solve_for": "nothing",
-    "family": "diagonal",
-    "marginals": "uniform",
-    "distance": 0.75,
-    "runs": 80,
-    "question": "",
-    "watch": "",
-}
+INSIDES = {"Inside Algorithm 2": Flattening}  # by the titles that methods declare
 
 
-def explore(experiment: Experiment, afresh: bool = False) -> Job:
+def explore(experiment: Experiment, cache: Cache, afresh: bool = False) -> Job:
     if afresh:
-        sweeps.forget()
-        _pinned.cache_clear()
-    statistic = experiment.tester.statistic
-    if isinstance(statistic, TwoStage) and statistic.is_slow:
-        yield from _before_slow_runs(experiment)
-    if isinstance(statistic, TwoStage) and experiment.section:
-        found = Exploration(experiment, swept=False)
-        inside = Inside(found, statistic)
+        cache.clear()
+    if experiment.tester.statistic.is_slow:
+        yield from _before_slow_runs(experiment, cache)
+    if experiment.procedure.inside and experiment.section:
+        found = Exploration(experiment, cache, swept=False)
+        inside = INSIDES[experiment.procedure.inside](found)
         others, frame = [inside.work()], partial(_inside_frame, found, truth_charts(found), inside)
     else:
-        found = Exploration(experiment)
-        ghosts = [_pinned(replace(each, sweep=experiment.sweep)) for each in experiment.pinned]
-        others, frame = [*map(_resumed, ghosts)], partial(_swept_frame, found, truth_charts(found), ghosts)
+        found = Exploration(experiment, cache)
+        pins = [replace(each, sweep=experiment.sweep) for each in experiment.pinned]
+        ghosts = [Exploration(each, cache, with_rival=False) for each in pins]
+        others, frame = (
+            [each.work for each in ghosts],
+            partial(_swept_frame, found, truth_charts(found), ghosts),
+        )
     yield frame()
     yield from paced((None for _ in zip_longest(found.work, *others)), frame)
 
 
-def _before_slow_runs(experiment: Experiment) -> Job:
+def _sections(experiment: Experiment) -> tuple[str, ...]:
+    return ("Runs and rates", experiment.procedure.inside) if experiment.procedure.inside else ()
+
+
+def _before_slow_runs(experiment: Experiment, cache: Cache) -> Job:
     """Shows the plan at once, and waits a moment: a run would hold up a drag's next position."""
     tester, distance = experiment.tester, experiment.true_distance
-    if sweeps.Point(sweeps.Truths(experiment), tester, distance).count:
+    if Point(truths_of(experiment, cache), tester, distance).count:
         return
     yield View(
         experiment,
-        "Simulating Algorithm 2, which is slow on a table this large…",
+        f"Simulating {tester.statistic.name}, which is slow at this size…",
         summaries.promise(tester),
-        sections=SECTIONS,
+        sections=_sections(experiment),
         solved=_solved(experiment),
         status="Simulating…",
         progress=0,
@@ -83,21 +74,10 @@ def _solved(experiment: Experiment) -> dict[str, float]:
     return planned_values(tester) | {"distance": experiment.true_distance, "threshold": threshold}
 
 
-@lru_cache(maxsize=2 * MOST_PINS)
-def _pinned(experiment: Experiment) -> Exploration:
-    return Exploration(experiment, with_rival=False)
-
-
-def _resumed(found: Exploration) -> Iterator[None]:
-    """Abandoning this leaves the work itself open, for the next job to go on with."""
-    while next(found.work, True) is None:
-        yield
-
-
 def _frame(
     found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exploration], lines: list[curves.Pair]
 ) -> View:
-    experiment, tester = found.experiment, found.tester
+    experiment = found.experiment
     points = [point for each in (found, *ghosts) for point in each.points()]
     runs, settings = sum(point.count for point in points), wording.settings(experiment)
     pins = [
@@ -108,18 +88,16 @@ def _frame(
         summaries.headline(found),
         summaries.detail(found, lines),
         beside=beside,
-        sections=SECTIONS * (len(tester.laws) > 1),
+        sections=_sections(experiment),
         parameters=" ".join(
-            [f"{wording.in_a_line(settings)}; {experiment.runs:,} runs a point, 95% intervals.", *pins]
+            [f"{in_a_line(settings)}; {experiment.runs:,} runs a point, 95% intervals.", *pins]
         ),
         solved=_solved(experiment),
         limits={"distance": found.top},
         status=f"{runs:,} runs",
         progress=runs / sum(point.truths.runs for point in points),
         predicted=is_shown_predicted(found, found.here[0]) or curves.is_curve_predicted(found),
-        script=partial(
-            scripts.for_simulation, experiment, {p.tester.method: max(p.count, 2) for p in found.here}
-        ),
+        subject={point.tester.method: max(point.count, 2) for point in found.here},
     )
 
 
@@ -132,10 +110,5 @@ def _swept_frame(found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exp
     )
 
 
-def _inside_frame(found: Exploration, beside: tuple[Chart, ...], inside: Inside) -> View:
-    return replace(
-        _frame(found, beside, ghosts=[], lines=[]),
-        charts=(*stage_pairs(found), *inside.charts()),
-        caption=inside.caption(),
-        offers=() if inside.can_fire() else (("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),),
-    )
+def _inside_frame(found: Exploration, beside: tuple[Chart, ...], inside: Flattening) -> View:
+    return inside.fill(_frame(found, beside, ghosts=[], lines=[]))

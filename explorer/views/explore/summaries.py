@@ -1,7 +1,8 @@
 """The Explore page in words: its two sentences, and the table of what pinned experiments did."""
 
+from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.common import words
-from explorer.common.words import percent
+from explorer.common.words import in_a_line, percent
 from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.prediction import predicted_rates
 from explorer.testers.tester import Tester
@@ -22,7 +23,7 @@ def headline(found: Exploration) -> str:
     if found.experiment.hold_seed and isinstance(found.tester.laws[-1], RandomThreshold) and not predicted:
         other, rival = "this seed", point.rates()[1]
     else:
-        other, rival = "χ²" if found.testers[1].method == "classical" else "the tuned test", _here(found, 1)
+        other, rival = "χ²" if found.tester.procedure.replicable else "the tuned test", _here(found, 1)
     return (
         f"At distance {words.number(found.distance)}, two labs disagree in {_at_most_half(own.value)} of "
         f"repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
@@ -31,9 +32,9 @@ def headline(found: Exploration) -> str:
 
 
 def promise(tester: Tester) -> str:
-    rho = wording.promise(tester)
-    promised = f"Promised: at most {percent(rho)}" if rho else "Nothing is promised"
-    return f"{promised}, with {wording.rows(tester)}."
+    rho = promised(tester)
+    words = f"Promised: at most {percent(rho)}" if rho else "Nothing is promised"
+    return f"{words}, with {rows_needed(tester)}."
 
 
 def detail(found: Exploration, lines: list[Pair]) -> str:
@@ -53,9 +54,7 @@ def detail(found: Exploration, lines: list[Pair]) -> str:
 
 def differences(now: dict[str, str], other: Experiment) -> str:
     return (
-        wording.in_a_line(
-            {key: value for key, value in wording.settings(other).items() if now.get(key) != value}
-        )
+        in_a_line({key: value for key, value in wording.settings(other).items() if now.get(key) != value})
         or "the same"
     )
 
@@ -75,9 +74,7 @@ def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
             _worst(found, 0, pair),
             percent(here.rejection.value),
         )
-        rows.append(
-            (f"Pin {i}" if i else "Now", wording.in_a_line(what) or "–", f"{found.tester.rows:,}", *figures)
-        )
+        rows.append((f"Pin {i}" if i else "Now", in_a_line(what) or "–", f"{found.tester.rows:,}", *figures))
     return Table(COLUMNS, tuple(rows))
 
 

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from explorer.common.arrays import Floats
-from explorer.simulation.truths.paths import null_of
 from explorer.views.charts import Axis, Bars, Chart, Heat, from_zero
 from explorer.views.explore.exploration import Exploration
 from explorer.workspace.experiment import bar_of
@@ -16,7 +15,7 @@ MOST_BARS = 40
 def truth_charts(found: Exploration) -> tuple[Chart, ...]:
     tester = found.tester
     truth = found.truths.at(tester, found.distance)
-    null = null_of(tester, truth)
+    null = tester.kind.null(tester.domain, truth)
     if null.ndim == 2:
         # A large table shows some of its rows and columns: summing neighbours would cancel a checkerboard.
         shown = [np.linspace(0, size - 1, min(size, MOST_BARS)).round().astype(int) for size in null.shape]
@@ -32,7 +31,7 @@ def truth_charts(found: Exploration) -> tuple[Chart, ...]:
             for title, table in zip(("Joint", "Product of marginals"), tables, strict=True)
         )
 
-    (n,) = tester.statistic.domain.shape
+    (n,) = tester.domain.shape
     # Labels outside a reference get a last bar of their own.
     outside = truth[0][n:].any()
     p, q = (np.append(_pooled(each[:n]), each[n:] if outside else []) for each in (truth[0], null))

@@ -6,31 +6,30 @@ from functools import partial
 
 import numpy as np
 
+from explorer.analysis.plan_wording import promised
 from explorer.common.words import percent, when
+from explorer.simulation.cache import Cache
 from explorer.simulation.estimates import Estimate
-from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point, Truths
-from explorer.simulation.truths import dependent_tables, families
+from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point
+from explorer.simulation.truths import families
 from explorer.testers.thresholds import RandomThreshold
 from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Rule, from_zero
 from explorer.views.explore.curves import estimated_line, tester_title
+from explorer.views.truths import truths_of
 from explorer.views.view import Job, Table, View, paced
 
 DISTANCES = 9
 COLUMNS = ("Family", "Worst disagreement", "Rejects at distance 0", "Accepts at ε")
 
 
-def checking(view: View) -> Job:
+def checking(view: View, cache: Cache) -> Job:
     experiment, tester = view.experiment, view.experiment.tester
     curves = {}
-    for name, family in families.FAMILIES[tester.property].items():
-        for marginals, title in (
-            dependent_tables.MARGINALS.items() if tester.kind.variables == 2 else [("uniform", "")]
-        ):
-            truths = Truths(replace(experiment, family=name, marginals=marginals, saved_tester=tester))
-            places = np.linspace(0, min(tester.epsilon, truths.path.reach), DISTANCES).tolist()
-            label = family.title + when(title, f" ({title.lower()})")
-            curves[label] = Curve(places, partial(Point, truths, tester))
+    for name, marginals, title in families.every_truth(tester.property):
+        truths = truths_of(replace(experiment, family=name, marginals=marginals, saved_tester=tester), cache)
+        places = np.linspace(0, min(tester.epsilon, truths.path.reach), DISTANCES).tolist()
+        curves[title] = Curve(places, partial(Point, truths, tester))
 
     def work() -> Iterator[None]:
         for runs in (8, SCOUTING_RUNS, 500, experiment.runs):
@@ -45,7 +44,7 @@ def checking(view: View) -> Job:
 
 
 def _frame(view: View, curves: dict[str, Curve]) -> View:
-    tester, rho = view.experiment.tester, wording.promise(view.experiment.tester)
+    tester, rho = view.experiment.tester, promised(view.experiment.tester)
     found = {
         label: [(x, point.rates()[0]) for x, point in curve.measured()] for label, curve in curves.items()
     }

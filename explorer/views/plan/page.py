@@ -3,28 +3,30 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 
+from explorer.analysis.plan_wording import plan_settings, promised, rows_needed
 from explorer.common.arrays import Floats, Shape
+from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.errors import InputError
-from explorer.common.words import number, percent, when
-from explorer.export import scripts
+from explorer.common.words import in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
-from explorer.testers.planner import MAX_CATEGORIES
+from explorer.simulation.cache import Cache
+from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, MIN_EPSILON, MIN_RHO, Search
-from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
+from explorer.testers.properties.base import Property
+from explorer.testers.properties.registry import PROPERTIES
 from explorer.testers.statistic import Domain
-from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Dots, Heat, Line, Rule, spanning
 from explorer.views.plan import checking
 from explorer.views.view import Job, View, planned_values
-from explorer.workspace.experiment import PLAN_AXES, Experiment
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import PLAN_AXES
 
 SECTIONS = ("What it costs", "Check by simulation")
 CAPTION = "The information reference estimates the fewest rows that any random threshold could need."
-METHODS = ("paper", "tuned")
 POINTS = 13
 MAP_CELLS = 120
 LARGEST_ORDINARY_ERROR = 0.3  # nearer to a half, a coin flip would do
@@ -36,7 +38,7 @@ class Setting:
     shape: Shape
     epsilon: float
     rho: float
-    options: tuple[tuple[str, int], ...]
+    options: tuple[tuple[str, float], ...]
 
     def at(self, axis: str, value: float) -> "Setting":
         if axis == "n":
@@ -44,47 +46,50 @@ class Setting:
         return replace(self, epsilon=value) if axis == "epsilon" else replace(self, rho=value)
 
 
-def planning(experiment: Experiment) -> Job:
+def planning(experiment: Experiment, cache: Cache) -> Job:
     tester, axis = experiment.tester, experiment.plan_axis
-    options = tuple(item for item in experiment.options().items() if item[0] != "alpha")
-    now = Setting(
-        tester.property, experiment.shape, tester.epsilon, wording.promise(tester) or tester.rho, options
-    )
+    options = tuple(experiment.options().items())
+    now = Setting(tester.property, experiment.shape, tester.epsilon, promised(tester) or tester.rho, options)
     view = _sentences(experiment, now)
     if experiment.section:
-        yield from checking.checking(view)
+        yield from checking.checking(view, cache)
         return
-    largest = tester.kind.largest_distance(tester.statistic.domain)
+    largest = tester.kind.largest_distance(tester.domain)
     ends = {"n": (2, MAX_CATEGORIES), "epsilon": (MIN_EPSILON, largest), "rho": (MIN_RHO, MAX_RHO)}[axis]
     places = np.geomspace(*ends, POINTS)
     places = places.round() if axis == "n" else places
     yield replace(view, progress=0, predicted=True, status="Planning…")
     settings = [now.at(axis, float(place)) for place in places]
+    rows = []
     for setting in settings:
-        _rows(setting)
+        rows.append(cache.get(setting, partial(_rows, setting)))
         yield None
-    yield replace(view, charts=_charts(experiment, now, places, settings), caption=CAPTION, status="")
+    yield replace(view, charts=_charts(experiment, now, places, settings, rows), caption=CAPTION, status="")
 
 
-@lru_cache(maxsize=256)
-def _rows(setting: Setting) -> tuple[float, ...]:
-    """For each method; then the information reference, and a test that need not replicate."""
+def _replicable(kind: Property) -> list[Method]:
+    return [method for method in kind.methods.values() if method.replicable]
+
+
+def _rows(setting: Setting) -> list[float]:
+    """For each replicable method; then the information reference, and a test that need not replicate."""
     kind, shape, epsilon, rho = PROPERTIES[setting.property], setting.shape, setting.epsilon, setting.rho
-    found = [math.nan] * 4
+    rows = [math.nan] * (len(_replicable(kind)) + 2)
     if epsilon <= kind.largest_distance(Domain(shape)) + 1e-12 or kind.has_reference:
-        for i, method in enumerate(kind.methods[name] for name in METHODS):
+        for i, method in enumerate(_replicable(kind)):
             with suppress(InputError):  # more rows than any plan may have
-                found[i] = Search(method, shape, setting.options if method.options else ()).rows(epsilon, rho)
-        found[2:] = (
-            each(kind, shape, epsilon, rho)
-            for each in (row_estimates.information_reference, row_estimates.ordinary_rows)
-        )
-    return (*found[:3], found[3] if rho <= LARGEST_ORDINARY_ERROR else math.nan)
+                rows[i] = Search(method, shape, method.checked_options(dict(setting.options))).rows(
+                    epsilon, rho
+                )
+        rows[-2] = row_estimates.information_reference(kind, shape, epsilon, rho)
+        if rho <= LARGEST_ORDINARY_ERROR:
+            rows[-1] = row_estimates.ordinary_rows(kind, shape, epsilon, rho)
+    return rows
 
 
 def _sentences(experiment: Experiment, now: Setting) -> View:
-    tester, rho = experiment.tester, wording.promise(experiment.tester)
-    rows, tolerance = wording.rows(tester), f"a distance of ε = {number(tester.epsilon)}"
+    tester, rho = experiment.tester, promised(experiment.tester)
+    rows, tolerance = rows_needed(tester), f"a distance of ε = {number(tester.epsilon)}"
     if rho is None:
         headline = f"With {rows}, this test promises no replicability."
     elif experiment.solve_for == "rows":
@@ -104,22 +109,23 @@ def _sentences(experiment: Experiment, now: Setting) -> View:
         headline,
         when(now.rho <= LARGEST_ORDINARY_ERROR, detail),
         sections=SECTIONS,
-        parameters=f"{wording.in_a_line(wording.plan_settings(tester))}.",
+        parameters=f"{in_a_line(plan_settings(tester))}.",
         solved=planned_values(tester),
-        script=partial(scripts.for_plan, experiment),
+        subject=tester,
     )
 
 
 def _charts(
-    experiment: Experiment, now: Setting, places: Floats, settings: list[Setting]
+    experiment: Experiment, now: Setting, places: Floats, settings: list[Setting], rows: list[list[float]]
 ) -> tuple[Chart, ...]:
     axis, kind = experiment.plan_axis, experiment.kind
-    field = "n1" if axis == "n" and kind.variables == 2 else axis
+    field = kind.size_names[0] if axis == "n" else axis
     x = Axis(PLAN_AXES[axis] + when(field == "n1", "₁"), places[0], places[-1], log=True)
     here = Rule("Here", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
-    *planned, reference, ordinary = np.array([_rows(setting) for setting in settings]).T
+    *planned, reference, ordinary = np.array(rows).T
     methods = [
-        Line(METHOD_TITLES[name], name, places, rows) for name, rows in zip(METHODS, planned, strict=True)
+        Line(method.title, method.name, places, y)
+        for method, y in zip(_replicable(kind), planned, strict=True)
     ]
     yardstick = Line("Information reference", "ink", places, reference, dashed=True)
     cheapest = Line("Not replicable", "classical", places, ordinary, dashed=True)
@@ -152,8 +158,8 @@ def _charts(
         Chart(
             f"{theorem}, up to constants and logs",
             x,
-            spanning(unit, methods[1].y, *(line.y for line in slopes), log=True),
-            (*slopes, methods[1], here),
+            spanning(unit, methods[0].y, *(line.y for line in slopes), log=True),
+            (*slopes, methods[0], here),
         ),
         _largest_term(now, terms),
     )

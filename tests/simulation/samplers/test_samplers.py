@@ -3,9 +3,9 @@ import pytest
 import scipy.stats
 
 import explorer
-from explorer.simulation.runs import checked_truth
 from explorer.simulation.samplers import cell_samplers
 from explorer.simulation.samplers.lookup import poisson_lookup
+from explorer.simulation.samplers.plain import TableSampler
 from explorer.testers.statistic import Scores
 from tests.benchmarks.settings import Setting
 from tests.laws import assert_same_law
@@ -25,7 +25,7 @@ def drawn(source, runs, rng):
 def test_fast_samplers_have_the_plain_samplers_law(fast, name, method, n, rows, family, rng):
     tester = Setting(name, n, 0.3, 0.3, "uniform").plan(method, rows=rows)
     kinds = cell_samplers.CellKinds(
-        tester.statistic, checked_truth(tester, explorer.family(family, tester, 0.2))
+        tester.statistic, tester.kind.checked_truth(explorer.family(family, tester, 0.2), tester.domain)
     )
     assert_same_law(drawn(fast(kinds), 4000, rng), drawn(cell_samplers.PlainSampler(kinds), 4000, rng))
 
@@ -41,6 +41,6 @@ def test_tables_are_multinomial(rows, rng):
     tester = explorer.plan("independence", n=(4, 3), epsilon=0.3, rho=0.3, rows=rows)
     joint, total = rng.dirichlet(np.ones(12)).reshape(4, 3), np.zeros((4, 3))
     for _ in range(1000):
-        table = cell_samplers.TableSampler(tester.statistic, joint).table(rng)
+        table = TableSampler(tester.statistic, joint).table(rng)
         total[table.row, table.column] += table.counts
     assert scipy.stats.chisquare(total.ravel(), 1000 * rows * joint.ravel()).pvalue > 1e-3

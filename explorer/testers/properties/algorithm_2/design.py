@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.common.arrays import Shape
+from explorer.testers.planning.method import Option, paper_method
 from explorer.testers.planning.worst_case import SPREAD, Design
 from explorer.testers.properties import closeness
 from explorer.testers.properties.algorithm_2 import flattening
-from explorer.testers.properties.algorithm_2.two_stage import POOL
+from explorer.testers.properties.algorithm_2.two_stage import POOL, TwoStage
+from explorer.testers.properties.algorithm_3 import SplitDifference
 from explorer.testers.statistic import Domain
 from explorer.testers.thresholds import RandomThreshold
 
+# No lemma gives these constants. They are fitted to simulation, and that benchmark checks them.
 FEWEST_REPETITIONS = 16
 COLLISIONS = 2.5  # C_N of Lemma 2.10
 COLLISION_VARIANCE = 0.5  # in Lemma 2.11
@@ -43,7 +46,7 @@ def model(shape: Shape, samples: int, epsilon: float, pool: int) -> Model:
     cuts = 2 * pool * samples * np.array(flattening.flattening_rates(shape, samples, pool))
     cells = max(EVENNESS * math.prod(cuts + shape), math.prod(shape))
     fewest_cells = EVENNESS * math.prod(cuts + 2)  # if only two labels of each variable occur
-    worst = closeness.programme(closeness.SplitDifference(Domain((round(cells),)), samples), epsilon)
+    worst = closeness.programme(SplitDifference(Domain((round(cells),)), samples), epsilon)
     gap = SIGNAL * worst.least_mean(epsilon)
     null = NULL_VARIANCE * worst.greatest_variances(np.array([gap]))[0]
     # Hoeffding's decomposition: a pool shrinks the part that is linear in the samples once, the rest twice.
@@ -65,13 +68,28 @@ def paper(
     shape: Shape, rows: int, epsilon: float, pool: int = POOL, repetitions: int | None = None
 ) -> Design:
     samples = rows // (6 * pool)
-    found = model(shape, samples, epsilon, pool)
+    worst = model(shape, samples, epsilon, pool)
     # Unless told otherwise, repeat until the flattening adds only a quarter to the data's variance.
-    times = repetitions or max(FEWEST_REPETITIONS, 4 * found.flattening_variance / found.data_variance)
+    times = repetitions or max(FEWEST_REPETITIONS, 4 * worst.flattening_variance / worst.data_variance)
     unit = COLLISIONS * collision_scale(shape, samples)
     first = math.sqrt(collision_variance(shape, min(100 * unit, 2 * samples), times)) / (98 * unit)
     return Design(
-        (RandomThreshold.uniform(2 * unit, 100 * unit), RandomThreshold.uniform(0, found.gap)),
-        float(SPREAD * (first + math.sqrt(found.variance(times)) / found.gap)),
+        (RandomThreshold.uniform(2 * unit, 100 * unit), RandomThreshold.uniform(0, worst.gap)),
+        float(SPREAD * (first + math.sqrt(worst.variance(times)) / worst.gap)),
         {"pool": pool, "repetitions": math.ceil(times)},
     )
+
+
+_POOL_TIP = "Each stage of Algorithm 2 draws this many times the samples that one run of Algorithm 1 uses."
+OPTIONS = (
+    Option("pool", "Pool factor", _POOL_TIP, (3, 10**6), (3, 100)),  # a smaller pool runs out of samples
+    Option("repetitions", "Repetitions", "How many runs of Algorithm 1 are averaged.", (1, 10**6)),
+)
+PAPER = paper_method(
+    "independence",
+    TwoStage,
+    paper,
+    options=OPTIONS,
+    row_step=lambda pool=POOL, **others: 6 * pool,
+    inside="Inside Algorithm 2",
+)

@@ -64,9 +64,11 @@ def marked(counts: Ints, rng: np.random.Generator) -> Ints:
 
 def marking_mean(counts: Ints) -> Floats:
     """Each cell's term of Definition 2.4, averaged over all markings."""
-    base = counts.max(initial=0) + 1
-    kinds, index = np.unique(counts[0] * base + counts[1], return_inverse=True)
-    a, b = np.divmod(kinds, base)
+    base = int(counts.max(initial=0)) + 1
+    # Complex numbers sort as pairs. They are slower than one integer, but hold counts of any size.
+    keys = counts[0] * base + counts[1] if base < 2**31 else counts[0] + 1j * counts[1]
+    _, first, index = np.unique(keys, return_index=True, return_inverse=True)
+    a, b = counts[:, first]
     return 2 * (_distance(a + b, b) - _distance(a, a / 2) - _distance(b, b / 2))[index]
 
 

@@ -9,15 +9,15 @@ import numpy as np
 
 from explorer.common.arrays import Array, Floats, Ints
 from explorer.testers import randomness
-from explorer.testers.numerics.sparse_table import Table
+from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.algorithm_2 import flattening
 from explorer.testers.properties.algorithm_2.flattening import Pools
 from explorer.testers.properties.independence import TableStatistic
 from explorer.testers.statistic import Scores
 
-POOL = 4
-CELLS_AT_ONCE = 1 << 18
-SLOW_CELLS = 30_000
+POOL = 4  # the paper has 100, which costs 25 times the rows and steadies little
+CELLS_AT_ONCE = 1 << 18  # bounds the temporary arrays at a few megabytes
+SLOW_CELLS = 30_000  # flattened cells in a run that takes some tens of milliseconds
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,6 @@ class TwoStage(TableStatistic):
 
     @property
     def is_slow(self) -> bool:
-        """Whether a run takes more than some tens of milliseconds."""
         return self.repetitions * self._flattened_cells > SLOW_CELLS
 
     @cached_property
@@ -46,13 +45,13 @@ class TwoStage(TableStatistic):
         """The paper's m. Each stage takes pool·m rows for S_p and twice as many for S_q."""
         return self.rows // (6 * self.pool)
 
-    def measure(self, table: Table, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
         first, second = self.pools(table, rng)
         collisions = self.repeat(first, flattening.non_singletons, self.repetitions, rng)
         values = self.repeat(second, flattening.marking_mean, self.repetitions, rng)
         return Scores.single(collisions.mean(), values.mean())
 
-    def pools(self, table: Table, rng: np.random.Generator) -> list[Pools]:
+    def pools(self, table: SparseTable, rng: np.random.Generator) -> list[Pools]:
         """Deals the rows into S_p and S_q for each stage. No row is used twice."""
         left, hands = table.counts, []
         for _ in range(6):
@@ -77,19 +76,19 @@ class TwoStage(TableStatistic):
         return np.concatenate(sums)
 
 
-def _paired(by_row: Ints, by_column: Ints, rng: np.random.Generator) -> Table:
+def _paired(by_row: Ints, by_column: Ints, rng: np.random.Generator) -> SparseTable:
     """Pairs one hand's row labels with another's column labels at random: a sample of the product."""
     if by_row.sum() < 8 * len(by_row) * len(by_column):
         rows, columns = (np.repeat(np.arange(len(counts)), counts) for counts in (by_row, by_column))
-        return Table(rows, rng.permutation(columns), np.ones_like(rows))
+        return SparseTable(rows, rng.permutation(columns), np.ones_like(rows))
     dense = np.zeros((len(by_row), len(by_column)), np.int64)
     for column in np.flatnonzero(by_column):
         dense[:, column] = randomness.subset(by_row, by_column[column], rng)
         by_row = by_row - dense[:, column]
-    return Table.of(dense)
+    return SparseTable.of(dense)
 
 
-def _merged(joint: Table, product: Table) -> Pools:
+def _merged(joint: SparseTable, product: SparseTable) -> Pools:
     row, column, counts = (np.concatenate(pair) for pair in zip(joint, product, strict=True))
     side = np.arange(len(row)) >= len(joint.row)
     width, occupied = column.max() + 1, counts > 0

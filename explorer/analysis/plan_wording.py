@@ -1,0 +1,28 @@
+"""A plan in words."""
+
+from explorer.common.words import number, written
+from explorer.testers.properties.registry import METHOD_TITLES
+from explorer.testers.tester import Tester
+
+SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
+
+
+def rows_needed(tester: Tester) -> str:
+    return f"{tester.rows:,} rows {tester.kind.rows_unit}"
+
+
+def promised(tester: Tester) -> float | None:
+    """The ρ to quote: the one asked for, unless the rows afford a clearly different one."""
+    afforded = tester.promised_rho
+    return tester.rho if afforded and 0.97 * tester.rho < afforded <= tester.rho else afforded
+
+
+def plan_settings(tester: Tester) -> dict[str, str]:
+    return {
+        "property": tester.property,
+        "method": METHOD_TITLES[tester.method],
+        "n": written(tester.domain.shape),
+        "ε": number(tester.epsilon),
+        "ρ": number(tester.rho),
+        "rows": f"{tester.rows:,} {tester.kind.rows_unit}",
+    }

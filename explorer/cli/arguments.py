@@ -1,0 +1,47 @@
+"""The flags that several commands share."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from explorer import tables
+from explorer.common import checks
+from explorer.testers import randomness
+from explorer.testers.properties.registry import METHOD_TITLES, OPTIONS
+
+PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
+
+
+def new_parser(command: str, description: str, **more: Any) -> argparse.ArgumentParser:
+    # Abbreviated flags would break whenever a new flag began alike.
+    return argparse.ArgumentParser(
+        f"replicable-explorer {command}".strip(), description=description, allow_abbrev=False, **more
+    )
+
+
+def add_plan_flags(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--n", type=int, action="append", help="the number of categories; twice for independence")
+    add("--reference", type=Path, help="for identity: a file of labels and probabilities")
+    add("--epsilon", type=float, help="tolerance ε: the least total variation distance that must be rejected")
+    add("--rho", type=float, help="replicability ρ: the most that two labs may disagree")
+    add("--rows", type=int, help="rows per data set, in place of --epsilon or --rho")
+    add("--method", choices=METHOD_TITLES, help="default: tuned")
+    for option in OPTIONS.values():
+        add(f"--{option.name}", type=type(option.limits[0]), help=option.tip)
+    add("--seed", type=int, help="the seed that labs share; without it, one is drawn")
+    add("--save", type=Path, metavar="P.json", help="write the protocol")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def given(args: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+
+def given_reference(args: argparse.Namespace) -> tables.Reference | None:
+    return tables.read_reference(tables.Source(args.reference)) if args.reference else None
+
+
+def given_seed(args: argparse.Namespace) -> int:
+    return randomness.new_seed() if args.seed is None else checks.seed(args.seed)

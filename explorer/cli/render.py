@@ -1,0 +1,30 @@
+"""The `render` command."""
+
+import argparse
+from pathlib import Path
+
+from explorer.cli.arguments import new_parser
+from explorer.common.errors import InputError
+from explorer.gui import qt
+from explorer.workspace import resources
+
+
+def arguments() -> argparse.ArgumentParser:
+    parser = new_parser("render", "Runs an experiment and draws its page. Needs no display.")
+    parser.add_argument("experiment", nargs="?", help="a saved file or an example's name")
+    parser.add_argument("out", nargs="?", type=Path, help="ends in .png, .svg or .pdf")
+    parser.add_argument("--list", action="store_true", help="print the examples' names")
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.list:
+        print("\n".join(resources.examples()))
+        return
+    if args.out is None:
+        raise InputError("Give an experiment and a file to write, or --list for the examples' names.")
+    experiment = resources.open_experiment(args.experiment)
+    qt.offscreen()
+    from explorer.gui.rendering import render
+
+    render(experiment, args.out)

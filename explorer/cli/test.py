@@ -1,0 +1,98 @@
+"""The `test` command."""
+
+import argparse
+from dataclasses import asdict, fields
+from pathlib import Path
+
+from explorer import tables
+from explorer.analysis.analysis import Analysis, analysis, planned_analysis
+from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, given_reference, given_seed, new_parser
+from explorer.cli.output import plan_summary, show, tell
+from explorer.common import checks, writing
+from explorer.common.errors import InputError
+from explorer.gui import qt
+from explorer.testers.properties.registry import PROPERTIES
+from explorer.workspace import loading
+
+
+def arguments() -> argparse.ArgumentParser:
+    usage = (
+        "%(prog)s PROPERTY FILE [FILE2] --epsilon E --rho R [options]\n       %(prog)s --protocol P.json "
+        "FILE [FILE2] [options]"
+    )
+    parser = new_parser(
+        "test", f"Gives a verdict on data. PROPERTY is one of: {', '.join(PROPERTIES)}.", usage=usage
+    )
+    parser.add_argument("words", nargs="+", metavar="FILE", help="CSV, TSV, gzip, Excel or Parquet")
+    parser.add_argument("--protocol", type=Path, metavar="P.json", help="test under a saved protocol")
+    add_plan_flags(parser)
+    parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a report")
+    add = parser.add_argument_group("reading (worked out where left out)").add_argument
+    add("--column", dest="columns", action="append", metavar="C", help="a column of labels; twice for two")
+    add("--count-column", metavar="C", help="the column of counts")
+    add("--group-column", metavar="C", help="the column that splits one file into two samples")
+    add("--group", dest="groups", action="append", metavar="G", help="twice: the two groups to compare")
+    add("--shape", choices=tables.SHAPES, help="a row per observation, labels with counts, or a cross-table")
+    add("--sheet", help="a workbook's sheet")
+    add("--missing", action="append", metavar="CODE", help="a label that means missing; may be repeated")
+    add("--header", type=int, metavar="LINE", help="the header's line, or 0 for none")
+    add("--delimiter", help="the character between cells")
+    add("--encoding", help="such as utf-8 or cp1252")
+    add("--decimal", help="the decimal mark: . or ,")
+    return parser
+
+
+def run(args: argparse.Namespace) -> None:
+    found = _analysis(args)
+    tell(args, found.domain_note, *found.notes)
+    verdict, (value, freedom, p) = found.verdict, found.chi_square
+    if args.save:
+        found.protocol.save(args.save)
+    if args.report:
+        qt.offscreen()
+        from explorer.gui.rendering import write_report
+
+        write_report(found, args.report)
+    values = asdict(verdict) | plan_summary(found.protocol.tester) | {"rows_read": list(found.dataset.rows)}
+    values["chi_square"] = {"statistic": value, "freedom": freedom, "p": p}
+    lines = (
+        found.sentence(),
+        found.reason(),
+        found.promise(),
+        found.rows_sentence(),
+        found.chi_square_sentence(),
+    )
+    show(args, values, *lines)
+
+
+def _analysis(args: argparse.Namespace) -> Analysis:
+    protocol = loading.load_protocol(args.protocol) if args.protocol else None
+    if protocol is None:
+        name, paths = checks.choice(args.words[0], "property", PROPERTIES), args.words[1:]
+    else:
+        for flag in given(args, (*PLAN_FLAGS, "n", "reference", "seed")):
+            raise InputError(f"The protocol fixes --{flag}. Leave out that flag, or --protocol.")
+        name = protocol.tester.property
+        paths = args.words[args.words[0] == name :]
+    if not protocol and len(given(args, ("epsilon", "rho", "rows"))) < 2:
+        raise InputError(
+            "A test needs a tolerance and a replicability. Give --epsilon and --rho, or --protocol."
+        )
+    for output in filter(None, (args.save, args.report)):
+        writing.spare(
+            output, [*map(Path, paths), args.reference, args.protocol if output is args.report else None]
+        )
+    options = tables.ReadOptions(**given(args, [each.name for each in fields(tables.ReadOptions)]))
+    kind, sources = PROPERTIES[name], [tables.Source(Path(path)) for path in paths]
+    dataset = tables.read_dataset(sources, options, samples=kind.data_sets, variables=kind.variables)
+    if protocol:
+        return analysis(dataset, protocol)
+    declared = tuple(args.n or ())
+    return planned_analysis(
+        dataset,
+        name,
+        seed=given_seed(args),
+        n=declared,
+        reference=given_reference(args),
+        **given(args, PLAN_FLAGS),
+    )

@@ -1,0 +1,55 @@
+"""Charts and tables as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from explorer.views.charts import Axis, Bars, Chart, Dots, Line, Mark, Rule, Span
+
+FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
+
+
+def chart_csv(chart: Chart) -> str:
+    """One line a point. A bar or a band runs from x to `x to`; an interval or a pair, `low` to `high`."""
+    rows = ((mark.label or mark.role, *values) for mark in chart.marks for values in _points(chart, mark))
+    return table_csv(("series", chart.x.title, "x to", chart.y.title, "low", "high", "label"), rows)
+
+
+def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:
+    if isinstance(mark, Line):
+        for x, *values in zip(mark.x, mark.y, *(mark.interval or ()), strict=True):
+            yield x, "", *values
+    elif isinstance(mark, Bars):
+        for i, height in enumerate(mark.heights):
+            yield mark.edges[i], mark.edges[i + 1], height, "", "", *mark.names[i : i + 1]
+    elif isinstance(mark, Dots):
+        for i, (x, y) in enumerate(zip(mark.x, mark.y, strict=True)):
+            yield (x, "", y) if mark.to is None else (x, "", "", *sorted((y, mark.to[i])))
+    elif isinstance(mark, Span):
+        yield mark.low, mark.high, "", "", "", mark.text
+    elif isinstance(mark, Rule):
+        yield ("", "", mark.value) if mark.horizontal else (mark.value,)
+    else:
+        ys, xs = (
+            _centres(axis, size) for axis, size in zip((chart.y, chart.x), mark.values.shape, strict=True)
+        )
+        for (i, j), value in np.ndenumerate(mark.values):
+            yield xs[j], "", ys[i], "", "", mark.kinds[int(value)][0] if mark.kinds else value
+
+
+def _centres(axis: Axis, count: int) -> Any:
+    return (np.geomspace if axis.log else np.linspace)(axis.low, axis.high, 2 * count + 1)[1::2]
+
+
+def table_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",") -> str:
+    """A text that a spreadsheet would take for a formula gets an apostrophe before it."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=delimiter)
+    for row in (columns, *rows):
+        cells = ["'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
+        writer.writerow(cells + [""] * (len(columns) - len(cells)))
+    return text.getvalue()

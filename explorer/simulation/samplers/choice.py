@@ -1,0 +1,19 @@
+"""The samplers, by the names that statistics declare."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from explorer.common.arrays import Floats
+from explorer.simulation.samplers.cell_samplers import fastest
+from explorer.simulation.samplers.plain import CountSampler, Sampler, TableSampler
+from explorer.testers.tester import Tester
+
+SAMPLERS: dict[str, Callable[[Any, Sequence[Floats]], Sampler]] = {
+    "counts": CountSampler,
+    "cells": lambda tester, truth: fastest(tester.statistic, truth),
+    "tables": lambda tester, truth: TableSampler(tester.statistic, truth[0]),
+}
+
+
+def sampler(tester: Tester, truth: Sequence[Floats]) -> Sampler:
+    return SAMPLERS[tester.statistic.sampler](tester, truth)

@@ -1,0 +1,59 @@
+"""Samplers that draw whole data sets, and hand them to the statistic one at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.common.arrays import Floats, Ints
+from explorer.testers.numerics.sparse_table import SparseTable
+from explorer.testers.properties.independence import TableStatistic
+from explorer.testers.statistic import Scores
+from explorer.testers.tester import Tester
+
+
+class Sampler(ABC):
+    gains_from_threads = False  # many small steps would only contend for the interpreter
+
+    @abstractmethod
+    def block(self, rng: np.random.Generator) -> Scores:
+        """The statistic on some fresh data sets."""
+
+
+def multinomial(rows: int, shares: Floats, runs: int, rng: np.random.Generator) -> Ints:
+    counts = rng.multinomial(rows, shares, runs)
+    if shares[-1] == 0:  # NumPy gives its rounding leftovers to the last category, even an impossible one
+        counts[:, shares.argmax()] += counts[:, -1]
+        counts[:, -1] = 0
+    return counts
+
+
+class CountSampler(Sampler):
+    """Takes the way of real data, so it serves any statistic."""
+
+    def __init__(self, tester: Tester, truth: Sequence[Floats]) -> None:
+        self._tester, self._truth = tester, truth
+
+    def block(self, rng: np.random.Generator) -> Scores:
+        tester = self._tester
+        counts = [multinomial(tester.rows, p.ravel(), 1, rng).reshape(p.shape) for p in self._truth]
+        data, _ = tester.kind.checked_counts(counts, tester.domain)
+        return tester.statistic.score(data, int(rng.integers(2**62)))
+
+
+class TableSampler(Sampler):
+    def __init__(self, statistic: TableStatistic, joint: Floats) -> None:
+        tall, wide = statistic.domain.shape
+        self._statistic, self._joint = statistic, np.ascontiguousarray(joint if tall >= wide else joint.T)
+        self._ends = np.cumsum(self._joint) if statistic.rows < joint.size else None
+
+    def block(self, rng: np.random.Generator) -> Scores:
+        return self._statistic.measure(self.table(rng), rng)
+
+    def table(self, rng: np.random.Generator) -> SparseTable:
+        rows = self._statistic.rows
+        if self._ends is None:
+            return SparseTable.of(multinomial(rows, self._joint.ravel(), 1, rng).reshape(self._joint.shape))
+        points = np.sort(rng.random(rows)) * self._ends[-1]
+        cells, counts = np.unique(self._ends[:-1].searchsorted(points, "right"), return_counts=True)
+        return SparseTable(*np.divmod(cells, self._joint.shape[1]), counts)
