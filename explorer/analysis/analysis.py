@@ -8,15 +8,10 @@ import scipy
 
 from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.analysis.protocol import Protocol
-from explorer.common import words
-from explorer.common.arrays import Shape
-from explorer.common.notes import Note
+from explorer.common import Note, Shape, words
 from explorer.common.words import counted, when, written
 from explorer.tables.dataset import Dataset, Reference
-from explorer.testers.planner import plan
-from explorer.testers.properties.base import Labelled
-from explorer.testers.properties.registry import property_named
-from explorer.testers.tester import Tester, Verdict
+from explorer.testers import Labelled, Tester, Verdict, plan, property_named
 
 OVERPROMISE = 1.2  # a smaller excess may be only the planner's own margin
 

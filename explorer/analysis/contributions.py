@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.analysis.analysis import Analysis
-from explorer.common.arrays import Floats, Ints
+from explorer.common import Floats, Ints
 
 MOST = 500
 

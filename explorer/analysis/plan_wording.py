@@ -1,8 +1,7 @@
 """A plan in words."""
 
 from explorer.common.words import number, written
-from explorer.testers.properties.registry import METHOD_TITLES
-from explorer.testers.tester import Tester
+from explorer.testers import METHOD_TITLES, Tester
 
 SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
 

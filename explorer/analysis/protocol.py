@@ -7,12 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import checks, writing
+from explorer.common import InputError, checks, writing
 from explorer.common.documents import require
-from explorer.common.errors import InputError
 from explorer.tables.dataset import Reference
-from explorer.testers.tester import Tester, Verdict, check_tester
-from explorer.testers.thresholds import CriticalValue
+from explorer.testers import CriticalValue, Tester, Verdict, check_tester
 
 FROM_FILE = "file"  # in an experiment, the reference that came with labels of its own
 

@@ -10,10 +10,7 @@ from msgspec import Meta, Struct, structs
 from explorer.common import checks
 from explorer.common.documents import NewerFile, require
 from explorer.tables.dataset import Reference
-from explorer.testers.planning.search import MAX_ROWS
-from explorer.testers.properties.registry import property_named
-from explorer.testers.tester import Tester
-from explorer.testers.thresholds import CriticalValue, FixedThreshold, RandomThreshold
+from explorer.testers import MAX_ROWS, CriticalValue, FixedThreshold, RandomThreshold, Tester, property_named
 
 Number = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]  # which NaN is not
 Share = Annotated[float, Meta(gt=0, le=1)]

@@ -6,8 +6,7 @@ from typing import Any
 
 from explorer.cli import plan, render, test, window
 from explorer.cli.output import tell
-from explorer.common.errors import InputError
-from explorer.common.notes import Note
+from explorer.common import InputError, Note
 
 COMMANDS = {"test": test, "plan": plan, "render": render}
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from explorer import tables
 from explorer.common import checks
-from explorer.testers import randomness
-from explorer.testers.properties.registry import METHOD_TITLES, OPTIONS
+from explorer.testers import METHOD_TITLES, OPTIONS, randomness
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
 

@@ -5,9 +5,9 @@ import json
 import sys
 from typing import Any
 
-from explorer.common.notes import Note
+from explorer.common import Note
 from explorer.common.words import when
-from explorer.testers.tester import Tester
+from explorer.testers import Tester
 
 FLAGS = {"columns": "--column", "groups": "--group"}
 

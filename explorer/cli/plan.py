@@ -7,8 +7,7 @@ from explorer.analysis.protocol import Protocol
 from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, given_reference, given_seed, new_parser
 from explorer.cli.output import plan_summary, show, tell
 from explorer.common import writing
-from explorer.testers.planner import plan
-from explorer.testers.properties.registry import PROPERTIES
+from explorer.testers import PROPERTIES, plan
 
 
 def arguments() -> argparse.ArgumentParser:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from explorer.cli.arguments import new_parser
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.gui import qt
 from explorer.workspace import resources
 

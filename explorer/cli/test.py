@@ -8,10 +8,9 @@ from explorer import tables
 from explorer.analysis.analysis import Analysis, analysis, planned_analysis
 from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, given_reference, given_seed, new_parser
 from explorer.cli.output import plan_summary, show, tell
-from explorer.common import checks, writing
-from explorer.common.errors import InputError
+from explorer.common import InputError, checks, writing
 from explorer.gui import qt
-from explorer.testers.properties.registry import PROPERTIES
+from explorer.testers import PROPERTIES
 from explorer.workspace import loading
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
-from explorer.testers.tester import Tester
+from explorer.testers import Tester
 from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import OWN

@@ -5,7 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.gui import qt
 
 

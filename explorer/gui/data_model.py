@@ -8,12 +8,11 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer.analysis.protocol import FROM_FILE, Protocol
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.tables import ReadOptions, Source, read_reference
-from explorer.testers.properties.base import Property
-from explorer.testers.properties.registry import PROPERTIES
+from explorer.testers import PROPERTIES, Property
 from explorer.views.data.page import Outcome, Request, judge
 from explorer.workspace.resources import ExampleData
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.common.words import NAME
 from explorer.gui.widgets import Text, button, row
 

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.protocol import FROM_FILE, Protocol
-from explorer.common import documents
-from explorer.common.errors import InputError
+from explorer.common import InputError, documents
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.store import Store

@@ -5,7 +5,7 @@ import os
 import sys
 from typing import Any
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.common.words import NAME
 
 # Qt's own message for a missing library blames the wrong one, and then it aborts.

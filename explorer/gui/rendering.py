@@ -6,7 +6,7 @@ from explorer.analysis.analysis import Analysis
 from explorer.common import writing
 from explorer.export.report import report
 from explorer.gui.plots.figure import Figure, check_suffix
-from explorer.simulation.cache import Cache
+from explorer.simulation import Cache
 from explorer.views.data.verdict import verdict_view
 from explorer.views.pages import JOBS
 from explorer.views.view import FIRST_STEP, View, finished

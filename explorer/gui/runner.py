@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Qt, QTimer, Signal
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.gui.worker import LENGTH
 
 PATIENCE_MS = 2000  # a worker that cannot be interrupted for this long is replaced

@@ -13,8 +13,8 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO
 
-from explorer.common.errors import InputError
-from explorer.simulation.cache import Cache
+from explorer.common import InputError
+from explorer.simulation import Cache
 
 LENGTH = struct.Struct("<Q")
 

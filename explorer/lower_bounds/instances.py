@@ -6,13 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.common import checks
-from explorer.common.arrays import Floats
-from explorer.common.errors import InputError
+from explorer.common import Floats, InputError, checks
 from explorer.lower_bounds import mixtures
 from explorer.lower_bounds.walk import Walk
-from explorer.simulation.truths.paths import Truth
-from explorer.testers.planning.search import MAX_ROWS
+from explorer.simulation import Truth
+from explorer.testers import MAX_ROWS
 
 
 def _biased(n: int, m: int, epsilon: float, xi: float) -> tuple[list[float], list[list[float]]]:

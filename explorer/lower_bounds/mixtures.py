@@ -7,7 +7,7 @@ from functools import reduce
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Array, Floats
+from explorer.common import Array, Floats
 from explorer.testers.numerics.cells import poisson_pmf
 
 # By the number of data sets: how many standard deviations to sum over, and how many counts to take in each.

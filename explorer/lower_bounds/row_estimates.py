@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Floats, Shape
+from explorer.common import Floats, Shape
 from explorer.lower_bounds.mixtures import Mixture
-from explorer.testers.planning.search import Search
+from explorer.testers import Property, Search
 from explorer.testers.planning.worst_case import SPREAD
-from explorer.testers.properties.base import Property
 
 NORMAL_SPREAD = 2 / math.sqrt(math.pi)  # E|Z − Z′| of a standard normal
 

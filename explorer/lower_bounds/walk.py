@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints
+from explorer.common import Array, Floats, Ints
 from explorer.lower_bounds.mixtures import Mixture
 
 

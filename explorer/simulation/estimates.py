@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 
 Z_95 = 1.959964
 

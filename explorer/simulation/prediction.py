@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Array, Floats
+from explorer.common import Array, Floats
 from explorer.simulation.sketches import Sketch
-from explorer.testers.statistic import Scores
-from explorer.testers.tester import Tester
+from explorer.testers import Scores, Tester
 
 QUANTILES = 48
 

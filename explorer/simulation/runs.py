@@ -7,14 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
-from explorer.common import checks
-from explorer.common.arrays import Floats
+from explorer.common import Floats, checks
 from explorer.simulation.estimates import Estimate, Rates, rates
 from explorer.simulation.samplers.choice import sampler
 from explorer.simulation.samplers.plain import Sampler
-from explorer.testers import randomness
-from explorer.testers.statistic import Scores
-from explorer.testers.tester import Tester, check_tester
+from explorer.testers import Scores, Tester, check_tester, randomness
 
 BLOCKS_PER_TASK = 8  # some ten milliseconds of work for a thread
 MOST_SIMULATED_RUNS = 10**8

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats
+from explorer.common import Array, Floats
 from explorer.simulation.samplers.cell_samplers import CellKinds
-from explorer.testers.statistic import CellStatistic
-from explorer.testers.tester import Tester
+from explorer.testers import CellStatistic, Tester
 
 MOST_KINDS = 128
 

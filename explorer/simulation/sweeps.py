@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 from explorer.simulation.cache import Cache
 from explorer.simulation.estimates import Rates
 from explorer.simulation.prediction import Prediction, predict
@@ -14,7 +14,7 @@ from explorer.simulation.runs import Runs, Stream
 from explorer.simulation.samplers.choice import sampler
 from explorer.simulation.sketches import Sketch, sketch
 from explorer.simulation.truths.paths import TruthPath
-from explorer.testers.tester import Tester
+from explorer.testers import Tester
 
 SCOUTING_RUNS = 64  # a curve's extra points depend on these runs alone, so they are the same every time
 LARGEST_JUMP = 0.13  # in rejection, between neighbours: a peak of ½ is then missed by under 0.01

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorer.common.notes import Note
+from explorer.common import Note
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from explorer.common.notes import Note
+from explorer.common import Note
 from explorer.common.words import listed
 
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")

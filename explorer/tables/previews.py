@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.tables.dataset import Preview
 from explorer.tables.formats.opening import opened
 from explorer.tables.layout.columns import describe_columns

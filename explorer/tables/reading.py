@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common.errors import InputError
-from explorer.common.notes import Note
+from explorer.common import InputError, Note
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries
 from explorer.tables.dataset import Dataset

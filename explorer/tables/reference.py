@@ -3,8 +3,7 @@
 import math
 from dataclasses import replace
 
-from explorer.common.errors import InputError
-from explorer.common.notes import Note
+from explorer.common import InputError, Note
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.dataset import Reference
 from explorer.tables.formats.grid import Grid

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 
 SHAPES = ("rows", "counts", "table")
 

@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import checks
-from explorer.common.errors import InputError
+from explorer.common import InputError, checks
 from explorer.common.words import when
 from explorer.testers.planning.method import ALPHA, Method
 from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO, Search

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints
+from explorer.common import Array, Floats, Ints
 
 
 def new_seed() -> int:

@@ -9,8 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Shape
-from explorer.common.errors import InputError
+from explorer.common import Array, Floats, InputError, Shape
 from explorer.testers.numerics.cells import Moments
 
 MOST_SUBSETS = 32  # their average keeps 3% of the variance that choosing one subset adds

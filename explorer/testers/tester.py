@@ -6,9 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import checks
-from explorer.common.arrays import Floats
-from explorer.common.errors import InputError
+from explorer.common import Floats, InputError, checks
 from explorer.testers import randomness
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, MIN_RHO, Search, rounded_up

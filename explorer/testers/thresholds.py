@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from explorer.common import words
-from explorer.common.arrays import Array
+from explorer.common import Array, words
 
 
 @dataclass(frozen=True)

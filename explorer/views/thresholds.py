@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.testers.thresholds import RandomThreshold, ThresholdLaw
+from explorer.testers import RandomThreshold, ThresholdLaw
 from explorer.views.charts import Bars, Mark, Span
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Hashable
 
 from explorer.common import checks
-from explorer.simulation.cache import Cache, digest
-from explorer.simulation.sweeps import Truths
+from explorer.simulation import Cache, Truths, digest
 from explorer.simulation.truths.families import FAMILIES
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import MOST_RUNS, OWN

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.common import words
-from explorer.testers.tester import Tester
+from explorer.testers import Tester
 from explorer.views.charts import Chart
 from explorer.workspace.experiment import Experiment
 

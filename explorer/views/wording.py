@@ -3,7 +3,7 @@
 from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.protocol import FROM_FILE
 from explorer.common.words import number
-from explorer.simulation.estimates import Estimate
+from explorer.simulation import Estimate
 from explorer.simulation.truths import dependent_tables, families
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import OWN

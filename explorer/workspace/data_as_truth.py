@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.analysis.analysis import Analysis
-from explorer.common.errors import InputError
-from explorer.testers.properties.base import is_sparse
+from explorer.common import InputError
+from explorer.testers import is_sparse
 from explorer.workspace.experiment import NO_TEXT, Experiment
 from explorer.workspace.settings import OWN
 

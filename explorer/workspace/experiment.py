@@ -7,17 +7,11 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.protocol import FROM_FILE
-from explorer.common import checks
-from explorer.common.arrays import Floats, Shape
-from explorer.common.errors import InputError
+from explorer.common import Floats, InputError, Shape, checks
+from explorer.simulation import Truth, TruthPath
 from explorer.simulation.truths import families, paths
-from explorer.simulation.truths.paths import Truth, TruthPath
 from explorer.tables.dataset import Reference
-from explorer.testers.planner import confirmed, plan
-from explorer.testers.planning.method import Method
-from explorer.testers.properties.base import Property
-from explorer.testers.properties.registry import OPTIONS, PROPERTIES
-from explorer.testers.tester import Tester
+from explorer.testers import OPTIONS, PROPERTIES, Method, Property, Tester, confirmed, plan
 from explorer.workspace.settings import CHOICES, MOST_PINS, OPTIONAL, OWN, RANGES
 
 NO_TEXT = dict.fromkeys(("title", "question", "watch", "credit"), "")  # what an example says about itself

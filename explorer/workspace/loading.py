@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from explorer.analysis.protocol import Protocol
+from explorer.common import InputError
 from explorer.common.documents import PRODUCT, read_document, undamaged
-from explorer.common.errors import InputError
 from explorer.workspace.experiment import Experiment
 
 

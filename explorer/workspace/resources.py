@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.loading import load
 

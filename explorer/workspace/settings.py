@@ -6,10 +6,9 @@ from typing import Any
 
 from explorer.analysis.protocol import FROM_FILE
 from explorer.common.checks import MAX_CATEGORIES
-from explorer.simulation.runs import MOST_SIMULATED_RUNS
+from explorer.simulation import MOST_SIMULATED_RUNS
 from explorer.simulation.truths import dependent_tables, families
-from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO
-from explorer.testers.properties.registry import METHOD_TITLES, OPTIONS, PROPERTIES
+from explorer.testers import MAX_RHO, MAX_ROWS, METHOD_TITLES, MIN_EPSILON, MIN_RHO, OPTIONS, PROPERTIES
 
 OWN = "own"  # the family of a drawn or a loaded truth
 MOST_RUNS = 20_000  # in the window, for each point of a curve

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QLabel
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.gui.pages.page import Page
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store

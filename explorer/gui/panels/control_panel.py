@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.gui.panels.controls import ChoiceControl, Control, NumberControl
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text

@@ -9,8 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
-from explorer.common import checks
-from explorer.common.errors import InputError
+from explorer.common import InputError, checks
 from explorer.common.words import when
 from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store

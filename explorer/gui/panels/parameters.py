@@ -11,9 +11,7 @@ from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button
 from explorer.simulation.truths.dependent_tables import MARGINALS
 from explorer.simulation.truths.families import FAMILIES, REFERENCES
-from explorer.testers import randomness
-from explorer.testers.planning.method import ALPHA, Option
-from explorer.testers.properties.registry import METHODS, OPTIONS, PROPERTIES
+from explorer.testers import ALPHA, METHODS, OPTIONS, PROPERTIES, Option, randomness
 from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR

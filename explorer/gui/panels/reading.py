@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
-from explorer.common.notes import Note
+from explorer.common import Note
 from explorer.common.words import when
 from explorer.gui.panels.table import TableView
 from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look

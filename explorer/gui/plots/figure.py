@@ -12,8 +12,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPage
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from explorer.common import writing
-from explorer.common.errors import InputError
+from explorer.common import InputError, writing
 from explorer.common.words import when
 from explorer.gui.plots.chart_grid import cells
 from explorer.gui.plots.chart_item import ChartItem

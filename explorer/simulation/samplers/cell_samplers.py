@@ -9,11 +9,11 @@ from functools import reduce
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats
+from explorer.common import Array, Floats
 from explorer.simulation.samplers.lookup import Lookup, poisson_lookup, poisson_spans
 from explorer.simulation.samplers.plain import Sampler, multinomial
+from explorer.testers import CellStatistic, Scores
 from explorer.testers.numerics.cells import poisson_pmf
-from explorer.testers.statistic import CellStatistic, Scores
 
 BLOCK_CELLS = 1 << 16  # a block's arrays stay in the processor's cache, and take a millisecond or two
 SUMMED_CELLS = 12_000  # larger temporary arrays come fresh from the operating system, which is slow

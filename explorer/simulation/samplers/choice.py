@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 from explorer.simulation.samplers.cell_samplers import fastest
 from explorer.simulation.samplers.plain import CountSampler, Sampler, TableSampler
-from explorer.testers.tester import Tester
+from explorer.testers import Tester
 
 SAMPLERS: dict[str, Callable[[Any, Sequence[Floats]], Sampler]] = {
     "counts": CountSampler,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints
+from explorer.common import Array, Floats, Ints
 from explorer.testers.numerics.cells import poisson_pmf
 
 MISS = -1

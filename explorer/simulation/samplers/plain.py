@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.common.arrays import Floats, Ints
+from explorer.common import Floats, Ints
+from explorer.testers import Scores, Tester
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.independence import TableStatistic
-from explorer.testers.statistic import Scores
-from explorer.testers.tester import Tester
 
 
 class Sampler(ABC):

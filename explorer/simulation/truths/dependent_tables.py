@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.common.arrays import Floats, Shape
+from explorer.common import Floats, Shape
 from explorer.simulation.truths import shifts
 from explorer.simulation.truths.paths import Truth, TruthPath, straight
 

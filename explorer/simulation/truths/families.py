@@ -6,13 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from explorer.common import checks
-from explorer.common.arrays import Floats
-from explorer.common.errors import InputError
+from explorer.common import Floats, InputError, checks
 from explorer.common.words import when
 from explorer.simulation.truths import dependent_tables, hardest, shifts
 from explorer.simulation.truths.paths import Truth, TruthPath
-from explorer.testers.tester import Tester, check_tester
+from explorer.testers import Tester, check_tester
 
 MAX_TABLE_CELLS = 10_000_000
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common.arrays import Floats, Ints
+from explorer.common import Floats, Ints
 from explorer.simulation.truths import shifts
 from explorer.simulation.truths.paths import Truth, TruthPath
+from explorer.testers import Tester
 from explorer.testers.planning.worst_case import Programme
 from explorer.testers.properties import closeness, uniformity
-from explorer.testers.tester import Tester
 
 
 def for_uniformity(tester: Tester, noisy: bool) -> TruthPath:

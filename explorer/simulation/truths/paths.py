@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 from explorer.simulation.truths import shifts
-from explorer.testers.tester import Tester
+from explorer.testers import Tester
 
 Truth = tuple[Floats, ...]
 

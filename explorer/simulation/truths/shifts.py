@@ -3,7 +3,7 @@
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Array, Floats
+from explorer.common import Array, Floats
 from explorer.testers.properties import identity
 
 

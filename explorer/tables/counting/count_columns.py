@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import numpy as np
 
-from explorer.common.notes import Note
+from explorer.common import Note
 from explorer.common.words import quoted
 from explorer.tables import limits
 from explorer.tables.counting.tally import Coded

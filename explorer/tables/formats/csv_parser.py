@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid, Row
 

@@ -7,8 +7,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from explorer.common.errors import InputError
-from explorer.common.notes import Note, Severity
+from explorer.common import InputError, Note, Severity
 from explorer.tables.progress import Report, ignore
 from explorer.tables.source import ReadOptions, Source
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.tables.formats.grid import Grid
 from explorer.tables.source import ReadOptions, Source
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.tables.formats.grid import Grid
 from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import (

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from itertools import pairwise
 
-from explorer.common.errors import InputError
+from explorer.common import InputError
 from explorer.common.words import counted
 from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import fold, is_total

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Array, Floats
+from explorer.common import Array, Floats
 
 Pieces = tuple[tuple[Any, Any, Any], ...]  # below, within and above the clip: coefficients of 1, d and d²
 

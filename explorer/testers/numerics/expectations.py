@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints
+from explorer.common import Array, Floats, Ints
 
 Window = tuple[Array, Floats, Floats]  # which laws; a row of counts for each; those counts' probabilities
 CHUNK = 1 << 16

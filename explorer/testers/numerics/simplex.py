@@ -6,7 +6,7 @@ slow for a moving slider.
 
 import numpy as np
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 
 PENALTY = 1e7  # the cost of the artificial columns that form the first basis
 MAX_PIVOTS = 150

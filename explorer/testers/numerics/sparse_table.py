@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common.arrays import Array, Ints
+from explorer.common import Array, Ints
 from explorer.testers import randomness
 
 REFINEMENTS = 6

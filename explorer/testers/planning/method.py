@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from explorer.common import checks
-from explorer.common.arrays import Shape
+from explorer.common import Shape, checks
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.statistic import Statistic
 

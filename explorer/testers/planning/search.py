@@ -6,8 +6,7 @@ from functools import lru_cache
 
 import scipy
 
-from explorer.common.arrays import Shape
-from explorer.common.errors import InputError
+from explorer.common import InputError, Shape
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 from explorer.testers.numerics import simplex
 from explorer.testers.thresholds import RandomThreshold, ThresholdLaw
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Array, Floats, Ints, Shape
+from explorer.common import Array, Floats, Ints, Shape
 from explorer.testers import randomness
 from explorer.testers.numerics.cells import Moments, poisson_pmf
 from explorer.testers.planning.method import paper_method

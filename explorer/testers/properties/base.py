@@ -7,10 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from explorer.common import checks
-from explorer.common.arrays import Array, Floats, Ints, Shape
-from explorer.common.errors import InputError
-from explorer.common.notes import Note
+from explorer.common import Array, Floats, InputError, Ints, Note, Shape, checks
 from explorer.common.words import written
 from explorer.testers.planning.method import Method
 from explorer.testers.statistic import Domain

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Array, Floats, Ints, Shape
+from explorer.common import Array, Floats, Ints, Shape
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.planning.method import classical_method, tuned_method

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints, Shape
+from explorer.common import Array, Floats, Ints, Shape
 from explorer.testers import randomness
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.planning.method import paper_method

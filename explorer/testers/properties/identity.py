@@ -10,10 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import checks
-from explorer.common.arrays import Array, Floats, Shape
-from explorer.common.errors import InputError
-from explorer.common.notes import Note
+from explorer.common import Array, Floats, InputError, Note, Shape, checks
 from explorer.common.words import counted, listed
 from explorer.testers.numerics.cells import ClippedPearson
 from explorer.testers.planning.method import classical_method, tuned_method

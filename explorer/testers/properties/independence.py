@@ -8,9 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import checks
-from explorer.common.arrays import Floats, Shape
-from explorer.common.errors import InputError
+from explorer.common import Floats, InputError, Shape, checks
 from explorer.testers import randomness
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import ClippedPearson, Moments

@@ -8,8 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints
-from explorer.common.notes import Note
+from explorer.common import Array, Floats, Ints, Note
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson, Moments
 from explorer.testers.properties.base import Property, Residuals

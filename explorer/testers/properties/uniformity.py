@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.common.arrays import Array, Shape
-from explorer.common.errors import InputError
+from explorer.common import Array, InputError, Shape
 from explorer.common.words import counted
 from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson
 from explorer.testers.planning.method import classical_method, paper_method, tuned_method

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.common.arrays import Array
+from explorer.common import Array
 from explorer.common.words import number, percent, when
 from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
 from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Rule, from_zero, spanning

@@ -3,7 +3,7 @@
 from explorer.analysis.plan_wording import rows_needed
 from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
-from explorer.simulation.cache import Cache
+from explorer.simulation import Cache
 from explorer.views.bounds import exact_steps, simulated_steps
 from explorer.views.view import Job, View
 from explorer.workspace.experiment import Experiment

@@ -8,10 +8,8 @@ import numpy as np
 from explorer.common.words import number, percent, when
 from explorer.lower_bounds import row_estimates
 from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
-from explorer.simulation.estimates import Estimate, mean_estimate
-from explorer.simulation.runs import Runs, simulate
-from explorer.testers.properties.registry import METHOD_TITLES
-from explorer.testers.tester import Tester
+from explorer.simulation import Estimate, Runs, mean_estimate, simulate
+from explorer.testers import METHOD_TITLES, Tester
 from explorer.views.charts import Axis, Chart, Dots, Line, Mark, Rule, spanning
 from explorer.views.explore.curves import estimated_line
 from explorer.views.view import Job, View, paced

@@ -6,7 +6,7 @@ from typing import Any
 
 from explorer import tables
 from explorer.tables import ReadOptions, Source
-from explorer.testers.properties.base import Property
+from explorer.testers import Property
 
 
 class BackgroundReader:

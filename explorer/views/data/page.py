@@ -7,13 +7,10 @@ from typing import Any
 
 from explorer.analysis.analysis import Analysis, analysis, planned_analysis
 from explorer.analysis.protocol import FROM_FILE, Protocol
-from explorer.common.arrays import Shape
-from explorer.common.errors import InputError
-from explorer.simulation.cache import Cache
+from explorer.common import InputError, Shape
+from explorer.simulation import Cache
 from explorer.tables import Dataset, Preview, ReadOptions, Source
-from explorer.testers.properties.base import Property
-from explorer.testers.properties.registry import PROPERTIES
-from explorer.testers.tester import TooFewRows
+from explorer.testers import PROPERTIES, Property, TooFewRows
 from explorer.views.data.background import BackgroundReader
 from explorer.views.data.verdict import verdict_view
 from explorer.views.view import View

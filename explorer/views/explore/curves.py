@@ -6,14 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.analysis.plan_wording import promised
-from explorer.common import words
-from explorer.common.arrays import Array
+from explorer.common import Array, words
 from explorer.common.words import when
-from explorer.simulation.estimates import Estimate
-from explorer.simulation.prediction import predicted_rates
-from explorer.testers import randomness
-from explorer.testers.tester import Tester
-from explorer.testers.thresholds import RandomThreshold
+from explorer.simulation import Estimate, predicted_rates
+from explorer.testers import RandomThreshold, Tester, randomness
 from explorer.views.charts import Axis, Chart, Line, Mark, Rule, Span, spanning
 from explorer.views.explore.exploration import Exploration
 

@@ -6,12 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.common.arrays import Floats
-from explorer.simulation.cache import Cache
-from explorer.simulation.prediction import Prediction
-from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point
-from explorer.testers.planning.search import MAX_ROWS
-from explorer.testers.tester import Tester
+from explorer.common import Floats
+from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Point, Prediction
+from explorer.testers import MAX_ROWS, Tester
 from explorer.views.truths import truths_of
 from explorer.workspace.experiment import Experiment
 

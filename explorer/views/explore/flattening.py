@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import words
-from explorer.common.arrays import Array
+from explorer.common import Array, words
 from explorer.simulation.samplers.plain import TableSampler
-from explorer.testers import randomness
+from explorer.testers import RandomThreshold, randomness
 from explorer.testers.properties.algorithm_2 import flattening
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
-from explorer.testers.thresholds import RandomThreshold
 from explorer.views.charts import Chart, Line, from_zero, histogram, spanning
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.statistics import stage_pairs

@@ -6,8 +6,7 @@ from functools import partial
 from itertools import zip_longest
 
 from explorer.common.words import in_a_line
-from explorer.simulation.cache import Cache
-from explorer.simulation.sweeps import Point
+from explorer.simulation import Cache, Point
 from explorer.views import wording
 from explorer.views.charts import Chart
 from explorer.views.explore import curves, summaries

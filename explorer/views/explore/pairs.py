@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 from explorer.common.words import counted
-from explorer.testers import randomness
-from explorer.testers.statistic import Scores
-from explorer.testers.thresholds import ThresholdLaw
+from explorer.testers import Scores, ThresholdLaw, randomness
 from explorer.views.charts import Axis, Chart, Dots, Mark, Span
 
 SHOWN = 36

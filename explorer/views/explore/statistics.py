@@ -7,8 +7,8 @@ import scipy
 
 from explorer.common import words
 from explorer.common.words import when
-from explorer.simulation.sweeps import Point
-from explorer.testers.statistic import Scores
+from explorer.simulation import Point
+from explorer.testers import Scores
 from explorer.views.charts import Axis, Bars, Chart, Rule, from_zero, histogram, spanning
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.pairs import Pairs

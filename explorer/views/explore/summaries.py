@@ -3,10 +3,8 @@
 from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.common import words
 from explorer.common.words import in_a_line, percent
-from explorer.simulation.estimates import Estimate, Rates
-from explorer.simulation.prediction import predicted_rates
-from explorer.testers.tester import Tester
-from explorer.testers.thresholds import RandomThreshold
+from explorer.simulation import Estimate, Rates, predicted_rates
+from explorer.testers import RandomThreshold, Tester
 from explorer.views import wording
 from explorer.views.explore.curves import Pair, tester_title
 from explorer.views.explore.exploration import Exploration

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from explorer.common.arrays import Floats
+from explorer.common import Floats
 from explorer.views.charts import Axis, Bars, Chart, Heat, from_zero
 from explorer.views.explore.exploration import Exploration
 from explorer.workspace.experiment import bar_of

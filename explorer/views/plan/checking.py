@@ -8,11 +8,9 @@ import numpy as np
 
 from explorer.analysis.plan_wording import promised
 from explorer.common.words import percent, when
-from explorer.simulation.cache import Cache
-from explorer.simulation.estimates import Estimate
-from explorer.simulation.sweeps import SCOUTING_RUNS, Curve, Point
+from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Estimate, Point
 from explorer.simulation.truths import families
-from explorer.testers.thresholds import RandomThreshold
+from explorer.testers import RandomThreshold
 from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Rule, from_zero
 from explorer.views.explore.curves import estimated_line, tester_title

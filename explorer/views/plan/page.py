@@ -8,17 +8,12 @@ from functools import partial
 import numpy as np
 
 from explorer.analysis.plan_wording import plan_settings, promised, rows_needed
-from explorer.common.arrays import Floats, Shape
+from explorer.common import Floats, InputError, Shape
 from explorer.common.checks import MAX_CATEGORIES
-from explorer.common.errors import InputError
 from explorer.common.words import in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
-from explorer.simulation.cache import Cache
-from explorer.testers.planning.method import Method
-from explorer.testers.planning.search import MAX_RHO, MIN_EPSILON, MIN_RHO, Search
-from explorer.testers.properties.base import Property
-from explorer.testers.properties.registry import PROPERTIES
-from explorer.testers.statistic import Domain
+from explorer.simulation import Cache
+from explorer.testers import MAX_RHO, MIN_EPSILON, MIN_RHO, PROPERTIES, Domain, Method, Property, Search
 from explorer.views.charts import Axis, Chart, Dots, Heat, Line, Rule, spanning
 from explorer.views.plan import checking
 from explorer.views.view import Job, View, planned_values

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common.arrays import Shape
+from explorer.common import Shape
 from explorer.testers.planning.method import Option, paper_method
 from explorer.testers.planning.worst_case import SPREAD, Design
 from explorer.testers.properties import closeness

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from explorer.common.arrays import Floats, Ints, Shape
+from explorer.common import Floats, Ints, Shape
 from explorer.testers import randomness
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.common.arrays import Array, Floats, Ints
+from explorer.common import Array, Floats, Ints
 from explorer.testers import randomness
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.algorithm_2 import flattening
