@@ -6,17 +6,3 @@ from explorer.tables.previews import preview
 from explorer.tables.reading import read_dataset
 from explorer.tables.reference import read_reference
 from explorer.tables.source import SHAPES, ReadOptions, Source
-
-__all__ = [
-    "ENCODINGS",
-    "SHAPES",
-    "Dataset",
-    "Preview",
-    "ReadOptions",
-    "Reading",
-    "Reference",
-    "Source",
-    "preview",
-    "read_dataset",
-    "read_reference",
-]

@@ -10,10 +10,10 @@ from explorer.common import InputError, Note
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries
 from explorer.tables.dataset import Dataset
+from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
 from explorer.tables.layout.guessing import FITS
-from explorer.tables.progress import Report, part, watched
 from explorer.tables.source import ReadOptions, Source
 
 
@@ -27,19 +27,15 @@ def read_dataset(
 ) -> Dataset:
     """Count one sample of one or two variables, or two samples of one.
 
-    `progress` is called on this thread with a rising fraction, and cancels by raising.
+    `progress` is called on this thread with a rising fraction, and cancels by raising CancelledError.
     """
     if (samples, variables) not in FITS:
         raise InputError(f"Cannot read {samples} samples of {variables} variables.")
     if not 1 <= len(sources) <= samples:
         wanted = "one file" if samples == 1 else "one or two files"
         raise InputError(f"This test takes {wanted}, not {len(sources)}.")
-    return watched(lambda report: _read(sources, options, samples, variables, report), progress)
-
-
-def _read(
-    sources: Sequence[Source], options: ReadOptions, samples: int, variables: int, report: Report
-) -> Dataset:
+    report = progress or (lambda fraction: None)
+    report(0)
     all_samples: list[Sample] = []
     readings, notes = [], []
     for index, source in enumerate(sources):

@@ -42,33 +42,24 @@ def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.n
     """`rows` has each label's observations. One stray line adds a category, which can turn a verdict."""
     seen, single = int(np.count_nonzero(rows)), np.flatnonzero(rows == 1)
     if 2 < len(single) == seen < FEWEST_LABELS:
-        grid.note(
-            f"each label of {quoted(column.name)} occurs once. If the file lists counts, it needs a column "
-            "of labels and one of counts.",
-            "count_column",
-        )
+        cure = "If the file lists counts, it needs a column of labels and one of counts."
+        grid.note(f"each label of {quoted(column.name)} occurs once. {cure}", "count_column")
     elif 0 < len(single) <= min(MOST_STRAY_LABELS, seen - 1) and rows[rows > 1].min() >= COMMON_LABEL_ROWS:
-        grid.note(
-            f"only one row has {listed(sorted(labels[code] for code in single))}, among common labels. "
-            "To leave out a heading, a footnote or a typing error, name it as missing.",
-            "missing",
-        )
+        strays = listed(sorted(labels[code] for code in single))
+        cure = "To leave out a heading, a footnote or a typing error, name it as missing."
+        grid.note(f"only one row has {strays}, among common labels. {cure}", "missing")
 
 
 def note_doubtful_counts(grid: Grid, layout: Layout, columns: list[Column]) -> None:
     for column in layout.counts:
         if PERCENT_NAME.fullmatch(column.title):
-            grid.note(
-                f"{quoted(column.name)} was read as counts. If it holds percentages, the verdict is void: "
-                "a test needs the numbers of observations."
-            )
+            risk = "If it holds percentages, the verdict is void: a test needs the numbers of observations."
+            grid.note(f"{quoted(column.name)} was read as counts. {risk}")
     first = layout.labels[0]
     all_numbers = len(columns) > 2 and all(column.is_numeric for column in columns)
     if layout.unsure and all_numbers and lists_each_once([first]) and _looks_like_counts(first):
-        grid.note(
-            f"the numbers in {quoted(first.name)} were read as labels. If they are counts, "
-            "add a column of labels before them."
-        )
+        cure = "If they are counts, add a column of labels before them."
+        grid.note(f"the numbers in {quoted(first.name)} were read as labels. {cure}")
 
 
 def _looks_like_counts(column: Column) -> bool:

@@ -24,12 +24,9 @@ def read_counts(grid: Grid, header: Header, layout: Layout, cells: Sequence[Code
         decimal = decimal or _customary_decimal(grid, layout, two_way, set(bare.values()))
         if decimal is None:
             line, _, text = _first_of(grid, header, layout, set(two_way))
-            raise grid.refusal(
-                f"{quoted(text)} could have a decimal mark or a separator of thousands, and a count must be "
-                "a whole number. Choose the decimal mark, '.' or ','.",
-                "decimal",
-                line=line,
-            )
+            cause = f"{quoted(text)} could have a decimal mark or a separator of thousands"
+            message = f"{cause}, and a count must be a whole number. Choose the decimal mark, '.' or ','."
+            raise grid.refusal(message, "decimal", line=line)
     values = {text: parse(bare[text], decimal) for text in texts}
     if layout.shape == "table" and "" in texts:
         values[""] = Decimal(0)
@@ -66,11 +63,8 @@ def _customary_decimal(grid: Grid, layout: Layout, two_way: list[str], texts: se
         return decimal if layout.weights else None
     if len(two_way) == len(texts) and all(text.endswith("000") for text in texts) and decimal == ",":
         return None  # 12.000 is also how programs print 12
-    grid.note(
-        f"{GROUPING[decimal]!r} was read as separating thousands, as in {min(two_way)}. "
-        f"If not, choose the decimal mark {GROUPING[decimal]!r}.",
-        "decimal",
-    )
+    cause = f"{GROUPING[decimal]!r} was read as separating thousands, as in {min(two_way)}."
+    grid.note(f"{cause} If not, choose the decimal mark {GROUPING[decimal]!r}.", "decimal")
     return decimal
 
 

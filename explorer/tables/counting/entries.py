@@ -59,20 +59,16 @@ def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
     entries = without_total_row(grid, header, layout, Entries(keys, times.astype(float)))
     for key, column in zip(keys, layout.keys, strict=True):
         if column.title and column.title in key.texts:
-            grid.note(
-                f"the header {quoted(column.title)} recurs below and was counted as a label. "
-                "If files were joined, name it as missing.",
-                "missing",
-            )
+            cause = f"the header {quoted(column.title)} recurs below and was counted as a label."
+            grid.note(f"{cause} If files were joined, name it as missing.", "missing")
     return entries
 
 
 def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> Entries:
     used = [column.index for column in (*layout.keys, *layout.counts)]
     # Subtotals marked in a column that is summed over would otherwise count twice.
-    marking = [
-        c.index for c in describe_columns(header) if c.index not in used and any(map(is_total, c.cells))
-    ]
+    unused = [column for column in describe_columns(header) if column.index not in used]
+    marking = [column.index for column in unused if any(map(is_total, column.cells))]
     cells, times = tally(grid, header, used + marking)
     filled = ~np.all([column.among({""}) for column in cells[: len(used)]], axis=0)
     cells, times = [column.where(filled) for column in cells], times[filled]
@@ -86,9 +82,8 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
         across = [coded(titles, np.repeat(np.arange(len(titles)), len(times)))]
         if len(across[0].texts) < len(titles):
             grid.note("columns that share a name were added up.")
-        keys, markers = (
-            [Coded(key.texts, np.tile(key.codes, len(titles))) for key in some] for some in (keys, markers)
-        )
+        keys = [Coded(key.texts, np.tile(key.codes, len(titles))) for key in keys]
+        markers = [Coded(marker.texts, np.tile(marker.codes, len(titles))) for marker in markers]
     entries = Entries(keys + across + markers, np.concatenate([column * times for column in by_column]))
     entries = without_totals(grid, entries, missing, rounding=ROUNDING if layout.weights else 0)
     entries = Entries(entries.keys[: len(keys + across)], entries.counts)

@@ -11,12 +11,11 @@ from explorer.tables.counting.advice import check_categorical, note_doubtful_cou
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.counting.tally import Entries
 from explorer.tables.dataset import Reading
-from explorer.tables.formats.grid import Grid
+from explorer.tables.formats.grid import Grid, Report, part
 from explorer.tables.labels import clean, fold
 from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.layout.guessing import Guesser
 from explorer.tables.layout.header import settled_header
-from explorer.tables.progress import Report, part
 
 
 class Sample(NamedTuple):

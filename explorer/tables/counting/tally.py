@@ -92,8 +92,5 @@ def _merged(parts: list[pa.Table], grid: Grid) -> pa.Table:
         passed = f"{limits.CATEGORIES:,} categories"
     else:
         return merged.select([*names, "times_sum"]).rename_columns([*names, "times"])
-    raise grid.refusal(
-        f"it has more than the limit of {passed}. If these are IDs or measurements, "
-        "choose another column or group the values into ranges.",
-        "columns",
-    )
+    cure = "If these are IDs or measurements, choose another column or group the values into ranges."
+    raise grid.refusal(f"it has more than the limit of {passed}. {cure}", "columns")

@@ -50,11 +50,8 @@ def without_totals(grid: Grid, entries: Entries, missing: set[str], rounding: fl
                 dropped |= own
                 grid.note(f"dropped {quoted(label)}, which is named as missing.")
             elif label.lower() != "all":
-                grid.note(
-                    f"{quoted(label)} is not the sum of the others, so it was kept as a category. "
-                    "If it is none, name it as missing.",
-                    "missing",
-                )
+                cause = f"{quoted(label)} is not the sum of the others, so it was kept as a category."
+                grid.note(f"{cause} If it is none, name it as missing.", "missing")
     return entries.where(~dropped)
 
 
@@ -80,8 +77,5 @@ def note_possible_totals(grid: Grid, entries: Entries, missing: set[str]) -> Non
             continue
         label = key.texts[sums.argmax()]
         if label and label not in missing and not is_number(label):
-            grid.note(
-                f"{quoted(label)} equals the sum of the others, and was counted as a category. "
-                "If it is a total, name it as missing.",
-                "missing",
-            )
+            cause = f"{quoted(label)} equals the sum of the others, and was counted as a category."
+            grid.note(f"{cause} If it is a total, name it as missing.", "missing")

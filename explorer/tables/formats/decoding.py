@@ -101,10 +101,8 @@ def _unpacked(grid: Grid, is_gzip: bool) -> Iterator[bytes]:
                 fraction = file.tell() / size
                 foreseen = stream.tell() / fraction if stream.tell() > RATIO_KNOWN_BYTES else size
                 if max(foreseen, stream.tell()) > limits.TEXT_BYTES:
-                    raise grid.refusal(
-                        f"it holds more than the limit of {limits.TEXT_BYTES / 1e9:g} GB of text. "
-                        "Save labels with counts instead."
-                    )
+                    limit = f"the limit of {limits.TEXT_BYTES / 1e9:g} GB of text"
+                    raise grid.refusal(f"it holds more than {limit}. Save labels with counts instead.")
                 grid.report(fraction)
                 yield piece
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:

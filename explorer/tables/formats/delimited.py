@@ -66,14 +66,10 @@ class DelimitedGrid(Grid):
         named = max(Row(0, header.cells).filled or header.body[0].filled) + 1
         if len(row.cells) < named or "".join(row.cells[named:]).strip():
             model = f"the header on line {header.line}" if header.line else "the first row"
-            raise self.refusal(
-                f"the row has {counted(len(row.cells), 'cell')}, but {model} has {named}. Mend the row "
-                f"(a cell with {self.delimiter!r} in it needs quotes), or choose the delimiter "
-                "or the header line.",
-                "delimiter",
-                "header",
-                line=row.line,
-            )
+            cause = f"the row has {counted(len(row.cells), 'cell')}, but {model} has {named}"
+            mend = f"Mend the row (a cell with {self.delimiter!r} in it needs quotes)"
+            message = f"{cause}. {mend}, or choose the delimiter or the header line."
+            raise self.refusal(message, "delimiter", "header", line=row.line)
 
     def _chunks(self, first_line: int) -> Iterator[Chunk]:
         return chunks(utf8_pieces(self, self.is_gzip), self, first_line)
@@ -86,15 +82,12 @@ class DelimitedGrid(Grid):
     def _count_plain(self, chunk: Chunk, width: int, columns: Sequence[int]) -> pa.Table | None:
         names = [str(column) for column in range(width)]
         wanted = [names[column] for column in columns]
+        reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=len(chunk.data) + 1)
+        parsing = csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=width > 1)
+        types = dict.fromkeys(wanted, pa.string())
+        converting = csv.ConvertOptions(include_columns=wanted, column_types=types, check_utf8=False)
         try:
-            table = csv.read_csv(
-                pa.py_buffer(chunk.data),
-                csv.ReadOptions(column_names=names, use_threads=False, block_size=len(chunk.data) + 1),
-                csv.ParseOptions(delimiter=self.delimiter, ignore_empty_lines=width > 1),
-                csv.ConvertOptions(
-                    include_columns=wanted, column_types=dict.fromkeys(wanted, pa.string()), check_utf8=False
-                ),
-            )
+            table = csv.read_csv(pa.py_buffer(chunk.data), reading, parsing, converting)
         except pa.ArrowInvalid:
             return None
         ends_in_quote = "".join(self._last_cells(chunk)).endswith(("\r", "\n"))

@@ -3,16 +3,21 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.common import InputError, Note, Severity
-from explorer.tables.progress import Report, ignore
 from explorer.tables.source import ReadOptions, Source
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+Report = Callable[[float], None]  # takes the fraction of the work that is done
+
+
+def part(report: Report, index: int, parts: int) -> Report:
+    return lambda fraction: report((index + fraction) / parts)
 
 
 class Row(NamedTuple):
@@ -48,7 +53,7 @@ class Grid(ABC):
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.source, self.name, self.options = source, source.name, options
         self.notes: list[Note] = []
-        self.report: Report = ignore
+        self.report: Report = lambda fraction: None
         self.last_cells: list[str] = []  # known once `tallies` is exhausted
 
     @abstractmethod

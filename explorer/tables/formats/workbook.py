@@ -39,10 +39,9 @@ class WorkbookGrid(Grid):
             if all_digits:
                 self._restore_digits()
         except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
-            raise self.refusal(
-                "it cannot be opened as a workbook: it is damaged, has a password or is another kind of "
-                "archive. Unpack it, or save it again as .xlsx or CSV."
-            ) from error
+            cause = "it is damaged, has a password or is another kind of archive"
+            cure = "Unpack it, or save it again as .xlsx or CSV."
+            raise self.refusal(f"it cannot be opened as a workbook: {cause}. {cure}") from error
 
     def place(self, line: int) -> str:
         return f"sheet {quoted(self.sheet or '')}, line {line}"
@@ -86,10 +85,8 @@ class WorkbookGrid(Grid):
         sheet = self.book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         self.sheet, self.visible = name, sheet.visible == "visible"
         cells, errors = sheet.to_arrow_with_errors()
-        self.columns = [
-            pc.replace_substring_regex(column.fill_null(""), DATE_OR_TIME, r"\1\2\3")
-            for column in cells.columns
-        ]
+        filled = (column.fill_null("") for column in cells.columns)
+        self.columns = [pc.replace_substring_regex(column, DATE_OR_TIME, r"\1\2\3") for column in filled]
         # Cells such as #DIV/0! arrive empty, and a cross-table would take them for 0.
         faults = errors.errors if errors else []
         mended = {at: self.columns[at].to_pylist() for at in {fault.offset_position[1] for fault in faults}}

@@ -64,12 +64,9 @@ class Column:
     @property
     def is_id(self) -> bool:
         """Named as an ID, or unnamed and numbering the rows, as pandas and R write it."""
-        numbering = (
-            self.index == 0
-            and not self.title
-            and any(self.cells == [str(row + start) for row in range(len(self.cells))] for start in (0, 1))
-        )
-        return numbering or (bool(ID_NAME.fullmatch(self.title)) and lists_each_once([self]))
+        if self.index == 0 and not self.title:
+            return any(self.cells == [str(row + start) for row in range(len(self.cells))] for start in (0, 1))
+        return bool(ID_NAME.fullmatch(self.title)) and lists_each_once([self])
 
 
 def lists_each_once(columns: Sequence[Column]) -> bool:

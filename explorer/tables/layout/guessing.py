@@ -59,12 +59,10 @@ class Guesser:
             if wide := self._wide():
                 return wide
             if self.shape == "table":
-                raise self.grid.refusal(
-                    "a cross-table needs row labels and two or more columns of counts, and gives two samples "
-                    "or two variables. Choose the shape 'rows' or 'counts', or the count column.",
-                    "shape",
-                    "count_column",
-                )
+                cause = "a cross-table needs row labels and two or more columns of counts"
+                cure = "Choose the shape 'rows' or 'counts', or the count column."
+                message = f"{cause}, and gives two samples or two variables. {cure}"
+                raise self.grid.refusal(message, "shape", "count_column")
         if len(named_counts) == 1 and len(self.columns) > 1:
             return self._long(named_counts[0])
         return self._without_count_name()

@@ -4,8 +4,7 @@ from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any
 
-from explorer import tables
-from explorer.tables import ReadOptions, Source
+from explorer.tables import ReadOptions, Source, preview, read_dataset
 from explorer.testers import Property
 
 
@@ -23,14 +22,12 @@ class BackgroundReader:
         def report(fraction: float) -> None:
             if self._key is not key:
                 raise CancelledError
-            self.fraction = min(fraction, 0.99)
+            self.fraction = max(self.fraction, min(fraction, 0.99))  # looking up a faulty line reads again
 
         if key != self._key:
-            self.previews = tuple(tables.preview(each, options) for each in sources)
+            self.previews = tuple(preview(source, options) for source in sources)
             self._key, self.fraction = key, 0.0
-            self.dataset = self._thread.submit(
-                tables.read_dataset, sources, options, **wanted, progress=report
-            )
+            self.dataset = self._thread.submit(read_dataset, sources, options, **wanted, progress=report)
 
 
 def _stamp(source: Source) -> Any:

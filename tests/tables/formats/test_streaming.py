@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter
+from concurrent.futures import CancelledError
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -83,10 +84,10 @@ def test_progress_rises_to_one_on_the_calling_thread(read):
 def test_cancelling_propagates_and_leaves_no_thread(read):
     def cancel(fraction):
         if fraction > 0.2:
-            raise TimeoutError
+            raise CancelledError
 
     before = set(threading.enumerate())
-    with pytest.raises(TimeoutError):
+    with pytest.raises(CancelledError):
         read(f"k,m\n{BODY}", columns=["k"], progress=cancel)
     assert set(threading.enumerate()) == before
 
