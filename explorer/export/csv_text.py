@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views.charts import Axis, Bars, Chart, Dots, Line, Mark, Rule, Span
+from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Rule, Span
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
@@ -34,15 +34,9 @@ def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:
     elif isinstance(mark, Rule):
         yield ("", "", mark.value) if mark.horizontal else (mark.value,)
     else:
-        ys, xs = (
-            _centres(axis, size) for axis, size in zip((chart.y, chart.x), mark.values.shape, strict=True)
-        )
+        ys, xs = chart.y.centres(mark.values.shape[0]), chart.x.centres(mark.values.shape[1])
         for (i, j), value in np.ndenumerate(mark.values):
             yield xs[j], "", ys[i], "", "", mark.kinds[int(value)][0] if mark.kinds else value
-
-
-def _centres(axis: Axis, count: int) -> Any:
-    return (np.geomspace if axis.log else np.linspace)(axis.low, axis.high, 2 * count + 1)[1::2]
 
 
 def table_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",") -> str:

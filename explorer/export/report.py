@@ -48,11 +48,8 @@ def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
     ]
     title = _tag("title", f"Replicable test of {analysis.protocol.tester.property}")
     head = f'<meta charset="utf-8">{title}<style>{STYLE}</style>'
-    return (
-        f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n'
-        + "\n".join(parts)
-        + "\n</body></html>\n"
-    )
+    body = "\n".join(parts)
+    return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'
 
 
 def what_was_read(analysis: Analysis) -> list[str]:

@@ -23,9 +23,8 @@ def script(view: View, saved_as: Path | None) -> str:
             return _for_instance(instance, nearby)
         case dict() as runs:
             return _for_simulation(view.experiment, runs, saved_as)
-    return _script(
-        _tester(view.experiment, saved_as), "print(tester.rows, tester.epsilon, tester.promised_rho)"
-    )
+    tester = _tester(view.experiment, saved_as)
+    return _script(tester, "print(tester.rows, tester.epsilon, tester.promised_rho)")
 
 
 def _for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path | None) -> str:
@@ -34,9 +33,8 @@ def _for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path
         truth = repr([each.tolist() for each in experiment.truth])
     else:
         marginals = {"marginals": experiment.marginals} if experiment.has_marginals else {}
-        truth = _call(
-            "family", repr(experiment.family), "tester", repr(experiment.true_distance), **marginals
-        )
+        arguments = repr(experiment.family), "tester", repr(experiment.true_distance)
+        truth = _call("family", *arguments, **marginals)
     (_, own_runs), (method, rival_runs) = runs.items()
     rival = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")}
     rival |= {"method": method} | experiment.edited(method=method).options()
@@ -61,10 +59,8 @@ def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
     protocol = analysis.protocol
     tester, first = protocol.tester, analysis.counts[0]
     arguments: dict[str, Any] = {name: getattr(tester, name) for name in ("epsilon", "rho", "method")}
-    arguments |= (
-        {"reference": list(protocol.reference.probabilities)} if protocol.reference else {"n": tester.n}
-    )
-    arguments |= dict(tester.options)
+    domain = {"reference": list(protocol.reference.probabilities)} if protocol.reference else {"n": tester.n}
+    arguments |= domain | dict(tester.options)
     made = _loaded(protocol_file) if protocol_file else _call("plan", repr(tester.property), **arguments)
     if first.ndim == 2:
         cells = first.data.tolist(), (first.row.tolist(), first.col.tolist())
@@ -99,9 +95,8 @@ def _plan(experiment: Experiment, arguments: dict[str, Any]) -> str:
 
 
 def _call(function: str, *code: str, **values: Any) -> str:
-    return (
-        f"explorer.{function}({', '.join([*code, *(f'{name}={value!r}' for name, value in values.items())])})"
-    )
+    keywords = [f"{name}={value!r}" for name, value in values.items()]
+    return f"explorer.{function}({', '.join([*code, *keywords])})"
 
 
 def _script(*lines: str) -> str:

@@ -5,12 +5,14 @@ Roles: the methods "tuned", "paper" and "classical"; "threshold" (all that the s
 "faint"; and "term 0" to "term 2" (a theorem's terms). Marks without a label stay out of the legend.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 
 from explorer.common import Array, words
+from explorer.simulation import Estimate
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,13 @@ class Axis:
         return (values - self.low) / (self.high - self.low)
 
     def at(self, share: float) -> float:
-        return (
-            self.low * (self.high / self.low) ** share
-            if self.log
-            else self.low + share * (self.high - self.low)
-        )
+        if self.log:
+            return self.low * (self.high / self.low) ** share
+        return self.low + share * (self.high - self.low)
+
+    def centres(self, count: int) -> Array:
+        """Of `count` cells that fill the axis."""
+        return (np.geomspace if self.log else np.linspace)(self.low, self.high, 2 * count + 1)[1::2]
 
     def text(self, value: float) -> str:
         return words.percent(value) if self.percent else words.number(value, 4)
@@ -148,3 +152,13 @@ def histogram(label: str, role: str, values: Array, bins: int = 24) -> Bars:
         low -= steps.min() / 2
     edges = low + width * np.arange(int((high - low) / width) + 2)
     return Bars(label, role, edges, np.histogram(values, edges)[0] / (len(values) * width))
+
+
+def estimate_arrays(estimates: Sequence[Estimate]) -> list[Array]:
+    """Their values, their low ends and their high ends."""
+    return [np.array([getattr(rate, name) for rate in estimates]) for name in ("value", "low", "high")]
+
+
+def estimated_line(label: str, role: str, x: Sequence[float] | Array, estimates: Sequence[Estimate]) -> Line:
+    value, low, high = estimate_arrays(estimates)
+    return Line(label, role, np.array(x), value, (low, high))

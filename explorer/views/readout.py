@@ -25,11 +25,8 @@ def _reading(chart: Chart, mark: Mark, x: float, y: float) -> str:
     if isinstance(mark, Line) and len(mark.x) and mark.x[0] <= x <= mark.x[-1]:
         series = [mark.y, *(mark.interval or ())]
         value, *ends = (float(np.interp(place, chart.x.share(mark.x), each)) for each in series)
-        return (
-            ""
-            if np.isnan(value)
-            else text(value) + (f" ({text(ends[0])} to {text(ends[1])})" if ends else "")
-        )
+        if not np.isnan(value):
+            return text(value) + (f" ({text(ends[0])} to {text(ends[1])})" if ends else "")
     if isinstance(mark, Bars) and mark.edges[0] <= x < mark.edges[-1]:
         return text(mark.heights[mark.edges.searchsorted(x, "right") - 1])
     if isinstance(mark, Dots) and len(mark.x):

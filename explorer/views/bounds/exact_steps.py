@@ -37,41 +37,27 @@ def instance_step(view: View, experiment: Experiment, hard: HardInstance, nearby
     rates = mixture.rates[kinds].T
     edges, places = 0.5 + np.arange(len(kinds) + 1), 1.0 + np.arange(len(kinds))
     unbiased = replace(hard, xi=0).mixture
-    names, other = (
-        (("Under p", "Under q"), rates[-1])
-        if len(rates) == 2
-        else (("At this ξ", "Uniform"), unbiased.rates[kinds, 0])
-    )
-    bars = (
-        Bars(names[0], "here", edges, rates[0], "separate"),
-        Bars(names[1], "null", edges, other, "outline"),
-    )
+    names = ("Under p", "Under q") if len(rates) == 2 else ("At this ξ", "Uniform")
+    other = rates[1] if len(rates) == 2 else unbiased.rates[kinds, 0]
+    expected = Bars(names[0], "here", edges, rates[0], "separate")
+    compared = Bars(names[1], "null", edges, other, "outline")
     x, counts = Axis("The first categories", edges[0], edges[-1]), rng.poisson(rates[0])
+    produced = Dots("Count", "ink", places, counts), replace(expected, label="Expected", style="outline")
     states = hard.walk.likely_states(49 // len(rates))
-    laws = [np.exp(each.log_pmf(states)) for each in (mixture, unbiased)]
-    state_edges, names_of_states = np.arange(states.shape[1] + 1) - 0.5, _names(states)
+    laws = np.exp(mixture.log_pmf(states)), np.exp(unbiased.log_pmf(states))
+    state_edges = np.arange(states.shape[1] + 1) - 0.5
+    here = Bars("At this ξ", "here", state_edges, laws[0], "separate", _names(states))
+    null = Bars("At ξ = 0", "null", state_edges, laws[1], "outline")
+    y = from_zero("Share of categories", *laws, percent=True)
     yield replace(
         view,
         headline=f"A source built to fool tests: it lies {number(hard.xi / 2)} from the null, and a lab "
         f"sees {hard.m:,} rows.",
         caption=INSTANCE[hard.property],
         charts=(
-            Chart("One instance", x, from_zero("Expected rows", rates), bars),
-            Chart(
-                "The counts that it produced",
-                x,
-                from_zero("Rows", counts, rates, 1),
-                (Dots("Count", "ink", places, counts), replace(bars[0], label="Expected", style="outline")),
-            ),
-            Chart(
-                "How often each count occurs",
-                _state_axis("A category's count", states),
-                from_zero("Share of categories", *laws, percent=True),
-                (
-                    Bars("At this ξ", "here", state_edges, laws[0], "separate", names_of_states),
-                    Bars("At ξ = 0", "null", state_edges, laws[1], "outline"),
-                ),
-            ),
+            Chart("One instance", x, from_zero("Expected rows", rates), (expected, compared)),
+            Chart("The counts that it produced", x, from_zero("Rows", counts, rates, 1), produced),
+            Chart("How often each count occurs", _state_axis("A category's count", states), y, (here, null)),
         ),
     )
 
@@ -90,40 +76,26 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
         yield None
     information = hard.information(nearby)
     judged = "cannot" if information < ONE_BIT / 2 else "might"
-    view = replace(
+    bit = Rule("One bit, or 0.69 nats", "faint", ONE_BIT, horizontal=True)
+
+    x = spanning("Rows m", rows, log=True, pad=0)
+    y = spanning("Mutual information (nats)", by_rows, ONE_BIT, log=True)
+    marks = Line("Bound", "ink", rows, np.array(by_rows)), bit, Rule("This m", "here", hard.m, field="m")
+    rows_chart = Chart("Few rows cannot tell two nearby ξ apart", x, y, marks)
+
+    x = Axis("The other bias ξ", 0, biases[-1])
+    y = Axis("Mutual information (nats)", 0, 1.15 * min(max(by_bias), 2 * ONE_BIT) or 1)
+    marks = Line("Bound", "ink", biases, np.array(by_bias)), bit, Rule("This ξ", "here", hard.xi, field="xi")
+    bias_chart = Chart(f"What {hard.m:,} rows can tell from ξ = {number(hard.xi)}", x, y, marks)
+    yield replace(
         view,
         headline=f"{hard.m:,} rows {judged} tell a bias of {number(hard.xi)} from one of {number(nearby)}: "
         f"they hold at most {number(information, 2)} nats, and a sure answer takes {ONE_BIT:.2f}.",
-    )
-    bit = Rule("One bit, or 0.69 nats", "faint", ONE_BIT, horizontal=True)
-    yield replace(
-        view,
         caption=f"{LEMMAS[hard.property][0]}. A coin picks ξ = {number(hard.xi)} or {number(nearby)}, "
         "which are ε·ρ apart. Where the mutual information between the coin and the sample is far below "
         "one bit, no tester can treat the two differently. The curves are exact: n times one category's "
         "information.",
-        charts=(
-            Chart(
-                "Few rows cannot tell two nearby ξ apart",
-                spanning("Rows m", rows, log=True, pad=0),
-                spanning("Mutual information (nats)", by_rows, ONE_BIT, log=True),
-                (
-                    Line("Bound", "ink", rows, np.array(by_rows)),
-                    bit,
-                    Rule("This m", "here", hard.m, field="m"),
-                ),
-            ),
-            Chart(
-                f"What {hard.m:,} rows can tell from ξ = {number(hard.xi)}",
-                Axis("The other bias ξ", 0, biases[-1]),
-                Axis("Mutual information (nats)", 0, 1.15 * min(max(by_bias), 2 * ONE_BIT) or 1),
-                (
-                    Line("Bound", "ink", biases, np.array(by_bias)),
-                    bit,
-                    Rule("This ξ", "here", hard.xi, field="xi"),
-                ),
-            ),
-        ),
+        charts=(rows_chart, bias_chart),
     )
 
 
@@ -131,13 +103,17 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
     walk = hard.walk
     states = walk.likely_states(49 if len(hard.mixture.rates.T) == 1 else 25)
     matrix = walk.matrix(states)
-    steps = np.unique(np.geomspace(1, np.clip(7 / max(walk.spectral_gap, 1e-9), 6, 1e6), 30).round()).astype(
-        int
-    )
+    most_steps = np.clip(7 / max(walk.spectral_gap, 1e-9), 6, 1e6)
+    steps = np.unique(np.geomspace(1, most_steps, 30).round()).astype(int)
     starts = states[:, hard.mixture.posterior(states).argmax(axis=1)].T
     mixing = np.max([walk.mixing(start, steps) for start in starts], axis=0)
     decay = mixing[0] * (1 - walk.spectral_gap) ** (steps - 1)
     path = walk.simulate(WALK_STEPS, np.random.default_rng(experiment.seed))
+    x, y = Axis("Steps", 1, steps[-1], log=steps[-1] > 100), Axis("From stationary", 1e-4, 1, log=True)
+    worst = Line("From the worst count", "ink", steps, mixing)
+    bound = Line("(1 − gap)ᵗ", "here", steps, decay, dashed=True)
+    to_count, from_count = _state_axis("To count", states), _state_axis("From count", states)
+    chances = Heat("Chance of the step", "here", matrix, (0, matrix.max() or 1))
     yield replace(
         view,
         headline=f"A walk from sample to sample forgets {percent(walk.spectral_gap)} of its past at each "
@@ -148,21 +124,8 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
         "ξ alike.",
         charts=(
             WalkAnimation(path, spanning("Count", np.quantile(path, [0, 1]), pad=0.08)),
-            Chart(
-                f"Mixing: spectral gap {number(walk.spectral_gap)}",
-                Axis("Steps", 1, steps[-1], log=steps[-1] > 100),
-                Axis("From stationary", 1e-4, 1, log=True),
-                (
-                    Line("From the worst count", "ink", steps, mixing),
-                    Line("(1 − gap)ᵗ", "here", steps, decay, dashed=True),
-                ),
-            ),
-            Chart(
-                "One category's steps",
-                _state_axis("To count", states),
-                _state_axis("From count", states),
-                (Heat("Chance of the step", "here", matrix, (0, matrix.max() or 1)),),
-            ),
+            Chart(f"Mixing: spectral gap {number(walk.spectral_gap)}", x, y, (worst, bound)),
+            Chart("One category's steps", to_count, from_count, (chances,)),
         ),
     )
 
@@ -176,10 +139,7 @@ class WalkAnimation:
         steps = np.arange(max(step - SHOWN_STEPS, 0), step)
         counts = self.path[steps % len(self.path)].T
         names = ("Count",) if len(counts) == 1 else ("In p's sample", "In q's sample")
-        lines = [
-            Line(name, role, steps, each)
-            for name, role, each in zip(names, ("here", "null"), counts, strict=False)
-        ]
+        lines = [Line(name, ("here", "null")[i], steps, counts[i]) for i, name in enumerate(names)]
         now = Dots("", "ink", np.repeat(steps[-1], len(counts)), counts[:, -1], symbol="big")
         return Chart("A walk", Axis("Step", steps[0], steps[0] + SHOWN_STEPS), self.axis, (*lines, now))
 

@@ -37,19 +37,14 @@ def bounds(experiment: Experiment, cache: Cache) -> Job:
         "with far fewer.",
         when(too_small, "This instance only bites where those rows are fewer than the categories."),
     ]
-    settings = {
-        "instance": name,
-        "n": f"{hard.n:,}",
-        "m": f"{m:,}",
-        "ε": number(hard.epsilon),
-        "ρ": number(tester.rho),
-    }
+    settings = {"instance": name, "n": f"{hard.n:,}", "m": f"{m:,}", "ε": number(hard.epsilon)}
+    settings |= {"ρ": number(tester.rho), "ξ": number(hard.xi), "seed": str(asked.seed)}
     view = View(
         asked,
         "",
         " ".join(filter(None, detail)),
         sections=tuple(STEPS),
-        parameters=f"{in_a_line(settings | {'ξ': number(hard.xi), 'seed': str(asked.seed)})}.",
+        parameters=f"{in_a_line(settings)}.",
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},
         offers=(("Show a setting where it bites", TELLING),) * too_small,

@@ -10,8 +10,17 @@ from explorer.lower_bounds import row_estimates
 from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
 from explorer.simulation import Estimate, Runs, mean_estimate, simulate
 from explorer.testers import METHOD_TITLES, Tester
-from explorer.views.charts import Axis, Chart, Dots, Line, Mark, Rule, spanning
-from explorer.views.explore.curves import estimated_line
+from explorer.views.charts import (
+    Axis,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+    Rule,
+    estimate_arrays,
+    estimated_line,
+    spanning,
+)
 from explorer.views.view import Job, View, paced
 from explorer.workspace.experiment import Experiment
 
@@ -40,30 +49,33 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
     here: list[Estimate] = []
 
     def accepted(bias: float) -> Estimate:
-        return (
-            _runs(tester, replace(hard, xi=bias), runs, rng).at_seed(experiment.seed).rejection.complement()
-        )
+        sampled = _runs(tester, replace(hard, xi=bias), runs, rng)
+        return sampled.at_seed(experiment.seed).rejection.complement()
 
     def work() -> Iterator[None]:
         for turn in range(INSTANCES):
             here.append(accepted(hard.xi))
-            for bias, found in zip(biases, by_bias, strict=True) if turn % 3 == 0 else ():
-                found.append(accepted(float(bias)).value)
+            for bias, rates in zip(biases, by_bias, strict=True) if turn % 3 == 0 else ():
+                rates.append(accepted(float(bias)).value)
                 yield
 
     def frame() -> View:
-        done = [np.array(found) for found in by_bias if found]
-        means = [mean_estimate(found, runs) for found in done]
-        curve = estimated_line(
-            f"{METHOD_TITLES[tester.method]}, seed {experiment.seed}",
-            tester.method,
-            biases[: len(done)],
-            means,
+        means = [mean_estimate(np.array(rates), runs) for rates in by_bias if rates]
+        label = f"{METHOD_TITLES[tester.method]}, seed {experiment.seed}"
+        curve = estimated_line(label, tester.method, biases[: len(means)], means)
+        half = Rule("One half", "faint", 0.5, horizontal=True)
+        marker = Rule("This ξ", "here", hard.xi, field="xi")
+        x = Axis("Bias ξ (the true distance is ξ/2)", 0, biases[-1])
+        y = Axis("The tester accepts", -0.02, 1.02, percent=True)
+        bias_chart = Chart("Acceptance changes only slowly with ξ", x, y, (curve, half, marker))
+
+        (value, low, high), places = estimate_arrays(here), 1.0 + np.arange(len(here))
+        marks = (
+            Rule("Their mean", "faint", float(value.mean()), horizontal=True),
+            Dots("95% interval", "faint", places, low, high),
+            Dots("One instance", "here", places, value, symbol="big"),
         )
-        value, low, high = (
-            np.array([getattr(each, name) for each in here]) for name in ("value", "low", "high")
-        )
-        y, places = Axis("The tester accepts", -0.02, 1.02, percent=True), 1.0 + np.arange(len(here))
+        x = Axis("Instance", 0.3, INSTANCES + 0.7)
         return replace(
             view,
             headline=f"With {tester.rows:,} rows, a test accepts this source {value.mean():.0%} of the "
@@ -72,28 +84,7 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
             "rejects at ξ = 2ε, and few rows let it change its mind only slowly, so over a wide range of "
             "ξ it accepts about half the time. Instances drawn at one ξ all get about the same rate, so "
             "on each, labs often disagree.",
-            charts=(
-                Chart(
-                    "Acceptance changes only slowly with ξ",
-                    Axis("Bias ξ (the true distance is ξ/2)", 0, biases[-1]),
-                    y,
-                    (
-                        curve,
-                        Rule("One half", "faint", 0.5, horizontal=True),
-                        Rule("This ξ", "here", hard.xi, field="xi"),
-                    ),
-                ),
-                Chart(
-                    f"Instances at ξ = {number(hard.xi)} are treated alike",
-                    Axis("Instance", 0.3, INSTANCES + 0.7),
-                    y,
-                    (
-                        Rule("Their mean", "faint", float(value.mean()), horizontal=True),
-                        Dots("95% interval", "faint", places, low, high),
-                        Dots("One instance", "here", places, value, symbol="big"),
-                    ),
-                ),
-            ),
+            charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)} are treated alike", x, y, marks)),
             status=f"{runs * (len(here) + sum(map(len, by_bias))):,} runs",
             progress=len(here) / INSTANCES,
         )
@@ -110,49 +101,36 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
     capped = when(rows[-1] > most, " Past n/2 rows, the instance stays that of m = n/2.")
     rate = _theorem_rate(experiment)
-    found: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
+    splits: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
 
     def work() -> Iterator[None]:
         # ξ is spread evenly over its range, in an order in which every beginning is spread too.
         for share in (0.5 + np.arange(2 * INSTANCES) * 0.618034) % 1:
             for (method, m), tester in testers.items():
                 instance = replace(hard, m=min(int(m), most), xi=share * view.limits["xi"])
-                found[method, m][share] = _runs(tester, instance, runs, rng).disagreement.value
+                splits[method, m][share] = _runs(tester, instance, runs, rng).disagreement.value
                 yield
 
     def frame() -> View:
         lines = {}
         for method in methods:
-            done = [np.array(sorted(found[method, m].items()))[:, 1] for m in rows if found[method, m]]
-            means = [mean_estimate(each, runs) for each in done]
+            done = [np.array(sorted(splits[method, m].items()))[:, 1] for m in rows if splits[method, m]]
+            means = [mean_estimate(values, runs) for values in done]
             lines[method] = estimated_line(METHOD_TITLES[method], method, rows[: len(done)], means)
-        marks: list[Mark] = [*lines.values(), rate]
         x, own = spanning(f"Rows {planned.kind.rows_unit}", rows, log=True, pad=0.02), lines["tuned"]
-        eighth = max(len(own.x) - 4, 0)
-        headline = (
-            f"The tuned test's labs disagree {own.y[-1]:.0%} of the time with {own.x[-1]:,} rows, and "
-            f"{own.y[eighth]:.0%} with {own.x[eighth]:,}."
-        )
-        marks += [
-            Rule(f"ρ = {percent(planned.rho)}", "faint", planned.rho, horizontal=True),
-            Rule("Planned rows", "here", planned.rows),
-        ]
-        count = sum(map(len, found.values()))
+        y = Axis("Two labs disagree", min(planned.rho / 5, 0.02), 0.7, log=True, percent=True)
+        promise = Rule(f"ρ = {percent(planned.rho)}", "faint", planned.rho, horizontal=True)
+        marks: tuple[Mark, ...] = (*lines.values(), rate, promise, Rule("Planned rows", "here", planned.rows))
+        eighth, count = max(len(own.x) - 4, 0), sum(map(len, splits.values()))
         return replace(
             view,
-            headline=headline,
+            headline=f"The tuned test's labs disagree {own.y[-1]:.0%} of the time with {own.x[-1]:,} rows, "
+            f"and {own.y[eighth]:.0%} with {own.x[eighth]:,}.",
             caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the "
             "wider the range of ξ in which any correct tester wavers, and the more often two labs "
             "disagree. χ² can lie lower on this average: its trouble sits at one ξ, and with few rows it "
             f"simply misses ε.{capped}",
-            charts=(
-                Chart(
-                    "Disagreement on the hard instance as the rows fall below plan",
-                    x,
-                    Axis("Two labs disagree", min(planned.rho / 5, 0.02), 0.7, log=True, percent=True),
-                    tuple(marks),
-                ),
-            ),
+            charts=(Chart("Disagreement on the hard instance as the rows fall below plan", x, y, marks),),
             status=f"{runs * count:,} runs",
             progress=count / (2 * INSTANCES * len(testers)),
         )

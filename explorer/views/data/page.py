@@ -52,52 +52,35 @@ def judge(request: Request, experiment: Experiment, cache: Cache) -> Iterator[Ou
         while not wait([reading.dataset], 0.15).done:
             yield replace(outcome, progress=reading.fraction)
         outcome = replace(outcome, dataset=(dataset := reading.dataset.result()))
-        found = (
-            analysis(dataset, request.protocol)
-            if request.protocol
-            else _planned(dataset, request, experiment)
-        )
-        outcome = replace(outcome, analysis=found)
-        yield replace(outcome, view=verdict_view(found, experiment))
+        protocol = request.protocol
+        judged = analysis(dataset, protocol) if protocol else _planned(dataset, request, experiment)
+        outcome = replace(outcome, analysis=judged)
+        yield replace(outcome, view=verdict_view(judged, experiment))
     except InputError as error:
-        yield replace(
-            outcome, error=error, offers=() if request.protocol else _offers(error, outcome, experiment)
-        )
+        offers = () if request.protocol else _offers(error, outcome, experiment)
+        yield replace(outcome, error=error, offers=offers)
 
 
 def _planned(dataset: Dataset, request: Request, experiment: Experiment) -> Analysis:
-    reference = experiment.labelled_reference()
-    if (
-        reference
-        and experiment.reference != FROM_FILE
-        and set(reference.labels).isdisjoint(dataset.labels[0])
-    ):
+    reference, is_built_in = experiment.labelled_reference(), experiment.reference != FROM_FILE
+    if reference and is_built_in and set(reference.labels).isdisjoint(dataset.labels[0]):
         raise InputError(
             f"This reference's labels are {reference.labels[0]} to {reference.labels[-1]}, and the data "
             "has none of them. Choose a reference from a file of labels and probabilities.",
             "reference",
         )
     arguments = replace(experiment, solve_for="rows", threshold=None).plan_arguments()
-    n = () if reference else request.n
-    return planned_analysis(
-        dataset, experiment.property, seed=experiment.seed, n=n, reference=reference, **arguments
-    )
+    arguments |= {"seed": experiment.seed, "n": () if reference else request.n, "reference": reference}
+    return planned_analysis(dataset, experiment.property, **arguments)
 
 
 def _offers(error: InputError, outcome: Outcome, experiment: Experiment) -> tuple[Offer, ...]:
     if isinstance(error, TooFewRows):
         afforded = [("ε", "epsilon", error.epsilon), ("ρ", "rho", error.rho)]
-        return tuple(
-            (f"Use {symbol} = {value:g}", {field: value}) for symbol, field, value in afforded if value
-        )
+        return tuple((f"Use {sign} = {value:g}", {field: value}) for sign, field, value in afforded if value)
     if outcome.dataset or error.field not in ("columns", "count_column", None) or not outcome.previews:
         return ()
     fits = outcome.previews[0].fits if len(outcome.previews) == 1 else ((2, 1),)
-    others = [
-        kind
-        for kind in PROPERTIES.values()
-        if (kind.data_sets, kind.variables) in fits and not kind.has_reference
-    ]
-    return tuple(
-        (f"Test {kind.name}", {"property": kind.name}) for kind in others if kind is not experiment.kind
-    )
+    fitting = [kind for kind in PROPERTIES.values() if (kind.data_sets, kind.variables) in fits]
+    others = [kind.name for kind in fitting if not kind.has_reference and kind is not experiment.kind]
+    return tuple((f"Test {name}", {"property": name}) for name in others)

@@ -22,19 +22,17 @@ FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would sque
 
 def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
     """Raises TooFewRows where there is no verdict."""
-    headline, tester, found = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
-    columns: dict[str, Any] = dict(zip(tester.kind.count_titles, found.counts, strict=True))
-    columns |= {"Expected": found.expected, "Residual (σ)": found.residual, "% of χ²": 100 * found.share}
-    rows = zip(found.labels, *(each.tolist() for each in columns.values()), strict=True)
+    headline, tester, parts = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
+    columns: dict[str, Any] = dict(zip(tester.kind.count_titles, parts.counts, strict=True))
+    columns |= {"Expected": parts.expected, "Residual (σ)": parts.residual, "% of χ²": 100 * parts.share}
+    rows = zip(parts.labels, *(column.tolist() for column in columns.values()), strict=True)
+    stages = [_stage_chart(analysis, stage) for stage in range(len(tester.laws))]
     return View(
         experiment,
         headline,
         f"{analysis.reason()} {analysis.promise()} The data's own distance is "
-        f"{words.number(found.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
-        (
-            *(_stage_chart(analysis, stage) for stage in range(len(tester.laws))),
-            _largest(found, tester.kind.count_titles[0]),
-        ),
+        f"{words.number(parts.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
+        (*stages, _largest(parts, tester.kind.count_titles[0])),
         caption=" ".join(note.text for note in analysis.warnings()[:SHOWN_WARNINGS]),
         table=Table(("Category", *columns), tuple(rows)),
         parameters=f"{in_a_line(plan_settings(tester))}; seed: {analysis.protocol.seed}.",
@@ -48,13 +46,8 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     low, high = law_ends(law, stage.threshold)
     low = min(low, 0)
     fits = stage.statistic <= low + FARTHEST * (high - low)
-    x = spanning(
-        f"Statistic: {words.subscripted(stage.name)}",
-        low,
-        high,
-        stage.statistic if fits else 1.5 * high,
-        pad=0.14,
-    )
+    farthest = stage.statistic if fits else 1.5 * high
+    x = spanning(f"Statistic: {words.subscripted(stage.name)}", low, high, farthest, pad=0.14)
     shown = stage.statistic if fits else x.high
     marks, height = law_marks(law)
     label = f"Your data: {words.number(stage.statistic, 4)}" + when(not fits, ", off the scale")
@@ -62,22 +55,17 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     threshold = Rule(f"This seed: {words.number(stage.threshold, 4)}", "threshold", stage.threshold)
     y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
     data = Dots(label, "here", np.array([shown]), np.array([0.6 * y.high]), np.zeros(1), "big")
-    title = (
-        "The statistic against its threshold" if len(analysis.verdict.stages) == 1 else f"Stage {index + 1}"
-    )
+    is_alone = len(analysis.verdict.stages) == 1
+    title = "The statistic against its threshold" if is_alone else f"Stage {index + 1}"
     return Chart(title, x, y, (*marks, *sides, threshold, data))
 
 
-def _largest(found: Contributions, title: str) -> Chart:
+def _largest(parts: Contributions, title: str) -> Chart:
     shown = slice(SHOWN_BARS)
-    labels, observed, expected = found.labels[shown], found.counts[0][shown], found.expected[shown]
+    labels, observed, expected = parts.labels[shown], parts.counts[0][shown], parts.expected[shown]
     edges = np.arange(len(labels) + 1) - 0.5
     bars = Bars(title, "here", edges, observed, "separate", labels)
-    x = Axis(
-        "Category",
-        edges[0],
-        edges[-1],
-        ticks=tuple(enumerate(label.replace(" × ", "\n", 1) for label in labels)),
-    )
+    ticks = tuple(enumerate(label.replace(" × ", "\n", 1) for label in labels))
+    x = Axis("Category", edges[0], edges[-1], ticks=ticks)
     marks = bars, replace(bars, label="Expected", role="null", heights=expected, style="outline")
     return Chart("The categories that contribute most", x, from_zero("Rows", observed, expected), marks)

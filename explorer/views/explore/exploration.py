@@ -89,15 +89,12 @@ class Exploration:
             positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far]}.values())
             return Curve(positions, lambda distance: Point(self.truths, tester, distance))
 
-        arguments = (
-            self.experiment.plan_arguments() if tester is self.tester else {"alpha": self.experiment.alpha}
-        )
+        experiment = self.experiment
+        arguments = experiment.plan_arguments() if tester is self.tester else {"alpha": experiment.alpha}
         arguments |= {"epsilon": tester.epsilon, "rho": tester.rho, "method": tester.method}
 
         def at_rows(rows: float) -> Point:
-            other = (
-                tester if rows == tester.rows else self.experiment.plan(**arguments | {"rows": round(rows)})
-            )
+            other = tester if rows == tester.rows else experiment.plan(**arguments | {"rows": round(rows)})
             return Point(self.truths, other, self.distance)
 
         return Curve(self._row_positions, at_rows)

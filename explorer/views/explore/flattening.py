@@ -19,14 +19,9 @@ from explorer.workspace.experiment import NO_TEXT
 
 MOST_SINGLE_RUNS = 400
 # Far more cells than samples, and so far fewer rows than the promise needs.
-FIRST_STAGE_FIRES: dict[str, Any] = {
-    "n1": 600,
-    "n2": 600,
-    "epsilon": 0.8,
-    "rows": 24_000,
-    "solve_for": "nothing",
-}
-FIRST_STAGE_FIRES |= {"family": "diagonal", "marginals": "uniform", "distance": 0.75, "runs": 80} | NO_TEXT
+FIRST_STAGE_FIRES: dict[str, Any] = {"n1": 600, "n2": 600, "epsilon": 0.8, "rows": 24_000, "runs": 80}
+FIRST_STAGE_FIRES |= {"solve_for": "nothing", "family": "diagonal", "marginals": "uniform", "distance": 0.75}
+FIRST_STAGE_FIRES |= NO_TEXT
 
 
 class Flattening:
@@ -49,9 +44,8 @@ class Flattening:
     def fill(self, view: View) -> View:
         can_fire = self._found.tester.laws[0].at(0) <= 2 * self._statistic.samples
         offers = () if can_fire else (("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),)
-        return replace(
-            view, charts=(*stage_pairs(self._found), *self._charts()), caption=self._caption(), offers=offers
-        )
+        charts = (*stage_pairs(self._found), self._cells_chart(), self._spread_chart())
+        return replace(view, charts=charts, caption=self._caption(), offers=offers)
 
     def _caption(self) -> str:
         statistic, law = self._statistic, self._found.tester.laws[0]
@@ -69,26 +63,19 @@ class Flattening:
             f"{statistic.repetitions:,} runs of Algorithm 1 removes most of the noise that its coins add."
         )
 
-    def _charts(self) -> tuple[Chart, Chart]:
-        cells = [_ranked("Before", "here", self._before), _ranked("After flattening", "paper", self._after)]
+    def _cells_chart(self) -> Chart:
+        cells = _ranked("Before", "here", self._before), _ranked("After flattening", "paper", self._after)
         x = spanning("Cells, fullest first", 1, *(line.x for line in cells), log=True)
         y = spanning("Samples in the cell", 1, *(line.y for line in cells), log=True)
-        spreads = [
-            histogram(f"{name} (sd {words.number(values.std())})", role, values)
-            for name, role, values in (
-                ("One run of Algorithm 1", "paper", np.array(self._singles)),
-                ("Averaged Zₐ", "here", self._found.here[0].runs().statistics),
-            )
-        ]
-        return (
-            Chart("Cells before and after flattening", x, y, tuple(cells)),
-            Chart(
-                "One run against the average",
-                spanning("Statistic", *(each.edges for each in spreads)),
-                from_zero("Density", *(each.heights for each in spreads), numbered=False),
-                tuple(spreads),
-            ),
-        )
+        return Chart("Cells before and after flattening", x, y, cells)
+
+    def _spread_chart(self) -> Chart:
+        singles, averages = np.array(self._singles), self._found.here[0].runs().statistics
+        single = histogram(f"One run of Algorithm 1 (sd {words.number(singles.std())})", "paper", singles)
+        averaged = histogram(f"Averaged Zₐ (sd {words.number(averages.std())})", "here", averages)
+        x = spanning("Statistic", single.edges, averaged.edges)
+        y = from_zero("Density", single.heights, averaged.heights, numbered=False)
+        return Chart("One run against the average", x, y, (single, averaged))
 
     def _run(self) -> tuple[Array, Array]:
         statistic, rng = self._statistic, self._rng

@@ -2,13 +2,11 @@
 
 import time
 from dataclasses import replace
-from functools import partial
 from itertools import zip_longest
 
 from explorer.common.words import in_a_line
 from explorer.simulation import Cache, Point
 from explorer.views import wording
-from explorer.views.charts import Chart
 from explorer.views.explore import curves, summaries
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.flattening import Flattening
@@ -27,18 +25,20 @@ def explore(experiment: Experiment, cache: Cache, afresh: bool = False) -> Job:
         cache.clear()
     if experiment.tester.statistic.is_slow:
         yield from _before_slow_runs(experiment, cache)
+    inside, ghosts = None, []
     if experiment.procedure.inside and experiment.section:
         found = Exploration(experiment, cache, swept=False)
         inside = INSIDES[experiment.procedure.inside](found)
-        others, frame = [inside.work()], partial(_inside_frame, found, truth_charts(found), inside)
     else:
         found = Exploration(experiment, cache)
-        pins = [replace(each, sweep=experiment.sweep) for each in experiment.pinned]
-        ghosts = [Exploration(each, cache, with_rival=False) for each in pins]
-        others, frame = (
-            [each.work for each in ghosts],
-            partial(_swept_frame, found, truth_charts(found), ghosts),
-        )
+        pins = [replace(pin, sweep=experiment.sweep) for pin in experiment.pinned]
+        ghosts = [Exploration(pin, cache, with_rival=False) for pin in pins]
+    others, beside = [inside.work()] if inside else [ghost.work for ghost in ghosts], truth_charts(found)
+
+    def frame() -> View:
+        view = inside.fill(_frame(found, ghosts=[], lines=[])) if inside else _swept_frame(found, ghosts)
+        return replace(view, beside=beside)
+
     yield frame()
     yield from paced((None for _ in zip_longest(found.work, *others)), frame)
 
@@ -73,24 +73,19 @@ def _solved(experiment: Experiment) -> dict[str, float]:
     return planned_values(tester) | {"distance": experiment.true_distance, "threshold": threshold}
 
 
-def _frame(
-    found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exploration], lines: list[curves.Pair]
-) -> View:
+def _frame(found: Exploration, ghosts: list[Exploration], lines: list[curves.Pair]) -> View:
     experiment = found.experiment
     points = [point for each in (found, *ghosts) for point in each.points()]
     runs, settings = sum(point.count for point in points), wording.settings(experiment)
-    pins = [
-        f"Pin {i}: {summaries.differences(settings, each.experiment)}." for i, each in enumerate(ghosts, 1)
-    ]
+    parameters = f"{in_a_line(settings)}; {experiment.runs:,} runs a point, 95% intervals."
+    for number, ghost in enumerate(ghosts, 1):
+        parameters += f" Pin {number}: {summaries.differences(settings, ghost.experiment)}."
     return View(
         experiment,
         summaries.headline(found),
         summaries.detail(found, lines),
-        beside=beside,
         sections=_sections(experiment),
-        parameters=" ".join(
-            [f"{in_a_line(settings)}; {experiment.runs:,} runs a point, 95% intervals.", *pins]
-        ),
+        parameters=parameters,
         solved=_solved(experiment),
         limits={"distance": found.top},
         status=f"{runs:,} runs",
@@ -100,14 +95,10 @@ def _frame(
     )
 
 
-def _swept_frame(found: Exploration, beside: tuple[Chart, ...], ghosts: list[Exploration]) -> View:
+def _swept_frame(found: Exploration, ghosts: list[Exploration]) -> View:
     lines, pinned = curves.lines(found), [curves.lines(ghost)[0] for ghost in ghosts]
     return replace(
-        _frame(found, beside, ghosts, lines),
+        _frame(found, ghosts, lines),
         charts=(*upper_charts(found), *curves.sweep_charts(found, lines, pinned)),
         table=summaries.comparison([found, *ghosts], [lines[0], *pinned]) if ghosts else None,
     )
-
-
-def _inside_frame(found: Exploration, beside: tuple[Chart, ...], inside: Flattening) -> View:
-    return inside.fill(_frame(found, beside, ghosts=[], lines=[]))

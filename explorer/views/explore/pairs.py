@@ -32,11 +32,9 @@ class Pairs:
         at_a, at_b = (self._thresholds(seeds, self.scores.freedom[runs]) for runs in (first, first + 1))
         judged = slice(None) if self.stage < 0 else slice(self.stage, self.stage + 1)
         split = (a > at_a)[:, judged].any(axis=1) != (b > at_b)[:, judged].any(axis=1)
-        x, a, b = (
-            pairs + 1.0,
-            *(np.clip(each[:, self.stage], self.axis.low, self.axis.high) for each in (a, b)),
-        )
-        marks: list[Mark] = [Span("", "ink", each - 0.45, each + 0.45) for each in x[split]]
+        x = pairs + 1.0
+        a, b = np.clip([a[:, self.stage], b[:, self.stage]], self.axis.low, self.axis.high)
+        marks: list[Mark] = [Span("", "ink", place - 0.45, place + 0.45) for place in x[split]]
         marks += [
             Dots("Labs agree", "here", x[~split], a[~split], b[~split]),
             Dots("Labs disagree", "ink", x[split], a[split], b[split], "big"),
@@ -44,18 +42,12 @@ class Pairs:
         ]
         title = f"{self.title}: {split.sum()} of {counted(len(pairs), 'pair')} split"
         seeds_used = "all with this seed" if self.hold_seed else "each with a fresh seed"
-        return Chart(
-            title,
-            Axis(f"Pair of labs, {seeds_used}", x[0] - 0.8, x[0] + SHOWN - 0.2),
-            self.axis,
-            tuple(marks),
-        )
+        across = Axis(f"Pair of labs, {seeds_used}", x[0] - 0.8, x[0] + SHOWN - 0.2)
+        return Chart(title, across, self.axis, tuple(marks))
 
     def _thresholds(self, seeds: list[int], freedom: Floats) -> Floats:
         """Pairs × stages."""
-        return np.column_stack(
-            [
-                law.at([randomness.threshold_quantile(seed, stage) for seed in seeds], freedom)
-                for stage, law in enumerate(self.laws)
-            ]
-        )
+        columns = []
+        for stage, law in enumerate(self.laws):
+            columns.append(law.at([randomness.threshold_quantile(seed, stage) for seed in seeds], freedom))
+        return np.column_stack(columns)

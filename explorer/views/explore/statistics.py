@@ -28,12 +28,9 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     """Of the last stage."""
     seed, tester, here = found.experiment.seed, found.tester, found.here[0]
     far_label = "At ε" if found.far == tester.epsilon else f"At {words.number(found.far)}"
-    points = [
-        ("Distance 0", "null", found.ends[0]),
-        (far_label, "far", found.ends[1]),
-        ("Here", "here", here),
-    ]
-    null, far, chosen = (_distribution(found, *each) for each in points)
+    null = _distribution(found, "Distance 0", "null", found.ends[0])
+    far = _distribution(found, far_label, "far", found.ends[1])
+    chosen = _distribution(found, "Here", "here", here)
     predicted = is_shown_predicted(found, here)
     scores = found.predictions[0].scores(found.distance, _NORMALS) if predicted else here.runs().scores
     freedom = float(np.median(scores.freedom))

@@ -38,12 +38,9 @@ def promise(tester: Tester) -> str:
 def detail(found: Exploration, lines: list[Pair]) -> str:
     experiment, parts = found.experiment, [promise(found.tester)]
     if lines:
-        each = ", ".join(
-            f"{tester_title(tester)} {_worst(found, i, lines[i])}" for i, tester in enumerate(found.testers)
-        )
-        parts.append(
-            f"Worst over {'all distances' if experiment.sweep == 'distance' else 'these rows'}: {each}."
-        )
+        swept = "all distances" if experiment.sweep == "distance" else "these rows"
+        worst = [f"{tester_title(own)} {_worst(found, i, lines[i])}" for i, own in enumerate(found.testers)]
+        parts.append(f"Worst over {swept}: {', '.join(worst)}.")
     parts.append(f"Here, {_here(found, 0).rejection.value:.0%} of labs reject.")
     if found.distance < (experiment.distance or 0):
         parts.append("This family reaches no farther.")
@@ -51,28 +48,19 @@ def detail(found: Exploration, lines: list[Pair]) -> str:
 
 
 def differences(now: dict[str, str], other: Experiment) -> str:
-    return (
-        in_a_line({key: value for key, value in wording.settings(other).items() if now.get(key) != value})
-        or "the same"
-    )
+    changed = {key: value for key, value in wording.settings(other).items() if now.get(key) != value}
+    return in_a_line(changed) or "the same"
 
 
 def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
     settings = [wording.settings(each.experiment) for each in explorations]
     rows = []
     for i, (found, pair, own) in enumerate(zip(explorations, lines, settings, strict=True)):
-        here = _here(found, 0)
-        what = {
-            key: value
-            for key, value in own.items()
-            if key != "rows" and any(each.get(key) != value for each in settings)
-        }
-        figures = (
-            _at_most_half(here.disagreement.value),
-            _worst(found, 0, pair),
-            percent(here.rejection.value),
-        )
-        rows.append((f"Pin {i}" if i else "Now", in_a_line(what) or "–", f"{found.tester.rows:,}", *figures))
+        here, name = _here(found, 0), f"Pin {i}" if i else "Now"
+        differing = [key for key in own if any(other.get(key) != own[key] for other in settings)]
+        what = in_a_line({key: own[key] for key in differing if key != "rows"}) or "–"
+        disagreements = _at_most_half(here.disagreement.value), _worst(found, 0, pair)
+        rows.append((name, what, f"{found.tester.rows:,}", *disagreements, percent(here.rejection.value)))
     return Table(COLUMNS, tuple(rows))
 
 

@@ -12,8 +12,8 @@ from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Estimate, Point
 from explorer.simulation.truths import families
 from explorer.testers import RandomThreshold
 from explorer.views import wording
-from explorer.views.charts import Axis, Chart, Rule, from_zero
-from explorer.views.explore.curves import estimated_line, tester_title
+from explorer.views.charts import Axis, Chart, Rule, estimated_line, from_zero
+from explorer.views.explore.curves import tester_title
 from explorer.views.truths import truths_of
 from explorer.views.view import Job, Table, View, paced
 
@@ -43,40 +43,25 @@ def checking(view: View, cache: Cache) -> Job:
 
 def _frame(view: View, curves: dict[str, Curve]) -> View:
     tester, rho = view.experiment.tester, promised(view.experiment.tester)
-    found = {
-        label: [(x, point.rates()[0]) for x, point in curve.measured()] for label, curve in curves.items()
-    }
-    found = {label: rates for label, rates in found.items() if rates}
-    if not found:
+    worst, lines = {}, {}
+    for label, curve in curves.items():
+        if measured := curve.measured():
+            places, rates = [x for x, _ in measured], [point.rates()[0] for _, point in measured]
+            splits = [rate.disagreement for rate in rates]
+            missed = rates[-1].rejection.complement() if places[-1] == tester.epsilon else None
+            worst[label] = max(splits, key=lambda split: split.value), rates[0].rejection, missed
+            lines[label] = estimated_line(label, tester.method, places, splits)
+    if not worst:
         return replace(view, progress=0, predicted=True)
-    worst = {}
-    for label, rates in found.items():
-        farthest, power = rates[-1][0], rates[-1][1].rejection
-        missed = power.complement() if farthest == tester.epsilon else None
-        split = max((each.disagreement for _, each in rates), key=lambda each: each.value)
-        worst[label] = split, rates[0][1].rejection, missed
     hardest = max(worst, key=lambda label: worst[label][0].value)
-    lines = [
-        estimated_line(label, tester.method, [x for x, _ in rates], [each.disagreement for _, each in rates])
-        for label, rates in found.items()
+    leader = replace(lines.pop(hardest), label=f"{tester_title(tester)}, worst family")
+    others = [
+        replace(line, label=when(i == 0, "Other families"), role="faint", interval=None)
+        for i, line in enumerate(lines.values())
     ]
-    others = [replace(line, label="", role="faint", interval=None) for line in lines if line.label != hardest]
-    leader = next(
-        replace(line, label=f"{tester_title(tester)}, worst family")
-        for line in lines
-        if line.label == hardest
-    )
     promise = [Rule(f"Promise: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []
-    chart = Chart(
-        "Disagreement on every family",
-        Axis("True distance from the null", 0, tester.epsilon),
-        from_zero("Two labs disagree", 1.2 * (rho or 0), leader.y, percent=True),
-        (
-            *(replace(line, label=when(i == 0, "Other families")) for i, line in enumerate(others)),
-            leader,
-            *promise,
-        ),
-    )
+    x = Axis("True distance from the null", 0, tester.epsilon)
+    y = from_zero("Two labs disagree", 1.2 * (rho or 0), leader.y, percent=True)
     points = [point for curve in curves.values() for point in curve.points.values()]
     runs = sum(point.count for point in points)
     errors = max(each.value for row in worst.values() for each in row[1:] if each)
@@ -85,7 +70,7 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
         caption=f"Measured: disagreement at most {_shown(worst[hardest][0])}, and error rates at most "
         f"{percent(errors)}. Promised: {f'at most {percent(rho)} for each' if rho else 'nothing'}. Brackets "
         "hold 95% intervals; the greatest of many estimates tends to lie a little above its true value.",
-        charts=(chart,),
+        charts=(Chart("Disagreement on every family", x, y, (*others, leader, *promise)),),
         table=Table(COLUMNS, tuple((label, *map(_shown, row)) for label, row in worst.items())),
         status=f"{runs:,} runs",
         progress=runs / (len(points) * view.experiment.runs),

@@ -73,9 +73,8 @@ def _rows(setting: Setting) -> list[float]:
     if epsilon <= kind.largest_distance(Domain(shape)) + 1e-12 or kind.has_reference:
         for i, method in enumerate(_replicable(kind)):
             with suppress(InputError):  # more rows than any plan may have
-                rows[i] = Search(method, shape, method.checked_options(dict(setting.options))).rows(
-                    epsilon, rho
-                )
+                search = Search(method, shape, method.checked_options(dict(setting.options)))
+                rows[i] = search.rows(epsilon, rho)
         rows[-2] = row_estimates.information_reference(kind, shape, epsilon, rho)
         if rho <= LARGEST_ORDINARY_ERROR:
             rows[-1] = row_estimates.ordinary_rows(kind, shape, epsilon, rho)
@@ -92,10 +91,8 @@ def _sentences(experiment: Experiment, now: Setting) -> View:
     elif experiment.solve_for == "epsilon":
         headline = f"{rows} afford a tolerance of ε = {number(tester.epsilon)} at ρ = {percent(rho)}."
     else:
-        headline = (
-            f"{rows} afford a replicability of ρ = {percent(max(rho, MIN_RHO))} at ε = "
-            f"{number(tester.epsilon)}."
-        )
+        afforded = percent(max(rho, MIN_RHO))
+        headline = f"{rows} afford a replicability of ρ = {afforded} at ε = {number(tester.epsilon)}."
     ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, max(now.rho, MIN_RHO))
     detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
     detail += f", so replicability costs {number(tester.rows / ordinary, 2)} times the rows." if rho else "."
@@ -126,36 +123,15 @@ def _charts(
     cheapest = Line("Not replicable", "classical", places, ordinary, dashed=True)
     prices = [replace(line, y=line.y / ordinary) for line in methods]
     theorem, terms = row_estimates.THEOREMS[kind.name]
-    slopes = [
-        Line(
-            term.formula,
-            f"term {i}",
-            places,
-            np.array([term(s.shape, s.epsilon, s.rho) for s in settings]),
-            dashed=True,
-        )
-        for i, term in enumerate(terms)
-    ]
-    unit = f"Rows {kind.rows_unit}"
+    sizes = np.array([[term(at.shape, at.epsilon, at.rho) for at in settings] for term in terms])
+    slopes = [Line(term.formula, f"term {i}", places, sizes[i], dashed=True) for i, term in enumerate(terms)]
+    rows_axis = spanning(f"Rows {kind.rows_unit}", *planned, ordinary, log=True)
+    price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
+    terms_axis = spanning(rows_axis.title, methods[0].y, sizes, log=True)
     return (
-        Chart(
-            "Rows needed",
-            x,
-            spanning(unit, *planned, ordinary, log=True),
-            (*methods, yardstick, cheapest, replace(here, label="")),
-        ),
-        Chart(
-            "The price of replicability",
-            x,
-            spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True),
-            (*prices, here),
-        ),
-        Chart(
-            f"{theorem}, up to constants and logs",
-            x,
-            spanning(unit, methods[0].y, *(line.y for line in slopes), log=True),
-            (*slopes, methods[0], here),
-        ),
+        Chart("Rows needed", x, rows_axis, (*methods, yardstick, cheapest, replace(here, label=""))),
+        Chart("The price of replicability", x, price_axis, (*prices, here)),
+        Chart(f"{theorem}, up to constants and logs", x, terms_axis, (*slopes, methods[0], here)),
         _largest_term(now, terms),
     )
 
@@ -163,15 +139,10 @@ def _charts(
 def _largest_term(now: Setting, terms: tuple[row_estimates.Term, ...]) -> Chart:
     x = Axis("Categories n" + when(len(now.shape) > 1, "₁"), 2, MAX_CATEGORIES, log=True)
     y = Axis(PLAN_AXES["rho"], MIN_RHO, MAX_RHO, log=True)
-    sizes, rhos = (np.geomspace(axis.low, axis.high, 2 * MAP_CELLS + 1)[1::2] for axis in (x, y))
+    sizes, rhos = x.centres(MAP_CELLS), y.centres(MAP_CELLS)
     values = np.array([[term(now.at("n", n).shape, now.epsilon, rhos) for n in sizes] for term in terms])
     kinds = tuple((term.formula, f"term {i}") for i, term in enumerate(terms))
-    here = Dots(
-        "This setting", "here", np.array(now.shape[:1]), np.array([max(now.rho, MIN_RHO)]), symbol="big"
-    )
-    return Chart(
-        "The largest term, with all constants set to 1",
-        x,
-        y,
-        (Heat("Largest", "", values.argmax(axis=0).T, kinds=kinds), here),
-    )
+    largest = Heat("Largest", "", values.argmax(axis=0).T, kinds=kinds)
+    place = np.array(now.shape[:1]), np.array([max(now.rho, MIN_RHO)])
+    here = Dots("This setting", "here", *place, symbol="big")
+    return Chart("The largest term, with all constants set to 1", x, y, (largest, here))
