@@ -14,9 +14,8 @@ PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
 
 def new_parser(command: str, description: str, **more: Any) -> argparse.ArgumentParser:
     # Abbreviated flags would break whenever a new flag began alike.
-    return argparse.ArgumentParser(
-        f"replicable-explorer {command}".strip(), description=description, allow_abbrev=False, **more
-    )
+    name = f"replicable-explorer {command}".strip()
+    return argparse.ArgumentParser(name, description=description, allow_abbrev=False, **more)
 
 
 def add_plan_flags(parser: argparse.ArgumentParser) -> None:

@@ -19,20 +19,15 @@ def arguments() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> None:
     reference = given_reference(args)
-    tester = plan(
-        args.property, n=args.n, reference=reference and reference.probabilities, **given(args, PLAN_FLAGS)
-    )
+    probabilities = reference.probabilities if reference else None
+    tester = plan(args.property, n=args.n, reference=probabilities, **given(args, PLAN_FLAGS))
     tell(args, *(reference.notes if reference else ()))
     rho, values = promised(tester), plan_summary(tester)
-    promise = (
-        f"Two labs disagree, and each errs, with probability at most {rho:.3g}."
-        if rho
-        else "No replicability is promised."
-    )
-    lines = [
-        f"{rows_needed(tester)} ({tester.method}, ε = {tester.epsilon:.4g}, ρ = {tester.rho:.4g}).",
-        promise,
-    ]
+    lines = [f"{rows_needed(tester)} ({tester.method}, ε = {tester.epsilon:.4g}, ρ = {tester.rho:.4g})."]
+    if rho:
+        lines.append(f"Two labs disagree, and each errs, with probability at most {rho:.3g}.")
+    else:
+        lines.append("No replicability is promised.")
     if args.save:
         writing.spare(args.save, [args.reference])
         protocol = Protocol(tester, given_seed(args), reference)

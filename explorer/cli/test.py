@@ -13,15 +13,13 @@ from explorer.gui import qt
 from explorer.testers import PROPERTIES
 from explorer.workspace import loading
 
+USAGE = """%(prog)s PROPERTY FILE [FILE2] --epsilon E --rho R [options]
+       %(prog)s --protocol P.json FILE [FILE2] [options]"""
+
 
 def arguments() -> argparse.ArgumentParser:
-    usage = (
-        "%(prog)s PROPERTY FILE [FILE2] --epsilon E --rho R [options]\n       %(prog)s --protocol P.json "
-        "FILE [FILE2] [options]"
-    )
-    parser = new_parser(
-        "test", f"Gives a verdict on data. PROPERTY is one of: {', '.join(PROPERTIES)}.", usage=usage
-    )
+    description = f"Gives a verdict on data. PROPERTY is one of: {', '.join(PROPERTIES)}."
+    parser = new_parser("test", description, usage=USAGE)
     parser.add_argument("words", nargs="+", metavar="FILE", help="CSV, TSV, gzip, Excel or Parquet")
     parser.add_argument("--protocol", type=Path, metavar="P.json", help="test under a saved protocol")
     add_plan_flags(parser)
@@ -42,26 +40,20 @@ def arguments() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
-    found = _analysis(args)
-    tell(args, found.domain_note, *found.notes)
-    verdict, (value, freedom, p) = found.verdict, found.chi_square
+    result = _analysis(args)
+    tell(args, result.domain_note, *result.notes)
+    verdict, (value, freedom, p) = result.verdict, result.chi_square
     if args.save:
-        found.protocol.save(args.save)
+        result.protocol.save(args.save)
     if args.report:
         qt.offscreen()
         from explorer.gui.rendering import write_report
 
-        write_report(found, args.report)
-    values = asdict(verdict) | plan_summary(found.protocol.tester) | {"rows_read": list(found.dataset.rows)}
+        write_report(result, args.report)
+    values = asdict(verdict) | plan_summary(result.protocol.tester) | {"rows_read": list(result.dataset.rows)}
     values["chi_square"] = {"statistic": value, "freedom": freedom, "p": p}
-    lines = (
-        found.sentence(),
-        found.reason(),
-        found.promise(),
-        found.rows_sentence(),
-        found.chi_square_sentence(),
-    )
-    show(args, values, *lines)
+    reasons = result.reason(), result.promise(), result.rows_sentence(), result.chi_square_sentence()
+    show(args, values, result.sentence(), *reasons)
 
 
 def _analysis(args: argparse.Namespace) -> Analysis:
@@ -74,24 +66,15 @@ def _analysis(args: argparse.Namespace) -> Analysis:
         name = protocol.tester.property
         paths = args.words[args.words[0] == name :]
     if not protocol and len(given(args, ("epsilon", "rho", "rows"))) < 2:
-        raise InputError(
-            "A test needs a tolerance and a replicability. Give --epsilon and --rho, or --protocol."
-        )
+        cure = "Give --epsilon and --rho, or --protocol."
+        raise InputError(f"A test needs a tolerance and a replicability. {cure}")
+    inputs = [*map(Path, paths), args.reference]
     for output in filter(None, (args.save, args.report)):
-        writing.spare(
-            output, [*map(Path, paths), args.reference, args.protocol if output is args.report else None]
-        )
-    options = tables.ReadOptions(**given(args, [each.name for each in fields(tables.ReadOptions)]))
+        writing.spare(output, [*inputs, args.protocol if output is args.report else None])
+    options = tables.ReadOptions(**given(args, [field.name for field in fields(tables.ReadOptions)]))
     kind, sources = PROPERTIES[name], [tables.Source(Path(path)) for path in paths]
     dataset = tables.read_dataset(sources, options, samples=kind.data_sets, variables=kind.variables)
     if protocol:
         return analysis(dataset, protocol)
-    declared = tuple(args.n or ())
-    return planned_analysis(
-        dataset,
-        name,
-        seed=given_seed(args),
-        n=declared,
-        reference=given_reference(args),
-        **given(args, PLAN_FLAGS),
-    )
+    n, seed, reference = tuple(args.n or ()), given_seed(args), given_reference(args)
+    return planned_analysis(dataset, name, seed=seed, n=n, reference=reference, **given(args, PLAN_FLAGS))

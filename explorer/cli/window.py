@@ -8,12 +8,9 @@ from explorer.gui import application
 
 
 def arguments() -> argparse.ArgumentParser:
-    epilog = (
-        "commands, each with its own --help: test (a verdict on data), plan (rows, ε or ρ), render (a figure)"
-    )
-    parser = new_parser(
-        "", "Replicable hypothesis tests for categorical data. Opens the window.", epilog=epilog
-    )
+    description = "Replicable hypothesis tests for categorical data. Opens the window."
+    commands = "test (a verdict on data), plan (rows, ε or ρ), render (a figure)"
+    parser = new_parser("", description, epilog=f"commands, each with its own --help: {commands}")
     parser.add_argument("file", nargs="?", type=Path, help="an experiment, a protocol or data")
     return parser
 
