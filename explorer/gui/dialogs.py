@@ -77,17 +77,10 @@ class CrashDialog(QDialog):
         self.setWindowTitle("Unexpected error")
         self.details = QPlainTextEdit(readOnly=True)
         self.details.setAccessibleName("Details")
-        copy = button(
-            "Copy details",
-            "Copy them for a bug report.",
-            lambda: QApplication.clipboard().setText(self.details.toPlainText()),
-        )
+        copy = button("Copy details", "Copy them for a bug report.", self._copy)
+        text = "Something went wrong inside the program. Your experiment is unharmed, and you can go on."
         layout = QVBoxLayout(self)
-        layout.addWidget(
-            Text(
-                "", "Something went wrong inside the program. Your experiment is unharmed, and you can go on."
-            )
-        )
+        layout.addWidget(Text("", text))
         layout.addWidget(self.details)
         layout.addLayout(row(copy, None, button("Close", "Go on working.", self.close)))
         self.resize(680, 380)
@@ -95,3 +88,6 @@ class CrashDialog(QDialog):
     def tell(self, details: str) -> None:
         self.details.setPlainText(details)
         self.show()
+
+    def _copy(self) -> None:
+        QApplication.clipboard().setText(self.details.toPlainText())

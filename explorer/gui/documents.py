@@ -20,9 +20,8 @@ MOST_RECENT = 8
 
 
 def last_state_file() -> Path:
-    return (
-        Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)) / "last.json"
-    )
+    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
+    return Path(folder) / "last.json"
 
 
 class Documents(QObject):
@@ -56,10 +55,10 @@ class Documents(QObject):
         self.opening.emit()
         with dialogs.reporting(self._parent):
             for path in filter(documents.is_document, paths):
-                found = loading.load(path)
-                if isinstance(found, Protocol):
-                    self._model.use_protocol(found, path)
-                elif not self.replace(found, path):
+                document = loading.load(path)
+                if isinstance(document, Protocol):
+                    self._model.use_protocol(document, path)
+                elif not self.replace(document, path):
                     return
             if sources := [Source(path) for path in paths if not documents.is_document(path)]:
                 self._model.add(*sources)
@@ -93,11 +92,9 @@ class Documents(QObject):
         return self.save() if answer == dialogs.Button.Save else answer == dialogs.Button.Discard
 
     def save(self, ask: bool = False) -> bool:
-        path = self.path
+        path, file_types = self.path, "Experiment (*.json)"
         if ask or path is None:
-            path = dialogs.choose_target(
-                self._parent, "Save experiment", "experiment.json", "Experiment (*.json)"
-            )
+            path = dialogs.choose_target(self._parent, "Save experiment", "experiment.json", file_types)
         if path:
             with dialogs.reporting(self._parent):
                 experiment_file.save(self._store.experiment, path)
@@ -109,19 +106,17 @@ class Documents(QObject):
 
     def save_protocol(self) -> None:
         """For the data if its page is in front, and otherwise for the panel's settings."""
-        experiment, found = self._store.experiment, self._model.outcome.analysis
+        experiment, analysis = self._store.experiment, self._model.outcome.analysis
         with dialogs.reporting(self._parent):
             if experiment.page != "data":
                 protocol = Protocol(experiment.tester, experiment.seed, experiment.labelled_reference())
-            elif found:
-                protocol = found.protocol
+            elif analysis:
+                protocol = analysis.protocol
             else:
-                raise InputError(
-                    "A protocol needs the number of categories. Open data, or use the Plan page."
-                )
-            if path := dialogs.choose_target(
-                self._parent, "Save protocol", "protocol.json", dialogs.PROTOCOL
-            ):
+                cure = "Open data, or use the Plan page."
+                raise InputError(f"A protocol needs the number of categories. {cure}")
+            path = dialogs.choose_target(self._parent, "Save protocol", "protocol.json", dialogs.PROTOCOL)
+            if path:
                 protocol.save(path)
                 self.noted.emit(f"Saved protocol {protocol.fingerprint()}.")
 
@@ -130,14 +125,8 @@ class Documents(QObject):
             with dialogs.reporting(self._parent):
                 reference = read_reference(Source(path))
                 self._store.edit(reference=FROM_FILE, reference_file=reference)
-                self.noted.emit(
-                    " ".join(
-                        [
-                            f"The reference has {len(reference.labels):,} labels.",
-                            *(note.text for note in reference.notes),
-                        ]
-                    )
-                )
+                notes = [note.text for note in reference.notes]
+                self.noted.emit(" ".join([f"The reference has {len(reference.labels):,} labels.", *notes]))
 
     def keep_state(self) -> bool:
         """Whether the window may close. Untitled work needs no question, since it comes back."""
@@ -155,13 +144,13 @@ class Documents(QObject):
 
     def restore_state(self) -> None:
         with suppress(InputError):
-            found, name = loading.load(last_state_file()), str(QSettings().value("path", ""))
-            if isinstance(found, Experiment):
-                self._saved = None if QSettings().value("modified", False, bool) else found
+            last, name = loading.load(last_state_file()), str(QSettings().value("path", ""))
+            if isinstance(last, Experiment):
+                self._saved = None if QSettings().value("modified", False, bool) else last
                 with suppress(InputError):  # the file may have been changed or removed since
-                    self.path = Path(name) if name and loading.load(name) == found else None
-                self._store.reset(found)
+                    self.path = Path(name) if name and loading.load(name) == last else None
+                self._store.reset(last)
 
     def remember(self, *paths: Path) -> None:
         recent = dict.fromkeys([*(path.absolute() for path in paths), *self.recent()])
-        QSettings().setValue("recent", [str(each) for each in recent][:MOST_RECENT])
+        QSettings().setValue("recent", [str(path) for path in recent][:MOST_RECENT])

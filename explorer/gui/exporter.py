@@ -88,11 +88,7 @@ class Exporter:
         if not (page.view and page.view.charts):
             self._say("There is no figure yet.")
             return None
-        return (
-            Figure.of_chart(page.view, chart)
-            if chart
-            else Figure.of_page(page.view, page.view.still(page.step))
-        )
+        return Figure.of_chart(page.view, chart) if chart else Figure.of_page(page.view, page.step)
 
 
 def _selection(widget: QWidget | None) -> str:

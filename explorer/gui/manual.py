@@ -1,6 +1,6 @@
 """Shows the manual's Markdown pages."""
 
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QSignalBlocker, QUrl
 from PySide6.QtGui import QTextTable
 from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, QWidget
 
@@ -15,17 +15,15 @@ class Manual(QDialog):
         self.setWindowTitle("Manual")
         self._paths = [resources.FOLDER / "manual" / f"{name}.md" for name in PAGES]
         self.contents, self.browser = QListWidget(), QTextBrowser(openExternalLinks=True)
-        self.contents.addItems(
-            [path.read_text("utf-8").partition("\n")[0].lstrip("# ") for path in self._paths]
-        )
+        for path in self._paths:
+            self.contents.addItem(path.read_text("utf-8").partition("\n")[0].lstrip("# "))
         self.contents.setAccessibleName("Contents")
         self.contents.setFixedWidth(self.contents.sizeHintForColumn(0) + 24)
         self.contents.setSpacing(3)
         self.browser.setAccessibleName("Manual page")
         self.browser.document().setDocumentMargin(18)
-        self.contents.currentRowChanged.connect(
-            lambda row: self.browser.setSource(QUrl.fromLocalFile(self._paths[row]))
-        )
+        urls = [QUrl.fromLocalFile(path) for path in self._paths]
+        self.contents.currentRowChanged.connect(lambda row: self.browser.setSource(urls[row]))
         self.browser.sourceChanged.connect(self._shown)
         layout = QHBoxLayout(self)
         layout.addWidget(self.contents)
@@ -36,9 +34,8 @@ class Manual(QDialog):
     def _shown(self, url: QUrl) -> None:
         names = [path.name for path in self._paths]
         if url.fileName() in names:
-            self.contents.blockSignals(True)
-            self.contents.setCurrentRow(names.index(url.fileName()))
-            self.contents.blockSignals(False)
+            with QSignalBlocker(self.contents):
+                self.contents.setCurrentRow(names.index(url.fileName()))
         for table in self.browser.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
                 form = table.format()

@@ -79,7 +79,7 @@ class Menus(QObject):
         self._add(menu, "U&npin", window.explore.unpin.click, "Ctrl+Shift+I")
 
     def _view(self, menu: QMenu) -> None:
-        window = self._window
+        window, panel = self._window, self._window.panel
         for number, (page, title) in enumerate(PAGES.items(), 1):
             self._add(menu, f"&{number} {title}", partial(window.store.edit, page=page), f"Ctrl+{number}")
         menu.addSeparator()
@@ -94,12 +94,7 @@ class Menus(QObject):
         self._add(menu, "Enlarge the &next plot", lambda: window.enlarge_next(1), "PgDown")
         self._add(menu, "Enlarge the pre&vious plot", lambda: window.enlarge_next(-1), "PgUp")
         self._add(menu, "Back to a&ll plots", window.step_back, "Esc")
-        self._add(
-            menu,
-            "Show or &hide the parameters",
-            lambda: window.panel.setVisible(window.panel.isHidden()),
-            "Ctrl+B",
-        )
+        self._add(menu, "Show or &hide the parameters", lambda: panel.setVisible(panel.isHidden()), "Ctrl+B")
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
         for choice, title in theme.CHOICES.items():
@@ -140,10 +135,8 @@ class Menus(QObject):
         from importlib import metadata  # slow to import
 
         installed = [each.version for each in metadata.distributions(name="replicable-explorer")]
-        text = (
-            "Replicable hypothesis tests for categorical data, after “Replicable Distribution Testing” "
-            "(arXiv:2507.02814)."
-        )
+        paper = "“Replicable Distribution Testing” (arXiv:2507.02814)"
+        text = f"Replicable hypothesis tests for categorical data, after {paper}."
         box = dialogs.message(self._window, f"{' '.join([NAME, *installed[:1]])}\n\n{text}")
         box.setIconPixmap(self._window.windowIcon().pixmap(64))
         box.open()

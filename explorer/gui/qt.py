@@ -30,9 +30,8 @@ def started() -> Any:
     try:
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        raise InputError(
-            f"Qt cannot be loaded ({error}). On Debian or Ubuntu, install: {QT_PACKAGES}."
-        ) from error
+        cure = f"On Debian or Ubuntu, install: {QT_PACKAGES}."
+        raise InputError(f"Qt cannot be loaded ({error}). {cure}") from error
     application = QApplication.instance() or QApplication(["replicable-explorer"])
     application.setOrganizationName("replicable-explorer")
     application.setApplicationName(NAME)
@@ -40,16 +39,12 @@ def started() -> Any:
 
 
 def check_display() -> None:
-    platform = os.environ.get("QT_QPA_PLATFORM") or (
-        "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    )
-    if platform != "xcb":
+    usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
+    if (os.environ.get("QT_QPA_PLATFORM") or usual) != "xcb":
         return
-    missing = [package for library, package in X11_PACKAGES.items() if not _loads(library)]
+    missing = " ".join(package for library, package in X11_PACKAGES.items() if not _loads(library))
     if missing and os.environ.get("DISPLAY"):
-        raise InputError(
-            f"The window needs more libraries. On Debian or Ubuntu, install: {' '.join(missing)}."
-        )
+        raise InputError(f"The window needs more libraries. On Debian or Ubuntu, install: {missing}.")
     if missing or not _reaches_display():
         raise InputError(
             "There is no display for the window (DISPLAY is unset or wrong). Start it from a desktop or "

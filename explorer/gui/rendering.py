@@ -18,12 +18,11 @@ def render(experiment: Experiment, path: Path) -> View:
     if experiment.page not in JOBS:  # a saved experiment holds no data
         experiment = experiment.edited(page="explore")
     view = finished(JOBS[experiment.page](experiment, Cache()))
-    Figure.of_page(view, view.still(FIRST_STEP)).save(path)
+    Figure.of_page(view, FIRST_STEP).save(path)
     return view
 
 
 def write_report(analysis: Analysis, path: Path) -> None:
     view = verdict_view(analysis, Experiment())
-    writing.write_text(
-        path, report(analysis, view, [Figure.of_chart(None, chart).png() for chart in view.charts])
-    )
+    plots = [Figure.of_chart(None, chart).png() for chart in view.charts]
+    writing.write_text(path, report(analysis, view, plots))

@@ -53,9 +53,8 @@ class Store(QObject):
     def _travel(self, source: list[Experiment], sink: list[Experiment]) -> None:
         if source:
             sink.append(self.experiment)
-            self._committed = replace(
-                source.pop(), page=self.experiment.page, section=self.experiment.section
-            )
+            page, section = self.experiment.page, self.experiment.section
+            self._committed = replace(source.pop(), page=page, section=section)
             self.set(self._committed)
 
     def _show(self, experiment: Experiment, gesture: bool = False) -> bool:

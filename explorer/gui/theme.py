@@ -26,9 +26,8 @@ class Theme:
 
     def colour(self, role: str, opacity: float = 1) -> QColor:
         """A method that has no colour of its own borrows one."""
-        return _colour(
-            (self.roles | {"ink": self.text, "": self.muted}).get(role, self.roles["term 0"]), opacity
-        )
+        colours = self.roles | {"ink": self.text, "": self.muted}
+        return _colour(colours.get(role, self.roles["term 0"]), opacity)
 
 
 @cache
@@ -48,14 +47,8 @@ LIGHT = Theme(
 DARK = Theme(
     *("#1b1f26", "#232831", "#e8ebf0", "#a6b0bd", "#3d4552", "#313843", "#4c9fe0", "#24384b", "#ff9a90"),
     _SHARED
-    | {
-        "tuned": "#4c95f0",
-        "classical": "#f47a35",
-        "threshold": "#dd8fc0",
-        "faint": "#76808e",
-        "paper": "#22bd90",
-    }
-    | {"far": "#8fd8f5", "term 0": "#a094f5", "term 1": "#c9a865", "term 2": "#4fc3d6"},
+    | {"tuned": "#4c95f0", "classical": "#f47a35", "threshold": "#dd8fc0", "faint": "#76808e"}
+    | {"paper": "#22bd90", "far": "#8fd8f5", "term 0": "#a094f5", "term 1": "#c9a865", "term 2": "#4fc3d6"},
 )
 
 

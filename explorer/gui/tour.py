@@ -97,9 +97,8 @@ class Tour(QFrame):
         documents.opening.connect(self.end)
 
     def offer(self) -> None:
-        self._present(
-            "New here? A two-minute tour shows why labs disagree, and what mends it.", "Take the tour"
-        )
+        text = "New here? A two-minute tour shows why labs disagree, and what mends it."
+        self._present(text, "Take the tour")
 
     def go(self, index: int) -> None:
         if index >= len(STEPS):
@@ -113,9 +112,8 @@ class Tour(QFrame):
                 self._glide.setStartValue(float(getattr(self._store.experiment, step.glide[0])))
                 self._glide.setEndValue(step.glide[1])
                 self._glide.start()
-            self._present(
-                f"{index + 1} of {len(STEPS)}.  {step.text}", "Next" if index + 1 < len(STEPS) else "Finish"
-            )
+            onward = "Next" if index + 1 < len(STEPS) else "Finish"
+            self._present(f"{index + 1} of {len(STEPS)}.  {step.text}", onward)
             self.next.setFocus()
 
     def end(self) -> None:

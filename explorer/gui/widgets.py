@@ -7,7 +7,6 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QComboBox,
     QFrame,
     QGridLayout,
@@ -61,9 +60,8 @@ class Box(QLineEdit):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():
             assert isinstance(event, QKeyEvent)
-            if event.modifiers() & Qt.KeyboardModifier.ControlModifier and not any(
-                map(event.matches, _OWN_KEYS)
-            ):
+            has_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if has_control and not any(map(event.matches, _OWN_KEYS)):
                 return False
         return super().event(event)
 
@@ -130,7 +128,7 @@ def button(text: str, tip: str, clicked: Callable[[], Any] | None = None) -> QPu
     return made
 
 
-def row(*items: QWidget | None) -> QBoxLayout:
+def row(*items: QWidget | None) -> QHBoxLayout:
     """None stands for a stretch."""
     layout = QHBoxLayout()
     layout.setContentsMargins(0, 0, 0, 0)

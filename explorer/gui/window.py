@@ -7,16 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSettings, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import (
-    QApplication,
-    QMainWindow,
-    QSplitter,
-    QStackedWidget,
-    QTabBar,
-    QVBoxLayout,
-    QWidget,
-)
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
 from explorer.common.words import NAME, when
 from explorer.gui import dialogs, theme
@@ -112,7 +104,7 @@ class Window(QMainWindow):
             page.grid.menu_wanted.connect(self.exporter.pop_up)
         for runner in (self.runner, self.model.runner):
             runner.crashed.connect(lambda details: self.crash_dialog.tell(details))
-        QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
     @property
     def page(self) -> Page:
@@ -185,12 +177,9 @@ class Window(QMainWindow):
         if self.page.runner is not self.runner:
             self.runner.cancel()
         self.page.refresh(gesture)
-        text = (
-            f"{experiment.question}  Watch: {experiment.watch}" if experiment.watch else experiment.question
-        )
-        self.about_example.set_text(
-            experiment.title, when(text and experiment.page != "data", f"{text} {experiment.credit}")
-        )
+        text = experiment.question + when(experiment.watch, f"  Watch: {experiment.watch}")
+        text = when(text and experiment.page != "data", f"{text} {experiment.credit}")
+        self.about_example.set_text(experiment.title, text)
         self._lock()
         self._retitle()
 

@@ -54,37 +54,31 @@ class DataPage(Page):
         self._show()
 
     def _add_buttons(self) -> None:
+        model, documents = self.model, self._documents
+        opening = button("Open data…", "Choose a file, or two to compare.", self.choose)
+        self.second = button("Second file…", "Choose the file to compare with.", partial(self.choose, kept=1))
+        paste = button("Paste", "Read cells copied from a spreadsheet.", self.paste)
         samples, menu = button("Sample data", "Real data that comes with the program."), QMenu(self)
         for sample in resources.EXAMPLE_DATA:
-            menu.addAction(sample.title, partial(self.model.open_example, sample))
+            menu.addAction(sample.title, partial(model.open_example, sample))
         samples.setMenu(menu)
-        self.second = button(
-            "Second file…", "Choose the file to compare with.", lambda: self.choose(second=True)
-        )
-        self.release = button(
-            "Leave protocol", "Choose the parameters yourself again.", lambda: self.model.use_protocol(None)
-        )
-        opening = button("Open data…", "Choose a file, or two to compare.", self.choose)
-        paste = button("Paste", "Read cells copied from a spreadsheet.", self.paste)
-        protocol = button(
-            "Open protocol…", "Test under another lab's protocol.", self._documents.choose_protocol
-        )
+        tip = "Choose the parameters yourself again."
+        self.release = button("Leave protocol", tip, lambda: model.use_protocol(None))
+        protocol = button("Open protocol…", "Test under another lab's protocol.", documents.choose_protocol)
         self.column.insertLayout(0, row(opening, self.second, paste, samples, None, self.release, protocol))
-        self.save_protocol = button(
-            "Save protocol…", "Write what another lab needs; it holds no data.", self._documents.save_protocol
-        )
-        self.save_report = button(
-            "Save report…", "Write one HTML file with the verdict and the plots.", self.write_report
-        )
-        self.explore = button(
-            "Explore this data", "Make this data the truth on the Explore page.", self._explore
-        )
-        self.cancel = button("Cancel", "Stop reading.", self.model.cancel)
+        tip = "Write what another lab needs; it holds no data."
+        self.save_protocol = button("Save protocol…", tip, documents.save_protocol)
+        tip = "Write one HTML file with the verdict and the plots."
+        self.save_report = button("Save report…", tip, self.write_report)
+        tip = "Make this data the truth on the Explore page."
+        self.explore = button("Explore this data", tip, self._explore)
+        self.cancel = button("Cancel", "Stop reading.", model.cancel)
         self.add_buttons(self.save_protocol, self.save_report, self.explore, self.cancel)
 
-    def choose(self, second: bool = False) -> None:
+    def choose(self, kept: int = 0) -> None:
+        """The chosen files follow the first `kept` of those that are open."""
         if paths := dialogs.choose_files(self, "Open data", dialogs.DATA):
-            self.model.open([*self.model.request.sources[:second], *map(Source, paths)])
+            self.model.open([*self.model.request.sources[:kept], *map(Source, paths)])
             self._documents.remember(*paths)
 
     def paste(self) -> None:
@@ -94,10 +88,10 @@ class DataPage(Page):
         self.model.refresh(gesture)
 
     def write_report(self) -> None:
-        found = self.model.outcome.analysis
-        if found and (path := dialogs.choose_target(self, "Save report", "report.html", "HTML (*.html)")):
+        analysis = self.model.outcome.analysis
+        if analysis and (path := dialogs.choose_target(self, "Save report", "report.html", "HTML (*.html)")):
             with dialogs.reporting(self):
-                write_report(found, path)
+                write_report(analysis, path)
                 self.say("Saved the report.")
 
     def _explore(self) -> None:
@@ -123,9 +117,9 @@ class DataPage(Page):
         self.show_offers(outcome.offers)
         self.show_progress("Reading…" if is_reading else when(outcome.view, self._terms()), outcome.progress)
         self.reading.show_outcome(self.model.request, outcome)
-        found, dataset = outcome.analysis, outcome.dataset
-        lines = [*report.what_was_read(found), found.rows_sentence()] if found else []
-        lines += map(with_controls, found.notes if found else dataset.notes if dataset else ())
+        analysis, dataset = outcome.analysis, outcome.dataset
+        lines = [*report.what_was_read(analysis), analysis.rows_sentence()] if analysis else []
+        lines += map(with_controls, analysis.notes if analysis else dataset.notes if dataset else ())
         self.notes.setPlainText("\n".join(f"• {line}" for line in lines))
         if outcome.view and outcome.view.table:
             self.grid.set_charts(outcome.view.still(0))
@@ -135,8 +129,8 @@ class DataPage(Page):
         section = 1 if error else 0 if is_mended else max(self.sections.currentIndex(), 0)
         self.show_sections(SECTIONS if self.model.request.sources else (), section)
         self.save_report.setEnabled(outcome.view is not None)
-        for each in (self.save_protocol, self.explore):
-            each.setEnabled(found is not None)
+        self.save_protocol.setEnabled(analysis is not None)
+        self.explore.setEnabled(analysis is not None)
         self.cancel.setVisible(is_reading)
         self.progress.setVisible(is_reading)
         self.release.setVisible(self.model.request.protocol is not None)
@@ -149,11 +143,9 @@ class DataPage(Page):
             return self.model.outcome.view.headline
         if is_reading:
             return f"Reading {' and '.join(source.name for source in self.model.request.sources)}…"
-        return (
-            "No verdict yet."
-            if self.model.outcome.error
-            else f"{self.model.kind.question} Open your data to find out."
-        )
+        if self.model.outcome.error:
+            return "No verdict yet."
+        return f"{self.model.kind.question} Open your data to find out."
 
     def _terms(self) -> str:
         protocol = self.model.request.protocol

@@ -27,9 +27,8 @@ class LivePage(Page):
     def __init__(self, store: Store, runner: Runner) -> None:
         super().__init__(store, runner)
         self.pause = button("Pause", "Stop simulating and animating, or go on.", self.toggle_pause)
-        self.step_button = button(
-            "Step", "Pause, and show one more pair of labs or one more step.", self.single_step
-        )
+        tip = "Pause, and show one more pair of labs or one more step."
+        self.step_button = button("Step", tip, self.single_step)
         self.is_paused = False
         self._clock = QTimer(self, interval=STEP_MS)
         self._clock.timeout.connect(self._advance)
@@ -108,24 +107,15 @@ class ExplorePage(LivePage):
         super().__init__(store, runner)
         self.reset_button = button("Reset", "Start the runs again, from the first pair of labs.", self.reset)
         self.hold = QCheckBox("Hold seed")
-        describe(
-            self.hold, "Hold seed", "Give every pair of labs this seed's threshold, and not a fresh one."
-        )
+        tip = "Give every pair of labs this seed's threshold, and not a fresh one."
+        describe(self.hold, "Hold seed", tip)
         self.hold.clicked.connect(lambda checked: store.edit(hold_seed=checked))
         self.sweep = Choice("Sweep", "What the two lower plots vary.", lambda value: store.edit(sweep=value))
-        self.pin = button(
-            "Pin", "Keep these curves to compare with.", lambda: store.set(store.experiment.pin())
-        )
+        tip = "Keep these curves to compare with."
+        self.pin = button("Pin", tip, lambda: store.set(store.experiment.pin()))
         self.unpin = button("Unpin", "Remove the pinned curves.", lambda: store.edit(pinned=()))
-        self.add_buttons(
-            self.step_button,
-            self.reset_button,
-            self.hold,
-            QLabel("  Sweep"),
-            self.sweep,
-            self.pin,
-            self.unpin,
-        )
+        self.add_buttons(self.step_button, self.reset_button, self.hold)
+        self.add_buttons(QLabel("  Sweep"), self.sweep, self.pin, self.unpin)
         self.headline.setToolTip("The bracket holds the simulation's 95% interval.")
         self.refused.connect(lambda: self.pin.setEnabled(False))
         self.shown.connect(lambda: self.pin.setEnabled(True))
@@ -147,9 +137,8 @@ class PlanPage(LivePage):
 
     def __init__(self, store: Store, runner: Runner, save_protocol: Callable[[], None]) -> None:
         super().__init__(store, runner)
-        self.axis = Choice(
-            "Curves against", "What the curves vary.", lambda value: store.edit(plan_axis=value, section=0)
-        )
+        tip = "What the curves vary."
+        self.axis = Choice("Curves against", tip, lambda value: store.edit(plan_axis=value, section=0))
         self.axis.setMinimumContentsLength(13)
         self.save = button("Save protocol…", "Write this plan and seed for other labs to use.", save_protocol)
         self.add_buttons(QLabel("  Curves against"), self.axis, self.save)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QTabBar, QVBoxLayout, QWidget
 
 from explorer.gui.panels.table import TableView
@@ -30,7 +30,8 @@ class Page(QWidget):
         self.view: View | None = None
         self.step = FIRST_STEP
         self.headline, self.detail, self.caption = Text("headline"), Text("muted"), Text()
-        self.sections, self.grid, self.table = QTabBar(), ChartGrid(store), TableView("Results")
+        self.sections = QTabBar(drawBase=False, expanding=False)
+        self.grid, self.table = ChartGrid(store), TableView("Results")
         self.status, self.progress = QLabel(), QProgressBar(maximum=1000, textVisible=False)
         self.offers, self.buttons = QHBoxLayout(), QHBoxLayout()
         self._offered: Sequence[tuple[str, dict[str, Any]]] = ()
@@ -40,8 +41,6 @@ class Page(QWidget):
         self._saying.timeout.connect(lambda: self.status.setText(self._status))
         self.setMinimumWidth(LEAST_WIDTH)  # or large type would push the window off a small screen
         self.sections.setAccessibleName("Sections")
-        self.sections.setDrawBase(False)
-        self.sections.setExpanding(False)
         self.sections.hide()
         self.table.hide()
         self.status.setProperty("look", "muted")
@@ -85,15 +84,14 @@ class Page(QWidget):
         self.progress.setValue(int(1000 * fraction))
 
     def show_sections(self, titles: Sequence[str], current: int) -> None:
-        self.sections.blockSignals(True)
-        if [self.sections.tabText(index) for index in range(self.sections.count())] != list(titles):
-            while self.sections.count():
-                self.sections.removeTab(0)
-            for title in titles:
-                self.sections.addTab(title)
-        self.sections.setCurrentIndex(current)
-        self.sections.setVisible(bool(titles))
-        self.sections.blockSignals(False)
+        with QSignalBlocker(self.sections):
+            if [self.sections.tabText(index) for index in range(self.sections.count())] != list(titles):
+                while self.sections.count():
+                    self.sections.removeTab(0)
+                for title in titles:
+                    self.sections.addTab(title)
+            self.sections.setCurrentIndex(current)
+            self.sections.setVisible(bool(titles))
 
     def show_offers(self, offers: Sequence[tuple[str, dict[str, Any]]]) -> None:
         if offers != self._offered:

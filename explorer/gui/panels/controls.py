@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
@@ -17,6 +17,7 @@ from explorer.gui.widgets import Box, Choice, Text, describe, set_look
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import OPTIONAL, RANGES
 
+Options = Callable[[Experiment], dict[str, str]]  # the title of each value on offer
 _MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
 
 
@@ -34,17 +35,12 @@ def linear(high: float) -> list[float]:
 
 
 class Slider(QSlider):
-    def __init__(self) -> None:
-        super().__init__(Qt.Orientation.Horizontal)
-
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click anywhere takes the handle there, and the drag goes on from there."""
         handle = self.style().pixelMetric(QStyle.PixelMetric.PM_SliderLength, None, self)
         place, span = int(event.position().x()) - handle // 2, self.width() - handle
-        on_handle = (
-            abs(QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span) - place) <= handle // 2
-        )
-        if event.button() == Qt.MouseButton.LeftButton and not on_handle:
+        handle_place = QStyle.sliderPositionFromValue(0, self.maximum(), self.value(), span)
+        if event.button() == Qt.MouseButton.LeftButton and abs(handle_place - place) > handle // 2:
             self.setSliderDown(True)
             self.setValue(QStyle.sliderValueFromPosition(0, self.maximum(), place, span))
         super().mousePressEvent(event)
@@ -69,18 +65,10 @@ class Control:
     def forget_typing(self) -> None:
         self.error.setText("")
 
-    def parts(self) -> list[QWidget]:
-        return [self.label, *filter(None, self.widgets)]
-
 
 class ChoiceControl(Control):
     def __init__(
-        self,
-        field: str,
-        words: str,
-        tip: str,
-        options: Callable[[Experiment], dict[str, str]],
-        chosen: Callable[[Any], None],
+        self, field: str, words: str, tip: str, options: Options, chosen: Callable[[Any], None]
     ) -> None:
         self.box, self._options = Choice(words, tip, chosen), options
         super().__init__(field, words, tip, [self.box])
@@ -104,28 +92,23 @@ class NumberControl(Control):
     ) -> None:
         self._store, self._values = store, values
         self._value: Any = None
-        self.box, self.slider, self.check = Box(), Slider(), QCheckBox(open)
+        self.box, self.slider, self.check = Box(), Slider(Qt.Orientation.Horizontal), QCheckBox(open)
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
-        for widget, name in (
-            (self.box, words),
-            (self.slider, f"{words}, slider"),
-            (self.check, f"{words}: {open}"),
-        ):
-            describe(widget, name, tip)
+        describe(self.box, words, tip)
+        describe(self.slider, f"{words}, slider", tip)
+        describe(self.check, f"{words}: {open}", tip)
         self.slider.setMaximum(max(len(values) - 1, 0))
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(store.commit)
         self.box.editingFinished.connect(self._typed)
         self.check.clicked.connect(lambda checked: store.edit(**{field: None if checked else self._value}))
-        super().__init__(
-            field, words, tip, [self.slider if values else self.check if open else other, self.box]
-        )
+        beside = self.slider if values else self.check if open else other
+        super().__init__(field, words, tip, [beside, self.box])
 
     def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
         value = getattr(experiment, self.field)
-        is_open = value is None or self.field == (
-            "rows" if experiment.page == "data" else experiment.solve_for
-        )
+        solved_for = "rows" if experiment.page == "data" else experiment.solve_for
+        is_open = value is None or self.field == solved_for
         self._value = value = solved.get(self.field) if is_open else value
         self.check.setChecked(is_open)
         set_look(self.box, when(is_open, "solved"))
@@ -137,10 +120,9 @@ class NumberControl(Control):
         if self._values and not self.slider.isSliderDown():
             if self.field in limits:
                 self._values = linear(limits[self.field])
-            self.slider.blockSignals(True)
-            self.slider.setMaximum(len(self._values) - 1)
-            self.slider.setValue(bisect_left(self._values, value or 0))
-            self.slider.blockSignals(False)
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(len(self._values) - 1)
+                self.slider.setValue(bisect_left(self._values, value or 0))
 
     def forget_typing(self) -> None:
         super().forget_typing()
@@ -152,20 +134,16 @@ class NumberControl(Control):
         return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
 
     def _slid(self, index: int) -> None:
-        (self._store.drag if self.slider.isSliderDown() else self._store.edit)(
-            **{self.field: self._values[index]}
-        )
+        change = self._store.drag if self.slider.isSliderDown() else self._store.edit
+        change(**{self.field: self._values[index]})
 
     def _typed(self) -> None:
         if not self.box.isModified():
             return
-        text = self.box.text().strip()
+        text, value = self.box.text().strip(), None
         try:
-            value = (
-                None
-                if not text and self.field in OPTIONAL
-                else checks.within(self._parsed(text), self.field, self.words, RANGES[self.field])
-            )
+            if text or self.field not in OPTIONAL:
+                value = checks.within(self._parsed(text), self.field, self.words, RANGES[self.field])
         except InputError as error:
             self.error.setText(str(error))
             return
@@ -177,10 +155,8 @@ class NumberControl(Control):
         whole = isinstance(RANGES[self.field][0], int)
         plain = text.replace(",", "" if whole else ".").replace(" ", "").replace("−", "-")
         try:
-            return (
-                int(plain)
-                if plain.isdecimal()
-                else float(plain.removesuffix("%")) / 100 ** plain.endswith("%")
-            )
+            if plain.endswith("%"):
+                return float(plain[:-1]) / 100
+            return int(plain) if plain.isdecimal() else float(plain)
         except ValueError:
             return text

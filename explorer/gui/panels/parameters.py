@@ -1,22 +1,28 @@
 """The parameter panel that all pages share. The registries say what a property or a method needs."""
 
-from PySide6.QtCore import Signal
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.analysis.protocol import FROM_FILE
-from explorer.gui.panels.control_panel import ControlPanel, When
-from explorer.gui.panels.controls import linear, logarithmic
+from explorer.common import InputError
+from explorer.gui.panels.controls import ChoiceControl, Control, NumberControl, Options, linear, logarithmic
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button
 from explorer.simulation.truths.dependent_tables import MARGINALS
 from explorer.simulation.truths.families import FAMILIES, REFERENCES
-from explorer.testers import ALPHA, METHODS, OPTIONS, PROPERTIES, Option, randomness
+from explorer.testers import ALPHA, METHODS, OPTIONS, PROPERTIES, Option
+from explorer.testers.randomness import new_seed
 from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR
 
 CHOOSE = "choose a file"
+When = Callable[[Experiment], Any]  # whether a row is shown
 
 
 def _on(*pages: str) -> When:
@@ -25,6 +31,14 @@ def _on(*pages: str) -> When:
 
 def _takes(option: Option) -> When:
     return lambda e: option in e.procedure.options and (e.page != "bounds" or option is ALPHA)
+
+
+def _has_reference(e: Experiment) -> bool:
+    return e.kind.has_reference and e.page != "bounds"
+
+
+def _has_threshold(e: Experiment) -> bool:
+    return e.page == "explore" or (e.threshold is not None and e.page != "data")
 
 
 def _has_size(name: str) -> When:
@@ -44,41 +58,56 @@ def _references(e: Experiment) -> dict[str, str]:
 
 
 def _families(e: Experiment) -> dict[str, str]:
-    return {name: family.title for name, family in FAMILIES[e.property].items()} | (
-        {OWN: e.own_name} if e.own else {}
-    )
+    own = {OWN: e.own_name} if e.own else {}
+    return {name: family.title for name, family in FAMILIES[e.property].items()} | own
 
 
-class ParameterPanel(ControlPanel):
+def _methods(e: Experiment) -> dict[str, str]:
+    return {name: method.title for name, method in e.kind.methods.items()}
+
+
+class ParameterPanel(QScrollArea):
+    """A grid of controls that mirrors the experiment, and shows each error under its cause."""
+
     reference_wanted = Signal()
 
     def __init__(self, store: Store) -> None:
-        super().__init__(store)
+        super().__init__()
+        self.controls: dict[str, Control] = {}
+        self._store, self._rows = store, list[tuple[Sequence[QWidget], When]]()
+        self._solved: dict[str, float] = {}
+        self._limits: dict[str, float] = {}
+        self._locked: Experiment | None = None
+        self._grid = QGridLayout(body := QWidget())
+        self._grid.setContentsMargins(10, 2, 10, 8)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self.error = Text("error")  # for whatever belongs to no control in view
+        self.setWidget(body)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Parameters")
         self.question, self.truth = Text("muted"), ChartGrid(store, compact=True)
         self._add_test()
         self._add_truth()
         self._add_chance()
-        self._finish()
+        self._grid.setRowStretch(self._grid.rowCount(), 1)
+        self._fit_to_type()
+        self._store.changed.connect(self._edited)
+        self._edited()
 
     def _add_test(self) -> None:
         self._wide(Text("heading", "The test"))
-        self._choice(
-            "property", "Property", "What is tested.", lambda e: {name: name.title() for name in PROPERTIES}
-        )
+        properties = {name: name.title() for name in PROPERTIES}
+        self._choice("property", "Property", "What is tested.", lambda e: properties)
         self._wide(self.question)
         self._wide(self.error)
         tip = " ".join({f"{method.title} {method.summary}.": None for method in METHODS})
-        self._choice(
-            "method", "Method", tip, lambda e: {name: each.title for name, each in e.kind.methods.items()}
-        )
+        self._choice("method", "Method", tip, _methods)
         tip = "The distribution that the data should fit. A file lists labels and their probabilities."
-        self._choice(
-            "reference",
-            "Reference",
-            tip,
-            _references,
-            lambda e: e.kind.has_reference and e.page != "bounds",
-        )
+        self._choice("reference", "Reference", tip, _references, _has_reference)
         tip = "How many different labels there can be."
         self._number("n", "Categories n", tip, _has_size("n"), values=logarithmic(2, 10**6))
         for field, words in (("n1", "Categories n₁"), ("n2", "Categories n₂")):
@@ -101,13 +130,7 @@ class ParameterPanel(ControlPanel):
         )
         self._choice("solve_for", "Solve for", tip, lambda e: SOLVE_FOR, _on("explore", "plan"))
         tip = "Fix the threshold, here or by dragging its line, and watch replicability break."
-        self._number(
-            "threshold",
-            "Threshold",
-            tip,
-            lambda e: e.page == "explore" or (e.threshold is not None and e.page != "data"),
-            open="as planned",
-        )
+        self._number("threshold", "Threshold", tip, _has_threshold, open="as planned")
         for name, option in OPTIONS.items():
             form = {"values": logarithmic(*option.slider)} if option.slider else {"open": "as planned"}
             self._number(name, option.title, option.tip, _takes(option), **form)
@@ -115,9 +138,8 @@ class ParameterPanel(ControlPanel):
     def _add_truth(self) -> None:
         explores = _on("explore")
         self._wide(Text("heading", "The truth that the labs sample"), explores)
-        self._choice(
-            "family", "Family", "The shape in which the truth departs from the null.", _families, explores
-        )
+        tip = "The shape in which the truth departs from the null."
+        self._choice("family", "Family", tip, _families, explores)
         tip = "The two variables' own distributions."
         self._choice(
             "marginals", "Marginals", tip, lambda e: MARGINALS, lambda e: explores(e) and e.has_marginals
@@ -133,28 +155,87 @@ class ParameterPanel(ControlPanel):
 
     def _add_chance(self) -> None:
         self._wide(Text("heading", "Chance"))
-        self.new_seed = button(
-            "New seed", "Draw another seed.", lambda: self._store.edit(seed=randomness.new_seed())
-        )
-        self._number(
-            "seed", "Seed", f"Sets the threshold that labs share. {SEED_WARNING}", other=self.new_seed
-        )
+        self.new_seed = button("New seed", "Draw another seed.", lambda: self._store.edit(seed=new_seed()))
+        tip = f"Sets the threshold that labs share. {SEED_WARNING}"
+        self._number("seed", "Seed", tip, other=self.new_seed)
         tip = "How many data sets are simulated for each point of a curve."
         self._number("runs", "Runs", tip, lambda e: e.page != "data", values=logarithmic(10, MOST_RUNS))
         self._wide(Text("muted", SEED_WARNING), _on("data"))
 
+    def _choice(self, field: str, words: str, tip: str, options: Options, when: When = bool) -> None:
+        self._add(ChoiceControl(field, words, tip, options, lambda value: self._chosen(field, value)), when)
+
+    def _number(self, field: str, words: str, tip: str, when: When = bool, **form: Any) -> None:
+        self._add(NumberControl(self._store, field, words, tip, **form), when)
+
+    def _add(self, control: Control, when: When) -> None:
+        self.controls[control.field], line = control, self._grid.rowCount()
+        self._grid.addWidget(control.label, line, 0)
+        for column, widget in enumerate(control.widgets, 1):
+            if widget:
+                self._grid.addWidget(widget, line, column, 1, 3 - len(control.widgets))
+        self._rows.append(([control.label, *filter(None, control.widgets)], when))
+        self._wide(control.error)
+
+    def _wide(self, widget: QWidget, when: When | None = None) -> None:
+        self._grid.addWidget(widget, self._grid.rowCount(), 0, 1, 3)
+        if when:
+            self._rows.append(([widget], when))
+
     def show_view(self, view: View) -> None:
-        super().show_view(view)
+        self._solved, self._limits = view.solved, view.limits
+        self._mirror()
         if view.beside:
             self.truth.set_charts(view.beside)
 
-    def fit_to_type(self) -> None:
-        super().fit_to_type()
-        self.truth.setFixedHeight(9 * self.fontMetrics().height())
+    def show_error(self, error: InputError) -> None:
+        fields = [*error.note.settings, {"n": "n1", "rows": "solve_for"}.get(error.field or "", "")]
+        controls = [self.controls[field] for field in fields if field in self.controls]
+        label = next((control.error for control in controls if not control.label.isHidden()), self.error)
+        label.setText(str(error))
+        self.ensureWidgetVisible(label)
+
+    def lock(self, shown: Experiment | None) -> None:
+        """Shows these settings, which cannot be edited, in place of the experiment's."""
+        if shown != self._locked:
+            self._locked = shown
+            self.setEnabled(shown is None)
+            self._edited()
+
+    def cancel_typing(self) -> None:
+        for control in self.controls.values():
+            if isinstance(control, NumberControl) and control.box.isModified():
+                control.forget_typing()
+        self._mirror()
+
+    def _fit_to_type(self) -> None:
+        line = self.fontMetrics().height()
+        self.setMinimumWidth(22 * line)
+        self.truth.setFixedHeight(9 * line)
+        for control in self.controls.values():
+            if isinstance(control, NumberControl):
+                control.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000,000") + line)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and vars(self).get("controls"):
+            self._fit_to_type()
+        super().changeEvent(event)
 
     def _edited(self) -> None:
-        super()._edited()
-        self.question.setText((self._locked or self._store.experiment).kind.question)
+        experiment = self._locked or self._store.experiment
+        for widgets, when in self._rows:
+            for widget in widgets:
+                widget.setVisible(bool(when(experiment)))
+        self.error.setText("")
+        self.question.setText(experiment.kind.question)
+        for control in self.controls.values():
+            control.forget_typing()
+        self._mirror()
+
+    def _mirror(self) -> None:
+        for control in self.controls.values():
+            if not control.label.isHidden():
+                control.show(self._locked or self._store.experiment, self._solved, self._limits)
 
     def _chosen(self, field: str, value: str) -> None:
         experiment = self._store.experiment
@@ -164,4 +245,4 @@ class ParameterPanel(ControlPanel):
         elif field == "solve_for" and experiment.solve_for in self._solved:  # nothing should jump
             self._store.edit(solve_for=value, **{experiment.solve_for: self._solved[experiment.solve_for]})
         else:
-            super()._chosen(field, value)
+            self._store.edit(**{field: value})

@@ -102,10 +102,9 @@ class ReadingPanel(QWidget):
 
     def point_at(self, settings: tuple[str, ...], take_focus: bool) -> None:
         """Marks the fields that a refusal asks for."""
-        has_first = len(self._request.options.columns) == 1
-        fields = [
-            "second" if name == "columns" and has_first else name for name in settings if name in FIELDS
-        ]
+        fields = [name for name in settings if name in FIELDS]
+        if len(self._request.options.columns) == 1:
+            fields = ["second" if name == "columns" else name for name in fields]
         for name, label in self._labels.items():
             set_look(label, when(name in fields, "asked"))
         if take_focus and fields:
@@ -123,9 +122,8 @@ class ReadingPanel(QWidget):
         if box.isModified():
             box.setModified(False)
             if field == "n":  # whatever is no number is passed on, for the planner to refuse in its own words
-                sizes = [
-                    re.sub(r"[,\s]", "", size) for size in re.split(r"[x×*;]", box.text()) if size.strip()
-                ]
+                typed = filter(str.strip, re.split(r"[x×*;]", box.text()))
+                sizes = [re.sub(r"[,\s]", "", size) for size in typed]
                 n: Any = tuple(int(size) if size.isdecimal() else size for size in sizes)
                 self.corrected.emit(replace(self._request, n=n))
             else:
@@ -134,8 +132,6 @@ class ReadingPanel(QWidget):
     def _correct(self, field: str, value: Any) -> None:
         self.is_browsing = getattr(self.inputs[field], "is_stepping", False)
         if field in ("columns", "second"):
-            field, value = (
-                "columns",
-                tuple(filter(None, (self.inputs[each].currentData() for each in ("columns", "second")))),
-            )
+            both = self.inputs["columns"].currentData(), self.inputs["second"].currentData()
+            field, value = "columns", tuple(filter(None, both))
         self.corrected.emit(replace(self._request, options=replace(self._request.options, **{field: value})))

@@ -54,9 +54,8 @@ class ChartGrid(QWidget):
         for view in self.views:
             self._grid.removeWidget(view)
             view.setVisible(view in shown)
-        places = (
-            [(0, i, 2, 1) for i in range(len(shown))] if self.is_one_row and shown[2:] else cells(len(shown))
-        )
+        in_a_row = self.is_one_row and len(shown) > 2
+        places = [(0, i, 2, 1) for i in range(len(shown))] if in_a_row else cells(len(shown))
         self._grid.setColumnStretch(2, int(any(column == 2 for _, column, _, _ in places)))
         for view, cell in zip(shown, places, strict=True):
             self._grid.addWidget(view, *cell)

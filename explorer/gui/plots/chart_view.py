@@ -73,10 +73,8 @@ class ChartView(pg.GraphicsView):
         if event.button() == Qt.MouseButton.LeftButton and self.chart:
             self._held = self._rule_at(event.position())
             if not self._held and self._can_draw(event.position()):
-                bars = next(
-                    mark for mark in self.chart.marks if isinstance(mark, Bars) and mark.style == "separate"
-                )
-                self._drawing = bars.heights.copy(), -1
+                bars = [mark for mark in self.chart.marks if isinstance(mark, Bars)]
+                self._drawing = next(mark.heights.copy() for mark in bars if mark.style == "separate"), -1
                 self._draw(event.position())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -88,10 +86,8 @@ class ChartView(pg.GraphicsView):
         elif self.chart:
             shape = Qt.CursorShape.SizeVerCursor if self._can_draw(point) else Qt.CursorShape.ArrowCursor
             self.viewport().setCursor(Qt.CursorShape.SizeHorCursor if self._rule_at(point) else shape)
-        is_reading = self.item.frame.contains(point) and not (
-            self._held or self._drawing or self._can_draw(point)
-        )
-        self._point(point if is_reading else None)
+        is_editing = self._held or self._drawing or self._can_draw(point)
+        self._point(point if self.item.frame.contains(point) and not is_editing else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self.chart and (self._held or self._drawing):
@@ -122,9 +118,8 @@ class ChartView(pg.GraphicsView):
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.enlarged.emit()
         elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            x = (self.overlay.pointer or frame.center()).x() + frame.width() / KEY_STEPS * (-1) ** (
-                key == Qt.Key.Key_Left
-            )
+            direction = -1 if key == Qt.Key.Key_Left else 1
+            x = (self.overlay.pointer or frame.center()).x() + direction * frame.width() / KEY_STEPS
             self._point(QPointF(min(max(x, frame.left()), frame.right()), frame.center().y()))
         else:
             event.ignore()
@@ -136,9 +131,8 @@ class ChartView(pg.GraphicsView):
 
     def _rule_at(self, point: QPointF) -> Rule | None:
         inside = self.item.frame.adjusted(-REACH, 0, REACH, 0).contains(point)
-        return next(
-            (rule for rule, x in self.overlay.grips() if inside and abs(x - point.x()) <= REACH), None
-        )
+        near = (rule for rule, x in self.overlay.grips() if abs(x - point.x()) <= REACH)
+        return next(near, None) if inside else None
 
     def _can_draw(self, point: QPointF) -> bool:
         return bool(self.chart and self.chart.drawn_beside is not None and self.item.frame.contains(point))

@@ -43,8 +43,9 @@ class Figure:
         self._charts: list[tuple[Chart, QRectF]] = []
 
     @classmethod
-    def of_page(cls, view: View, charts: Sequence[Chart]) -> "Figure":
-        figure, experiment = cls(PAGE_WIDTH), view.experiment
+    def of_page(cls, view: View, step: int) -> "Figure":
+        """With its animations at `step`."""
+        figure, experiment, charts = cls(PAGE_WIDTH), view.experiment, view.still(step)
         is_own = experiment.page != "data"  # an example's title and credit are not the data's
         figure.add_text(when(is_own, experiment.title), 10, LIGHT.accent, bold=True)
         figure.add_text(view.headline, 13, bold=True)
@@ -71,23 +72,17 @@ class Figure:
 
     def add_text(self, text: str, points: float, colour: str = LIGHT.text, bold: bool = False) -> None:
         if text:
-            self._bottom += (
-                self._write(text, MARGIN, self._width - 2 * MARGIN, _font(points, bold), colour) + 5
-            )
+            height = self._write(text, MARGIN, self._width - 2 * MARGIN, _font(points, bold), colour)
+            self._bottom += height + 5
 
     def add_table(self, table: Table) -> None:
         rows = [table.columns, *(tuple(map(cell_text, row)) for row in table.rows[:TABLE_ROWS])]
-        metrics = QFontMetricsF(_font(9, bold=True))
-        widths = [
-            min(max(map(metrics.horizontalAdvance, column)), 420) + 24 for column in zip(*rows, strict=True)
-        ]
+        width_of = QFontMetricsF(_font(9, bold=True)).horizontalAdvance
+        widths = [min(max(map(width_of, column)), 420) + 24 for column in zip(*rows, strict=True)]
+        lefts = [MARGIN + sum(widths[:i]) for i in range(len(widths))]
         for index, row in enumerate(rows):
-            lefts = [MARGIN + sum(widths[:i]) for i in range(len(widths))]
-            cell_heights = (
-                self._write(*cell, _font(9, not index), LIGHT.text)
-                for cell in zip(row, lefts, widths, strict=True)
-            )
-            self._bottom += max(cell_heights) + 2
+            placed, font = zip(row, lefts, widths, strict=True), _font(9, bold=index == 0)
+            self._bottom += max(self._write(*cell, font, LIGHT.text) for cell in placed) + 2
         self._bottom += 8
 
     def add_charts(self, charts: Sequence[Chart], height: float) -> None:
@@ -122,10 +117,8 @@ class Figure:
         elif suffix == ".pdf":
             document = QPdfWriter(buffer)
             document.setResolution(96)
-            size = QSizeF(area.size()) * 72 / 96
-            document.setPageSize(
-                QPageSize(size, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)
-            )
+            size, exactly = QSizeF(area.size()) * 72 / 96, QPageSize.SizeMatchPolicy.ExactMatch
+            document.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
             document.setPageMargins(QMarginsF())
             self._paint(QPainter(document))
         content = self.png() if suffix == ".png" else bytes(buffer.data().data())

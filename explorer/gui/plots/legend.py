@@ -10,36 +10,30 @@ from explorer.gui.plots.marks import Brush
 from explorer.gui.theme import Theme
 from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Rule
 
+Entry = tuple[QPointF, Mark]  # where it starts, and its swatch, whose label is its text
 SWATCH, GAP = 17, 11
 _UNIT, _ENDS, _MIDDLE = Axis("", 0, 1), np.array([0.0, 1.0]), np.array([0.5])
 
 
-def layout(
-    chart: Chart, metrics: QFontMetricsF, width: float, unit: float
-) -> list[tuple[QPointF, str, Mark]]:
-    """Where each entry starts, its text and its swatch."""
+def layout(chart: Chart, metrics: QFontMetricsF, width: float, unit: float) -> list[Entry]:
     entries, x, y = [], 0.0, 0.0
     for swatch in (swatch for mark in chart.marks if mark.label for swatch in _swatches(mark)):
         needed = (SWATCH + 4) * unit + metrics.horizontalAdvance(swatch.label)
         if x and x + needed > width:
             x, y = 0.0, y + metrics.height()
-        entries.append((QPointF(x, y), swatch.label, swatch))
+        entries.append((QPointF(x, y), swatch))
         x += needed + GAP * unit
     return entries
 
 
-def paint(
-    painter: QPainter, theme: Theme, entries: list[tuple[QPointF, str, Mark]], origin: QPointF, unit: float
-) -> None:
+def paint(painter: QPainter, theme: Theme, entries: list[Entry], origin: QPointF, unit: float) -> None:
     metrics = QFontMetricsF(painter.font())
-    for place, text, swatch in entries:
-        corner = origin + place
-        frame = QRectF(
-            corner.x(), corner.y() + 0.15 * metrics.height(), SWATCH * unit, 0.7 * metrics.height()
-        )
+    for place, swatch in entries:
+        corner, line = origin + place, metrics.height()
+        frame = QRectF(corner.x(), corner.y() + 0.15 * line, SWATCH * unit, 0.7 * line)
         Brush(painter, theme, frame, _UNIT, _UNIT, unit).paint(swatch)
         painter.setPen(theme.colour("ink"))
-        painter.drawText(corner + QPointF((SWATCH + 4) * unit, metrics.ascent()), text)
+        painter.drawText(corner + QPointF((SWATCH + 4) * unit, metrics.ascent()), swatch.label)
 
 
 def _swatches(mark: Mark) -> list[Mark]:
@@ -55,11 +49,6 @@ def _swatches(mark: Mark) -> list[Mark]:
     if isinstance(mark, Heat):
         if mark.kinds:
             return [Bars(label, role, _ENDS, _ENDS[1:]) for label, role in mark.kinds]
-        return [
-            Heat(
-                f"{mark.label}, {mark.ends[0]:.2g} to {mark.ends[1]:.2g}",
-                mark.role,
-                np.linspace(0.1, 1, 8)[None],
-            )
-        ]
+        label = f"{mark.label}, {mark.ends[0]:.2g} to {mark.ends[1]:.2g}"
+        return [Heat(label, mark.role, np.linspace(0.1, 1, 8)[None])]
     return []

@@ -73,20 +73,14 @@ class Brush:
     def _bars(self, bars: Bars) -> None:
         edges, tops, floor = self.x(bars.edges), self.y(bars.heights), self.frame.bottom()
         if bars.style == "area" and len(tops):
-            outline = pg.arrayToQPath(
-                np.repeat(edges, 2), np.concatenate([[floor], np.repeat(tops, 2), [floor]])
-            )
+            outline = pg.arrayToQPath(np.repeat(edges, 2), np.hstack([floor, np.repeat(tops, 2), floor]))
             outline.closeSubpath()
-            self.painter.fillPath(
-                outline, self.theme.colour(bars.role, 0.2 if bars.role == "threshold" else 0.5)
-            )
+            opacity = 0.2 if bars.role == "threshold" else 0.5
+            self.painter.fillPath(outline, self.theme.colour(bars.role, opacity))
             self.painter.strokePath(outline, self._pen(bars.role, 1))
             return
-        fill, pen = (
-            self.theme.colour(bars.role, 0.85),
-            self._pen("ink" if bars.role == "null" else bars.role, 2),
-        )
-        self.painter.setPen(pen)
+        fill = self.theme.colour(bars.role, 0.85)
+        self.painter.setPen(self._pen("ink" if bars.role == "null" else bars.role, 2))
         for (left, right), top in zip(pairwise(edges.tolist()), tops.tolist(), strict=True):
             gap = 0.12 * (right - left)
             if bars.style == "separate":
@@ -120,9 +114,8 @@ class Brush:
         if span.text:
             metrics = self.painter.fontMetrics()
             width, self._ceiling = metrics.horizontalAdvance(span.text), self.frame.top() + metrics.height()
-            start = min(
-                max(band.center().x() - width / 2, self.frame.left() + 6), self.frame.right() - width - 3
-            )
+            centred = band.center().x() - width / 2
+            start = min(max(centred, self.frame.left() + 6), self.frame.right() - width - 3)
             self.painter.setPen(self.theme.colour(""))
             self.painter.drawText(QPointF(start, self.frame.top() + metrics.ascent() + 1), span.text)
 
@@ -142,14 +135,11 @@ class Brush:
             full = np.array([self.theme.colour(role).getRgb() for _, role in heat.kinds])[heat.values]
             strength: Any = KIND_OPACITY
         else:
-            full, strength = (
-                np.array(self.theme.colour(heat.role).getRgb()),
-                (heat.values[..., None] - heat.ends[0]) / np.ptp(heat.ends),
-            )
+            full = np.array(self.theme.colour(heat.role).getRgb())
+            strength = (heat.values[..., None] - heat.ends[0]) / np.ptp(heat.ends)
         pixels = (surface + (full - surface) * strength)[::-1].astype(np.uint8)
         # Enlarged here, since viewers of SVG and PDF would blur a small image.
-        pixels = np.ascontiguousarray(
-            pixels.repeat(1 + 400 // len(pixels), 0).repeat(1 + 400 // pixels.shape[1], 1)
-        )
+        down, across = (1 + 400 // size for size in heat.values.shape)
+        pixels = np.ascontiguousarray(pixels.repeat(down, 0).repeat(across, 1))
         image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
         self.painter.drawImage(self.frame, image.copy())

@@ -58,9 +58,8 @@ class Overlay(pg.GraphicsObject):
         for index, (role, text) in enumerate(lines):
             corner = box.topLeft() + QPointF(0.4 * line, (index + 0.3) * line)
             if role:
-                painter.fillRect(
-                    QRectF(corner.x(), corner.y() + 0.2 * line, 0.6 * line, 0.6 * line), theme.colour(role)
-                )
+                swatch = QRectF(corner.x(), corner.y() + 0.2 * line, 0.6 * line, 0.6 * line)
+                painter.fillRect(swatch, theme.colour(role))
             painter.setPen(theme.colour("ink" if role else ""))
             shown = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, width - 1.6 * line)
             painter.drawText(corner + QPointF(line * bool(role), metrics.ascent()), shown)

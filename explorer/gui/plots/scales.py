@@ -24,9 +24,8 @@ def round_step(span: float, most: int) -> float:
 
 
 def _linear(axis: Axis, most: int) -> Any:
-    step = (
-        0.25 if axis.percent and axis.high > 0.9 and most >= 3 else round_step(axis.high - axis.low, most + 1)
-    )
+    in_quarters = axis.percent and axis.high > 0.9 and most >= 3
+    step = 0.25 if in_quarters else round_step(axis.high - axis.low, most + 1)
     return step * np.arange(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
 
 
