@@ -17,7 +17,21 @@ FROM_FILE = "file"  # in an experiment, the reference that came with labels of i
 
 @dataclass(frozen=True)
 class Protocol:
-    """A tester with its seed. For identity, the counts follow `reference.labels`: by default 1 to n."""
+    """All that two labs must share: a tester and its seed.
+
+    Parameters
+    ----------
+    tester : Tester
+    seed : int
+    reference : optional
+        For identity, the `labels` and their `probabilities`. By default the labels are 1 to n.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("identity", reference=[0.5, 0.3, 0.2], epsilon=0.1, rho=0.1)
+    >>> explorer.Protocol(tester, seed=7).reference.labels
+    ('1', '2', '3')
+    """
 
     tester: Tester
     seed: int
@@ -33,6 +47,28 @@ class Protocol:
             object.__setattr__(self, "reference", Reference(labels, tuple(probabilities)))
 
     def test(self, *counts: Any) -> Verdict:
+        """Gives the verdict under the protocol's seed.
+
+        Parameters
+        ----------
+        *counts : array_like of int
+            As for `Tester.test`. For identity they follow `reference.labels`.
+
+        Returns
+        -------
+        Verdict
+
+        Raises
+        ------
+        InputError
+            As `Tester.test` does, or if a version 1 file has lost the order of its reference.
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> explorer.Protocol(tester, 7).test([2000, 800, 800, 800, 800, 800]).reject
+        True
+        """
         if self.order_is_lost:
             raise InputError(
                 "This protocol's file had its keys sorted, which lost the order of the reference's labels. "
@@ -53,6 +89,24 @@ class Protocol:
         )
 
     def save(self, path: Path | str) -> None:
+        """Writes the JSON file that `load` opens. A failure leaves any old file whole.
+
+        Parameters
+        ----------
+        path : str or Path
+
+        Raises
+        ------
+        InputError
+            If the file cannot be written.
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> explorer.Protocol(tester, 7).save("protocol.json")
+        >>> explorer.load("protocol.json").tester == tester
+        True
+        """
         writing.write_text(Path(path), self.text())
 
     def text(self) -> str:
@@ -61,7 +115,19 @@ class Protocol:
         return FORMAT.text(self._saved)
 
     def fingerprint(self) -> str:
-        """Equal for equal protocols, so that labs can compare theirs at a glance."""
+        """A hash of the protocol, so that labs can compare theirs at a glance.
+
+        Returns
+        -------
+        str
+            Twelve hexadecimal digits. They do not depend on the order of a reference's labels.
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> explorer.Protocol(tester, 7).fingerprint() == explorer.Protocol(tester, 8).fingerprint()
+        False
+        """
         return str(self._saved.fingerprint)
 
     @cached_property

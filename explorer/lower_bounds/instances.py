@@ -38,7 +38,21 @@ DEFINITIONS = {
 
 @dataclass(frozen=True)
 class HardInstance:
-    """Made by `hard_instance`. It lies at total variation distance ξ/2 from the null."""
+    """A random truth behind a lower bound, at distance ξ/2 from the null. Made by `hard_instance`.
+
+    Attributes
+    ----------
+    property, n, m, epsilon, xi
+        As given to `hard_instance`.
+    spectral_gap : float
+        Of one category's sample random walk (the paper's Definitions 3.7 and F.7).
+
+    Examples
+    --------
+    >>> hard = explorer.hard_instance("uniformity", n=1000, m=10_000, epsilon=0.2, xi=0.2)
+    >>> round(hard.spectral_gap, 1)
+    0.7
+    """
 
     property: str
     n: int
@@ -61,7 +75,24 @@ class HardInstance:
         return self.walk.spectral_gap
 
     def information(self, xi: float) -> float:
-        """Lemmas E.1 and F.4's bound, in nats, on what the sample says about which of the two ξ is true."""
+        """A bound on what the sample says about whether this ξ or another is true (Lemmas E.1 and F.4).
+
+        Parameters
+        ----------
+        xi : float
+            The other bias.
+
+        Returns
+        -------
+        float
+            In nats: n times the mutual information between one category's counts and a fair choice of ξ.
+
+        Examples
+        --------
+        >>> hard = explorer.hard_instance("uniformity", n=1000, m=10_000, epsilon=0.2, xi=0.2)
+        >>> hard.information(0.199) < 0.01 < hard.information(0.18)
+        True
+        """
         other = replace(self, xi=_checked_xi(self.property, self.epsilon, xi))
         return self.n * mixtures.information(self.mixture, other.mixture)
 
@@ -75,7 +106,29 @@ class HardInstance:
 
 
 def hard_instance(property: str, *, n: int, m: int, epsilon: float, xi: float) -> HardInstance:
-    """The hard instance of "uniformity" (Definition 3.2) or "closeness" (Definition F.1) for m rows."""
+    """The paper's hard instance of uniformity (Definition 3.2) or closeness (Definition F.1).
+
+    Parameters
+    ----------
+    property : {"uniformity", "closeness"}
+    n : int
+        The number of categories.
+    m : int
+        The rows of each data set. Closeness needs m < n.
+    epsilon : float
+        The tolerance ε.
+    xi : float
+        The bias ξ: up to 1 for uniformity, and 2ε for closeness.
+
+    Returns
+    -------
+    HardInstance
+
+    Examples
+    --------
+    >>> explorer.hard_instance("closeness", n=1000, m=100, epsilon=0.2, xi=0.1)
+    HardInstance(property='closeness', n=1000, m=100, epsilon=0.2, xi=0.1)
+    """
     definition = DEFINITIONS[checks.choice(property, "property", DEFINITIONS)]
     n = checks.whole(n, "n", "The number of categories n", 2, MAX_ROWS)
     m = checks.whole(m, "m", "The number of rows m", 1, MAX_ROWS)

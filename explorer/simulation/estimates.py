@@ -12,7 +12,17 @@ Z_95 = 1.959964
 
 @dataclass(frozen=True)
 class Estimate:
-    """A probability with its 95% interval."""
+    """A probability with its 95% interval.
+
+    Attributes
+    ----------
+    value, low, high : float
+
+    Examples
+    --------
+    >>> explorer.Estimate(0.25, 0.125, 0.5).complement()
+    Estimate(value=0.75, low=0.5, high=0.875)
+    """
 
     value: float
     low: float
@@ -24,7 +34,19 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Rates:
-    """How often two labs disagree, and how often one lab rejects."""
+    """How often two labs disagree, and how often one lab rejects.
+
+    Attributes
+    ----------
+    disagreement, rejection : Estimate
+
+    Examples
+    --------
+    >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+    >>> rates = explorer.simulate(tester, *explorer.family("half", tester, 0.3)).at_seed(7)
+    >>> rates.disagreement.value, rates.rejection.value
+    (0.0, 1.0)
+    """
 
     disagreement: Estimate
     rejection: Estimate

@@ -19,7 +19,22 @@ MOST_SIMULATED_RUNS = 10**8
 
 @dataclass(frozen=True, eq=False)
 class Runs:
-    """The statistics of repeated runs on fresh data, and what they imply."""
+    """The statistics of repeated runs on fresh data, and what they imply. Made by `simulate`.
+
+    Attributes
+    ----------
+    statistics : ndarray
+        One for each run: the last stage's.
+    disagreement, rejection : Estimate
+        Over all seeds: the chance that two labs with one seed disagree, and that one lab rejects.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+    >>> runs = explorer.simulate(tester, np.full(6, 1 / 6), runs=500)
+    >>> runs.statistics.shape, runs.rejection.high < tester.rho
+    ((500,), True)
+    """
 
     tester: Tester
     scores: Scores = field(repr=False)
@@ -43,7 +58,23 @@ class Runs:
         return rates(self._levels)
 
     def at_seed(self, seed: int) -> Rates:
-        """The same two estimates with this seed's thresholds."""
+        """Disagreement and rejection under one seed's thresholds, to which the promise does not apply.
+
+        Parameters
+        ----------
+        seed : int
+
+        Returns
+        -------
+        Rates
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> runs = explorer.simulate(tester, *explorer.family("half", tester, 0.05))
+        >>> max(runs.at_seed(seed).disagreement.value for seed in range(100)) > 0.4
+        True
+        """
         quantiles = [
             randomness.threshold_quantile(checks.seed(seed), i) for i in range(len(self.tester.laws))
         ]
@@ -88,9 +119,30 @@ class Stream:
 def simulate(
     tester: Tester, *truth: Any, runs: int = 2000, seed: int = 0, workers: int | None = None
 ) -> Runs:
-    """Runs the tester on `runs` fresh data sets from `truth`: as many probability arrays as `test` takes.
+    """Runs a tester on fresh data sets of its planned size, drawn from a known truth.
 
-    `seed` drives the sampling only. More runs extend fewer, and `workers` (threads) changes no number.
+    Parameters
+    ----------
+    tester : Tester
+    *truth : array_like
+        Probabilities, in the number and shape of the counts that `Tester.test` takes.
+    runs : int
+        More runs extend fewer.
+    seed : int
+        Drives the sampling only, and not the thresholds.
+    workers : int, optional
+        Threads. They change no number.
+
+    Returns
+    -------
+    Runs
+
+    Examples
+    --------
+    >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+    >>> runs = explorer.simulate(tester, *explorer.family("half", tester, 0.05), seed=1)
+    >>> runs.disagreement.value < tester.rho
+    True
     """
     check_tester(tester)
     runs = checks.whole(runs, "runs", "The number of runs", 2, MOST_SIMULATED_RUNS)

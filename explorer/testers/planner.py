@@ -33,13 +33,50 @@ def plan(
     pool: int | None = None,
     repetitions: int | None = None,
 ) -> Tester:
-    """Plans a tester of "closeness", "uniformity", "identity" or "independence" for the worst case.
+    """Plans a replicable tester for the worst case over all distributions.
 
-    `n` is the number of categories (a pair for independence); identity takes `reference` probabilities
-    instead. Of `rows` (per data set), the tolerance `epsilon` and the replicability `rho`, the one left
-    out is solved for; given all three, `promised_rho` says what the rows afford. `method` is "tuned",
-    "paper" or "classical" (χ² at level `alpha`, on the rows of "tuned"). `threshold` fixes the last
-    stage's threshold, which voids the promise. `pool` and `repetitions` belong to Algorithm 2.
+    Parameters
+    ----------
+    property : {"closeness", "uniformity", "identity", "independence"}
+    n : int or pair of int
+        The number of categories: a pair for independence. Identity takes `reference` instead.
+    reference : array_like
+        For identity, each category's probability under the null.
+    epsilon : float
+        The tolerance ε: the least total variation distance that must be detected. From 0.01.
+    rho : float
+        The replicability ρ: the greatest chance that two labs disagree, or that one errs. From 0.01 to 0.5.
+    rows : int
+        In each data set. Of `epsilon`, `rho` and `rows`, one may be left out, and is solved for. Given all
+        three, the tester's `promised_rho` says what the rows afford.
+    method : {"tuned", "paper", "classical"}
+        "classical" is χ² on the rows of "tuned", and promises nothing.
+    threshold : float, optional
+        Fixes the last stage's threshold, which voids the promise.
+    alpha : float
+        The level of "classical".
+    pool, repetitions : int, optional
+        Algorithm 2's pool factor, and how many runs of Algorithm 1 it averages.
+
+    Returns
+    -------
+    Tester
+
+    Raises
+    ------
+    InputError
+        If an argument is out of range, or the rows afford no value of the one left out.
+
+    References
+    ----------
+    “Replicable Distribution Testing” (arXiv:2507.02814), which this package calls the paper. Its Theorems
+    1.3 to 1.6 give the rows up to constants and logarithms.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("closeness", n=100, epsilon=0.1, rho=0.1)
+    >>> explorer.plan("closeness", n=100, rows=4 * tester.rows, rho=0.1).epsilon < 0.06
+    True
     """
     kind = property_named(property)
     chosen, domain, alpha = kind.method(method), kind.domain(n, reference), checks.alpha(alpha)

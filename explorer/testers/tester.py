@@ -18,6 +18,22 @@ from explorer.testers.thresholds import FixedThreshold, ThresholdLaw
 
 @dataclass(frozen=True)
 class Stage:
+    """One statistic, set against its threshold. Algorithm 2 has two stages, and every other method one.
+
+    Attributes
+    ----------
+    name : str
+    statistic, threshold : float
+    reject : bool
+        Whether the statistic lies above the threshold.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("independence", n=(2, 2), epsilon=0.4, rho=0.4, method="paper")
+    >>> [(stage.name, stage.reject) for stage in tester.test([[900, 0], [0, 900]], seed=7).stages]
+    [('non-singleton count N_a', False), ('averaged statistic Z_a', True)]
+    """
+
     name: str
     statistic: float
     threshold: float
@@ -26,9 +42,26 @@ class Stage:
 
 @dataclass(frozen=True)
 class Verdict:
-    """`reject`: there is a difference, possibly below ε. Otherwise none of ε or more was found.
+    """The result of one test.
 
-    The statistic and threshold are those of `stage`: the first that rejects, or else the last.
+    Attributes
+    ----------
+    reject : bool
+        If true there is a difference, possibly below ε. Otherwise none of ε or more was found.
+    statistic, threshold : float
+        Those of the stage that decided: the first that rejects, or else the last.
+    stage : str
+        That stage's name.
+    stages : tuple of Stage
+    seed : int
+        The one given or drawn, which another lab needs.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+    >>> verdict = tester.test([2000, 800, 800, 800, 800, 800], seed=7)
+    >>> verdict.reject, verdict.stage, verdict.statistic > verdict.threshold
+    (True, 'clipped Pearson', True)
     """
 
     reject: bool
@@ -48,7 +81,25 @@ class TooFewRows(InputError):
 
 @dataclass(frozen=True)
 class Tester:
-    """Made by `plan`. `promised_rho` is what the rows afford, or None if nothing is promised."""
+    """A statistic, a threshold law for each of its stages, and a number of rows. Made by `plan`.
+
+    Attributes
+    ----------
+    property, method : str
+    n : int or pair of int
+    epsilon, rho : float
+        As given, or as solved for.
+    rows : int
+        How many each data set must have.
+    promised_rho : float or None
+        The ρ that the rows afford, or None if nothing is promised.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("independence", n=(4, 3), rows=10_000, epsilon=0.1, rho=0.1)
+    >>> tester.n, tester.rows, tester.promised_rho < tester.rho
+    ((4, 3), 10000, True)
+    """
 
     property: str
     method: str
@@ -96,9 +147,30 @@ class Tester:
         return Search(self.procedure, self.domain.shape, self.options)
 
     def test(self, *counts: Any, seed: int | None = None) -> Verdict:
-        """Tests integer counts: two arrays for closeness, else one (2-D or sparse for independence).
+        """Gives the verdict on counts. Surplus rows steady the statistic.
 
-        Labs that are to agree share `seed`, chosen before seeing the data. Without it, one is drawn.
+        Parameters
+        ----------
+        *counts : array_like of int
+            Two arrays for closeness, else one. For independence it is 2-D or `scipy.sparse`. For identity
+            it may have one more entry than the reference, for all other labels.
+        seed : int, optional
+            Labs that are to agree share it, and choose it before seeing the data. By default one is drawn.
+
+        Returns
+        -------
+        Verdict
+
+        Raises
+        ------
+        InputError
+            If the counts do not fit the plan, or a data set has fewer than `rows` rows (for χ², none).
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> tester.test([1010, 980, 1003, 995, 1022, 990], seed=7).reject
+        False
         """
         seed = randomness.new_seed() if seed is None else checks.seed(seed)
         data, totals = self.kind.checked_counts(counts, self.domain)
@@ -115,7 +187,25 @@ class Tester:
         return Verdict(decided.reject, decided.statistic, decided.threshold, decided.name, stages, seed)
 
     def thresholds(self, seed: int, freedom: float | None = None) -> tuple[float, ...]:
-        """Each stage's threshold. χ²'s depends on its degrees of freedom: by default, all categories seen."""
+        """The thresholds that a seed draws.
+
+        Parameters
+        ----------
+        seed : int
+        freedom : float, optional
+            χ²'s degrees of freedom. By default, those of data in which every category is seen.
+
+        Returns
+        -------
+        tuple of float
+            One for each stage.
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> tester.thresholds(7) == (tester.test([1000] * 6, seed=7).threshold,)
+        True
+        """
         seed = checks.seed(seed)
         freedom = self.kind.freedom(self.domain) if freedom is None else freedom
         return tuple(

@@ -22,7 +22,38 @@ _PLANNING = {*_DOMAIN, *OPTIONS, "method", "epsilon", "rho", "rows", "solve_for"
 
 @dataclass(frozen=True)
 class Experiment:
-    """A tester, a truth to try it on, and how to show the result. See `tester` and `truth`."""
+    """The window's settings: a tester, a truth to try it on, and how to show the result.
+
+    Parameters
+    ----------
+    property, method, n, epsilon, rho, rows, threshold, alpha, pool, repetitions
+        As for `plan`. Independence has `n1` and `n2` in place of `n`.
+    solve_for : {"rows", "epsilon", "rho", "nothing"}
+        The setting that the planner works out, and whose value here is ignored.
+    reference : str
+        For identity, a name that `reference` takes.
+    family, marginals, distance
+        As for `family`, but a distance beyond the family's reach is cut short.
+    seed, runs : int
+        The labs' shared seed, and the runs at each simulated point. The window sets the other fields.
+
+    Attributes
+    ----------
+    tester : Tester
+    truth : tuple of ndarray
+        The probabilities to pass to `simulate`.
+
+    Raises
+    ------
+    InputError
+        If a setting is out of its range. Settings that cannot be planned together raise it from `tester`.
+
+    Examples
+    --------
+    >>> experiment = explorer.Experiment("independence", n1=3, n2=2, distance=0.2)
+    >>> explorer.simulate(experiment.tester, *experiment.truth, runs=50).rejection.value
+    1.0
+    """
 
     property: str = "uniformity"
     method: str = "tuned"
@@ -175,7 +206,23 @@ class Experiment:
         return families.path(self.family, self.tester, self.marginals)
 
     def edited(self, **changes: Any) -> "Experiment":
-        """A copy with these changes, and without what they make meaningless."""
+        """A copy with these changes, and without what they make meaningless, such as a saved plan.
+
+        Parameters
+        ----------
+        **changes
+            New values of fields. Setting the value that was solved for makes it a given.
+
+        Returns
+        -------
+        Experiment
+
+        Examples
+        --------
+        >>> experiment = explorer.Experiment().edited(rows=5000)
+        >>> experiment.solve_for, experiment.tester.rows
+        ('nothing', 5000)
+        """
         changed = {name for name, value in changes.items() if value != getattr(self, name)}
         new, implied = vars(self) | changes, dict[str, Any]()
         if changed & _PLANNING:

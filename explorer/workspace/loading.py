@@ -9,7 +9,29 @@ from explorer.workspace.experiment import Experiment
 
 
 def load(path: Path | str) -> Experiment | Protocol:
-    """Opens a saved experiment or protocol. Either has the `tester` and the `seed` that it was saved with."""
+    """Opens a saved experiment or protocol, of this release or an earlier one.
+
+    Parameters
+    ----------
+    path : str or Path
+
+    Returns
+    -------
+    Experiment or Protocol
+        Either has the `tester` and the `seed` that it was saved with.
+
+    Raises
+    ------
+    InputError
+        If the file is unreadable, damaged, of another kind, or from a newer release.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+    >>> explorer.Protocol(tester, 7).save("protocol.json")
+    >>> explorer.load("protocol.json").seed
+    7
+    """
     from explorer.workspace.experiment_file import FORMAT
 
     document, name = read_document(Path(path)), Path(path).name

@@ -149,7 +149,24 @@ REFERENCES: dict[str, tuple[str, Callable[[int], Floats]]] = {
 
 
 def reference(name: str, n: int) -> Floats:
-    """The window's reference distributions: "uniform", "zipf", "benford" or "binomial"."""
+    """One of the window's reference distributions.
+
+    Parameters
+    ----------
+    name : {"uniform", "zipf", "benford", "binomial"}
+    n : int
+        The number of categories.
+
+    Returns
+    -------
+    ndarray
+        n probabilities.
+
+    Examples
+    --------
+    >>> explorer.reference("benford", 9)[:3].round(3).tolist()
+    [0.301, 0.176, 0.125]
+    """
     build = REFERENCES[checks.choice(name, "reference", REFERENCES)][1]
     return build(checks.categories(n))
 
@@ -168,11 +185,34 @@ def every_truth(property: str) -> Iterator[tuple[str, str, str]]:
 
 
 def family(name: str, tester: Tester, distance: float, *, marginals: str = "uniform") -> Truth:
-    """A truth for `simulate(tester, *truth)`, at this total variation distance from the tester's null.
+    """A truth at a chosen distance from the tester's null.
 
-    One variable: "half", "heavy", "few-heavy", "missing", "zipf", "hardest", and "noisiest" (identity has
-    "outside" instead). Independence: "checkerboard", "diagonal", "heavy" and "light", over "uniform",
-    "zipf" or "heavy-row" `marginals`.
+    Parameters
+    ----------
+    name : str
+        For one variable: "half", "heavy", "few-heavy", "missing", "zipf", "hardest" or "noisiest" (identity
+        has "outside" instead). For independence: "checkerboard", "diagonal", "heavy" or "light".
+    tester : Tester
+    distance : float
+        In total variation.
+    marginals : {"uniform", "zipf", "heavy-row"}
+        For independence.
+
+    Returns
+    -------
+    tuple of ndarray
+        The probabilities of each data set, for `simulate(tester, *truth)`.
+
+    Raises
+    ------
+    InputError
+        If the property has no such family, or the family does not reach the distance.
+
+    Examples
+    --------
+    >>> tester = explorer.plan("closeness", n=4, epsilon=0.1, rho=0.1)
+    >>> [p.round(2).tolist() for p in explorer.family("half", tester, 0.1)]
+    [[0.3, 0.3, 0.2, 0.2], [0.25, 0.25, 0.25, 0.25]]
     """
     check_tester(tester)
     along = path(name, tester, marginals)
