@@ -7,7 +7,7 @@ import numpy as np
 from explorer.analysis.analysis import Analysis
 from explorer.common import Floats, Ints
 
-MOST = 500
+MOST = 500  # more than anyone scrolls through, and quick to label
 
 
 @dataclass(frozen=True, eq=False)

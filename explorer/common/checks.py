@@ -9,8 +9,8 @@ import numpy as np
 from explorer.common.arrays import Floats, Ints
 from explorer.common.errors import InputError
 
-ALPHAS = 1e-12, 0.999
-MAX_CATEGORIES = 1_000_000
+ALPHAS = 1e-12, 0.999  # short of 0 and 1, where χ²'s critical value is infinite or 0
+MAX_CATEGORIES = 1_000_000  # a chosen limit: a dense array of them takes 8 MB
 MAX_TOTAL = 2**53  # beyond this, floats no longer hold every whole number
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from explorer.common.errors import InputError
 
 PRODUCT = "replicable-explorer"
-MOST_BYTES = 500 * 2**20
+MOST_BYTES = 500 * 2**20  # a file is parsed whole, so a large data file chosen by mistake is refused
 Document = dict[str, Any]
 
 

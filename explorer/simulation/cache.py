@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 Value = TypeVar("Value")
-MOST_BYTES = 200 * 2**20
+MOST_BYTES = 200 * 2**20  # a chosen budget: some 400 points of a curve at the window's most runs
 SMALL_ENTRY = 2**18  # no entry counts for less, so there are at most 800
 
 

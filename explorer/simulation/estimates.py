@@ -7,7 +7,7 @@ import numpy as np
 
 from explorer.common import Floats
 
-Z_95 = 1.959964
+Z_95 = 1.959964  # the standard normal's 97.5% quantile
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from explorer.common import Array, Floats
 from explorer.simulation.sketches import Sketch
 from explorer.testers import Scores, Tester
 
-QUANTILES = 48
+QUANTILES = 48  # stand-ins for runs at each distance, so a predicted rate moves in steps of 2% at most
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from explorer.simulation.samplers.plain import Sampler
 from explorer.testers import Scores, Tester, check_tester, randomness
 
 BLOCKS_PER_TASK = 8  # some ten milliseconds of work for a thread
-MOST_SIMULATED_RUNS = 10**8
+MOST_SIMULATED_RUNS = 10**8  # every run is kept, and these take 1.6 GB or more
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from explorer.common import Array, Floats
 from explorer.simulation.samplers.cell_samplers import CellKinds
 from explorer.testers import CellStatistic, Tester
 
-MOST_KINDS = 128
+MOST_KINDS = 128  # a chosen trade of accuracy for speed: simulated points replace what they predict
 
 
 class Sketch(NamedTuple):

@@ -18,9 +18,9 @@ from explorer.testers import Tester
 
 SCOUTING_RUNS = 64  # a curve's extra points depend on these runs alone, so they are the same every time
 LARGEST_JUMP = 0.13  # in rejection, between neighbours: a peak of ½ is then missed by under 0.01
-FINEST_SPLIT = 5  # halvings
-BYTES_PER_RUN = 24
-RUNG = 1.7  # the ratio of neighbouring distances at which a prediction is worked out
+FINEST_SPLIT = 5  # halvings, so a gap gains at most 31 points
+BYTES_PER_RUN = 24  # a float for each of two stages, and one for the degrees of freedom
+RUNG = 1.7  # the ratio of neighbouring distances that are sketched: four or five to a factor of ten
 
 
 class _Memory(Stream):

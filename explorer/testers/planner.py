@@ -16,7 +16,7 @@ from explorer.testers.properties.registry import METHODS, OPTIONS, property_name
 from explorer.testers.tester import Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw
 
-DRIFT = 0.02  # the room that plans leave under ρ
+DRIFT = 0.02  # the room that plans leave under ρ: see `worst_case.MARGIN`
 
 
 def plan(

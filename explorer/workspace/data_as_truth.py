@@ -11,7 +11,7 @@ from explorer.testers import is_sparse
 from explorer.workspace.experiment import NO_TEXT, Experiment
 from explorer.workspace.settings import OWN
 
-MOST_EXPLORED_CELLS = 1_000_000
+MOST_EXPLORED_CELLS = 1_000_000  # each becomes a Python float in the experiment, and is saved with it
 
 
 def as_truth(found: Analysis, experiment: Experiment) -> Experiment:

@@ -11,8 +11,8 @@ from explorer.simulation.truths import dependent_tables, families
 from explorer.testers import MAX_RHO, MAX_ROWS, METHOD_TITLES, MIN_EPSILON, MIN_RHO, OPTIONS, PROPERTIES
 
 OWN = "own"  # the family of a drawn or a loaded truth
-MOST_RUNS = 20_000  # in the window, for each point of a curve
-MOST_PINS = 3
+MOST_RUNS = 20_000  # in the window, for each point of a curve: any rate is then known to about ±0.01
+MOST_PINS = 3  # more would crowd the plots
 
 PAGES = {"explore": "Explore", "data": "Your data", "plan": "Plan", "bounds": "Lower bounds"}
 SOLVE_FOR = {"rows": "Rows", "epsilon": "Tolerance ε", "rho": "Replicability ρ", "nothing": "Nothing"}

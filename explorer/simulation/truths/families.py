@@ -12,7 +12,7 @@ from explorer.simulation.truths import dependent_tables, hardest, shifts
 from explorer.simulation.truths.paths import Truth, TruthPath
 from explorer.testers import Tester, check_tester
 
-MAX_TABLE_CELLS = 10_000_000
+MAX_TABLE_CELLS = 10_000_000  # truths are dense arrays, and one of this size takes 80 MB
 
 
 @dataclass(frozen=True)

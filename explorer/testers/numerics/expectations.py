@@ -7,7 +7,7 @@ import numpy as np
 from explorer.common import Array, Floats, Ints
 
 Window = tuple[Array, Floats, Floats]  # which laws; a row of counts for each; those counts' probabilities
-CHUNK = 1 << 16
+CHUNK = 1 << 16  # counts at a time, which keeps a temporary array near half a megabyte
 
 
 def binomial(trials: int, chance: Floats) -> Iterator[Window]:

@@ -9,7 +9,7 @@ import numpy as np
 from explorer.common import Floats
 
 PENALTY = 1e7  # the cost of the artificial columns that form the first basis
-MAX_PIVOTS = 150
+MAX_PIVOTS = 150  # a guard against cycling, generous for so few constraints
 
 
 def minimise(costs: Floats, matrix: Floats, totals: Floats) -> tuple[Floats, Floats]:

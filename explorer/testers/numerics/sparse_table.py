@@ -7,7 +7,7 @@ import numpy as np
 from explorer.common import Array, Ints
 from explorer.testers import randomness
 
-REFINEMENTS = 6
+REFINEMENTS = 6  # a chosen depth; it orders the cells, so changing it could change saved protocols' coins
 
 
 class SparseTable(NamedTuple):

@@ -10,9 +10,9 @@ from explorer.common import InputError, Shape
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 
-MIN_EPSILON = 0.01
-MIN_RHO, MAX_RHO = 0.01, 0.5
-MAX_ROWS = 10**12
+MIN_EPSILON = 0.01  # a chosen limit: the rows grow as 1/ε²
+MIN_RHO, MAX_RHO = 0.01, 0.5  # rows grow as 1/ρ² below, and no test disagrees more than half the time
+MAX_ROWS = 10**12  # a chosen limit, far below where floats stop holding every count
 
 
 @dataclass(frozen=True)

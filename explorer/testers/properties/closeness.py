@@ -15,7 +15,7 @@ from explorer.testers.planning.worst_case import Design, Programme, envelope, la
 from explorer.testers.properties.base import Property, Residuals
 from explorer.testers.statistic import CellStatistic, Domain, Scores
 
-AHEAD = 0.25  # see `envelope`; set by exact enumeration at n = 2
+AHEAD = 0.25  # see `envelope`; fitted so that the promise holds at n = 2
 WINDOW_BLOCK = 4096  # counts at a time: at 10¹² rows a law spans millions of them
 
 

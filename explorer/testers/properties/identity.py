@@ -19,7 +19,7 @@ from explorer.testers.properties.base import Labelled
 from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
 from explorer.testers.statistic import CellStatistic, Domain
 
-# The cell's free parameters, set near the values that plan the fewest rows.
+# The cell's free parameters: a compromise, since the values that plan the fewest rows vary with n.
 SMOOTHING = 0.45
 DEVIATIONS = 1.75
 SHARE_PER_EPSILON = 1.4

@@ -20,11 +20,9 @@ from explorer.testers.properties.base import Labelled, Property, Residuals, is_s
 from explorer.testers.statistic import Domain, Scores, Statistic, subsets
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
-SLACK = 0.974  # the relaxation allows more truths than tables have; the audit finds this much to spare
+SLACK = 0.974  # fitted, and checked by the audit: the relaxation allows more truths than tables have
 MOST_PREDICTED_CELLS = 20_000  # larger tables are mostly sparse, and their margins then too noisy
 NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
-
-
 SEARCHED_MARGINS = 200  # an empty cell's residual can only matter where both of its margins are heavy
 
 

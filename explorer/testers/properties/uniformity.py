@@ -14,7 +14,7 @@ from explorer.testers.properties.base import Labelled
 from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
 from explorer.testers.statistic import Domain
 
-AHEAD = 1.8  # see `envelope`; set by exact enumeration at n = 2
+AHEAD = 1.8  # see `envelope`; without it, exact disagreement at n = 2 can exceed ρ by over 5%
 MOST_SINGLETONS = 0.001  # of the rows: by Good and Turing, the share of the mass that is still unseen
 
 
@@ -71,7 +71,7 @@ class ClippedUniformity(CentredSum):
     name = "Clipped Pearson"
     stages = ("clipped Pearson",)
 
-    # Set near the values that plan the fewest rows.
+    # Fitted for few rows. No theorem gives them.
     smoothing: float = 0.25
     deviations: float = 1.5
 

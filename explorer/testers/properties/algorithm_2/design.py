@@ -19,14 +19,14 @@ from explorer.testers.statistic import Domain
 from explorer.testers.thresholds import RandomThreshold
 
 # No lemma gives these constants. They are fitted to simulation, and that benchmark checks them.
-FEWEST_REPETITIONS = 16
+FEWEST_REPETITIONS = 16  # so that averaging leaves at most a sixteenth of one run's own variance
 COLLISIONS = 2.5  # C_N of Lemma 2.10
 COLLISION_VARIANCE = 0.5  # in Lemma 2.11
 EVENNESS = 0.55  # sub-bins have random widths, so they act as this share of equal ones
 SIGNAL = 0.98  # once cells are far apart that share is a little too kind, and a small ρ has no room for it
 NULL_VARIANCE = 0.25  # what flattening, and averaging over markings, leave of Algorithm 3's worst variance
 SATURATION = 0.7  # how soon, as cells draw apart, every sample moves the statistic by a whole unit
-FLATTENING_NOISE = 0.1
+FLATTENING_NOISE = 0.1  # scales the variance that a run gets from how it splits the labels
 
 
 class Model(NamedTuple):

@@ -15,7 +15,7 @@ from explorer.testers.properties.algorithm_2.flattening import Pools
 from explorer.testers.properties.independence import TableStatistic
 from explorer.testers.statistic import Scores
 
-POOL = 4  # the paper has 100, which costs 25 times the rows and steadies little
+POOL = 4  # the paper has 100, which plans 3 to 5 times the rows on tables from 2 × 2 to 20 × 10
 CELLS_AT_ONCE = 1 << 18  # bounds the temporary arrays at a few megabytes
 SLOW_CELLS = 30_000  # flattened cells in a run that takes some tens of milliseconds
 
