@@ -37,11 +37,8 @@ class Analysis:
         tester = self.protocol.tester
         statistic = tester.kind.methods["classical"].statistic(tester.domain, tester.rows)
         values, freedom = statistic.score(tester.kind.checked_counts(self.counts, statistic.domain)[0], 0)
-        return (
-            float(values[0, 0]),
-            int(freedom[0]),
-            float(scipy.special.chdtrc(max(freedom[0], 1), values[0, 0])),
-        )
+        value, degrees = float(values[0, 0]), int(freedom[0])
+        return value, degrees, float(scipy.special.chdtrc(max(degrees, 1), value))
 
     def sentence(self) -> str:
         tester, reject = self.protocol.tester, self.verdict.reject
@@ -102,9 +99,8 @@ def planned_analysis(
 ) -> Analysis:
     """Plans for the declared n or, without one, for the labels seen. `arguments` go to `plan`."""
     origin = "as declared" if n else "the labels seen"
-    sizes = n or property_named(property).sizes_seen(
-        Labelled(dataset.labels, dataset.counts), dataset.variable_names
-    )
+    data = Labelled(dataset.labels, dataset.counts)
+    sizes = n or property_named(property).sizes_seen(data, dataset.variable_names)
     tester = plan(property, n=sizes, reference=reference and reference.probabilities, **arguments)
     origin = f"those of the reference, {reference.name}" if reference else origin
     return analysis(dataset, Protocol(tester, seed, reference), origin)
@@ -112,9 +108,8 @@ def planned_analysis(
 
 def analysis(dataset: Dataset, protocol: Protocol, origin: str = "from the protocol") -> Analysis:
     tester, reference = protocol.tester, protocol.reference or Reference((), ())
-    data = tester.kind.align(
-        Labelled(dataset.labels, dataset.counts), tester.domain, reference.labels, origin
-    )
+    as_read = Labelled(dataset.labels, dataset.counts)
+    data = tester.kind.align(as_read, tester.domain, reference.labels, origin)
     notes = (*dataset.notes, *reference.notes, *data.notes, *_overpromise(tester))
     domain_note = Note(f"n = {written(tester.domain.shape)} categories: {origin}.", severity="routine")
     return Analysis(dataset, protocol, domain_note, data.labels, data.counts, notes)

@@ -37,6 +37,5 @@ def contributions(analysis: Analysis) -> Contributions:
         )
         for i in top
     )
-    return Contributions(
-        labels, tuple(each[top] for each in counts), expected[top], residual[top], share[top], distance
-    )
+    top_counts = tuple(each[top] for each in counts)
+    return Contributions(labels, top_counts, expected[top], residual[top], share[top], distance)

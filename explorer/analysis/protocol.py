@@ -84,9 +84,9 @@ class Protocol:
         settings |= dict(zip(tester.kind.size_names, tester.domain.shape, strict=True))
         settings |= {"repetitions": None} | dict(tester.options) | {"seed": self.seed, "solve_for": "rows"}
         settings["threshold"] = tester.fixed_threshold
-        return settings | (
-            {"reference": FROM_FILE, "reference_file": self.reference} if self.reference else {}
-        )
+        if self.reference:
+            settings |= {"reference": FROM_FILE, "reference_file": self.reference}
+        return settings
 
     def save(self, path: Path | str) -> None:
         """Writes the JSON file that `load` opens. A failure leaves any old file whole.

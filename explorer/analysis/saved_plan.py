@@ -33,12 +33,8 @@ class SavedCritical(Struct, tag="chi-square", tag_field="kind"):
     alpha: Share
 
 
-_LAWS: dict[type, type] = {
-    SavedRandom: RandomThreshold,
-    SavedFixed: FixedThreshold,
-    SavedCritical: CriticalValue,
-}
-_SAVED_LAWS = {law: saved for saved, law in _LAWS.items()}
+_SAVED_LAWS = {RandomThreshold: SavedRandom, FixedThreshold: SavedFixed, CriticalValue: SavedCritical}
+_LAWS: dict[type, type] = {saved: law for law, saved in _SAVED_LAWS.items()}
 
 
 class SavedStatistic(Struct):
@@ -60,9 +56,8 @@ class SavedPlan(Struct):
 
     @classmethod
     def of(cls, tester: Tester, **more: Any) -> Any:
-        statistic = SavedStatistic(
-            tester.statistic.name, tester.statistic.version, tester.statistic.constants()
-        )
+        used = tester.statistic
+        statistic = SavedStatistic(used.name, used.version, used.constants())
         laws = [_SAVED_LAWS[type(law)](**asdict(law)) for law in tester.laws]
         asked = tester.property, tester.method, tester.domain.shape, tester.epsilon, tester.rho
         return cls(*asked, tester.promised_rho, tester.rows, statistic, laws, **more)

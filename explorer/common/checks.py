@@ -1,6 +1,7 @@
 """Turns callers' arguments into clean values, or says what is wrong with them."""
 
 import math
+import sys
 from numbers import Real
 from typing import Any
 
@@ -10,6 +11,7 @@ from explorer.common.arrays import Floats, Ints
 from explorer.common.errors import InputError
 
 ALPHAS = 1e-12, 0.999  # short of 0 and 1, where χ²'s critical value is infinite or 0
+FINITE = -sys.float_info.max, sys.float_info.max
 MAX_CATEGORIES = 1_000_000  # a chosen limit: a dense array of them takes 8 MB
 MAX_TOTAL = 2**53  # beyond this, floats no longer hold every whole number
 

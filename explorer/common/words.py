@@ -27,9 +27,8 @@ def number(value: float, digits: int = 3) -> str:
     if math.isinf(value):
         return "∞"
     text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e15 else f"{value:.{digits}g}"
-    return re.sub(r"e\+?(-?)0?(\d+)", lambda m: "×10" + (m[1] + m[2]).translate(SUPERSCRIPTS), text).replace(
-        "-", "−"
-    )
+    text = re.sub(r"e\+?(-?)0?(\d+)", lambda m: "×10" + (m[1] + m[2]).translate(SUPERSCRIPTS), text)
+    return text.replace("-", "−")
 
 
 def when(condition: object, text: str) -> str:

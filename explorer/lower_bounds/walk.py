@@ -25,9 +25,8 @@ class Walk:
     def spectral_gap(self) -> float:
         # Built from the moves alone: 1 − λ would lose a tiny gap to rounding.
         moves = self.between_kinds * (1 - np.eye(len(self.between_kinds)))
-        return float(
-            np.clip(np.linalg.eigvalsh(np.diag(moves.sum(axis=1)) - np.sqrt(moves * moves.T))[1], 0, 1)
-        )
+        laplacian = np.diag(moves.sum(axis=1)) - np.sqrt(moves * moves.T)
+        return float(np.clip(np.linalg.eigvalsh(laplacian)[1], 0, 1))
 
     def likely_states(self, most: int) -> Ints:
         """Counts (data sets × states) that span the bulk of the law, in rising order of their total."""
@@ -48,9 +47,8 @@ class Walk:
         weights, first = self.mixture.weights, self.mixture.posterior(np.reshape(start, (-1, 1)))[:, 0]
         kinds = np.array([first @ np.linalg.matrix_power(self.between_kinds, step - 1) for step in steps])
         excess = kinds / weights - 1
-        return (
-            weights @ self.mixture.means(lambda counts: np.abs(excess @ self.mixture.posterior(counts))) / 2
-        )
+        by_kind = self.mixture.means(lambda counts: np.abs(excess @ self.mixture.posterior(counts)))
+        return weights @ by_kind / 2
 
     def simulate(self, steps: int, rng: np.random.Generator) -> Ints:
         """Counts (steps × data sets) of one walk that starts from the stationary law."""

@@ -75,9 +75,8 @@ class Runs:
         >>> max(runs.at_seed(seed).disagreement.value for seed in range(100)) > 0.4
         True
         """
-        quantiles = [
-            randomness.threshold_quantile(checks.seed(seed), i) for i in range(len(self.tester.laws))
-        ]
+        seed = checks.seed(seed)
+        quantiles = [randomness.threshold_quantile(seed, stage) for stage in range(len(self.tester.laws))]
         return rates((self._levels > quantiles).any(axis=1, keepdims=True).astype(float))
 
     @cached_property
@@ -111,9 +110,8 @@ class Stream:
         return self._blocks[0].first(runs)
 
     def _draw(self, source: Sampler, numbers: range) -> Scores:
-        return Scores.joined(
-            [source.block(randomness.sampling_stream(self._seed, i)) for i in numbers]
-        ).checked()
+        blocks = [source.block(randomness.sampling_stream(self._seed, i)) for i in numbers]
+        return Scores.joined(blocks).checked()
 
 
 def simulate(
@@ -146,10 +144,8 @@ def simulate(
     """
     check_tester(tester)
     runs = checks.whole(runs, "runs", "The number of runs", 2, MOST_SIMULATED_RUNS)
-    stream, source = (
-        Stream(checks.seed(seed)),
-        sampler(tester, tester.kind.checked_truth(truth, tester.domain)),
-    )
+    stream = Stream(checks.seed(seed))
+    source = sampler(tester, tester.kind.checked_truth(truth, tester.domain))
     if workers is None:
         workers = min(os.cpu_count() or 1, 4) if source.gains_from_threads else 1
     with ThreadPoolExecutor(checks.whole(workers, "workers", "The number of workers", 1)) as pool:

@@ -1,6 +1,5 @@
 """`plan`: from a domain and two of rows, ε and ρ to a tester."""
 
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -91,9 +90,7 @@ def plan(
         laws, constants = design.laws, design.constants
         promised = design.rho if design.rho <= MAX_RHO else None
     if threshold is not None:
-        fixed = checks.number(
-            threshold, "threshold", "The threshold", -sys.float_info.max, sys.float_info.max
-        )
+        fixed = checks.number(threshold, "threshold", "The threshold", *checks.FINITE)
         laws, promised = (*laws[:-1], FixedThreshold(fixed)), None
     statistic = chosen.statistic(domain, rows, **constants)
     return Tester(property, method, epsilon, rho, promised, statistic, laws, search.options)

@@ -108,9 +108,7 @@ class Tester:
     promised_rho: float | None
     statistic: Statistic
     laws: tuple[ThresholdLaw, ...] = field(repr=False)
-    options: tuple[tuple[str, float], ...] = field(
-        default=(), repr=False, compare=False
-    )  # as given to `plan`
+    options: tuple[tuple[str, float], ...] = field(default=(), repr=False, compare=False)  # given to `plan`
 
     @cached_property
     def rows(self) -> int:
@@ -177,12 +175,9 @@ class Tester:
         if min(totals) < (1 if self.statistic.uses_every_row else self.rows):
             raise self._too_few(totals)
         values, freedom = self.statistic.score(data, seed).checked()
-        stages = tuple(
-            Stage(name, float(value), threshold, bool(value > threshold))
-            for name, value, threshold in zip(
-                self.statistic.stages, values[0], self.thresholds(seed, freedom[0]), strict=True
-            )
-        )
+        thresholds = self.thresholds(seed, freedom[0])
+        compared = zip(self.statistic.stages, values[0].tolist(), thresholds, strict=True)
+        stages = tuple(Stage(name, value, limit, value > limit) for name, value, limit in compared)
         decided = next((stage for stage in stages if stage.reject), stages[-1])
         return Verdict(decided.reject, decided.statistic, decided.threshold, decided.name, stages, seed)
 

@@ -113,9 +113,8 @@ class Experiment:
         planned = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho", "rows")}
         planned |= {"shape": tester.domain.shape, "threshold": tester.fixed_threshold}
         planned |= {name: value for name, value in tester.options if getattr(self, name) is not None}
-        return [
-            name for name, value in planned.items() if name != self.solve_for and getattr(self, name) != value
-        ]
+        planned.pop(self.solve_for, None)
+        return [name for name, value in planned.items() if getattr(self, name) != value]
 
     @cached_property
     def kind(self) -> Property:
@@ -152,9 +151,8 @@ class Experiment:
             return None if probabilities is None else self.reference_file
         first = int(self.reference != "binomial")
         name = f"{families.REFERENCES[self.reference][0]} on the labels {first} to {first + self.n - 1}"
-        return Reference(
-            tuple(map(str, range(first, first + self.n))), tuple(probabilities.tolist()), name=name
-        )
+        labels = tuple(map(str, range(first, first + self.n)))
+        return Reference(labels, tuple(probabilities.tolist()), name=name)
 
     def options(self) -> dict[str, Any]:
         """The arguments of `plan` that only some methods take."""
@@ -177,9 +175,8 @@ class Experiment:
 
     @cached_property
     def own_truth(self) -> Truth:
-        return tuple(
-            self.kind.checked_truth([self._spread(np.array(each)) for each in self.own], self.tester.domain)
-        )
+        shares = [self._spread(np.array(weights)) for weights in self.own]
+        return tuple(self.kind.checked_truth(shares, self.tester.domain))
 
     @cached_property
     def truth(self) -> Truth:

@@ -49,10 +49,8 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
 
 def _store_the_order(document: Document) -> Document:
     order = list(document["reference_file"] or ()) or None
-    return document | {
-        "reference_order": order,
-        "pinned": [_store_the_order(each) for each in document["pinned"]],
-    }
+    pinned = [_store_the_order(each) for each in document["pinned"]]
+    return document | {"reference_order": order, "pinned": pinned}
 
 
 FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order,))

@@ -1,11 +1,10 @@
 """What each field of an experiment may hold."""
 
 import math
-import sys
 from typing import Any
 
 from explorer.analysis.protocol import FROM_FILE
-from explorer.common.checks import MAX_CATEGORIES
+from explorer.common.checks import FINITE, MAX_CATEGORIES
 from explorer.simulation import MOST_SIMULATED_RUNS
 from explorer.simulation.truths import dependent_tables, families
 from explorer.testers import MAX_RHO, MAX_ROWS, METHOD_TITLES, MIN_EPSILON, MIN_RHO, OPTIONS, PROPERTIES
@@ -35,7 +34,7 @@ RANGES: dict[str, tuple[Any, Any]] = {
     "epsilon": (MIN_EPSILON, 1.0),
     "rho": (MIN_RHO, MAX_RHO),
     "rows": (2, MAX_ROWS),
-    "threshold": (-sys.float_info.max, sys.float_info.max),
+    "threshold": FINITE,
     **{name: option.limits for name, option in OPTIONS.items()},
     "distance": (0.0, 1.0),
     "seed": (0, math.inf),

@@ -85,9 +85,8 @@ class LookupSampler(PlainSampler):
             missing[over] = self._kinds.rows - again.sum(axis=1)
         if missing.any():
             cells = one_row.draw(np.zeros(1, np.int64), int(missing.sum()), rng).ravel()
-            np.add.at(
-                counts.ravel(), np.repeat(np.arange(self._runs) * len(law), missing) + cells, np.int32(1)
-            )
+            run_starts = np.repeat(np.arange(self._runs) * len(law), missing)
+            np.add.at(counts.ravel(), run_starts + cells, np.int32(1))
         return counts
 
 
@@ -130,10 +129,9 @@ class OccupancySampler(Sampler):
         run, state = np.divmod(np.cumsum(occupancy).searchsorted(touched, "right"), len(self._expected))
 
         counts = self._states.take(state, axis=1) + added.reshape(parts, -1)
+        new_terms = kinds.statistic.terms(list(counts), self._expected[state])
         sums = []
-        for before, after in zip(
-            self._terms, kinds.statistic.terms(list(counts), self._expected[state]), strict=True
-        ):
+        for before, after in zip(self._terms, new_terms, strict=True):
             # χ² of an impossible count is infinite, and ∞ − ∞ is no number.
             if np.isinf(before).any() or np.isinf(after).any():
                 before, after = np.minimum(before, 1e290), np.minimum(after, 1e290)
@@ -143,11 +141,8 @@ class OccupancySampler(Sampler):
 
     def _poisson(self, rng: np.random.Generator) -> tuple[Array, Array]:
         while True:
-            draws = [
-                rng.multinomial(*law, self._runs)
-                for law in zip(self._kinds.cells, self._chances, strict=True)
-            ]
-            occupancy = np.hstack(draws)
+            laws = zip(self._kinds.cells, self._chances, strict=True)
+            occupancy = np.hstack([rng.multinomial(*law, self._runs) for law in laws])
             missing = self._kinds.rows - occupancy @ self._states.T
             if (fits := (missing >= 0).all(axis=1)).any():
                 return occupancy[fits], missing[fits]

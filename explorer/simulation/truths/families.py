@@ -70,10 +70,8 @@ def _shared_heavy(tester: Tester, marginals: str) -> TruthPath:
     def at(distance: float) -> Truth:
         share = min(max(0.5, 2 * distance), 1) if few else 1
         heavy = np.full(few, (1 - share) / max(few, 1))
-        return tuple(
-            np.append(heavy, share * each)
-            for each in (shifts.half_up_half_down(light, distance / share), light)
-        )
+        shifted = shifts.half_up_half_down(light, distance / share)
+        return np.append(heavy, share * shifted), np.append(heavy, share * light)
 
     return TruthPath(1 - 1 / len(light), at)
 
@@ -88,11 +86,8 @@ def _table(title: str, build: Callable[[Floats, Floats], TruthPath]) -> Family:
         shape = tester.domain.shape
         if shape[0] * shape[1] > MAX_TABLE_CELLS:
             raise InputError(f"A simulated table holds at most {MAX_TABLE_CELLS:,} cells. Lower n.", "n")
-        return build(
-            *dependent_tables.marginals(
-                checks.choice(marginals, "marginals", dependent_tables.MARGINALS), shape
-            )
-        )
+        checks.choice(marginals, "marginals", dependent_tables.MARGINALS)
+        return build(*dependent_tables.marginals(marginals, shape))
 
     return Family(title, path, has_marginals=True)
 

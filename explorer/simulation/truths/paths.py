@@ -25,9 +25,8 @@ def through(tester: Tester, truth: Sequence[Floats]) -> TruthPath:
     if own < 1e-12:
         return TruthPath(0, lambda distance: tuple(truth))
     if null.ndim == 1:
-        return TruthPath(
-            float(null[direction < 0].sum()), lambda d: (shifts.along(null, direction, d), *truth[1:])
-        )
+        reach = float(null[direction < 0].sum())
+        return TruthPath(reach, lambda distance: (shifts.along(null, direction, distance), *truth[1:]))
     return straight(null, direction)
 
 

@@ -100,7 +100,5 @@ def middle_half(programme: Programme, epsilon: float) -> Design:
 def ladder(*rungs: Any, steps: tuple[int, ...], fineness: int) -> Floats:
     """A grid that is geometric between its rungs. It moves continuously with them, and so do the plans."""
     logs = np.log(np.broadcast_arrays(*rungs))
-    runs = [
-        np.linspace(logs[i], logs[i + 1], count * fineness, endpoint=False) for i, count in enumerate(steps)
-    ]
+    runs = [np.linspace(logs[i], logs[i + 1], k * fineness, endpoint=False) for i, k in enumerate(steps)]
     return np.exp(np.concatenate([*runs, logs[-1:]]))

@@ -123,9 +123,8 @@ class Property(ABC):
                 "counts",
             )
         if len(given) != len(shape):
-            form = (
-                "a list with one entry for each category" if len(shape) == 1 else "a table of rows by columns"
-            )
+            is_table = len(shape) > 1
+            form = "a table of rows by columns" if is_table else "a list with one entry for each category"
             raise InputError(f"The data has shape {given}. Give {form}.", "counts")
         if any(size > limit for size, limit in zip(given, shape, strict=True)):
             message = f"The data has {written(given)} categories, but the plan allows {written(shape)}."

@@ -39,9 +39,7 @@ class Closeness(Property):
         share = first.sum() / (first.sum() + second.sum())
         expected = (first + second) * share
         distance = self.distance(domain, [first / first.sum(), second / second.sum()])
-        return Residuals(
-            (np.arange(len(first)),), (first, second), expected, expected * (1 - share), distance
-        )
+        return Residuals((np.arange(len(first)),), tuple(counts), expected, expected * (1 - share), distance)
 
 
 class NormalisedDifference(CellStatistic):

@@ -25,6 +25,7 @@ DEVIATIONS = 1.75
 SHARE_PER_EPSILON = 1.4
 
 POOLED = "(outside the reference)"
+NO_MATCH = "No label of the data is in the reference. Check that both write labels the same way."
 
 
 class Identity(OneSample):
@@ -57,12 +58,9 @@ class Identity(OneSample):
                 f"one category of probability 0: {listed(outside)}."
             )
         if counts[-1] == counts.sum():
-            notes.append(
-                "No label of the data is in the reference. Check that both write labels the same way."
-            )
-        return Labelled(
-            ((*reference_labels, POOLED),), (counts,), (*map(Note, notes), *unseen_notes(counts, domain))
-        )
+            notes.append(NO_MATCH)
+        all_notes = *map(Note, notes), *unseen_notes(counts, domain)
+        return Labelled(((*reference_labels, POOLED),), (counts,), all_notes)
 
     def fit(self, arrays: Sequence[Array], shape: Shape) -> list[Array]:
         (values,), (n,) = arrays, shape
@@ -115,9 +113,8 @@ def programme(cells: int, rows: int, epsilon: float, fineness: int = 1) -> Progr
     knee = clip + np.sqrt(weight)  # where the variance is greatest for its mean
     rungs = small, typical / 2, typical, np.maximum(typical, knee / 12), knee, 3 * knee, 3 * knee + rows
     shifts = ladder(*rungs, steps=(3, 4, 2, 8, 4, 3), fineness=fineness)
-    rates = np.clip(
-        expected + np.vstack([0 * expected, -shifts[: -3 * fineness], -expected, shifts]), 0, rows
-    )
+    moves = np.vstack([0 * expected, -shifts[: -3 * fineness], -expected, shifts])
+    rates = np.clip(expected + moves, 0, rows)
     mean, variance, _ = cell.moments(rates, expected)
     return Programme(
         cells=cells,

@@ -142,9 +142,8 @@ class ClippedIndependence(TableStatistic):
 
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         mean, variance, _ = self.cell.moments(rates[0], expected)
-        return Moments(
-            mean - self.cell.moments(expected, expected).mean, self.free_share * variance, 0 * mean
-        )
+        null_mean = self.cell.moments(expected, expected).mean
+        return Moments(mean - null_mean, self.free_share * variance, 0 * mean)
 
 
 class Contingency(TableStatistic):

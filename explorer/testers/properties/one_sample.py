@@ -98,6 +98,5 @@ class PearsonFit(CellStatistic):
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         rate, shift, weight = rates[0], rates[0] - expected, np.maximum(expected, 1e-12)
         slope = 2 * shift + 1
-        return Moments(
-            (rate + shift**2) / weight, rate * (slope**2 + 2 * rate) / weight**2, rate * slope / weight
-        )
+        variance = rate * (slope**2 + 2 * rate) / weight**2
+        return Moments((rate + shift**2) / weight, variance, rate * slope / weight)

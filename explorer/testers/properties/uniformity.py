@@ -28,11 +28,8 @@ class Uniformity(OneSample):
         (counts,) = data.counts
         singletons = int((counts == 1).sum())
         if singletons > MOST_SINGLETONS * counts.sum() or len(counts) < 2:
-            cause = (
-                f"{counted(singletons, 'label')} appeared only once"
-                if singletons
-                else "Only one label appeared"
-            )
+            once = f"{counted(singletons, 'label')} appeared only once"
+            cause = once if singletons else "Only one label appeared"
             raise InputError(
                 f"{cause}, so there may be more categories than the {len(counts):,} seen, and uniformity "
                 "depends on them all. Give the number of categories n.",
