@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 
 from explorer.workspace import resources
 
-PAGES = ("idea", "window", "files", "methods", "api", "measurements", "architecture")
+PAGES = ("idea", "window", "files", "methods", "api", "measurements", "glossary", "architecture")
 
 
 class Manual(QDialog):
