@@ -1,6 +1,6 @@
 """Checks the model that plans Algorithm 2: python -m tests.benchmarks.calibration
 
-Each column is the worst ratio of a simulated quantity to its model in `explorer/testers/two_stage_plan.py`,
+Each column is the worst ratio of a simulated quantity to its model in `algorithm_2/design.py`,
 over marginals, families and distances; Nₐ's null mean is set against its lowest threshold. The least mean
 at ε must be at least 1, and the others at most 1. The variances are each known to about a sixth, so the worst
 ones are measured again, on four times the runs.

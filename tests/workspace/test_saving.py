@@ -13,7 +13,7 @@ from explorer.tables import Reference
 from explorer.tables.reading import read_dataset
 from explorer.tables.source import ReadOptions, Source
 from explorer.testers.planning.search import Search
-from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
+from explorer.testers.properties.registry import METHODS
 from explorer.views.explore.page import explore
 from explorer.views.view import finished
 from explorer.workspace import experiment_file
@@ -37,8 +37,7 @@ def test_an_experiment_reopens_to_the_same_numbers(tmp_path):
     assert (before.headline, before.detail, before.table) == (after.headline, after.detail, after.table)
 
 
-@pytest.mark.parametrize("name", PROPERTIES)
-@pytest.mark.parametrize("method", METHOD_TITLES)
+@pytest.mark.parametrize(("name", "method"), [(each.property, each.name) for each in METHODS])
 def test_a_protocol_reopens_without_planning(name, method, tmp_path, monkeypatch):
     experiment = Experiment().edited(property=name, method=method)
     protocol = Protocol(experiment.tester, 2**70, experiment.labelled_reference())
@@ -77,7 +76,7 @@ def test_a_damaged_or_newer_file_gets_a_clear_message(kind, tmp_path):
     for content, cause in (
         (text[:200], "damaged"),
         ("[]", "neither"),
-        (text.replace('"version": 1,\n', '"version": 3,\n'), "newer release"),
+        (text.replace('"version": 1,\n', '"version": 99,\n'), "newer release"),
         (text.replace('"version": 1, ', '"version": 2, '), "newer release"),
         (text.replace('"epsilon": 0.2,\n', '"epsilon": 0.3,\n'), "damaged"),
     ):
