@@ -7,7 +7,8 @@ from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.runs import Runs, simulate
 from explorer.simulation.truths.families import family, reference
 from explorer.testers.planner import plan
-from explorer.testers.tester import Stage, Tester, Verdict
+from explorer.testers.results import Look, Stage, Verdict
+from explorer.testers.tester import Tester
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.loading import load
 
@@ -16,6 +17,7 @@ __all__ = [
     "Experiment",
     "HardInstance",
     "InputError",
+    "Look",
     "Protocol",
     "Rates",
     "Runs",

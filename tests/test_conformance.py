@@ -63,6 +63,8 @@ def test_it_accepts_the_null_and_rejects_at_epsilon(experiment):
 
 
 def test_its_sampler_has_the_law_of_real_verdicts(experiment, rng):
+    if experiment.tester.statistic.stops_early:
+        pytest.skip("its labs look again and again, so it has a test of its own")
     real = [
         experiment.tester.test(*sampled(experiment, rng), seed=seed).stages[-1].statistic
         for seed in range(200)
@@ -88,9 +90,9 @@ def test_it_solves_for_rows_epsilon_or_rho(experiment):
 
 def test_it_takes_its_own_options_and_names_the_owner_of_any_other(experiment):
     for name, option in registry.OPTIONS.items():
-        arguments = experiment.plan_arguments() | {name: option.limits[0]}
+        arguments = experiment.plan_arguments() | {name: (value := option.limits[0] or 0.01)}
         if option in experiment.procedure.options:
-            assert dict(experiment.plan(**arguments).options)[name] == option.limits[0]
+            assert dict(experiment.plan(**arguments).options)[name] == value
         elif name != "alpha":  # which has a default, and so cannot be refused
             with pytest.raises(explorer.InputError, match=f"Only the .* has a {name}"):
                 experiment.plan(**arguments)

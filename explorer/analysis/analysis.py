@@ -36,7 +36,7 @@ class Analysis:
         """Pearson's statistic on every row, its degrees of freedom and its p-value."""
         tester = self.protocol.tester
         statistic = tester.kind.methods["classical"].statistic(tester.domain, tester.rows)
-        values, freedom = statistic.score(tester.kind.checked_counts(self.counts, statistic.domain)[0], 0)
+        values, freedom, _ = statistic.score(tester.kind.checked_counts(self.counts, statistic.domain)[0], 0)
         value, degrees = float(values[0, 0]), int(freedom[0])
         return value, degrees, float(scipy.special.chdtrc(max(degrees, 1), value))
 

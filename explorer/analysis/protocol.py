@@ -82,7 +82,11 @@ class Protocol:
         tester = self.tester
         settings = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho")}
         settings |= dict(zip(tester.kind.size_names, tester.domain.shape, strict=True))
-        settings |= {"repetitions": None} | dict(tester.options) | {"seed": self.seed, "solve_for": "rows"}
+        settings |= (
+            {"repetitions": None, "margin": 0.0}
+            | dict(tester.options)
+            | {"seed": self.seed, "solve_for": "rows"}
+        )
         settings["threshold"] = tester.fixed_threshold
         if self.reference:
             settings |= {"reference": FROM_FILE, "reference_file": self.reference}

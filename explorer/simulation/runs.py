@@ -1,5 +1,6 @@
 """Repeated runs of a tester on a known truth."""
 
+import math
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -7,14 +8,18 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
 
+import numpy as np
+
 from explorer.common import Floats, checks
-from explorer.simulation.estimates import Estimate, Rates, rates
+from explorer.simulation.estimates import Z_95, Estimate, Rates, rates
 from explorer.simulation.samplers.choice import sampler
 from explorer.simulation.samplers.plain import Sampler
 from explorer.testers import Scores, Tester, check_tester, randomness
+from explorer.testers.stopping import Distance
 
 BLOCKS_PER_TASK = 8  # some ten milliseconds of work for a thread
 MOST_SIMULATED_RUNS = 10**8  # every run is kept, and these take 1.6 GB or more
+TRACED_RUNS = 20_000  # whose every look is kept: some 16 MB, which give the mean rows to about 0.3%
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,9 +29,13 @@ class Runs:
     Attributes
     ----------
     statistics : ndarray
-        One for each run: the last stage's.
+        One for each run: the last stage's. For "sequential", the distance that its intervals close on: the
+        lab rejects exactly if the threshold lies below it.
     disagreement, rejection : Estimate
         Over all seeds: the chance that two labs with one seed disagree, and that one lab rejects.
+    rows : Estimate
+        The mean rows per data set that a lab uses, over all seeds. Only "sequential" uses fewer than the
+        tester's `rows`: its labs look after every 8% more rows, and the first 20,000 runs count here.
 
     Examples
     --------
@@ -52,6 +61,16 @@ class Runs:
     @property
     def rejection(self) -> Estimate:
         return self.over_seeds.rejection
+
+    @cached_property
+    def rows(self) -> Estimate:
+        statistic, waiting = self.tester.statistic, self.scores.waiting
+        if waiting is None or not isinstance(statistic, Distance):
+            return Estimate(*[float(statistic.rows)] * 3)
+        levels = self.tester.laws[0].level(waiting[:, :-1], self.scores.freedom)
+        used = statistic.looks[0] + (levels[..., 1] - levels[..., 0]) @ np.diff(statistic.looks)
+        mean, half = float(used.mean()), Z_95 * float(used.std(ddof=1)) / math.sqrt(len(used))
+        return Estimate(mean, max(mean - half, 0), min(mean + half, statistic.rows))
 
     @cached_property
     def over_seeds(self) -> Rates:
@@ -88,8 +107,8 @@ class Stream:
     """An endless sequence of runs. Each block has a generator of its own, so the sequence is the same
     however it is cut into batches or shared among workers."""
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def __init__(self, seed: int, traced: int = TRACED_RUNS) -> None:
+        self._seed, self._traced = seed, traced
         self._blocks: list[Scores] = []
         self._drawn = self.runs = 0
 
@@ -97,6 +116,8 @@ class Stream:
         numbers = range(self._drawn, self._drawn + blocks)
         tasks = [numbers[start : start + BLOCKS_PER_TASK] for start in range(0, blocks, BLOCKS_PER_TASK)]
         for scores in map_blocks(partial(self._draw, source), tasks):
+            if scores.waiting is not None:
+                scores = scores._replace(waiting=scores.waiting[: max(self._traced - self.runs, 0)].copy())
             self._blocks.append(scores)
             self.runs += len(scores.values)
         self._drawn += blocks

@@ -1,32 +1,35 @@
 """Simulated points along a curve, filled a little at a time and remembered between edits."""
 
 from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
 from explorer.common import Floats
 from explorer.simulation.cache import Cache
-from explorer.simulation.estimates import Rates
+from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.prediction import Prediction, predict
 from explorer.simulation.runs import Runs, Stream
 from explorer.simulation.samplers.choice import sampler
 from explorer.simulation.sketches import Sketch, sketch
 from explorer.simulation.truths.paths import TruthPath
 from explorer.testers import Tester
+from explorer.testers.thresholds import FixedThreshold
 
 SCOUTING_RUNS = 64  # a curve's extra points depend on these runs alone, so they are the same every time
 LARGEST_JUMP = 0.13  # in rejection, between neighbours: a peak of ½ is then missed by under 0.01
 FINEST_SPLIT = 5  # halvings, so a gap gains at most 31 points
 BYTES_PER_RUN = 24  # a float for each of two stages, and one for the degrees of freedom
 RUNG = 1.7  # the ratio of neighbouring distances that are sketched: four or five to a factor of ten
+TRACED_RUNS = 256  # of labs that stop early; their looks take about 200 KB
 
 
 class _Memory(Stream):
     def __init__(self, seed: int) -> None:
-        super().__init__(seed)
-        self.results: dict[Hashable, tuple[Rates, Rates]] = {}
+        super().__init__(seed, TRACED_RUNS)
+        self.results: dict[Hashable, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -80,12 +83,29 @@ class Point:
     def rates(self, most: int | None = None) -> tuple[Rates, Rates]:
         """Over all seeds, and at the experiment's seed."""
         count = min(self.count, most or self.count)
-        key, results = (self.tester.laws, count), self._memory.results
+
+        def measure() -> tuple[Rates, Rates]:
+            runs = Runs(self.tester, self._memory.first(count))
+            return runs.over_seeds, runs.at_seed(self.truths.seed)
+
+        return self._remembered(("rates", count), measure)
+
+    def rows(self) -> tuple[Estimate, Estimate]:
+        """The mean rows used, over all seeds and at the experiment's seed."""
+        count, threshold = min(self.count, TRACED_RUNS), self.tester.thresholds(self.truths.seed)[0]
+
+        def measure() -> tuple[Estimate, Estimate]:
+            scores, held = self._memory.first(count), replace(self.tester, laws=(FixedThreshold(threshold),))
+            return Runs(self.tester, scores).rows, Runs(held, scores).rows
+
+        return self._remembered(("rows", count), measure)
+
+    def _remembered(self, key: Hashable, measure: Callable[[], Any]) -> Any:
+        results, key = self._memory.results, (self.tester.laws, key)
         if key not in results:
             if len(results) > 8:
                 results.clear()
-            runs = Runs(self.tester, self._memory.first(count))
-            results[key] = runs.over_seeds, runs.at_seed(self.truths.seed)
+            results[key] = measure()
         return results[key]
 
 

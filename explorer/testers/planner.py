@@ -9,7 +9,7 @@ import numpy as np
 from explorer.common import InputError, checks
 from explorer.common.words import when
 from explorer.testers.planning.method import ALPHA, Method
-from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, MIN_EPSILON, MIN_RHO, Search
+from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, Search
 from explorer.testers.properties.base import Property
 from explorer.testers.properties.registry import METHODS, OPTIONS, property_named
 from explorer.testers.tester import Tester
@@ -31,6 +31,7 @@ def plan(
     alpha: float = 0.05,
     pool: int | None = None,
     repetitions: int | None = None,
+    margin: float | None = None,
 ) -> Tester:
     """Plans a replicable tester for the worst case over all distributions.
 
@@ -42,13 +43,16 @@ def plan(
     reference : array_like
         For identity, each category's probability under the null.
     epsilon : float
-        The tolerance ε: the least total variation distance that must be detected. From 0.01.
+        The tolerance ε: the least total variation distance that must be detected. From 0.01 or, for
+        "sequential", from 0.001 above the margin.
     rho : float
-        The replicability ρ: the greatest chance that two labs disagree, or that one errs. From 0.01 to 0.5.
+        The replicability ρ: the greatest chance that two labs disagree, or that one errs. At most 0.5,
+        and from 0.01 or, for "sequential", from 0.001.
     rows : int
         In each data set. Of `epsilon`, `rho` and `rows`, one may be left out, and is solved for. Given all
         three, the tester's `promised_rho` says what the rows afford.
-    method : {"tuned", "paper", "classical"}
+    method : {"tuned", "paper", "classical", "sequential"}
+        "sequential" takes any number of rows, and its `rows` are the most that a lab can need.
         "classical" is χ² on the rows of "tuned", and promises nothing.
     threshold : float, optional
         Fixes the last stage's threshold, which voids the promise.
@@ -56,6 +60,8 @@ def plan(
         The level of "classical".
     pool, repetitions : int, optional
         Algorithm 2's pool factor, and how many runs of Algorithm 1 it averages.
+    margin : float, optional
+        For "sequential": distances up to this one count as no difference. By default 0.
 
     Returns
     -------
@@ -79,7 +85,8 @@ def plan(
     """
     kind = property_named(property)
     chosen, domain, alpha = kind.method(method), kind.domain(n, reference), checks.alpha(alpha)
-    given = {"pool": pool, "repetitions": repetitions, "alpha": alpha if ALPHA in chosen.options else None}
+    given = {"pool": pool, "repetitions": repetitions, "margin": None if margin == 0 else margin}
+    given["alpha"] = alpha if ALPHA in chosen.options else None
     search = Search(chosen, domain.shape, _checked_options(chosen, given))
     rows, epsilon, rho = _solve(search, kind, kind.largest_distance(domain), rows, epsilon, rho)
 
@@ -123,12 +130,16 @@ def _solve(
         raise InputError(
             "A plan needs two of rows, epsilon and rho. Give two, and it finds the third.", "rho"
         )
+    least = search.method.least
     if epsilon is not None:
         words = f"No distribution on this domain is farther than {largest:g} from {kind.null_name}, and the"
         words = words if isinstance(epsilon, float) and largest < epsilon <= 1 else "The"
-        epsilon = checks.number(epsilon, "epsilon", f"{words} tolerance ε (epsilon)", MIN_EPSILON, largest)
+        epsilon = checks.number(epsilon, "epsilon", f"{words} tolerance ε (epsilon)", least, largest)
+    if (epsilon or largest) < search.least_epsilon - 1e-12:
+        cause = f"The margin must lie at least {least:g} below ε, which is {when(not epsilon, 'at most ')}"
+        raise InputError(f"{cause}{epsilon or largest:g}. Lower the margin, or raise ε.", "margin", "epsilon")
     if rho is not None:
-        rho = checks.number(rho, "rho", "The replicability ρ (rho)", MIN_RHO, MAX_RHO)
+        rho = checks.number(rho, "rho", "The replicability ρ (rho)", least, MAX_RHO)
     if rows is None:
         return search.rows(epsilon, rho), epsilon, rho
 
@@ -143,7 +154,7 @@ def _solve(
                 "rows",
             )
     elif rho is None:
-        rho = max(search.design(rows, epsilon).rho, MIN_RHO)
+        rho = max(search.design(rows, epsilon).rho, least)
         if rho > MAX_RHO:
             raise InputError(
                 f"{have} afford no promise at ε = {epsilon:g}: even ρ = {MAX_RHO} needs "

@@ -41,6 +41,8 @@ class Domain:
 class Scores(NamedTuple):
     values: Floats  # runs × stages
     freedom: Floats  # for each run, χ²'s degrees of freedom; 0 for other statistics
+    # If labs stop early, runs × looks × 2: the thresholds at which a lab is still waiting after each look.
+    waiting: Array | None = None
 
     @classmethod
     def single(cls, *values: float, freedom: float = 0) -> "Scores":
@@ -48,7 +50,9 @@ class Scores(NamedTuple):
 
     @classmethod
     def joined(cls, parts: Sequence["Scores"]) -> "Scores":
-        return cls(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+        values, freedom, waiting = zip(*parts, strict=True)
+        kept = [each for each in waiting if each is not None]
+        return cls(np.concatenate(values), np.concatenate(freedom), np.concatenate(kept) if kept else None)
 
     def checked(self) -> "Scores":
         """NaN is above no threshold, so it would pass for an acceptance."""
@@ -57,7 +61,9 @@ class Scores(NamedTuple):
         return self
 
     def first(self, runs: int) -> "Scores":
-        return Scores(self.values[:runs], self.freedom[:runs])
+        return Scores(
+            self.values[:runs], self.freedom[:runs], None if self.waiting is None else self.waiting[:runs]
+        )
 
 
 @dataclass(frozen=True)
@@ -71,6 +77,7 @@ class Statistic(ABC):
     version: ClassVar[int] = 1  # saved files name it: a changed statistic is a new class with a new version
     stages: ClassVar[tuple[str, ...]]
     uses_every_row: ClassVar[bool] = False
+    stops_early: ClassVar[bool] = False  # see `stopping.Distance`
     sampler: ClassVar[str] = "counts"  # see `simulation.samplers.choice`; this one serves any statistic
 
     @abstractmethod

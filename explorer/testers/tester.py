@@ -1,5 +1,6 @@
 """A tester is a statistic, a threshold law for each of its stages, and a number of rows."""
 
+import math
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
@@ -9,74 +10,13 @@ import numpy as np
 from explorer.common import Floats, InputError, checks
 from explorer.testers import randomness
 from explorer.testers.planning.method import Method
-from explorer.testers.planning.search import MAX_RHO, MIN_RHO, Search, rounded_up
+from explorer.testers.planning.search import MAX_RHO, Search, rounded_up
 from explorer.testers.properties.base import Property
 from explorer.testers.properties.registry import PROPERTIES
+from explorer.testers.results import Look, Stage, TooFewRows, Verdict
 from explorer.testers.statistic import Domain, Scores, Statistic
+from explorer.testers.stopping import Distance
 from explorer.testers.thresholds import FixedThreshold, ThresholdLaw
-
-
-@dataclass(frozen=True)
-class Stage:
-    """One statistic, set against its threshold. Algorithm 2 has two stages, and every other method one.
-
-    Attributes
-    ----------
-    name : str
-    statistic, threshold : float
-    reject : bool
-        Whether the statistic lies above the threshold.
-
-    Examples
-    --------
-    >>> tester = explorer.plan("independence", n=(2, 2), epsilon=0.4, rho=0.4, method="paper")
-    >>> [(stage.name, stage.reject) for stage in tester.test([[900, 0], [0, 900]], seed=7).stages]
-    [('non-singleton count N_a', False), ('averaged statistic Z_a', True)]
-    """
-
-    name: str
-    statistic: float
-    threshold: float
-    reject: bool
-
-
-@dataclass(frozen=True)
-class Verdict:
-    """The result of one test.
-
-    Attributes
-    ----------
-    reject : bool
-        If true there is a difference, possibly below ε. Otherwise none of ε or more was found.
-    statistic, threshold : float
-        Those of the stage that decided: the first that rejects, or else the last.
-    stage : str
-        That stage's name.
-    stages : tuple of Stage
-    seed : int
-        The one given or drawn, which another lab needs.
-
-    Examples
-    --------
-    >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
-    >>> verdict = tester.test([2000, 800, 800, 800, 800, 800], seed=7)
-    >>> verdict.reject, verdict.stage, verdict.statistic > verdict.threshold
-    (True, 'clipped Pearson', True)
-    """
-
-    reject: bool
-    statistic: float
-    threshold: float
-    stage: str
-    stages: tuple[Stage, ...]
-    seed: int
-
-
-class TooFewRows(InputError):
-    """Says also which ε (at the same ρ) and which ρ (at the same ε) the rows afford, if any."""
-
-    epsilon: float | None = None
-    rho: float | None = None
 
 
 @dataclass(frozen=True)
@@ -90,7 +30,9 @@ class Tester:
     epsilon, rho : float
         As given, or as solved for.
     rows : int
-        How many each data set must have.
+        How many each data set must have or, for "sequential", the most that it can need.
+    margin : float
+        Distances up to this one count as no difference. Only "sequential" can have one above 0.
     promised_rho : float or None
         The ρ that the rows afford, or None if nothing is promised.
 
@@ -118,6 +60,10 @@ class Tester:
     @cached_property
     def n(self) -> int | tuple[int, ...]:
         return self.domain.shape[0] if len(self.domain.shape) == 1 else self.domain.shape
+
+    @cached_property
+    def margin(self) -> float:
+        return float(self.statistic.constants().get("margin", 0))
 
     @cached_property
     def kind(self) -> Property:
@@ -162,7 +108,8 @@ class Tester:
         Raises
         ------
         InputError
-            If the counts do not fit the plan, or a data set has fewer than `rows` rows (for χ², none).
+            If the counts do not fit the plan, or the rows are too few: fewer than `rows` in a data set (for
+            χ², none) or, for "sequential", too few to clear the threshold.
 
         Examples
         --------
@@ -170,13 +117,51 @@ class Tester:
         >>> tester.test([1010, 980, 1003, 995, 1022, 990], seed=7).reject
         False
         """
+        look = self.look(*counts, seed=seed)
+        if look.verdict is None:
+            raise self.too_few(self.kind.checked_counts(counts, self.domain)[1], look)
+        return look.verdict
+
+    def look(self, *counts: Any, seed: int | None = None) -> Look:
+        """Looks at any number of rows, and gives a verdict if they are enough.
+
+        Parameters
+        ----------
+        *counts : array_like of int
+            All the rows so far, as `test` takes them. Two data sets may differ in size.
+        seed : int, optional
+            The same one for every look. By default one is drawn.
+
+        Returns
+        -------
+        Look
+
+        Examples
+        --------
+        >>> tester = explorer.plan("independence", n=(2, 2), epsilon=0.1, rho=0.1, method="sequential")
+        >>> look = tester.look([[126, 344], [1364, 367]], seed=7)
+        >>> tester.rows, look.verdict.reject, round(look.statistic, 2)
+        (4597, True, 0.17)
+        """
         seed = randomness.new_seed() if seed is None else checks.seed(seed)
         data, totals = self.kind.checked_counts(counts, self.domain)
-        if min(totals) < (1 if self.statistic.uses_every_row else self.rows):
-            raise self._too_few(totals)
-        values, freedom = self.statistic.score(data, seed).checked()
-        thresholds = self.thresholds(seed, freedom[0])
-        compared = zip(self.statistic.stages, values[0].tolist(), thresholds, strict=True)
+        statistic, threshold = self.statistic, self.thresholds(seed)[-1]
+        if min(totals) >= (1 if statistic.uses_every_row else self.rows):
+            verdict = self._verdict(statistic.score(data, seed), seed)
+            return Look(verdict, verdict.statistic, verdict.threshold, verdict.statistic, verdict.statistic)
+        if not isinstance(statistic, Distance) or min(totals) == 0:
+            return Look(None, None, threshold, -math.inf, math.inf, self.rows)
+        glance = statistic.glance_at_data(data, seed)
+        distance, low, high = map(float, statistic.interval(glance, totals))
+        if low <= threshold < high:
+            return Look(
+                None, distance, threshold, low, high, statistic.likely_rows(glance, totals, threshold)
+            )
+        return Look(self._verdict(Scores.single(distance), seed), distance, threshold, low, high)
+
+    def _verdict(self, scores: Scores, seed: int) -> Verdict:
+        thresholds = self.thresholds(seed, scores.checked().freedom[0])
+        compared = zip(self.statistic.stages, scores.values[0].tolist(), thresholds, strict=True)
         stages = tuple(Stage(name, value, limit, value > limit) for name, value, limit in compared)
         decided = next((stage for stage in stages if stage.reject), stages[-1])
         return Verdict(decided.reject, decided.statistic, decided.threshold, decided.name, stages, seed)
@@ -213,16 +198,20 @@ class Tester:
             [law.level(scores.values[:, i], scores.freedom) for i, law in enumerate(self.laws)]
         )
 
-    def _too_few(self, totals: tuple[int, ...]) -> TooFewRows:
+    def too_few(self, totals: tuple[int, ...], look: Look) -> TooFewRows:
+        """Why this look, at data sets of these sizes, gave no verdict."""
         rows = min(totals)
         search, largest = self.search(), self.kind.largest_distance(self.domain)
         epsilon = search.epsilon(rows, self.rho, largest)
         epsilon = epsilon and rounded_up(epsilon, largest)
         afforded = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
-        rho = rounded_up(max(afforded, MIN_RHO), MAX_RHO) if afforded <= MAX_RHO else None
+        rho = rounded_up(max(afforded, self.procedure.least), MAX_RHO) if afforded <= MAX_RHO else None
         offer = f"ε = {epsilon:g} at this ρ" if epsilon else "not even the largest ε at this ρ"
+        needed = f"{self.rows:,} are needed"
+        if look.statistic is not None:
+            needed = f"about {look.likely_rows:,} are likely to settle it (at most {self.rows:,})"
         error = TooFewRows(
-            f"Too few rows: {self.rows:,} are needed {self.kind.rows_unit}, and "
+            f"Too few rows: {needed} {self.kind.rows_unit}, and "
             f"{'the smaller one' if len(totals) > 1 else 'the data'} has {rows:,}. "
             f"These rows afford {offer}{f'; or ρ = {rho:g} at this ε' if rho else ''}. "
             f"Collect more rows{', or plan for what these afford' if epsilon or rho else ''}.",

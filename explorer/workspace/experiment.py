@@ -93,6 +93,7 @@ class Experiment:
     watch: str = ""
     credit: str = ""
     saved_tester: Tester | None = field(default=None, compare=False, repr=False)
+    margin: float = 0.0  # like alpha and pool, it counts only under the method that takes it
 
     def __post_init__(self) -> None:
         for name, options in CHOICES.items():
@@ -112,7 +113,8 @@ class Experiment:
         """The settings that this tester was not planned with."""
         planned = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho", "rows")}
         planned |= {"shape": tester.domain.shape, "threshold": tester.fixed_threshold}
-        planned |= {name: value for name, value in tester.options if getattr(self, name) is not None}
+        options = {"margin": tester.margin} | dict(tester.options)
+        planned |= {name: options[name] for name in self.options().keys() & options.keys()}
         planned.pop(self.solve_for, None)
         return [name for name, value in planned.items() if getattr(self, name) != value]
 

@@ -7,7 +7,14 @@ from explorer.analysis.protocol import FROM_FILE
 from explorer.common.checks import FINITE, MAX_CATEGORIES
 from explorer.simulation import MOST_SIMULATED_RUNS
 from explorer.simulation.truths import dependent_tables, families
-from explorer.testers import MAX_RHO, MAX_ROWS, METHOD_TITLES, MIN_EPSILON, MIN_RHO, OPTIONS, PROPERTIES
+from explorer.testers import (
+    MAX_RHO,
+    MAX_ROWS,
+    METHOD_TITLES,
+    METHODS,
+    OPTIONS,
+    PROPERTIES,
+)
 
 OWN = "own"  # the family of a drawn or a loaded truth
 MOST_RUNS = 20_000  # in the window, for each point of a curve: any rate is then known to about ±0.01
@@ -17,6 +24,8 @@ PAGES = {"explore": "Explore", "data": "Your data", "plan": "Plan", "bounds": "L
 SOLVE_FOR = {"rows": "Rows", "epsilon": "Tolerance ε", "rho": "Replicability ρ", "nothing": "Nothing"}
 SWEEPS = {"distance": "Distance", "rows": "Rows"}
 PLAN_AXES = {"n": "Categories n", "epsilon": "Tolerance ε", "rho": "Replicability ρ"}
+
+LEAST = min(method.least for method in METHODS)  # each method checks its own when it plans
 
 CHOICES = {
     "property": PROPERTIES,
@@ -31,8 +40,8 @@ CHOICES = {
 # A field whose lower limit is an int takes whole numbers.
 RANGES: dict[str, tuple[Any, Any]] = {
     **dict.fromkeys(("n", "n1", "n2"), (2, MAX_CATEGORIES)),
-    "epsilon": (MIN_EPSILON, 1.0),
-    "rho": (MIN_RHO, MAX_RHO),
+    "epsilon": (LEAST, 1.0),
+    "rho": (LEAST, MAX_RHO),
     "rows": (2, MAX_ROWS),
     "threshold": FINITE,
     **{name: option.limits for name, option in OPTIONS.items()},

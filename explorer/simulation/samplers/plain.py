@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from explorer.common import Floats, Ints
+from explorer.common.arrays import Shape
 from explorer.testers import Scores, Tester
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.independence import TableStatistic
@@ -19,11 +21,11 @@ class Sampler(ABC):
         """The statistic on some fresh data sets."""
 
 
-def multinomial(rows: int, shares: Floats, runs: int, rng: np.random.Generator) -> Ints:
+def multinomial(rows: Any, shares: Floats, runs: int | Shape, rng: np.random.Generator) -> Ints:
     counts = rng.multinomial(rows, shares, runs)
     if shares[-1] == 0:  # NumPy gives its rounding leftovers to the last category, even an impossible one
-        counts[:, shares.argmax()] += counts[:, -1]
-        counts[:, -1] = 0
+        counts[..., shares.argmax()] += counts[..., -1]
+        counts[..., -1] = 0
     return counts
 
 

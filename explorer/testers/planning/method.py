@@ -35,6 +35,8 @@ class Method:
     options: tuple[Option, ...] = ()
     row_step: Callable[..., int] = lambda **options: 1  # planned rows are a multiple of this
     inside: str = ""  # the title of a section of Explore that shows how it works
+    solved_rows: Callable[..., float] | None = None  # (shape, ε, ρ, **options), if there is a closed form
+    least: float = 0.01  # the smallest ε and ρ that it is planned for
 
     def checked_options(self, given: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:
         """This method's own among the given values, less those left open."""

@@ -10,8 +10,7 @@ from explorer.common import InputError, Shape
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 
-MIN_EPSILON = 0.01  # a chosen limit: the rows grow as 1/ε²
-MIN_RHO, MAX_RHO = 0.01, 0.5  # rows grow as 1/ρ² below, and no test disagrees more than half the time
+MAX_RHO = 0.5  # no test disagrees more than half the time
 MAX_ROWS = 10**12  # a chosen limit, far below where floats stop holding every count
 
 
@@ -29,11 +28,26 @@ class Search:
     def fewest_rows(self) -> int:
         return 2 * self.step
 
+    @property
+    def least_epsilon(self) -> float:
+        return dict(self.options).get("margin", 0) + self.method.least
+
     def design(self, rows: int, epsilon: float) -> Design:
         return _design(self, rows // self.step * self.step, epsilon)
 
     def rows(self, epsilon: float, rho: float) -> int:
-        """The fewest rows that afford ρ (to six digits), by secant steps on logarithms within a bracket."""
+        """The fewest rows that afford ρ."""
+        if self.method.solved_rows:
+            exact = self.method.solved_rows(self.shape, epsilon, rho, **dict(self.options))
+            rows = max(math.ceil(exact * (1 + 1e-12)), self.fewest_rows)
+        else:
+            rows = self._searched_rows(epsilon, rho)
+        if rows >= MAX_ROWS:
+            raise InputError(f"This needs more than {MAX_ROWS:,} rows. Raise ε, ρ or any repetitions.", "rho")
+        return rows
+
+    def _searched_rows(self, epsilon: float, rho: float) -> int:
+        """To six digits, by secant steps on logarithms within a bracket."""
         low, high = self.fewest_rows - self.step, MAX_ROWS  # too few, and enough
         guess = (0.45 * math.sqrt(math.prod(self.shape)) / rho + 0.3 / rho**2) / epsilon**2
         slope, last = -0.8, None
@@ -54,8 +68,6 @@ class Search:
             guess = rows * math.exp(min(max(-excess / slope, -5), 5))
             if attempt > 12 or not low <= guess <= high:
                 guess = math.sqrt(low * min(high, 100 * low))
-        if high == MAX_ROWS:
-            raise InputError(f"This needs more than {MAX_ROWS:,} rows. Raise ε, ρ or the repetitions.", "rho")
         return high
 
     def epsilon(self, rows: int, rho: float, largest: float) -> float | None:
@@ -64,11 +76,11 @@ class Search:
         def excess(log_epsilon: float) -> float:
             return math.log(self.design(rows, min(math.exp(log_epsilon), largest)).rho / rho)
 
-        low, high = math.log(MIN_EPSILON), math.log(largest)
-        if rows < self.fewest_rows or excess(high) > 0:
+        low, high = math.log(self.least_epsilon), math.log(largest)
+        if rows < self.fewest_rows or low > high or excess(high) > 0:
             return None
         if excess(low) <= 0:
-            return MIN_EPSILON
+            return self.least_epsilon
         return min(math.exp(scipy.optimize.brentq(excess, low, high, xtol=1e-7) + 2e-7), largest)
 
 

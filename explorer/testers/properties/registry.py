@@ -6,12 +6,14 @@ from explorer.common import checks
 from explorer.testers.properties import algorithm_3, closeness, goldreich, identity, independence, uniformity
 from explorer.testers.properties.algorithm_2 import design as algorithm_2
 from explorer.testers.properties.base import Property
+from explorer.testers.properties.sequential import design as sequential
 
 METHODS = (
     *(closeness.TUNED, algorithm_3.PAPER, closeness.CLASSICAL),
     *(uniformity.TUNED, uniformity.PAPER, uniformity.CLASSICAL),
     *(identity.TUNED, goldreich.PAPER, identity.CLASSICAL),
     *(independence.TUNED, algorithm_2.PAPER, independence.CLASSICAL),
+    *sequential.METHODS,
 )
 PROPERTIES: dict[str, Property] = {
     kind.name: kind(METHODS)

@@ -13,7 +13,7 @@ from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
 from explorer.simulation import Cache
-from explorer.testers import MAX_RHO, MIN_EPSILON, MIN_RHO, PROPERTIES, Domain, Method, Property, Search
+from explorer.testers import MAX_RHO, PROPERTIES, Domain, Method, Property, Search
 from explorer.views.charts import Axis, Chart, Dots, Heat, Line, Rule, spanning
 from explorer.views.plan import checking
 from explorer.views.view import Job, View, planned_values
@@ -50,7 +50,9 @@ def planning(experiment: Experiment, cache: Cache) -> Job:
         yield from checking.checking(view, cache)
         return
     largest = tester.kind.largest_distance(tester.domain)
-    ends = {"n": (2, MAX_CATEGORIES), "epsilon": (MIN_EPSILON, largest), "rho": (MIN_RHO, MAX_RHO)}[axis]
+    ends = {"n": (2, MAX_CATEGORIES), "epsilon": (Method.least, largest), "rho": (Method.least, MAX_RHO)}[
+        axis
+    ]
     places = np.geomspace(*ends, POINTS)
     places = places.round() if axis == "n" else places
     yield replace(view, progress=0, predicted=True, status="Planning…")
@@ -91,9 +93,9 @@ def _sentences(experiment: Experiment, now: Setting) -> View:
     elif experiment.solve_for == "epsilon":
         headline = f"{rows} afford a tolerance of ε = {number(tester.epsilon)} at ρ = {percent(rho)}."
     else:
-        afforded = percent(max(rho, MIN_RHO))
+        afforded = percent(max(rho, Method.least))
         headline = f"{rows} afford a replicability of ρ = {afforded} at ε = {number(tester.epsilon)}."
-    ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, max(now.rho, MIN_RHO))
+    ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, max(now.rho, Method.least))
     detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
     detail += f", so replicability costs {number(tester.rows / ordinary, 2)} times the rows." if rho else "."
     return View(
@@ -138,11 +140,11 @@ def _charts(
 
 def _largest_term(now: Setting, terms: tuple[row_estimates.Term, ...]) -> Chart:
     x = Axis("Categories n" + when(len(now.shape) > 1, "₁"), 2, MAX_CATEGORIES, log=True)
-    y = Axis(PLAN_AXES["rho"], MIN_RHO, MAX_RHO, log=True)
+    y = Axis(PLAN_AXES["rho"], Method.least, MAX_RHO, log=True)
     sizes, rhos = x.centres(MAP_CELLS), y.centres(MAP_CELLS)
     values = np.array([[term(now.at("n", n).shape, now.epsilon, rhos) for n in sizes] for term in terms])
     kinds = tuple((term.formula, f"term {i}") for i, term in enumerate(terms))
     largest = Heat("Largest", "", values.argmax(axis=0).T, kinds=kinds)
-    place = np.array(now.shape[:1]), np.array([max(now.rho, MIN_RHO)])
+    place = np.array(now.shape[:1]), np.array([max(now.rho, Method.least)])
     here = Dots("This setting", "here", *place, symbol="big")
     return Chart("The largest term, with all constants set to 1", x, y, (largest, here))

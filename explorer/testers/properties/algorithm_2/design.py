@@ -81,7 +81,7 @@ def paper(
 
 
 _POOL_TIP = "Each stage of Algorithm 2 draws this many times the samples that one run of Algorithm 1 uses."
-OPTIONS = (
+_OPTIONS = (
     Option("pool", "Pool factor", _POOL_TIP, (3, 10**6), (3, 100)),  # a smaller pool runs out of samples
     Option("repetitions", "Repetitions", "How many runs of Algorithm 1 are averaged.", (1, 10**6)),
 )
@@ -89,7 +89,7 @@ PAPER = paper_method(
     "independence",
     TwoStage,
     paper,
-    options=OPTIONS,
+    options=_OPTIONS,
     row_step=lambda pool=POOL, **others: 6 * pool,
     inside="Inside Algorithm 2",
 )

@@ -1,0 +1,51 @@
+"""Simulates labs that look at their data again and again as it grows.
+
+Each look's interval is clamped into the one before. They close on one number, and a lab rejects exactly if
+the threshold lies below it, so that number stands in for the statistic.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from explorer.common import Floats
+from explorer.simulation.samplers.plain import Sampler, multinomial
+from explorer.testers import Scores
+from explorer.testers.stopping import Distance, Interval
+
+BLOCK_CELLS = 1 << 16  # in all the looks that are drawn at once, which then take a few milliseconds
+
+
+def closed(intervals: Interval) -> Scores:
+    """From looks × runs. The first interval that clears a threshold decides it."""
+    floors, ceilings = np.maximum.accumulate(intervals.low), np.minimum.accumulate(intervals.high)
+    ends = np.minimum(intervals.low, ceilings).max(axis=0)
+    waiting = np.stack([np.minimum(floors, ends).T, np.maximum(ceilings, ends).T], axis=-1, dtype=np.float32)
+    return Scores(ends[:, None], np.zeros(len(ends)), waiting)
+
+
+class LookSampler(Sampler):
+    gains_from_threads = True
+
+    def __init__(self, statistic: Distance, truth: Sequence[Floats]) -> None:
+        self._statistic, self._truth = statistic, truth
+        self._runs = int(np.clip(BLOCK_CELLS // (len(statistic.looks) * truth[0].size), 1, 128))
+
+    def block(self, rng: np.random.Generator) -> Scores:
+        return closed(self.looks(self._runs, rng))
+
+    def looks(self, runs: int, rng: np.random.Generator) -> Interval:
+        """Looks × runs, each as `Tester.look` would give it."""
+        statistic, counts, parts = self._statistic, [np.zeros(1, np.int64)] * len(self._truth), []
+        added = np.diff(statistic.looks, prepend=0)
+        at_once = max(BLOCK_CELLS // (runs * self._truth[0].size), 1)
+        for start in range(0, len(added), at_once):
+            steps = added[start : start + at_once, None]
+            counts = [
+                so_far[-1] + multinomial(steps, p.ravel(), (len(steps), runs), rng).cumsum(axis=0)
+                for so_far, p in zip(counts, self._truth, strict=True)
+            ]
+            rows = [statistic.looks[start : start + at_once, None]] * len(counts)
+            shaped = [each.reshape(len(steps), runs, *self._truth[0].shape) for each in counts]
+            parts.append(statistic.interval(statistic.glance(shaped, rows), rows))
+        return Interval(*(np.concatenate(column) for column in zip(*parts, strict=True)))

@@ -1,0 +1,158 @@
+"""Each property's distance, with the spread and the bias that its own counts suggest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from explorer.common import Array, Floats, Ints
+from explorer.testers import randomness
+from explorer.testers.numerics import expectations
+from explorer.testers.numerics.cells import AbsoluteDeviation
+from explorer.testers.numerics.sparse_table import SparseTable
+from explorer.testers.properties import closeness
+from explorer.testers.statistic import subsets
+from explorer.testers.stopping import Distance, Glance
+
+# Half a count's mean absolute deviation is at most this many standard deviations. The Poisson law of
+# rate ½ reaches it, and the normal law has 0.40.
+FOLDING = 0.43
+ROUNDING = 1e-15  # a smaller excess is none
+WIDEST_TABLE_VARIANCE = 0.43  # one heavy cell and a light diagonal reach 27/64
+
+
+def _set_variance(shares: Array) -> Any:
+    """The greatest variance of any set of labels' share, which bounds the distance's."""
+    heaviest = np.maximum(shares.max(axis=-1), 0.5)
+    return heaviest * (1 - heaviest)
+
+
+def _deviations(shares: Array, rows: Any) -> Any:
+    """The sum of the labels' standard deviations. Each label seen gets one more row, for those not seen."""
+    padded = shares + _shares(shares > 0, rows)
+    return np.sqrt(padded * np.maximum(1 - shares, 0)).sum(axis=-1)
+
+
+def _shares(counts: Array, rows: Any) -> Floats:
+    return counts / np.asarray(rows)[..., None]
+
+
+@dataclass(frozen=True)
+class FromReference(Distance):
+    """½Σ|count/rows − q|. For identity, the last entry has all the labels outside the reference."""
+
+    def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
+        shares, null = _shares(counts[0], rows[0]), self._null(counts[0])
+        bias = FOLDING * math.fsum(np.sqrt(null * (1 - null)))
+        return Glance(np.abs(shares - null).sum(axis=-1) / 2, np.sqrt(_set_variance(shares)), 1.0, bias)
+
+    def glance_at_data(self, data: Sequence[Ints], seed: int) -> Glance:
+        (counts,), total = data, int(data[0].sum())
+        rows = min(total, self.rows)
+        # Complex numbers sort as pairs, so this groups equal cells in an order that ignores the labels.
+        kinds, cells = np.unique(counts + 1j * rows * self._null(counts), return_counts=True)
+        laws = expectations.hypergeometric(total, kinds.real, rows)
+        distance = math.fsum(cells * expectations.means(AbsoluteDeviation(), kinds.imag, laws)) / (2 * rows)
+        return self.glance(data, [total])._replace(distance=distance)
+
+    def _null(self, counts: Array) -> Floats:
+        return np.pad(self.domain.reference, (0, counts.shape[-1] - self.domain.shape[0]))
+
+
+@dataclass(frozen=True)
+class BetweenSamples(Distance):
+    """½Σ|x/rows₁ − y/rows₂|."""
+
+    def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
+        first, second = map(_shares, counts, rows)
+        variance, both = np.maximum(_set_variance(first), _set_variance(second)), rows[0] + rows[1]
+        bias = FOLDING * _deviations(_shares(counts[0] + counts[1], both), both)
+        distance = np.abs(first - second).sum(axis=-1) / 2
+        return Glance(distance, np.sqrt(2 * variance), math.sqrt(2), math.sqrt(2) * bias)
+
+    def glance_at_data(self, data: Sequence[Ints], seed: int) -> Glance:
+        pair = closeness.canonical(data)
+        totals = pair.sum(axis=1)
+        whole, rows = self.glance(list(pair), list(totals)), np.minimum(totals, self.rows)
+        if totals.max() <= self.rows:
+            return whole
+        rng = randomness.coins(seed, *pair)
+        distances = [
+            self.glance(
+                [randomness.subset(*each, rng) for each in zip(pair, rows, strict=True)], list(rows)
+            ).distance
+            for _ in range(subsets(totals.max(), self.rows, pair.shape[1]))
+        ]
+        return whole._replace(distance=np.mean(distances))
+
+    def cell_variance(self, rates: Floats, expected: Floats) -> Floats:
+        return rates + expected
+
+
+@dataclass(frozen=True)
+class FromProduct(Distance):
+    """½Σ|cell − product of margins|, times rows/(rows − 1), which makes each difference unbiased."""
+
+    def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
+        joint = counts[0] / np.asarray(rows[0])[..., None, None]
+        by_row, by_column = joint.sum(axis=-1), joint.sum(axis=-2)
+        difference = joint - by_row[..., None] * by_column[..., None, :]
+        leverage = np.einsum("...ij,...i,...j->...", joint, _leverage(by_row), _leverage(by_column))
+        variance = 0.0
+        if min(self.domain.shape) > 2:
+            over = (difference > ROUNDING).astype(float)
+            influence = over - over @ by_column[..., None] - by_row[..., None, :] @ over
+            weighted = joint * influence
+            variance = (weighted * influence).sum(axis=(-2, -1)) - weighted.sum(axis=(-2, -1)) ** 2
+        excess = np.abs(difference).sum(axis=(-2, -1)) / 2
+        return _table_glance(excess, leverage, variance, (by_row, by_column), rows[0])
+
+    def glance_at_data(self, data: Sequence[SparseTable], seed: int) -> Glance:
+        (table,), total = data, int(data[0].counts.sum())
+        table = min(
+            (table.canonical(), table.transposed().canonical()), key=lambda each: np.stack(each).tobytes()
+        )
+        if total <= self.rows:
+            return self._sparse_glance(table, total)
+        rng = randomness.coins(seed, *table)
+        distances = [
+            self._sparse_glance(table.subset(self.rows, rng), self.rows).distance
+            for _ in range(subsets(total, self.rows, len(table.counts)))
+        ]
+        return self._sparse_glance(table, total)._replace(distance=np.mean(distances))
+
+    def cell_variance(self, rates: Floats, expected: Floats) -> Floats:
+        return expected * math.prod(1 - 1 / size for size in self.domain.shape)
+
+    def _sparse_glance(self, table: SparseTable, rows: int) -> Glance:
+        shares, (by_row, by_column) = table.counts / rows, (margin / rows for margin in table.margins())
+        row, column = table.row, table.column
+        # The excesses alone add up to the distance, and no empty cell has one.
+        excess = np.maximum(shares - by_row[row] * by_column[column], 0)
+        leverage, over = shares @ (_leverage(by_row)[row] * _leverage(by_column)[column]), excess > ROUNDING
+        influence = over - np.bincount(row, over * by_column[column])[row]
+        influence -= np.bincount(column, over * by_row[row])[column]
+        variance = shares @ (influence - shares @ influence) ** 2 if min(self.domain.shape) > 2 else 0
+        return _table_glance(excess.sum(), leverage, variance, (by_row, by_column), rows)
+
+
+def _table_glance(
+    excess: Any, leverage: Any, variance: Any, margins: tuple[Array, Array], rows: Any
+) -> Glance:
+    """A 2 × 2 table's distance is 2|covariance|, whose variance is at most 4·E[(X − a)²(Y − b)²].
+
+    A larger table counts as that of each variable's heaviest label against its others. Only a light diagonal
+    has more variance than that, so the `variance` of the over-represented cells' excess counts too.
+    """
+    jump = 2 * math.prod(np.maximum(margin.max(axis=-1), 0.5) for margin in margins)
+    bias = FOLDING * _deviations(margins[0], rows) * _deviations(margins[1], rows)
+    widest = np.sqrt(np.clip(variance, 0, WIDEST_TABLE_VARIANCE))
+    return Glance(excess * rows / np.maximum(rows - 1, 1), 2 * np.sqrt(leverage), jump, bias, widest)
+
+
+def _leverage(margin: Array) -> Array:
+    """(X − a)² for each label, where X marks a label that has over half of the rows, and a is its share."""
+    heaviest = np.maximum(margin.max(axis=-1, keepdims=True), 0.5)
+    return np.where(margin == heaviest, 1 - heaviest, heaviest) ** 2

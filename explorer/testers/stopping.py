@@ -1,0 +1,123 @@
+"""From the data so far, an interval for the distance that a lab would see at the most rows."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import scipy
+
+from explorer.common import Array, Floats, Ints
+from explorer.testers.numerics.cells import Moments
+from explorer.testers.statistic import Scores, Statistic
+
+# At k of m rows the interval reaches √(c + 2·ln(m/k)) standard deviations. Two labs that watch Brownian
+# motion without a break then end 1.68, 1.24 or 1.15 standard deviations apart, for c = 0, 3 or 6. Plans allow
+# 1.27 of the usual worst spread, so data with less spread takes a smaller c, and data with more a larger one.
+SPREAD_RATIOS = (0.73, 1.0, 1.085)
+BOUNDARIES = (0.0, 3.0, 6.0)
+LOOK_RATIO = 1.08  # simulated labs look after every 8% more rows
+FIRST_LOOK = 8  # rows; no distance is clear much sooner
+SLOW_CELLS = 300_000  # in all the looks of a run that takes some tens of milliseconds
+
+
+class Glance(NamedTuple):
+    """What counts say of their own distance. All but the first are for one row: divide them by √rows."""
+
+    distance: Any
+    spread: Any  # its standard deviation, as far as these counts tell
+    jump: Any  # the most that one more row could add to it, were that row of a rare kind
+    bias: Any
+    excess_spread: Any = 0.0  # for the few truths that pass the usual worst spread
+
+
+class Interval(NamedTuple):
+    distance: Any
+    low: Any
+    high: Any
+
+
+@dataclass(frozen=True)
+class Distance(Statistic):
+    """The data's own total variation distance from the null. `rows` is the most that a lab can need."""
+
+    name = "The data's own distance"
+    stages = ("distance",)
+    sampler = "looks"
+    stops_early = True
+
+    margin: float
+    spread: float  # at k rows, its standard deviation is at most spread/√k, but see `excess_spread`
+    bias: float  # and it overstates the true distance by at most bias/√k
+
+    @abstractmethod
+    def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
+        """Of dense counts with any leading axes, and of each data set's rows along those axes."""
+
+    @abstractmethod
+    def glance_at_data(self, data: Sequence[Any], seed: int) -> Glance:
+        """Of checked data sets. One with surplus rows counts as its mean over subsets of `rows` rows."""
+
+    @property
+    def is_predictable(self) -> bool:
+        return True
+
+    @property
+    def is_slow(self) -> bool:
+        return len(self.looks) * np.prod(self.domain.shape, dtype=float) > SLOW_CELLS
+
+    @cached_property
+    def looks(self) -> Ints:
+        """The rows at which a simulated lab looks."""
+        steps = np.arange(max(np.log(self.rows / FIRST_LOOK), 0) // np.log(LOOK_RATIO) + 1)
+        return np.unique(np.round(self.rows / LOOK_RATIO**steps).astype(np.int64))
+
+    def score(self, data: Sequence[Any], seed: int) -> Scores:
+        return Scores.single(self.glance_at_data(data, seed).distance)
+
+    def pooled_rows(self, rows: Sequence[Any]) -> Any:
+        """The size of equal data sets that would give the same noise. Surplus rows do not count."""
+        return len(rows) / sum(1 / np.minimum(each, self.rows) for each in rows)
+
+    def interval(self, glance: Glance, rows: Sequence[Any]) -> Interval:
+        k = self.pooled_rows(rows)
+        left = np.where(np.min(rows, axis=0) < self.rows, np.maximum(1 - k / self.rows, 0), 0)
+        iterated = 2 * np.log(self.rows / k)
+        # As in Wilson's interval, the spread is that of the farthest truth that the counts allow.
+        doubt = np.sqrt((BOUNDARIES[1] + iterated) / np.min(rows, axis=0)) / 2
+        spread = np.minimum(glance.spread + doubt * np.maximum(glance.jump - glance.spread, 0), self.spread)
+        spread = np.maximum(spread, glance.excess_spread)
+        boundary = np.interp(spread / self.spread, SPREAD_RATIOS, BOUNDARIES)
+        half = spread * np.sqrt(left / k * (boundary + iterated))
+        shrinkage = np.minimum(glance.bias, self.bias) * (1 - np.sqrt(1 - left)) / np.sqrt(k)
+        return Interval(glance.distance, glance.distance - half - shrinkage, glance.distance + half)
+
+    def likely_rows(self, glance: Glance, rows: Sequence[int], threshold: float) -> int:
+        """The rows per data set by which about half of the labs in this position have their verdict."""
+        k = self.pooled_rows(rows)
+        noise = min(glance.bias, self.bias) ** 2 * 0.86  # the bias's mean, not its bound, squared
+        normals = scipy.special.ndtri((np.arange(15) + 0.5) / 15)
+        truths = np.sqrt(max(glance.distance**2 - noise / k, 0)) + normals * glance.spread / np.sqrt(k)
+        later = np.geomspace(min(rows) + 1, self.rows, 200)[:, None]
+        sizes = [np.maximum(later, each) for each in rows]
+        expected = np.sqrt(truths**2 + noise / self.pooled_rows(sizes))
+        _, low, high = self.interval(glance._replace(distance=expected), sizes)
+        first = ((threshold < low) | (threshold >= high)).argmax(axis=0)
+        return round(float(np.median(later[first])))
+
+    def cell_variance(self, rates: Floats, expected: Floats) -> Floats:
+        """Of one cell's difference from the null, in rows squared."""
+        return rates
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        """Each cell's |difference| is taken as a folded normal."""
+        shift, variance = rates[0] - expected, np.maximum(self.cell_variance(rates[0], expected), 1e-12)
+        slope = scipy.special.erf(shift / np.sqrt(2 * variance))
+        mean = shift * slope + np.sqrt(2 * variance / np.pi) * np.exp(-(shift**2) / (2 * variance))
+        scale = 2 * self.rows
+        covariance = slope * np.sqrt(variance * rates[0])
+        return Moments(
+            mean / scale, np.maximum(shift**2 + variance - mean**2, 0) / scale**2, covariance / scale
+        )
