@@ -1,5 +1,6 @@
 """From labelled counts to a verdict. The window and the command line share all of this."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,11 +10,13 @@ import scipy
 from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.analysis.protocol import Protocol
 from explorer.common import Note, Shape, words
-from explorer.common.words import counted, when, written
+from explorer.common.words import counted, number, roughly, when, written
 from explorer.tables.dataset import Dataset, Reference
 from explorer.testers import Labelled, Tester, Verdict, plan, property_named
+from explorer.testers.results import Look, TooFewRows
 
 OVERPROMISE = 1.2  # a smaller excess may be only the planner's own margin
+MOST_SEQUENTIAL_CELLS = 200  # about where Sequential's mean rows at the worst truth pass Tuned's rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +31,23 @@ class Analysis:
     notes: tuple[Note, ...]
 
     @cached_property
-    def verdict(self) -> Verdict:
-        return self.protocol.tester.test(*self.counts, seed=self.protocol.seed)
+    def look(self) -> Look:
+        return self.protocol.tester.look(*self.counts, seed=self.protocol.seed)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.look.verdict
+
+    @cached_property
+    def shortage(self) -> TooFewRows | None:
+        """Without a verdict: what these rows afford."""
+        return None if self.verdict else self.protocol.tester.too_few(self.dataset.rows, self.look)
+
+    @property
+    def suits_sequential(self) -> bool:
+        """Whether that method, which was not chosen, could be worth trying on these rows."""
+        tester = self.protocol.tester
+        return not tester.statistic.stops_early and math.prod(tester.domain.shape) <= MOST_SEQUENTIAL_CELLS
 
     @cached_property
     def chi_square(self) -> tuple[float, int, float]:
@@ -41,10 +59,19 @@ class Analysis:
         return value, degrees, float(scipy.special.chdtrc(max(degrees, 1), value))
 
     def sentence(self) -> str:
-        tester, reject = self.protocol.tester, self.verdict.reject
-        finding, epsilon = tester.kind.finding, f"ε = {words.number(tester.epsilon)}"
-        if reject:
-            return f"Reject: there is a {finding}, which may be below {epsilon}."
+        tester, look = self.protocol.tester, self.look
+        finding, epsilon = tester.kind.finding, f"ε = {number(tester.epsilon)}"
+        if look.verdict is None:
+            more, unit = (
+                (look.likely_rows or 0) - min(self.dataset.rows),
+                when(len(self.counts) > 1, " per data set"),
+            )
+            if look.statistic is None:
+                return f"No verdict yet: this method needs {counted(more, 'more row')}{unit}."
+            return f"No verdict yet: about {roughly(more)} more rows{unit} are likely to settle it."
+        if look.verdict.reject:
+            above = when(tester.margin, f" above the margin of {number(tester.margin)}")
+            return f"Reject: there is a {finding}{above}, which may be below {epsilon}."
         if tester.statistic.uses_every_row:
             return f"Accept: χ² found no significant {finding}."
         if tester.promised_rho is None:
@@ -52,14 +79,23 @@ class Analysis:
         return f"Accept: found no {finding} as large as {epsilon}."
 
     def reason(self) -> str:
-        verdict = self.verdict
-        names = [stage.name for stage in verdict.stages]
-        whose = f"Stage {names.index(verdict.stage) + 1}'s" if len(names) > 1 else "The"
-        return (
-            f"{whose} statistic is {words.number(verdict.statistic, 4)}, "
-            f"{'above' if verdict.reject else 'not above'} the threshold of "
-            f"{words.number(verdict.threshold, 4)} (seed {verdict.seed})."
-        )
+        tester, look, verdict = self.protocol.tester, self.look, self.verdict
+        threshold = f"the threshold of {number(look.threshold, 4)} (seed {self.protocol.seed})"
+        if look.statistic is None:
+            return ""
+        if look.low < look.high:
+            span = f"{number(max(look.low, 0))} and {number(min(look.high, 1))}"
+            place = "above" if look.low > look.threshold else "below" if verdict else "on either side of"
+            return f"With the most rows, the distance would end between {span}: {place} {threshold}."
+        assert verdict
+        whose = "The statistic is"
+        if len(verdict.stages) > 1:
+            whose = (
+                f"Stage {[stage.name for stage in verdict.stages].index(verdict.stage) + 1}'s statistic is"
+            )
+        elif tester.statistic.stops_early:
+            whose = f"The distance that a lab sees in {tester.rows:,} of these rows, noise included, is"
+        return f"{whose} {number(verdict.statistic, 4)}, {when(not verdict.reject, 'not ')}above {threshold}."
 
     def warnings(self) -> list[Note]:
         return [note for note in self.notes if note.severity != "routine"]

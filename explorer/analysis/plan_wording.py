@@ -1,13 +1,13 @@
 """A plan in words."""
 
-from explorer.common.words import number, written
+from explorer.common.words import number, when, written
 from explorer.testers import METHOD_TITLES, Tester
 
 SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
 
 
 def rows_needed(tester: Tester) -> str:
-    return f"{tester.rows:,} rows {tester.kind.rows_unit}"
+    return f"{when(tester.statistic.stops_early, 'at most ')}{tester.rows:,} rows {tester.kind.rows_unit}"
 
 
 def promised(tester: Tester) -> float | None:
@@ -22,6 +22,15 @@ def plan_settings(tester: Tester) -> dict[str, str]:
         "method": METHOD_TITLES[tester.method],
         "n": written(tester.domain.shape),
         "ε": number(tester.epsilon),
+        **({"margin": number(tester.margin)} if tester.margin else {}),
         "ρ": number(tester.rho),
-        "rows": f"{tester.rows:,} {tester.kind.rows_unit}",
+        "rows": f"{when(tester.statistic.stops_early, 'at most ')}{tester.rows:,} {tester.kind.rows_unit}",
     }
+
+
+def in_rates(tester: Tester) -> str:
+    """What ε and the margin would be, were there only two outcomes."""
+    words = f"For two outcomes, ε = {number(tester.epsilon)} is {tester.kind.example_rates(tester.epsilon)}"
+    if tester.margin:
+        words += f", and the margin of {number(tester.margin)} is {tester.kind.example_rates(tester.margin)}"
+    return f"{words}."

@@ -21,7 +21,7 @@ def tell(args: argparse.Namespace, *notes: Note) -> None:
 
 
 def plan_summary(tester: Tester) -> dict[str, Any]:
-    names = ("property", "method", "n", "epsilon", "rho", "promised_rho")
+    names = ("property", "method", "n", "epsilon", "margin", "rho", "promised_rho")
     return {name: getattr(tester, name) for name in names} | {"rows_needed": tester.rows}
 
 

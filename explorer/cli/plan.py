@@ -2,12 +2,14 @@
 
 import argparse
 
-from explorer.analysis.plan_wording import promised, rows_needed
+from explorer.analysis.plan_wording import in_rates, promised, rows_needed
 from explorer.analysis.protocol import Protocol
 from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, given_reference, given_seed, new_parser
 from explorer.cli.output import plan_summary, show, tell
 from explorer.common import writing
+from explorer.common.words import capitalised, when
 from explorer.testers import PROPERTIES, plan
+from explorer.views.plan.typical import typical_rows
 
 
 def arguments() -> argparse.ArgumentParser:
@@ -23,9 +25,13 @@ def run(args: argparse.Namespace) -> None:
     tester = plan(args.property, n=args.n, reference=probabilities, **given(args, PLAN_FLAGS))
     tell(args, *(reference.notes if reference else ()))
     rho, values = promised(tester), plan_summary(tester)
-    lines = [f"{rows_needed(tester)} ({tester.method}, ε = {tester.epsilon:.4g}, ρ = {tester.rho:.4g})."]
+    margin = when(tester.margin, f", margin = {tester.margin:.4g}")
+    asked = f"{tester.method}, ε = {tester.epsilon:.4g}{margin}, ρ = {tester.rho:.4g}"
+    lines = [f"{capitalised(rows_needed(tester))} ({asked}).", in_rates(tester)]
+    if tester.statistic.stops_early and not args.json:
+        lines += filter(None, [typical_rows(tester)])
     if rho:
-        lines.append(f"Two labs disagree, and each errs, with probability at most {rho:.3g}.")
+        lines.append(f"Over all seeds, two labs disagree, and each errs, with probability at most {rho:.3g}.")
     else:
         lines.append("No replicability is promised.")
     if args.save:

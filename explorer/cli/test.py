@@ -3,12 +3,14 @@
 import argparse
 from dataclasses import asdict, fields
 from pathlib import Path
+from typing import Any
 
 from explorer import tables
 from explorer.analysis.analysis import Analysis, analysis, planned_analysis
 from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, given_reference, given_seed, new_parser
 from explorer.cli.output import plan_summary, show, tell
 from explorer.common import InputError, checks, writing
+from explorer.common.notes import Note
 from explorer.gui import qt
 from explorer.testers import PROPERTIES
 from explorer.workspace import loading
@@ -39,7 +41,7 @@ def arguments() -> argparse.ArgumentParser:
     return parser
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> int:
     result = _analysis(args)
     tell(args, result.domain_note, *result.notes)
     verdict, (value, freedom, p) = result.verdict, result.chi_square
@@ -50,10 +52,24 @@ def run(args: argparse.Namespace) -> None:
         from explorer.gui.rendering import write_report
 
         write_report(result, args.report)
-    values = asdict(verdict) | plan_summary(result.protocol.tester) | {"rows_read": list(result.dataset.rows)}
+    look = result.look
+    undecided: dict[str, Any] = {
+        "reject": None,
+        "statistic": look.statistic,
+        "threshold": look.threshold,
+        "stage": None,
+        "stages": [],
+    }
+    values = asdict(verdict) if verdict else undecided | {"seed": result.protocol.seed}
+    values |= plan_summary(result.protocol.tester) | {"rows_read": list(result.dataset.rows)}
     values["chi_square"] = {"statistic": value, "freedom": freedom, "p": p}
     reasons = result.reason(), result.promise(), result.rows_sentence(), result.chi_square_sentence()
-    show(args, values, result.sentence(), *reasons)
+    show(args, values, result.sentence(), *filter(None, reasons))
+    if result.shortage:
+        tell(args, result.shortage.note)
+        if result.suits_sequential and not args.protocol:
+            tell(args, Note("With --method sequential, any number of rows can give a verdict."))
+    return 2 if result.shortage else 0
 
 
 def _analysis(args: argparse.Namespace) -> Analysis:

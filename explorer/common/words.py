@@ -40,6 +40,8 @@ def subscripted(name: str) -> str:
 
 
 def percent(share: float) -> str:
+    if 0 < abs(share) < 0.01:
+        return f"{round(100 * share, 2) + 0:g}%"
     return f"{share:.1%}".replace(".0%", "%")
 
 
@@ -49,3 +51,12 @@ def written(shape: Shape) -> str:
 
 def in_a_line(values: dict[str, str]) -> str:
     return "; ".join(f"{name}: {value}" for name, value in values.items())
+
+
+def roughly(count: float) -> str:
+    """To two digits, for a number that is only an estimate."""
+    return f"{float(f'{count:.2g}'):,.0f}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]

@@ -68,18 +68,20 @@ def what_was_read(analysis: Analysis) -> list[str]:
 
 
 def methods_paragraph(analysis: Analysis) -> str:
-    tester, verdict = analysis.protocol.tester, analysis.verdict
+    tester = analysis.protocol.tester
     opening = (
         f"We tested {tester.property} on {written(tester.domain.shape)} categories with Replicable "
         f"Explorer (statistic: {tester.statistic.name}, version {tester.statistic.version})."
     )
     if tester.promised_rho is not None:
+        margin = when(tester.margin, f", with a margin of {tester.margin:.3g}")
         opening += (
             " Following “Replicable Distribution Testing” (arXiv:2507.02814), the threshold was drawn at "
-            f"random from a shared seed ({verdict.seed}; protocol {analysis.protocol.fingerprint()}). The "
-            f"test was planned for the worst case at a tolerance of ε = {tester.epsilon:.3g} in total "
-            "variation distance, so that the chance of different verdicts on two independent data sets, "
-            f"and each error rate, is at most ρ = {promised(tester):.3g} on average over seeds."
+            f"random from a shared seed ({analysis.protocol.seed}; protocol "
+            f"{analysis.protocol.fingerprint()}). The test was planned for the worst case at a tolerance of "
+            f"ε = {tester.epsilon:.3g} in total variation distance{margin}, so that the chance of different "
+            "verdicts on two independent data sets, and each error rate, is at most "
+            f"ρ = {promised(tester):.3g} on average over seeds."
         )
     return f"{opening} {analysis.rows_sentence()} {analysis.reason()} {analysis.sentence()}"
 

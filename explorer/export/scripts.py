@@ -27,17 +27,18 @@ def script(view: View, saved_as: Path | None) -> str:
     return _script(tester, "print(tester.rows, tester.epsilon, tester.promised_rho)")
 
 
-def _for_simulation(experiment: Experiment, runs: dict[str, int], saved_as: Path | None) -> str:
-    """`runs` holds the runs so far of the tester's method, and then of its rival's."""
+def _for_simulation(experiment: Experiment, runs: dict[Tester, int], saved_as: Path | None) -> str:
+    """`runs` holds the runs so far of the tester, and then of its rival's."""
     if experiment.family == OWN:
         truth = repr([each.tolist() for each in experiment.truth])
     else:
         marginals = {"marginals": experiment.marginals} if experiment.has_marginals else {}
         arguments = repr(experiment.family), "tester", repr(experiment.true_distance)
         truth = _call("family", *arguments, **marginals)
-    (_, own_runs), (method, rival_runs) = runs.items()
-    rival = {name: getattr(experiment.tester, name) for name in ("rows", "epsilon", "rho")}
-    rival |= {"method": method} | experiment.edited(method=method).options()
+    (_, own_runs), (other, rival_runs) = runs.items()
+    rival = {name: getattr(other, name) for name in ("rows", "epsilon", "rho", "method")} | dict(
+        other.options
+    )
     return _script(
         _tester(experiment, saved_as),
         f"rival = {_plan(experiment, rival)}",
@@ -67,7 +68,11 @@ def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
         data = ["from scipy.sparse import coo_array", f"counts = [coo_array({cells!r})]"]
     else:
         data = [f"counts = {[each.tolist() for each in analysis.counts]!r}"]
-    return _script(f"tester = {made}", *data, f"print(tester.test(*counts, seed={protocol.seed}))")
+    return _script(
+        f"tester = {made}",
+        *data,
+        f"print(tester.{'test' if analysis.verdict else 'look'}(*counts, seed={protocol.seed}))",
+    )
 
 
 def _tester(experiment: Experiment, saved_as: Path | None) -> str:

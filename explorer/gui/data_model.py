@@ -13,7 +13,9 @@ from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.tables import ReadOptions, Source, read_reference
 from explorer.testers import PROPERTIES, Property
-from explorer.views.data.page import Outcome, Request, judge
+from explorer.views.data.page import Outcome, judge
+from explorer.workspace.data_settings import DataSettings
+from explorer.workspace.experiment import Experiment
 from explorer.workspace.resources import ExampleData
 
 
@@ -25,29 +27,36 @@ class DataModel(QObject):
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.runner = Runner()  # its own, so that a long read goes on behind other pages
-        self.request, self.outcome = Request(), Outcome()
+        self.outcome = Outcome()
         self.protocol_file: Path | None = None
         self._store = store
         self.runner.frame.connect(self._arrived)
         self.runner.refused.connect(lambda error: self._arrived(Outcome(progress=1, error=error)))
 
     @property
+    def settings(self) -> DataSettings:
+        return self._store.data
+
+    @property
     def kind(self) -> Property:
-        return self.request.kind(self._store.experiment)
+        return self.settings.kind(self._store.experiment)
+
+    def shown(self) -> Experiment:
+        """The settings that are in force on this page."""
+        return self.settings.applied(self._store.experiment, self.outcome.cells)
 
     def add(self, *sources: Source) -> None:
         """One more file joins a first that lacks its partner; otherwise they start afresh."""
-        waits = self.kind.data_sets == 2 and len(self.request.sources) == len(sources) == 1
-        waits = waits and self.outcome.dataset is None and sources != self.request.sources
-        self.open([*self.request.sources[:waits], *sources])
+        waits = self.kind.data_sets == 2 and len(self.settings.sources) == len(sources) == 1
+        waits = waits and self.outcome.dataset is None and sources != self.settings.sources
+        self.open([*self.settings.sources[:waits], *sources])
 
     def open(self, sources: Sequence[Source], **changes: Any) -> None:
-        if len(sources) == 2 and not self.request.protocol:
+        if len(sources) == 2 and not self.settings.protocol:
             changes["property"] = next(name for name, kind in PROPERTIES.items() if kind.data_sets == 2)
-        self.request = replace(self.request, sources=tuple(sources), options=ReadOptions(), n=())
         self.outcome = Outcome()
         self.opened.emit()
-        self._show(**changes)
+        self.correct(replace(self.settings, sources=tuple(sources), options=ReadOptions(), n=()), **changes)
 
     def open_example(self, sample: ExampleData) -> None:
         self.clear()
@@ -57,35 +66,32 @@ class DataModel(QObject):
         self.open([Source(path) for path in sample.files], **changes)
 
     def use_protocol(self, protocol: Protocol | None, path: Path | None = None) -> None:
-        self.request, self.protocol_file = replace(self.request, protocol=protocol), path
-        self.changed.emit()
-        self._show()
+        self.protocol_file = path
+        self.correct(replace(self.settings, protocol=protocol))
 
-    def correct(self, request: Request) -> None:
-        self.request = request
-        self.refresh()
+    def correct(self, settings: DataSettings, **changes: Any) -> None:
+        """Brings the page to the front, which starts the work unless that changes nothing."""
+        if not self._store.edit(settings, page="data", **changes):
+            self.refresh()
 
     def clear(self) -> None:
         self.runner.close()
-        self.request, self.protocol_file = Request(), None
+        self.protocol_file = None
+        self._store.edit(DataSettings())
         self._arrived(Outcome())
 
     def cancel(self) -> None:
         self.runner.close()
-        self.request = replace(self.request, sources=())
+        self._store.edit(replace(self.settings, sources=()))
         self._arrived(Outcome(progress=1, error=InputError("The reading was cancelled.")))
 
     def refresh(self, gesture: bool = False) -> None:
-        if self.request.sources:
-            self.runner.start(judge, self.request, self._store.experiment, gesture=gesture)
+        if self.settings.sources:
+            self.runner.start(judge, self.settings, self._store.experiment, gesture=gesture)
             self.started.emit()
         else:
+            self.runner.cancel()
             self._arrived(Outcome())
-
-    def _show(self, **changes: Any) -> None:
-        """Brings the page to the front, which starts the work unless that changes nothing."""
-        if not self._store.edit(page="data", **changes):
-            self.refresh()
 
     def _arrived(self, outcome: Outcome) -> None:
         self.outcome = outcome

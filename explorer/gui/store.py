@@ -1,13 +1,19 @@
-"""Holds the current experiment and its history."""
+"""Holds the current experiment and the data's settings, and their history."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.workspace.data_settings import OWN_FIELDS, DataSettings
 from explorer.workspace.experiment import Experiment
 
 MOST_STEPS = 500
+
+
+class State(NamedTuple):
+    experiment: Experiment
+    data: DataSettings
 
 
 class Store(QObject):
@@ -16,31 +22,41 @@ class Store(QObject):
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
-        self.experiment = self._committed = experiment
-        self.past: list[Experiment] = []
-        self.future: list[Experiment] = []
+        self.state = self._committed = State(experiment, DataSettings())
+        self.past: list[State] = []
+        self.future: list[State] = []
 
-    def edit(self, **changes: Any) -> bool:
+    @property
+    def experiment(self) -> Experiment:
+        return self.state.experiment
+
+    @property
+    def data(self) -> DataSettings:
+        return self.state.data
+
+    def edit(self, data: DataSettings | None = None, /, **changes: Any) -> bool:
         """Whether it changed anything."""
-        return self.set(self.experiment.edited(**changes))
-
-    def drag(self, **changes: Any) -> None:
-        """An edit within a gesture, all of which becomes one undo step at `commit`."""
-        self._show(self.experiment.edited(**changes), gesture=True)
-
-    def set(self, experiment: Experiment) -> bool:
-        is_new = self._show(experiment)
+        is_new = self._show(self._edited(data or self.data, changes))
         self.commit()
         return is_new
 
+    def drag(self, **changes: Any) -> None:
+        """An edit within a gesture, all of which becomes one undo step at `commit`."""
+        self._show(self._edited(self.data, changes), gesture=True)
+
+    def set(self, experiment: Experiment) -> None:
+        self._show(State(experiment, self.data))
+        self.commit()
+
     def commit(self) -> None:
-        if self.experiment != self._committed:
+        if self.state != self._committed:
             self.past, self.future = [*self.past[-MOST_STEPS:], self._committed], []
-        self._committed = self.experiment
+        self._committed = self.state
         self.history_changed.emit()
 
-    def reset(self, experiment: Experiment) -> None:
-        self.past, self.future, self._committed, self.experiment = [], [], experiment, experiment
+    def reset(self, experiment: Experiment, data: DataSettings | None = None) -> None:
+        self.past, self.future = [], []
+        self.state = self._committed = State(experiment, data or self.data)
         self.changed.emit(False)
         self.history_changed.emit()
 
@@ -50,16 +66,24 @@ class Store(QObject):
     def redo(self) -> None:
         self._travel(self.future, self.past)
 
-    def _travel(self, source: list[Experiment], sink: list[Experiment]) -> None:
-        if source:
-            sink.append(self.experiment)
-            page, section = self.experiment.page, self.experiment.section
-            self._committed = replace(source.pop(), page=page, section=section)
-            self.set(self._committed)
+    def _edited(self, data: DataSettings, changes: dict[str, Any]) -> State:
+        if changes.get("page", self.experiment.page) == "data":
+            data = replace(data, **{name: changes.pop(name) for name in OWN_FIELDS if name in changes})
+        return State(self.experiment.edited(**changes), data)
 
-    def _show(self, experiment: Experiment, gesture: bool = False) -> bool:
-        old, self.experiment = self.experiment, experiment
-        is_new = (old, old.page, old.section) != (experiment, experiment.page, experiment.section)
+    def _travel(self, source: list[State], sink: list[State]) -> None:
+        if source:
+            sink.append(self.state)
+            experiment, data = source.pop()
+            page, section = self.experiment.page, self.experiment.section
+            self._committed = State(replace(experiment, page=page, section=section), data)
+            self._show(self._committed)
+            self.commit()
+
+    def _show(self, state: State, gesture: bool = False) -> bool:
+        old, self.state = self.state, state
+        places = [(each.experiment.page, each.experiment.section) for each in (old, state)]
+        is_new = old != state or places[0] != places[1]
         if is_new:
             self.changed.emit(gesture)
         return is_new

@@ -42,13 +42,20 @@ LIGHT = Theme(
     *("#f3f5f8", "#ffffff", "#1c2430", "#566170", "#d0d6de", "#e9ecf1", "#0072b2", "#e3eff8", "#b3261e"),
     _SHARED
     | {"tuned": "#0072b2", "classical": "#d55e00", "threshold": "#b95c97", "faint": "#9aa3af"}
-    | {"term 0": "#6a5acd", "term 1": "#8c6d31", "term 2": "#2a9db0"},
+    | {"sequential": "#4b2991", "term 0": "#77851c", "term 1": "#8c6d31", "term 2": "#2a9db0"},
 )
 DARK = Theme(
     *("#1b1f26", "#232831", "#e8ebf0", "#a6b0bd", "#3d4552", "#313843", "#4c9fe0", "#24384b", "#ff9a90"),
     _SHARED
     | {"tuned": "#4c95f0", "classical": "#f47a35", "threshold": "#dd8fc0", "faint": "#76808e"}
-    | {"paper": "#22bd90", "far": "#8fd8f5", "term 0": "#a094f5", "term 1": "#c9a865", "term 2": "#4fc3d6"},
+    | {
+        "paper": "#22bd90",
+        "far": "#8fd8f5",
+        "sequential": "#cdb8ff",
+        "term 0": "#b5c94a",
+        "term 1": "#c9a865",
+        "term 2": "#4fc3d6",
+    },
 )
 
 

@@ -42,7 +42,7 @@ class Window(QMainWindow):
         self.runner, self.store = runner, Store(Experiment())
         self.model = DataModel(self.store)
         self.documents = Documents(self.store, self.model, self)
-        self.panel, self.tour = ParameterPanel(self.store), Tour(self.store, self.documents)
+        self.panel, self.tour = ParameterPanel(self.store, self._in_force), Tour(self.store, self.documents)
         self.explore = ExplorePage(self.store, runner)
         self.data = DataPage(self.store, self.model, self.documents)
         plan = PlanPage(self.store, runner, self.documents.save_protocol)
@@ -96,7 +96,7 @@ class Window(QMainWindow):
         self.tabs.currentChanged.connect(lambda index: self.store.edit(page=list(PAGES)[index]))
         self.panel.reference_wanted.connect(self.documents.choose_reference)
         self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
-        self.model.changed.connect(self._lock)
+        self.model.changed.connect(self.panel.follow_settings)
         self.about_example.dismissed.connect(lambda: self.store.edit(question="", watch=""))
         for page in self.pages.values():
             page.shown.connect(self._shown)
@@ -180,16 +180,14 @@ class Window(QMainWindow):
         text = experiment.question + when(experiment.watch, f"  Watch: {experiment.watch}")
         text = when(text and experiment.page != "data", f"{text} {experiment.credit}")
         self.about_example.set_text(experiment.title, text)
-        self._lock()
         self._retitle()
 
     def _shown(self, view: View) -> None:
         if view.experiment.page == self.store.experiment.page:
             self.panel.show_view(view)
 
-    def _lock(self) -> None:
-        protocol = self.model.request.protocol if self.page is self.data else None
-        self.panel.lock(self.store.experiment.edited(**protocol.settings()) if protocol else None)
+    def _in_force(self) -> Experiment:
+        return self.model.shown() if self.store.experiment.page == "data" else self.store.experiment
 
     def _retitle(self) -> None:
         self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – {NAME}")

@@ -5,7 +5,7 @@ from explorer.testers.planning.method import ALPHA, Method, Option
 from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, Search
 from explorer.testers.properties.base import Labelled, Property, is_sparse
 from explorer.testers.properties.registry import METHOD_TITLES, METHODS, OPTIONS, PROPERTIES, property_named
-from explorer.testers.results import Look, TooFewRows, Verdict
+from explorer.testers.results import Look, Stage, TooFewRows, Verdict
 from explorer.testers.statistic import CellStatistic, Domain, Scores
 from explorer.testers.stopping import Distance, Glance, Interval
 from explorer.testers.tester import Tester, check_tester

@@ -52,6 +52,7 @@ class Line:
     interval: tuple[Array, Array] | None = None
     dashed: bool = False
     ghost: int = 0  # the pin's number
+    fades: bool = True  # a wide interval is drawn paler, as that of a few runs should be
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,7 +16,7 @@ def interval(estimate: Estimate) -> str:
 def settings(experiment: Experiment) -> dict[str, str]:
     """All that decides the Explore page's numbers."""
     texts = plan_settings(experiment.tester)
-    texts |= {name: f"{value:g}" for name, value in experiment.options().items()}
+    texts |= {name: f"{value:g}" for name, value in experiment.options().items() if value}
     if experiment.kind.has_reference:
         name = experiment.reference
         texts["reference"] = "from a file" if name == FROM_FILE else families.REFERENCES[name][0]

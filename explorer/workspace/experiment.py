@@ -170,6 +170,12 @@ class Experiment:
         """Any tester on this domain."""
         return plan(self.property, n=self.shape, reference=self.reference_probabilities, **arguments)
 
+    def rival(self, method: str, **arguments: Any) -> Tester:
+        """Another method's tester, for the same ε and ρ as far as that method goes down."""
+        least = self.kind.method(method).least
+        same = {"epsilon": max(self.tester.epsilon, least), "rho": max(self.tester.rho, least)}
+        return self.plan(**same, method=method, alpha=self.alpha, **arguments)
+
     @cached_property
     def tester(self) -> Tester:
         """The saved one until a parameter of the plan changes, so that a file outlives its planner."""

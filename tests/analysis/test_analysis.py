@@ -17,9 +17,10 @@ from explorer.simulation.cache import Cache
 from explorer.tables import ReadOptions, Reference, Source, read_dataset
 from explorer.testers.properties.identity import POOLED
 from explorer.testers.properties.registry import PROPERTIES
-from explorer.views.data.page import Request, judge
+from explorer.views.data.page import judge
 from explorer.views.data.verdict import verdict_view
 from explorer.workspace.data_as_truth import as_truth
+from explorer.workspace.data_settings import DataSettings
 
 
 def analysed(name, *texts, **arguments):
@@ -97,13 +98,18 @@ def test_two_labs_of_different_sizes_seldom_disagree_under_one_protocol(data, rn
     assert np.mean([first != second for first, second in verdicts]) <= 0.15
 
 
-def test_too_few_rows_offer_settings_that_give_a_verdict():
-    request = Request((Source(text=listing(a=300, b=280, c=310)),))
-    *_, refused = judge(request, Experiment(), Cache())
-    assert (refused.view, len(refused.offers)) == (None, 2)
-    for _, changes in refused.offers:
-        *_, outcome = judge(request, Experiment().edited(**changes), Cache())
-        assert outcome.view.headline.startswith("Accept")
+@pytest.mark.parametrize(("method", "offers"), [("tuned", 3), ("sequential", 2)])
+def test_too_few_rows_are_described_and_offer_settings_that_give_a_verdict(method, offers):
+    settings = DataSettings((Source(text=listing(a=350, b=280, c=260)),), method=method, seed=7)
+    *_, waiting = judge(settings, Experiment(), Cache())
+    assert (waiting.view.headline[:14], waiting.error, len(waiting.offers)) == (
+        "No verdict yet",
+        None,
+        offers,
+    )
+    for _, changes in waiting.offers[-2:]:
+        *_, outcome = judge(settings, Experiment().edited(**changes), Cache())
+        assert outcome.analysis.verdict
 
 
 def test_the_data_becomes_the_truth():

@@ -96,7 +96,7 @@ def test_a_drawn_seed_is_printed_and_an_infinite_statistic_is_valid_json(result)
     [
         ("test uniformity nowhere.csv --epsilon 0.1 --rho 0.1", "Check the path"),
         ("test uniformity @pi_digit_pairs --column hue --epsilon 0.1 --rho 0.1", "no column 'hue'"),
-        ("test uniformity @pi_digit_pairs --epsilon 0.01 --rho 0.01", "These rows afford ε = "),
+        ("plan uniformity --n 9 --epsilon 0.1 --rho 0.1 --margin 0.02", "Only the sequential method"),
         ("test uniformity @pi_digit_pairs --epsilon 0.1", "--rho"),
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --n 50", "100 labels, but n is 50"),
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --seed -1", "The seed"),
@@ -176,3 +176,24 @@ def test_only_the_command_line_names_flags(run):
     assert "(--column" in run("test uniformity two.csv --epsilon 0.1 --rho 0.1")[2]
     below = [path for path in (ROOT / "explorer").rglob("*.py") if path.parent.name != "cli"]
     assert [path.name for path in below if re.search(r"(?<![-\w])--[a-z]", path.read_text("utf-8"))] == []
+
+
+@pytest.mark.parametrize("method", ["tuned", "sequential"])
+def test_too_few_rows_exit_with_2_but_are_described_all_the_same(run, method):
+    Path("few.csv").write_text("k,count\na,30\nb,22\n")
+    line = f"test uniformity few.csv --epsilon 0.1 --rho 0.1 --seed 7 --method {method}"
+    status, output, errors = run(line)
+    assert (status, output[:14], "These rows afford" in errors) == (2, "No verdict yet", True)
+    assert ("--method sequential" in errors) == (method == "tuned")
+    status, output, _ = run(f"{line} --json")
+    assert (status, json.loads(output)["reject"], json.loads(output)["rows_read"]) == (2, None, [52])
+
+
+def test_a_margin_reaches_the_verdict_and_the_protocol(result):
+    line = "test independence @flights_origin_month --epsilon 0.03 --rho 0.1 --method sequential --seed 3"
+    assert (result(line)["reject"], result(f"{line} --margin 0.02 --save p.json")["reject"]) == (True, False)
+    assert (
+        explorer.load("p.json").tester.margin
+        == result("test --protocol p.json @flights_origin_month")["margin"]
+        == 0.02
+    )

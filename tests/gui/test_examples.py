@@ -68,6 +68,14 @@ def lower_bound(example, view):
     assert np.ptp(line.x[(line.y > 0.25) & (line.y < 0.75)]) > line.x[-1] / 4
 
 
+def stop_early(example, view):
+    assert mark(view, 0, "Sequential").y.max() / mark(view, 0, "Tuned").value == pytest.approx(0.2, abs=0.04)
+    fixed = finished(explore(example.edited(threshold=0.05), Cache()))
+    rows, split = (mark(fixed, chart, "Sequential") for chart in (0, 1))
+    assert (rows.x[rows.y.argmax()], split.x[split.y.argmax()]) == pytest.approx((0.05, 0.05), abs=0.002)
+    assert (rows.y.max() > example.tester.rows / 2, split.y.max() > 0.47) == (True, True)
+
+
 def real_data(distance, rejects):
     def claim(example, view):
         assert example.true_distance == pytest.approx(distance, rel=0.05)

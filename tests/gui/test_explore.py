@@ -103,7 +103,7 @@ def test_a_dragged_bar_stays_under_the_pointer(window, qtbot, settle):
 def test_bad_input_shows_under_its_control_and_the_plots_stay(window, settle, type_in):
     controls, good = window.panel.controls, window.explore.view
     type_in(controls["rho"].box, "<b>7")
-    assert "0.01 to 0.5" in controls["rho"].error.text()
+    assert "0.001 to 0.5" in controls["rho"].error.text()
     type_in(controls["epsilon"].box, "0,995")
     assert settle(window) is good
     assert controls["epsilon"].error.isVisible()

@@ -32,7 +32,7 @@ def choose(box, value):
 
 def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, settle, save_as, data):
     page, files = window.data, [data("flights_dest_jan_jun"), data("flights_dest_jul_dec")]
-    window.store.edit(epsilon=0.04)
+    window.store.edit(page="data", epsilon=0.04, method="tuned", seed=7)
     drop(window, *files)
     assert settle(window).headline.startswith("Reject: there is a difference")
     verdict = window.model.outcome.analysis.verdict
@@ -70,14 +70,15 @@ def test_pasted_cells_are_corrected_and_too_few_rows_mended_in_one_click(window,
     assert page.reading.isVisible()
     assert "--" not in page.detail.text()
     choose(page.reading.inputs["columns"], "colour")
-    settle(window)
-    assert "Too few rows" in page.detail.text()
+    window.store.edit(method="tuned", seed=7)
+    assert settle(window).headline.startswith("No verdict yet: this method needs 3,")
     qtbot.mouseClick(page.offers.itemAt(0).widget(), LEFT)
     assert settle(window).headline.startswith("Accept: found no departure from uniform")
     assert page.grid.isVisible()
 
 
 def test_a_file_that_changed_is_read_again(window, settle, data, tmp_path):
+    window.store.edit(page="data", seed=7)
     for name, word in (("pi_digit_pairs", "Accept"), ("flights_scheduled_minute", "Reject")):
         drop(window, shutil.copy(data(name), tmp_path / "same.csv"))
         assert settle(window).headline.startswith(word)
@@ -136,3 +137,33 @@ def test_opening_data_starts_its_work_once(window, settle, data):
         drop(window, data(name))
         settle(window)
     assert (len(starts), window.model.outcome.dataset.readings[0].name) == (2, f"{name}.csv")
+
+
+def test_your_data_starts_with_the_method_that_suits_its_size_until_one_is_chosen(window, settle, data):
+    method = window.panel.controls["method"].box
+    window.store.edit(property="independence")
+    for name, suited in (("flights_origin_month", "sequential"), ("flights_carrier_dest", "tuned")):
+        drop(window, data(name))
+        settle(window)
+        assert (window.model.outcome.analysis.protocol.tester.method, method.currentData()) == (
+            suited,
+            suited,
+        )
+    choose(method, "classical")
+    drop(window, data("flights_origin_month"))
+    settle(window)
+    assert (method.currentData(), window.store.experiment.method) == ("classical", "tuned")
+
+
+def test_the_margin_has_a_slider_and_a_zone_under_sequential_alone(window, settle, type_in):
+    margin = window.panel.controls["margin"]
+    assert not margin.slider.isVisible()
+    choose(window.panel.controls["method"].box, "sequential")
+    type_in(window.panel.controls["n"].box, 4)
+    margin.slider.setValue(40)
+    zone = settle(window).charts[3].marks[0]
+    assert (zone.text, zone.high) == ("accept", window.store.experiment.margin)
+    assert zone.high > 0.02
+    type_in(margin.box, 0.1)
+    settle(window)
+    assert "below ε" in margin.error.text()

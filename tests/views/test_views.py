@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import explorer
 from explorer import Experiment
 from explorer.common import words
 from explorer.export.csv_text import chart_csv
@@ -13,7 +14,7 @@ from explorer.simulation.truths.families import FAMILIES
 from explorer.tables import Source
 from explorer.testers.properties.registry import METHOD_TITLES
 from explorer.views.charts import Line
-from explorer.views.data.page import Request, judge
+from explorer.views.data.page import judge
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.flattening import FIRST_STAGE_FIRES
 from explorer.views.explore.page import explore
@@ -21,6 +22,7 @@ from explorer.views.pages import JOBS
 from explorer.views.readout import readout
 from explorer.views.view import finished
 from explorer.workspace import experiment_file
+from explorer.workspace.data_settings import DataSettings
 
 QUICK = Experiment(runs=100)
 ALGORITHM_2 = {
@@ -46,6 +48,7 @@ def printed(code, capsys):
         {"property": "identity", "method": "classical", "alpha": 0.01, "solve_for": "epsilon"},
         {"property": "independence", "marginals": "zipf", "sweep": "rows"},
         {"property": "independence", "family": "light", "marginals": "zipf", "distance": 0.9},
+        {"method": "sequential", "n": 3, "margin": 0.01, "rho": 0.005},
         {"family": "own", "own": ((1.0, 1.2, 0.9),), "own_name": "'''", "distance": None},
     ],
 )
@@ -70,7 +73,9 @@ def test_the_other_pages_scripts_give_their_numbers(data, capsys):
             in view.headline
         )
     *_, outcome = judge(
-        Request((Source(data("flights_origin_month")),)), QUICK.edited(**ALGORITHM_2), Cache()
+        DataSettings((Source(data("flights_origin_month")),), method="paper"),
+        QUICK.edited(**ALGORITHM_2),
+        Cache(),
     )
     assert printed(script(outcome.view, None), capsys).strip() == str(outcome.analysis.verdict)
 
@@ -139,6 +144,14 @@ CORNERS = [
     {"property": "identity", "reference": "binomial", "n": 3000, "distance": 0.0},
     {"family": "own", "own": ((1.0, 1.0),), "distance": None},
     {"rows": 2, "threshold": -1e9},
+    *(
+        {"method": "sequential", "n": 2, "n1": 2, "n2": 2, "page": page, "section": section} | more
+        for page, section in (("explore", 0), ("explore", 1), ("plan", 0), ("plan", 1), ("bounds", 4))
+        for more in (
+            {"rows": 2, "margin": 0.09},
+            {"property": "independence", "epsilon": 0.001, "rho": 0.001},
+        )
+    ),
     {"page": "plan", "section": 1, "property": "independence", "method": "classical"},
     {"page": "plan", "property": "independence", "plan_axis": "epsilon", "rho": 0.5},
     *({"page": "bounds", "section": step, "property": "closeness", "n": 2, "xi": 0.0} for step in range(5)),
@@ -185,3 +198,29 @@ def test_the_picture_of_a_large_table_shows_its_dependence(family):
     view = next(explore(QUICK.edited(property="independence", n1=240, n2=80, family=family), Cache()))
     joint, product = (chart.marks[0].values for chart in view.beside)
     assert np.abs(joint / product - 1).max() > 0.05
+
+
+def test_predicted_mean_rows_are_near_the_simulated_ones():
+    job = explore(Experiment(method="sequential", n=10, margin=0.01, section=1, runs=100), Cache())
+    predicted, simulated = (
+        next(mark for mark in view.charts[0].marks if mark.label == "Sequential")
+        for view in (next(job), finished(job))
+    )
+    assert np.interp(simulated.x, predicted.x, predicted.y) == pytest.approx(simulated.y, rel=0.2)
+
+
+def test_the_plan_page_gives_sequentials_typical_rows_and_their_slope():
+    view = finished(
+        JOBS["plan"](Experiment("closeness", "sequential", n=2, margin=0.02, page="plan"), Cache())
+    )
+    tester = view.experiment.tester
+    at_null = explorer.simulate(tester, [0.5, 0.5], [0.5, 0.5]).rows.value
+    assert float(re.search(r"([\d,]+) at 0", view.headline)[1].replace(",", "")) == pytest.approx(
+        at_null, rel=0.08
+    )
+    assert "the margin of 0.02 is 5% against 7%" in view.detail
+    lines = {mark.label: mark for mark in view.charts[0].marks}
+    for label, slope in (("Sequential, at most", -2), ("Mean at the worst distance", -1.1)):
+        assert np.polyfit(np.log(lines[label].x[:5]), np.log(lines[label].y[:5]), 1)[0] == pytest.approx(
+            slope, abs=0.1
+        )

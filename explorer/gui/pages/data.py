@@ -78,7 +78,7 @@ class DataPage(Page):
     def choose(self, kept: int = 0) -> None:
         """The chosen files follow the first `kept` of those that are open."""
         if paths := dialogs.choose_files(self, "Open data", dialogs.DATA):
-            self.model.open([*self.model.request.sources[:kept], *map(Source, paths)])
+            self.model.open([*self.model.settings.sources[:kept], *map(Source, paths)])
             self._documents.remember(*paths)
 
     def paste(self) -> None:
@@ -107,7 +107,7 @@ class DataPage(Page):
     def _show(self) -> None:
         outcome, had_error = self.model.outcome, self._had_error
         self.view, self._had_error = outcome.view, outcome.error is not None
-        is_reading, error = bool(self.model.request.sources) and outcome.progress < 1, outcome.error
+        is_reading, error = bool(self.model.settings.sources) and outcome.progress < 1, outcome.error
         self.stale.stop()
         self.headline.setText(self._headline(is_reading))
         self.detail.setText(outcome.view.detail if outcome.view else str(error or ""))
@@ -116,7 +116,7 @@ class DataPage(Page):
         set_look(self.detail, "error" if error else "muted")
         self.show_offers(outcome.offers)
         self.show_progress("Reading…" if is_reading else when(outcome.view, self._terms()), outcome.progress)
-        self.reading.show_outcome(self.model.request, outcome)
+        self.reading.show_outcome(self.model.settings, outcome)
         analysis, dataset = outcome.analysis, outcome.dataset
         lines = [*report.what_was_read(analysis), analysis.rows_sentence()] if analysis else []
         lines += map(with_controls, analysis.notes if analysis else dataset.notes if dataset else ())
@@ -127,14 +127,14 @@ class DataPage(Page):
             self.shown.emit(outcome.view)
         is_mended = had_error and outcome.view and not self.reading.is_browsing
         section = 1 if error else 0 if is_mended else max(self.sections.currentIndex(), 0)
-        self.show_sections(SECTIONS if self.model.request.sources else (), section)
+        self.show_sections(SECTIONS if self.model.settings.sources else (), section)
         self.save_report.setEnabled(outcome.view is not None)
         self.save_protocol.setEnabled(analysis is not None)
         self.explore.setEnabled(analysis is not None)
         self.cancel.setVisible(is_reading)
         self.progress.setVisible(is_reading)
-        self.release.setVisible(self.model.request.protocol is not None)
-        self.second.setVisible(self.model.kind.data_sets == 2 and bool(self.model.request.sources))
+        self.release.setVisible(self.model.settings.protocol is not None)
+        self.second.setVisible(self.model.kind.data_sets == 2 and bool(self.model.settings.sources))
         self._arrange()
         self.reading.point_at(error.note.settings if error else (), take_focus=not had_error)
 
@@ -142,20 +142,20 @@ class DataPage(Page):
         if self.model.outcome.view:
             return self.model.outcome.view.headline
         if is_reading:
-            return f"Reading {' and '.join(source.name for source in self.model.request.sources)}…"
+            return f"Reading {' and '.join(source.name for source in self.model.settings.sources)}…"
         if self.model.outcome.error:
             return "No verdict yet."
         return f"{self.model.kind.question} Open your data to find out."
 
     def _terms(self) -> str:
-        protocol = self.model.request.protocol
+        protocol = self.model.settings.protocol
         if protocol is None:
             return ""
         settings = f": {in_a_line(plan_settings(protocol.tester))}"
         return f"Under protocol {protocol.fingerprint()}{when(not self.model.outcome.view, settings)}."
 
     def _arrange(self) -> None:
-        has_data = bool(self.model.request.sources)
+        has_data = bool(self.model.settings.sources)
         shows_verdict = self.view is not None and self.sections.currentIndex() == 0
         for widget in (self.grid, self.table):
             widget.setVisible(shows_verdict)

@@ -125,6 +125,7 @@ class ExplorePage(LivePage):
         self.hold.setChecked(experiment.hold_seed)
         self.sweep.offer(SWEEPS, experiment.sweep)
         self.unpin.setEnabled(bool(experiment.pinned))
+        self.sweep.setEnabled(not (experiment.section and experiment.procedure.inside))
         super().refresh(gesture)
 
     def reset(self) -> None:

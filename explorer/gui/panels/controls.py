@@ -21,6 +21,7 @@ Options = Callable[[Experiment], dict[str, str]]  # the title of each value on o
 _MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
 
 
+@lru_cache(maxsize=16, typed=True)
 def logarithmic(low: float, high: float) -> list[float]:
     """Round values, about evenly spaced in their logarithm; whole ones if `low` is an int."""
     values = {float(f"{mantissa}e{power}") for mantissa in _MANTISSAS for power in range(-5, 10)}
@@ -86,18 +87,18 @@ class NumberControl(Control):
         field: str,
         words: str,
         tip: str,
-        values: Sequence[float] = (),
+        values: Sequence[float] | Callable[[Experiment], Sequence[float]] = (),
         open: str = "",
         other: QWidget | None = None,
     ) -> None:
-        self._store, self._values = store, values
+        self._store, self._offered = store, values
+        self._values = () if callable(values) else values
         self._value: Any = None
         self.box, self.slider, self.check = Box(), Slider(Qt.Orientation.Horizontal), QCheckBox(open)
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         describe(self.box, words, tip)
         describe(self.slider, f"{words}, slider", tip)
         describe(self.check, f"{words}: {open}", tip)
-        self.slider.setMaximum(max(len(values) - 1, 0))
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(store.commit)
         self.box.editingFinished.connect(self._typed)
@@ -107,8 +108,7 @@ class NumberControl(Control):
 
     def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
         value = getattr(experiment, self.field)
-        solved_for = "rows" if experiment.page == "data" else experiment.solve_for
-        is_open = value is None or self.field == solved_for
+        is_open = value is None or self.field == experiment.solve_for
         self._value = value = solved.get(self.field) if is_open else value
         self.check.setChecked(is_open)
         set_look(self.box, when(is_open, "solved"))
@@ -117,9 +117,11 @@ class NumberControl(Control):
             was_selected = self.box.hasSelectedText()
             self.box.setText(text)
             self.box.selectAll() if was_selected else self.box.setCursorPosition(0)
-        if self._values and not self.slider.isSliderDown():
+        if self._offered and not self.slider.isSliderDown():
             if self.field in limits:
                 self._values = linear(limits[self.field])
+            elif callable(self._offered):
+                self._values = self._offered(experiment)
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(len(self._values) - 1)
                 self.slider.setValue(bisect_left(self._values, value or 0))

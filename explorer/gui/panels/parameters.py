@@ -71,13 +71,14 @@ class ParameterPanel(QScrollArea):
 
     reference_wanted = Signal()
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, in_force: Callable[[], Experiment]) -> None:
+        """`in_force` gives the settings to show, which on the Your data page are not all the experiment's."""
         super().__init__()
         self.controls: dict[str, Control] = {}
         self._store, self._rows = store, list[tuple[Sequence[QWidget], When]]()
         self._solved: dict[str, float] = {}
         self._limits: dict[str, float] = {}
-        self._locked: Experiment | None = None
+        self._in_force, self._shown = in_force, store.experiment
         self._grid = QGridLayout(body := QWidget())
         self._grid.setContentsMargins(10, 2, 10, 8)
         self._grid.setVerticalSpacing(4)
@@ -117,9 +118,13 @@ class ParameterPanel(QScrollArea):
             "The least distance that must be rejected, as total variation: the share of the mass that is "
             "out of place."
         )
-        self._number("epsilon", "Tolerance ε", tip, values=logarithmic(0.01, 0.95))
-        tip = "The most that two labs with the same seed may disagree. It also bounds both error rates."
-        self._number("rho", "Replicability ρ", tip, values=logarithmic(0.01, 0.5))
+        self._number("epsilon", "Tolerance ε", tip, values=lambda e: logarithmic(e.procedure.least, 0.95))
+        margin = OPTIONS["margin"]  # it belongs beside ε, and its slider ends short of it
+        self._number(
+            "margin", margin.title, margin.tip, _takes(margin), values=lambda e: linear(0.9 * e.epsilon)
+        )
+        tip = "The most that two labs may disagree, on average over seeds. It also bounds both error rates."
+        self._number("rho", "Replicability ρ", tip, values=lambda e: logarithmic(e.procedure.least, 0.5))
         tip = (
             "Rows in each data set. Blue while the planner chooses them; move the slider to choose yourself."
         )
@@ -132,8 +137,9 @@ class ParameterPanel(QScrollArea):
         tip = "Fix the threshold, here or by dragging its line, and watch replicability break."
         self._number("threshold", "Threshold", tip, _has_threshold, open="as planned")
         for name, option in OPTIONS.items():
-            form = {"values": logarithmic(*option.slider)} if option.slider else {"open": "as planned"}
-            self._number(name, option.title, option.tip, _takes(option), **form)
+            if name != "margin":
+                form = {"values": logarithmic(*option.slider)} if option.slider else {"open": "as planned"}
+                self._number(name, option.title, option.tip, _takes(option), **form)
 
     def _add_truth(self) -> None:
         explores = _on("explore")
@@ -195,11 +201,9 @@ class ParameterPanel(QScrollArea):
         label.setText(str(error))
         self.ensureWidgetVisible(label)
 
-    def lock(self, shown: Experiment | None) -> None:
-        """Shows these settings, which cannot be edited, in place of the experiment's."""
-        if shown != self._locked:
-            self._locked = shown
-            self.setEnabled(shown is None)
+    def follow_settings(self) -> None:
+        """For when the settings in force may have changed without an edit."""
+        if self._in_force() != self._shown:
             self._edited()
 
     def cancel_typing(self) -> None:
@@ -222,7 +226,8 @@ class ParameterPanel(QScrollArea):
         super().changeEvent(event)
 
     def _edited(self) -> None:
-        experiment = self._locked or self._store.experiment
+        experiment = self._shown = self._in_force()
+        self.setEnabled(not (experiment.page == "data" and self._store.data.protocol))
         for widgets, when in self._rows:
             for widget in widgets:
                 widget.setVisible(bool(when(experiment)))
@@ -235,7 +240,7 @@ class ParameterPanel(QScrollArea):
     def _mirror(self) -> None:
         for control in self.controls.values():
             if not control.label.isHidden():
-                control.show(self._locked or self._store.experiment, self._solved, self._limits)
+                control.show(self._shown, self._solved, self._limits)
 
     def _chosen(self, field: str, value: str) -> None:
         experiment = self._store.experiment

@@ -12,8 +12,9 @@ from explorer.common.words import when
 from explorer.gui.panels.table import TableView
 from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look
 from explorer.tables import ENCODINGS
-from explorer.views.data.page import Outcome, Request
+from explorer.views.data.page import Outcome
 from explorer.views.view import Table
+from explorer.workspace.data_settings import DataSettings
 
 SHAPES = {"rows": "Single rows", "counts": "Counts", "table": "Cross-table"}
 FIXED: dict[str, dict[Any, str]] = {
@@ -54,7 +55,7 @@ def _by_field(values: dict[str, Any]) -> dict[str, Any]:
 
 
 class ReadingPanel(QWidget):
-    corrected = Signal(object)  # a Request
+    corrected = Signal(object)  # a DataSettings
 
     def __init__(self) -> None:
         super().__init__()
@@ -62,7 +63,7 @@ class ReadingPanel(QWidget):
         self.is_browsing = False  # through a list by its arrow keys, so the form must stay in front
         self._labels: dict[str, QLabel] = {}
         self.previews = [TableView(f"The first rows of file {number}", sortable=False) for number in (1, 2)]
-        self._request, self._titles = Request(), [Text("muted"), Text("muted")]
+        self._request, self._titles = DataSettings(), [Text("muted"), Text("muted")]
         form, layout = QGridLayout(), QVBoxLayout(self)
         form.setVerticalSpacing(2)
         for index, (field, (words, tip)) in enumerate(FIELDS.items()):
@@ -78,7 +79,7 @@ class ReadingPanel(QWidget):
         layout.addLayout(row(*self._titles))
         layout.addLayout(row(*self.previews), 1)
 
-    def show_outcome(self, request: Request, outcome: Outcome) -> None:
+    def show_outcome(self, request: DataSettings, outcome: Outcome) -> None:
         self._request, options = request, request.options
         columns = {name: name for preview in outcome.previews for name in preview.columns}
         sheets = {name: name for preview in outcome.previews for name in preview.sheets}

@@ -27,6 +27,7 @@ class Brush:
         self.painter, self.theme, self.frame, self.unit = painter, theme, frame, unit
         self._x, self._y = x, y
         self._ceiling = frame.top()  # lines stay below any text along the top
+        self._written_up_to = frame.left()
 
     def x(self, values: Any) -> Any:
         return self.frame.left() + self.frame.width() * _near(self._x.share(values))
@@ -63,7 +64,9 @@ class Brush:
             band = pg.arrayToQPath(np.append(x, x[::-1]), np.append(low, high[::-1]))
             # The wide intervals of the first few runs are paler, or they would bury the curves.
             wide = max(np.mean(low - high) / (WIDE_BAND * self.frame.height()), 1)
-            self.painter.fillPath(band, self.theme.colour(line.role, round(0.2 / wide, 2)))
+            self.painter.fillPath(
+                band, self.theme.colour(line.role, round(0.2 / wide, 2) if line.fades else 0.1)
+            )
         width = 1.2 if line.role in ("threshold", "faint") else 1.8 if line.dashed else 2.3
         pen = self._pen(line.role, width, line.dashed, 0.75 if line.ghost else 1)
         if line.ghost:
@@ -116,8 +119,10 @@ class Brush:
             width, self._ceiling = metrics.horizontalAdvance(span.text), self.frame.top() + metrics.height()
             centred = band.center().x() - width / 2
             start = min(max(centred, self.frame.left() + 6), self.frame.right() - width - 3)
-            self.painter.setPen(self.theme.colour(""))
-            self.painter.drawText(QPointF(start, self.frame.top() + metrics.ascent() + 1), span.text)
+            if start >= self._written_up_to:  # a narrow zone's text would overprint its neighbour's
+                self._written_up_to = start + width + 4
+                self.painter.setPen(self.theme.colour(""))
+                self.painter.drawText(QPointF(start, self.frame.top() + metrics.ascent() + 1), span.text)
 
     def _rule(self, rule: Rule) -> None:
         frame = self.frame

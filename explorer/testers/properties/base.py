@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from explorer.common import Array, Floats, InputError, Ints, Note, Shape, checks
-from explorer.common.words import written
+from explorer.common.words import percent, written
 from explorer.testers.planning.method import Method
 from explorer.testers.statistic import Domain
 
@@ -59,6 +59,10 @@ class Property(ABC):
 
     @abstractmethod
     def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals: ...
+
+    def example_rates(self, distance: float) -> str:
+        """Two rates of one outcome that lie this far apart, in words."""
+        return two_rates(distance)
 
     def distance(self, domain: Domain, truth: Sequence[Floats]) -> float:
         return float(np.abs(truth[0] - self.null(domain, truth)).sum() / 2)
@@ -130,6 +134,11 @@ class Property(ABC):
             message = f"The data has {written(given)} categories, but the plan allows {written(shape)}."
             raise InputError(f"{message} Plan again with a larger n.", "n")
         return list(arrays)
+
+
+def two_rates(difference: float) -> str:
+    low = min(0.05, 1 - difference)
+    return f"{percent(low)} against {percent(low + difference)}"
 
 
 def is_sparse(values: Any) -> bool:

@@ -16,7 +16,7 @@ from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, envelope, stabilised
 from explorer.testers.properties import identity
-from explorer.testers.properties.base import Labelled, Property, Residuals, is_sparse
+from explorer.testers.properties.base import Labelled, Property, Residuals, is_sparse, two_rates
 from explorer.testers.statistic import Domain, Scores, Statistic, subsets
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
@@ -54,6 +54,9 @@ class Independence(Property):
         # The excesses alone add up to the distance, and no empty cell has one.
         distance = float(np.maximum(observed - expected, 0).sum() / rows)
         return Residuals((row, column), (observed,), expected, expected, distance)
+
+    def example_rates(self, distance: float) -> str:
+        return f"{two_rates(2 * distance)} in two equal groups" if distance <= 0.5 else "more than can occur"
 
     def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> Shape | None:
         for name, labels in zip(variable_names, data.labels, strict=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from explorer.common import Array, InputError, Shape
-from explorer.common.words import counted
+from explorer.common.words import counted, percent
 from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson
 from explorer.testers.planning.method import classical_method, paper_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
@@ -23,6 +23,9 @@ class Uniformity(OneSample):
     question = "Are all categories equally likely?"
     null_name = "uniform"
     finding = "departure from uniform"
+
+    def example_rates(self, distance: float) -> str:
+        return f"50% against {percent(0.5 + distance)}" if distance <= 0.5 else "more than can occur"
 
     def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> Shape:
         (counts,) = data.counts

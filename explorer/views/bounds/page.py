@@ -1,5 +1,7 @@
 """The Lower bounds page: the paper's argument in five steps."""
 
+from typing import Any
+
 from explorer.analysis.plan_wording import rows_needed
 from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
@@ -24,7 +26,15 @@ def bounds(experiment: Experiment, cache: Cache) -> Job:
     asked, solved = experiment, experiment.tester
     name = asked.property if asked.property in DEFINITIONS else "uniformity"
     method = asked.method if asked.procedure.replicable else "tuned"  # χ² takes its rows
-    shared = {"epsilon": solved.epsilon, "rho": solved.rho, "solve_for": "rows", "threshold": None}
+    shared: dict[str, Any] = {
+        "epsilon": solved.epsilon,
+        "rho": solved.rho,
+        "solve_for": "rows",
+        "threshold": None,
+    }
+    if solved.statistic.stops_early:
+        method, rival = "tuned", asked.rival("tuned")
+        shared |= {"method": method, "epsilon": rival.epsilon, "rho": rival.rho}
     experiment = asked.edited(property=name, **shared)
     tester, most = experiment.tester, DEFINITIONS[name].most_rows(experiment.n)
     m = experiment.m or max(min(tester.rows // ROWS_BELOW_PLAN, most // 2), 1)
@@ -33,8 +43,9 @@ def bounds(experiment: Experiment, cache: Cache) -> Job:
     nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
     detail = [
         when(name != asked.property, BORROWED.format(asked.property)),
-        f"The {method} test takes {rows_needed(tester)}. Five steps show why no replicable test can do "
-        "with far fewer.",
+        f"The {method} test takes {rows_needed(tester)}. Five steps show why no replicable test of fixed "
+        "size can do with far fewer.",
+        when(solved.statistic.stops_early, "Stopping early lowers the mean rows, and not the most."),
         when(too_small, "This instance only bites where those rows are fewer than the categories."),
     ]
     settings = {"instance": name, "n": f"{hard.n:,}", "m": f"{m:,}", "ε": number(hard.epsilon)}

@@ -97,7 +97,8 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     planned, rng = experiment.tester, np.random.default_rng(experiment.seed)
     rows = np.unique(np.maximum((planned.rows * ROW_FACTORS).astype(int), 4))
     most = max(DEFINITIONS[hard.property].most_rows(hard.n) // 2, 1)
-    runs, methods = max(experiment.runs // 50, 4), tuple(planned.kind.methods)
+    runs = max(experiment.runs // 50, 4)
+    methods = [name for name, method in planned.kind.methods.items() if not method.statistic.stops_early]
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
     capped = when(rows[-1] > most, " Past n/2 rows, the instance stays that of m = n/2.")
     rate = _theorem_rate(experiment)

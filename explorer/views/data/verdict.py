@@ -10,7 +10,8 @@ from explorer.analysis.contributions import Contributions, contributions
 from explorer.analysis.plan_wording import plan_settings
 from explorer.common import words
 from explorer.common.words import in_a_line, when
-from explorer.views.charts import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
+from explorer.testers.results import Stage
+from explorer.views.charts import Axis, Bars, Chart, Dots, Line, Rule, Span, from_zero, spanning
 from explorer.views.thresholds import law_ends, law_marks
 from explorer.views.view import Table, View
 from explorer.workspace.experiment import Experiment
@@ -21,12 +22,17 @@ FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would sque
 
 
 def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
-    """Raises TooFewRows where there is no verdict."""
     headline, tester, parts = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
     columns: dict[str, Any] = dict(zip(tester.kind.count_titles, parts.counts, strict=True))
     columns |= {"Expected": parts.expected, "Residual (σ)": parts.residual, "% of χ²": 100 * parts.share}
     rows = zip(parts.labels, *(column.tolist() for column in columns.values()), strict=True)
-    stages = [_stage_chart(analysis, stage) for stage in range(len(tester.laws))]
+    stages = (
+        [_stage_chart(analysis, *each) for each in enumerate(analysis.verdict.stages)]
+        if analysis.verdict
+        else []
+    )
+    if tester.statistic.stops_early:
+        stages = [_look_chart(analysis)]
     return View(
         experiment,
         headline,
@@ -41,8 +47,22 @@ def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
     )
 
 
-def _stage_chart(analysis: Analysis, index: int) -> Chart:
-    stage, law = analysis.verdict.stages[index], analysis.protocol.tester.laws[index]
+def _look_chart(analysis: Analysis) -> Chart:
+    tester, look = analysis.protocol.tester, analysis.look
+    low, high = max(look.low, 0), min(look.high, 1)
+    x = Axis("Distance from the null", 0, 1.15 * max(high, tester.epsilon))
+    marks = (
+        Span("", "null", 0, tester.margin, when(tester.margin, "margin")),
+        Span("", "far", tester.epsilon, x.high, "ε or more"),
+        Line("Where it would end", tester.method, np.array([low, high]), np.full(2, 0.5)),
+        Dots("Now", tester.method, np.array([look.statistic]), np.array([0.5]), symbol="big"),
+        Rule(f"This seed's threshold: {words.number(look.threshold)}", "threshold", look.threshold),
+    )
+    return Chart("The distance against its threshold", x, Axis("", 0, 1, ticks=()), marks)
+
+
+def _stage_chart(analysis: Analysis, index: int, stage: Stage) -> Chart:
+    law = analysis.protocol.tester.laws[index]
     low, high = law_ends(law, stage.threshold)
     low = min(low, 0)
     fits = stage.statistic <= low + FARTHEST * (high - low)
@@ -55,7 +75,7 @@ def _stage_chart(analysis: Analysis, index: int) -> Chart:
     threshold = Rule(f"This seed: {words.number(stage.threshold, 4)}", "threshold", stage.threshold)
     y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
     data = Dots(label, "here", np.array([shown]), np.array([0.6 * y.high]), np.zeros(1), "big")
-    is_alone = len(analysis.verdict.stages) == 1
+    is_alone = len(analysis.protocol.tester.laws) == 1
     title = "The statistic against its threshold" if is_alone else f"Stage {index + 1}"
     return Chart(title, x, y, (*marks, *sides, threshold, data))
 

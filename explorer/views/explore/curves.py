@@ -57,11 +57,14 @@ def sweep_charts(found: Exploration, own: list[Pair], pinned: list[Pair]) -> tup
         x = Axis("True distance from the null", 0, farthest or 1)
         marker = Rule("Here", "here", found.distance, field="distance")
         if rho:
+            none = max(tester.margin, x.high / 100)
             zones = [
-                Span("", "null", 0, x.high / 100, "accept at 0"),
-                Span("", "", x.high / 100, tester.epsilon, "either"),
+                Span("", "null", 0, none, "accept" if tester.margin else "accept at 0"),
+                Span("", "", none, tester.epsilon, "either"),
                 Span("", "far", tester.epsilon, x.high, "reject from ε"),
             ]
+            if "margin" in found.experiment.options():
+                zones.append(Rule("Margin", "null", tester.margin, field="margin"))
     else:
         places = (list(found.curves[0].points), *(pair[0].x for pair in drawn))
         x = spanning(f"Rows {tester.kind.rows_unit}", *places, log=True, pad=0)

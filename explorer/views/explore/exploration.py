@@ -76,10 +76,9 @@ class Exploration:
         return np.array([point.tester.rows for point in points], float), np.array(levels)
 
     def _rival(self) -> Tester:
-        tester = self.tester
-        method = "classical" if tester.procedure.replicable else "tuned"
-        same = {"rows": tester.rows, "epsilon": tester.epsilon, "rho": tester.rho}
-        return self.experiment.plan(**same, method=method, alpha=self.experiment.alpha)
+        return self.experiment.rival(
+            "classical" if self.tester.procedure.replicable else "tuned", rows=self.tester.rows
+        )
 
     def _curve(self, tester: Tester) -> Curve:
         if self.experiment.sweep == "distance":

@@ -27,6 +27,8 @@ FIRST_STAGE_FIRES |= NO_TEXT
 class Flattening:
     """Single runs of Algorithm 1, each on a fresh data set, with one random marking."""
 
+    is_swept = False
+
     def __init__(self, found: Exploration) -> None:
         statistic = found.tester.statistic
         assert isinstance(statistic, TwoStage)

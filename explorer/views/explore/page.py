@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 from itertools import zip_longest
+from typing import Any
 
 from explorer.common.words import in_a_line
 from explorer.simulation import Cache, Point
@@ -11,24 +12,27 @@ from explorer.views.explore import curves, summaries
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.flattening import Flattening
 from explorer.views.explore.statistics import is_shown_predicted, upper_charts
+from explorer.views.explore.stopping import Stopping
 from explorer.views.explore.truth import truth_charts
 from explorer.views.truths import truths_of
 from explorer.views.view import Job, View, paced, planned_values
 from explorer.workspace.experiment import Experiment
 
 SETTLING_MS = 200
-INSIDES = {"Inside Algorithm 2": Flattening}  # by the titles that methods declare
+# By the titles that methods declare.
+INSIDES: dict[str, Any] = {"Inside Algorithm 2": Flattening, "Stopping early": Stopping}
 
 
 def explore(experiment: Experiment, cache: Cache, afresh: bool = False) -> Job:
     if afresh:
         cache.clear()
-    if experiment.tester.statistic.is_slow:
+    if experiment.tester.statistic.is_slow and not experiment.tester.statistic.is_predictable:
         yield from _before_slow_runs(experiment, cache)
     inside, ghosts = None, []
     if experiment.procedure.inside and experiment.section:
-        found = Exploration(experiment, cache, swept=False)
-        inside = INSIDES[experiment.procedure.inside](found)
+        section = INSIDES[experiment.procedure.inside]
+        found = Exploration(replace(experiment, sweep="distance"), cache, swept=section.is_swept)
+        inside = section(found)
     else:
         found = Exploration(experiment, cache)
         pins = [replace(pin, sweep=experiment.sweep) for pin in experiment.pinned]
@@ -91,7 +95,7 @@ def _frame(found: Exploration, ghosts: list[Exploration], lines: list[curves.Pai
         status=f"{runs:,} runs",
         progress=runs / sum(point.truths.runs for point in points),
         predicted=is_shown_predicted(found, found.here[0]) or curves.is_curve_predicted(found),
-        subject={point.tester.method: max(point.count, 2) for point in found.here},
+        subject={point.tester: max(point.count, 2) for point in found.here},
     )
 
 

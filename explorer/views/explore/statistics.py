@@ -9,7 +9,7 @@ from explorer.common import words
 from explorer.common.words import when
 from explorer.simulation import Point
 from explorer.testers import Scores
-from explorer.views.charts import Axis, Bars, Chart, Rule, from_zero, histogram, spanning
+from explorer.views.charts import Axis, Bars, Chart, Rule, Span, from_zero, histogram, spanning
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.pairs import Pairs
 from explorer.views.thresholds import law_ends, law_marks
@@ -38,8 +38,12 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
 
     # The planned law stays in view when the threshold is fixed, so that the scale holds still.
     band = law_ends(found.unfixed.laws[-1], found.unfixed.thresholds(seed, freedom)[-1])
-    near = spanning("Statistic", null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
-    x = replace(near, title=f"Statistic: {words.subscripted(tester.statistic.stages[-1])}")
+    short = "Distance seen" if tester.statistic.stops_early else "Statistic"
+    near = spanning(short, null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
+    name = f"Statistic: {words.subscripted(tester.statistic.stages[-1])}"
+    x = replace(
+        near, title="The distance that a lab's intervals close on" if tester.statistic.stops_early else name
+    )
     if len(far.heights) and far.edges[-1] < near.at(FARTHEST):
         x = replace(x, high=max(near.high, far.edges[-1]))
     else:
@@ -50,7 +54,8 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     y = from_zero("Density", null.heights, far.heights, chosen.heights, law_height, numbered=False)
     title = "The statistic over repeated runs" + when(predicted, " (predicted)")
     pairs = _pairs(found, scores, -1, near, "Predicted runs" if predicted else "Repeated runs")
-    return Chart(title, x, y, (null, far, chosen, *law, rule)), pairs
+    margin = [Span("", "null", 0, tester.margin, "margin")] if tester.margin else []
+    return Chart(title, x, y, (*margin, null, far, chosen, *law, rule)), pairs
 
 
 def stage_pairs(found: Exploration) -> list[Pairs]:

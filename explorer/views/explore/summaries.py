@@ -2,7 +2,7 @@
 
 from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.common import words
-from explorer.common.words import in_a_line, percent
+from explorer.common.words import in_a_line, percent, roughly
 from explorer.simulation import Estimate, Rates, predicted_rates
 from explorer.testers import RandomThreshold, Tester
 from explorer.views import wording
@@ -23,9 +23,9 @@ def headline(found: Exploration) -> str:
     else:
         other, rival = "χ²" if found.tester.procedure.replicable else "the tuned test", _here(found, 1)
     return (
-        f"At distance {words.number(found.distance)}, two labs disagree in {_at_most_half(own.value)} of "
+        f"At distance {words.number(found.distance)}, two labs disagree in {at_most_half(own.value)} of "
         f"repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
-        f"{_at_most_half(rival.disagreement.value)}."
+        f"{at_most_half(rival.disagreement.value)}."
     )
 
 
@@ -42,6 +42,8 @@ def detail(found: Exploration, lines: list[Pair]) -> str:
         worst = [f"{tester_title(own)} {_worst(found, i, lines[i])}" for i, own in enumerate(found.testers)]
         parts.append(f"Worst over {swept}: {', '.join(worst)}.")
     parts.append(f"Here, {_here(found, 0).rejection.value:.0%} of labs reject.")
+    if found.tester.statistic.stops_early and found.here[0].count > 1:
+        parts.append(f"They stop after {roughly(found.here[0].rows()[0].value)} rows on average.")
     if found.distance < (experiment.distance or 0):
         parts.append("This family reaches no farther.")
     return " ".join(parts)
@@ -59,7 +61,7 @@ def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
         here, name = _here(found, 0), f"Pin {i}" if i else "Now"
         differing = [key for key in own if any(other.get(key) != own[key] for other in settings)]
         what = in_a_line({key: own[key] for key in differing if key != "rows"}) or "–"
-        disagreements = _at_most_half(here.disagreement.value), _worst(found, 0, pair)
+        disagreements = at_most_half(here.disagreement.value), _worst(found, 0, pair)
         rows.append((name, what, f"{found.tester.rows:,}", *disagreements, percent(here.rejection.value)))
     return Table(COLUMNS, tuple(rows))
 
@@ -73,9 +75,9 @@ def _here(found: Exploration, index: int) -> Rates:
 
 
 def _worst(found: Exploration, index: int, pair: Pair) -> str:
-    return _at_most_half(pair[0].y.max(initial=_here(found, index).disagreement.value))
+    return at_most_half(pair[0].y.max(initial=_here(found, index).disagreement.value))
 
 
-def _at_most_half(disagreement: float) -> str:
+def at_most_half(disagreement: float) -> str:
     """The unbiased estimate can pass a half, which the truth cannot."""
     return percent(min(disagreement, 0.5))

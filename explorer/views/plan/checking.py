@@ -1,5 +1,6 @@
 """Check by simulation: a plan on every hard family, measured against what it promises."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -18,7 +19,6 @@ from explorer.views.truths import truths_of
 from explorer.views.view import Job, Table, View, paced
 
 DISTANCES = 9
-COLUMNS = ("Family", "Worst disagreement", "Rejects at distance 0", "Accepts at ε")
 
 
 def checking(view: View, cache: Cache) -> Job:
@@ -26,7 +26,8 @@ def checking(view: View, cache: Cache) -> Job:
     curves = {}
     for name, marginals, title in families.every_truth(tester.property):
         truths = truths_of(replace(experiment, family=name, marginals=marginals, saved_tester=tester), cache)
-        places = np.linspace(0, min(tester.epsilon, truths.path.reach), DISTANCES).tolist()
+        farthest = min(tester.epsilon, truths.path.reach)
+        places = np.union1d(np.linspace(0, farthest, DISTANCES), min(tester.margin, farthest)).tolist()
         curves[title] = Curve(places, partial(Point, truths, tester))
 
     def work() -> Iterator[None]:
@@ -49,7 +50,11 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
             places, rates = [x for x, _ in measured], [point.rates()[0] for _, point in measured]
             splits = [rate.disagreement for rate in rates]
             missed = rates[-1].rejection.complement() if places[-1] == tester.epsilon else None
-            worst[label] = max(splits, key=lambda split: split.value), rates[0].rejection, missed
+            worst[label] = (
+                max(splits, key=lambda split: split.value),
+                rates[bisect_right(places, tester.margin) - 1].rejection,
+                missed,
+            )
             lines[label] = estimated_line(label, tester.method, places, splits)
     if not worst:
         return replace(view, progress=0, predicted=True)
@@ -64,6 +69,12 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
     y = from_zero("Two labs disagree", 1.2 * (rho or 0), leader.y, percent=True)
     points = [point for curve in curves.values() for point in curve.points.values()]
     runs = sum(point.count for point in points)
+    columns = (
+        "Family",
+        "Worst disagreement",
+        f"Rejects at {'the margin' if tester.margin else 'distance 0'}",
+        "Accepts at ε",
+    )
     errors = max(each.value for row in worst.values() for each in row[1:] if each)
     return replace(
         view,
@@ -71,7 +82,7 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
         f"{percent(errors)}. Promised: {f'at most {percent(rho)} for each' if rho else 'nothing'}. Brackets "
         "hold 95% intervals; the greatest of many estimates tends to lie a little above its true value.",
         charts=(Chart("Disagreement on every family", x, y, (*others, leader, *promise)),),
-        table=Table(COLUMNS, tuple((label, *map(_shown, row)) for label, row in worst.items())),
+        table=Table(columns, tuple((label, *map(_shown, row)) for label, row in worst.items())),
         status=f"{runs:,} runs",
         progress=runs / (len(points) * view.experiment.runs),
     )
