@@ -88,8 +88,8 @@ class Stopping:
                     Dots(f"It stops, and {verdict}", role, rows[stops[stopped]], ends[stopped], symbol="big")
                 )
         name = "This seed's threshold" if tester.fixed_threshold is None else "Fixed threshold"
-        marks.append(Rule(name, "threshold", threshold, horizontal=True))
         marks.append(Rule("True distance", "here", self._found.distance, horizontal=True))
+        marks.append(Rule(name, "threshold", threshold, horizontal=True))
         top = 1.3 * max(self._found.top, *ends)
         # The axis begins where the intervals first fit the picture.
         first = rows[min(((high - low).max(axis=1) < 1.5 * top).argmax(), max(stops.min() - 12, 0))]
