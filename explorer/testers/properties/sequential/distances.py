@@ -101,13 +101,13 @@ class FromProduct(Distance):
         difference = joint - by_row[..., None] * by_column[..., None, :]
         leverage = np.einsum("...ij,...i,...j->...", joint, _leverage(by_row), _leverage(by_column))
         variance = 0.0
-        if min(self.domain.shape) > 2:
+        if max(self.domain.shape) > 2:
             over = (difference > ROUNDING).astype(float)
             influence = over - over @ by_column[..., None] - by_row[..., None, :] @ over
             weighted = joint * influence
             variance = (weighted * influence).sum(axis=(-2, -1)) - weighted.sum(axis=(-2, -1)) ** 2
         excess = np.abs(difference).sum(axis=(-2, -1)) / 2
-        return _table_glance(excess, leverage, variance, (by_row, by_column), rows[0])
+        return self._summary(excess, leverage, variance, (by_row, by_column), rows[0])
 
     def glance_at_data(self, data: Sequence[SparseTable], seed: int) -> Glance:
         (table,), total = data, int(data[0].counts.sum())
@@ -134,22 +134,24 @@ class FromProduct(Distance):
         leverage, over = shares @ (_leverage(by_row)[row] * _leverage(by_column)[column]), excess > ROUNDING
         influence = over - np.bincount(row, over * by_column[column])[row]
         influence -= np.bincount(column, over * by_row[row])[column]
-        variance = shares @ (influence - shares @ influence) ** 2 if min(self.domain.shape) > 2 else 0
-        return _table_glance(excess.sum(), leverage, variance, (by_row, by_column), rows)
+        variance = shares @ (influence - shares @ influence) ** 2
+        return self._summary(excess.sum(), leverage, variance, (by_row, by_column), rows)
 
+    def _summary(
+        self, excess: Any, leverage: Any, variance: Any, margins: tuple[Array, Array], rows: Any
+    ) -> Glance:
+        """A 2 × 2 table's distance is 2|covariance|, whose variance is at most 4·E[(X − a)²(Y − b)²].
 
-def _table_glance(
-    excess: Any, leverage: Any, variance: Any, margins: tuple[Array, Array], rows: Any
-) -> Glance:
-    """A 2 × 2 table's distance is 2|covariance|, whose variance is at most 4·E[(X − a)²(Y − b)²].
-
-    A larger table counts as that of each variable's heaviest label against its others. Only a light diagonal
-    has more variance than that, so the `variance` of the over-represented cells' excess counts too.
-    """
-    jump = 2 * math.prod(np.maximum(margin.max(axis=-1), 0.5) for margin in margins)
-    bias = FOLDING * _deviations(margins[0], rows) * _deviations(margins[1], rows)
-    widest = np.sqrt(np.clip(variance, 0, WIDEST_TABLE_VARIANCE))
-    return Glance(excess * rows / np.maximum(rows - 1, 1), 2 * np.sqrt(leverage), jump, bias, widest)
+        A larger table counts as that of each variable's heaviest label against its others. But its dependence
+        may lie in light labels, so the `variance` of the over-represented cells' excess counts too. And
+        however even its margins, one row that pairs two rare labels adds 2/rows to its distance.
+        """
+        distance, spread = excess * rows / np.maximum(rows - 1, 1), 2 * np.sqrt(leverage)
+        bias = FOLDING * _deviations(margins[0], rows) * _deviations(margins[1], rows)
+        if max(self.domain.shape) == 2:
+            return Glance(distance, spread, 2 * math.prod(each.max(axis=-1) for each in margins), bias)
+        own = np.sqrt(np.clip(variance, 0, WIDEST_TABLE_VARIANCE))
+        return Glance(distance, np.maximum(spread, own), 2.0, bias, own)
 
 
 def _leverage(margin: Array) -> Array:
