@@ -82,15 +82,10 @@ class Distance(Statistic):
         return len(rows) / sum(1 / np.minimum(each, self.rows) for each in rows)
 
     def interval(self, glance: Glance, rows: Sequence[Any]) -> Interval:
-        k = self.pooled_rows(rows)
+        k, spread = self.pooled_rows(rows), self._cautious_spread(glance, rows)
         left = np.where(np.min(rows, axis=0) < self.rows, np.maximum(1 - k / self.rows, 0), 0)
-        iterated = 2 * np.log(self.rows / k)
-        # As in Wilson's interval, the spread is that of the farthest truth that the counts allow.
-        doubt = np.sqrt((BOUNDARIES[1] + iterated) / np.min(rows, axis=0)) / 2
-        spread = np.minimum(glance.spread + doubt * np.maximum(glance.jump - glance.spread, 0), self.spread)
-        spread = np.maximum(spread, glance.excess_spread)
         boundary = np.interp(spread / self.spread, SPREAD_RATIOS, BOUNDARIES)
-        half = spread * np.sqrt(left / k * (boundary + iterated))
+        half = spread * np.sqrt(left / k * (boundary + 2 * np.log(self.rows / k)))
         shrinkage = np.minimum(glance.bias, self.bias) * (1 - np.sqrt(1 - left)) / np.sqrt(k)
         return Interval(glance.distance, glance.distance - half - shrinkage, glance.distance + half)
 
@@ -98,14 +93,25 @@ class Distance(Statistic):
         """The rows per data set by which about half of the labs in this position have their verdict."""
         k = self.pooled_rows(rows)
         noise = min(glance.bias, self.bias) ** 2 * 0.86  # the bias's mean, not its bound, squared
-        normals = scipy.special.ndtri((np.arange(15) + 0.5) / 15)
-        truths = np.sqrt(max(glance.distance**2 - noise / k, 0)) + normals * glance.spread / np.sqrt(k)
+        deviation = self._cautious_spread(glance, rows) / np.sqrt(k)
+        ends = np.maximum(glance.distance + np.array([-4, 4]) * deviation, 0) ** 2
+        truths = np.linspace(np.sqrt(max(ends[0] - noise / k, 0)), np.sqrt(ends[1]), 60)
+        misfits = ((np.sqrt(truths**2 + noise / k) - glance.distance) / deviation) ** 2
+        # Few rows allow almost any distance. Small ones are the commoner, and take the longer to settle.
+        weights = np.exp((misfits.min() - misfits) / 2) / (truths + abs(threshold) + deviation / 10) ** 2
         later = np.geomspace(min(rows) + 1, self.rows, 200)[:, None]
         sizes = [np.maximum(later, each) for each in rows]
         expected = np.sqrt(truths**2 + noise / self.pooled_rows(sizes))
         _, low, high = self.interval(glance._replace(distance=expected), sizes)
-        first = ((threshold < low) | (threshold >= high)).argmax(axis=0)
-        return round(float(np.median(later[first])))
+        settled = np.logical_or.accumulate((threshold < low) | (threshold >= high)) @ weights
+        return round(later[np.argmax(settled >= weights.sum() / 2), 0])
+
+    def _cautious_spread(self, glance: Glance, rows: Sequence[Any]) -> Any:
+        """As in Wilson's interval, that of the farthest truth that the counts allow."""
+        reach = BOUNDARIES[1] + 2 * np.log(self.rows / self.pooled_rows(rows))
+        doubt = np.sqrt(reach / np.min(rows, axis=0)) / 2
+        spread = np.minimum(glance.spread + doubt * np.maximum(glance.jump - glance.spread, 0), self.spread)
+        return np.maximum(spread, glance.excess_spread)
 
     def cell_variance(self, rates: Floats, expected: Floats) -> Floats:
         """Of one cell's difference from the null, in rows squared."""
