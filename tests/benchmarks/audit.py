@@ -13,6 +13,7 @@ import explorer
 from explorer.simulation.truths import paths as truth_paths
 from explorer.tables import ReadOptions, Source, read_dataset
 from explorer.testers.statistic import Scores
+from tests.benchmarks import sequential_audit
 from tests.benchmarks.promise import paths
 from tests.benchmarks.settings import SETTING, TARGETS, Setting, header, row, shown
 
@@ -178,6 +179,8 @@ def effort(setting, method, surplus):
 
 
 def main(wanted):
+    if "sequential" in wanted:
+        return 0 if sequential_audit.main(wanted) else 1
     header(SETTING, "method", "rows", "× reference", "disagreement", "false reject", "false accept")
     held = True
     for setting, method, surplus in grid():
@@ -189,7 +192,7 @@ def main(wanted):
             multiple = f"{tester.rows / TARGETS[setting][0]:.2f}" if setting in TARGETS else ""
             rows = f"{tester.rows:,}" + f" (× {surplus} given)" * (surplus > 1)
             row(setting, method + " **broken**" * broken, rows, multiple, *map(shown, worst))
-    return 0 if held else 1
+    return 0 if sequential_audit.main(wanted) and held else 1
 
 
 if __name__ == "__main__":
