@@ -113,17 +113,21 @@ class Distance(Statistic):
         spread = np.minimum(glance.spread + doubt * np.maximum(glance.jump - glance.spread, 0), self.spread)
         return np.maximum(spread, glance.excess_spread)
 
-    def cell_variance(self, rates: Floats, expected: Floats) -> Floats:
-        """Of one cell's difference from the null, in rows squared."""
-        return rates
+    def cell_variances(self, rates: Floats, expected: Floats) -> tuple[Floats, Floats]:
+        """Of one cell's difference from the null, in rows squared: at fixed totals, and at Poisson ones."""
+        return rates * (1 - rates / self.rows), rates
 
     def moments(self, rates: Floats, expected: Floats) -> Moments:
-        """Each cell's |difference| is taken as a folded normal."""
-        shift, variance = rates[0] - expected, np.maximum(self.cell_variance(rates[0], expected), 1e-12)
-        slope = scipy.special.erf(shift / np.sqrt(2 * variance))
-        mean = shift * slope + np.sqrt(2 * variance / np.pi) * np.exp(-(shift**2) / (2 * variance))
-        scale = 2 * self.rows
-        covariance = slope * np.sqrt(variance * rates[0])
-        return Moments(
-            mean / scale, np.maximum(shift**2 + variance - mean**2, 0) / scale**2, covariance / scale
-        )
+        """Each cell's |difference| is taken as a folded normal. Only Poisson cells' variances add up."""
+        shift, scale = rates[0] - expected, 2 * self.rows
+        fixed, poisson = self.cell_variances(rates[0], expected)
+        (mean, _), (poisson_mean, slope) = _folded(shift, fixed), _folded(shift, poisson)
+        variance = np.maximum(shift**2 + poisson - poisson_mean**2, 0)
+        return Moments(mean / scale, variance / scale**2, slope * np.sqrt(poisson * rates[0]) / scale)
+
+
+def _folded(shift: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    """The mean of a normal variable's absolute value, and its slope in the shift."""
+    width = np.sqrt(2 * np.maximum(variance, 1e-12))
+    slope = scipy.special.erf(shift / width)
+    return shift * slope + width / np.sqrt(np.pi) * np.exp(-((shift / width) ** 2)), slope

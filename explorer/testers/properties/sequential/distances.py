@@ -87,8 +87,8 @@ class BetweenSamples(Distance):
         ]
         return whole._replace(distance=np.mean(distances))
 
-    def cell_variance(self, rates: Floats, expected: Floats) -> Floats:
-        return rates + expected
+    def cell_variances(self, rates: Floats, expected: Floats) -> tuple[Floats, Floats]:
+        return rates + expected - (rates**2 + expected**2) / self.rows, rates + expected
 
 
 @dataclass(frozen=True)
@@ -123,8 +123,8 @@ class FromProduct(Distance):
         ]
         return self._sparse_glance(table, total)._replace(distance=np.mean(distances))
 
-    def cell_variance(self, rates: Floats, expected: Floats) -> Floats:
-        return expected * math.prod(1 - 1 / size for size in self.domain.shape)
+    def cell_variances(self, rates: Floats, expected: Floats) -> tuple[Floats, Floats]:
+        return expected * math.prod(1 - 1 / size for size in self.domain.shape), rates
 
     def _sparse_glance(self, table: SparseTable, rows: int) -> Glance:
         shares, (by_row, by_column) = table.counts / rows, (margin / rows for margin in table.margins())
