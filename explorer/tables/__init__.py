@@ -1,7 +1,8 @@
-"""Files to labelled counts. The libraries for each format are imported on first use."""
+"""Files and Python data to labelled counts. The libraries for each format are imported on first use."""
 
 from explorer.tables.dataset import Dataset, Preview, Reading, Reference
 from explorer.tables.formats.decoding import ENCODINGS
+from explorer.tables.objects.reading import dataset_of
 from explorer.tables.previews import preview
 from explorer.tables.reading import read_dataset
 from explorer.tables.reference import read_reference

@@ -1,4 +1,4 @@
-"""Labels are text. Only differences that cannot be seen are removed; the others are pointed out."""
+"""Labels that may not be what they seem: totals, codes for missing, and other spellings of one word."""
 
 import re
 import unicodedata
@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from explorer.common import Note
 from explorer.common.words import listed
 
-INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
 TOTAL = re.compile(
     r"((grand|row|column|col|sub)[ _-]?)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt)( ?\(.*\))?:?"
     r"|all|overall|gesamtergebnis|total général",
@@ -17,13 +16,6 @@ EXCEL_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 MISSING_CODES = {"na", "n/a", "nan", "null", "?", "-", "(blank)", *EXCEL_ERRORS}
 GARBLED = re.compile("Ã[\xa1-\xbf„–œŸ‰]")  # UTF-8's accented letters, read as Windows-1252
 PADDING_OF_NUMBER = re.compile(r"^0+(?=\d)|(?<=\d)\.0+$")
-
-
-def clean(cell: str) -> str:
-    if not (cell.isascii() and cell.isprintable()):
-        cell = INVISIBLE.sub("", unicodedata.normalize("NFC", cell))
-        cell = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
-    return cell.strip()
 
 
 def fold(text: str) -> str:

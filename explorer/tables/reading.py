@@ -1,5 +1,6 @@
-"""Match the samples of one or two sources by label."""
+"""Match the samples of the sources by label."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import numpy as np
 
 from explorer.common import InputError, Note
+from explorer.common.words import listed
+from explorer.tables import limits
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries
 from explorer.tables.dataset import Dataset
@@ -14,36 +17,34 @@ from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
 from explorer.tables.layout.guessing import FITS
-from explorer.tables.source import ReadOptions, Source
+from explorer.tables.source import UNNAMED, Frame, ReadOptions, Source
 
 
 def read_dataset(
-    sources: Sequence[Source],
+    sources: Sequence[Source | Frame],
     options: ReadOptions,
     *,
     samples: int,
     variables: int,
     progress: Report | None = None,
 ) -> Dataset:
-    """Count one sample of one or two variables, or two samples of one.
+    """Count one sample of one or two variables, or, for `samples=2`, 2 to 12 samples of one variable.
 
     `progress` is called on this thread with a rising fraction, and cancels by raising CancelledError.
     """
     if (samples, variables) not in FITS:
         raise InputError(f"Cannot read {samples} samples of {variables} variables.")
-    if not 1 <= len(sources) <= samples:
-        wanted = "one file" if samples == 1 else "one or two files"
-        raise InputError(f"This test takes {wanted}, not {len(sources)}.")
+    _check_number(sources, samples)
     report = progress or (lambda fraction: None)
     report(0)
     all_samples: list[Sample] = []
     readings, notes = [], []
     for index, source in enumerate(sources):
-        one_column_each = len(options.columns) == len(sources) == 2
+        one_column_each = len(options.columns) == len(sources) > 1
         own = replace(options, columns=(options.columns[index],)) if one_column_each else options
         own_report = part(report, index, len(sources))
         with opened(source, own) as grid:
-            new, reading = read_samples(grid, samples // len(sources), variables, own_report)
+            new, reading = read_samples(grid, samples if len(sources) == 1 else 1, variables, own_report)
         all_samples += new
         readings.append(reading)
         notes += grid.notes
@@ -52,19 +53,39 @@ def read_dataset(
     for axis in labels:
         report(1)
         notes += label_notes(axis)
-    if samples == 2 and seen[0][0].isdisjoint(seen[0][1]):
-        notes.append(Note("The two samples have no label in common. Check that both write labels alike."))
     names = [sample.name for sample in all_samples]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
+    notes += _unshared_notes(names, seen[0])
+    named = (sample for sample in all_samples if sample.variable_names != (UNNAMED,))
     return Dataset(
         labels=labels,
         counts=tuple(_aligned(sample.entries, labels) for sample in all_samples),
         sample_names=tuple(names),
-        variable_names=all_samples[0].variable_names,
+        variable_names=next(named, all_samples[0]).variable_names,
         readings=tuple(readings),
         notes=tuple(dict.fromkeys(notes)),
     )
+
+
+def _check_number(sources: Sequence[Source | Frame], samples: int) -> None:
+    noun = "file" if all(isinstance(source, Source) for source in sources) else "data set"
+    if not sources or samples == 1 < len(sources):
+        wanted = f"one {noun}" if samples == 1 else f"one {noun} or more"
+        raise InputError(f"This test takes {wanted}, not {len(sources)}.")
+    if len(sources) > limits.SAMPLES:
+        cause = f"{len(sources)} {noun}s are more than the limit of {limits.SAMPLES} groups"
+        raise InputError(f"{cause}. Choose the groups to compare, or join them and test independence.")
+
+
+def _unshared_notes(names: list[str], seen: list[set[str]]) -> list[Note]:
+    uses = Counter(label for labels in seen for label in labels)
+    apart = [name for name, labels in zip(names, seen, strict=True) if all(uses[x] == 1 for x in labels)]
+    if len(names) == 1 or not apart:
+        return []
+    if len(names) == 2:
+        return [Note("The two samples have no label in common. Check that both write labels alike.")]
+    return [Note(f"No other sample has any label of {listed(apart)}. Check that all write labels alike.")]
 
 
 def _aligned(entries: Entries, labels: tuple[tuple[str, ...], ...]) -> Any:

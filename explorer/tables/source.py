@@ -1,11 +1,14 @@
 """What the readers take: a source, and the user's choices on how to read it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from explorer.common import InputError
 
 SHAPES = ("rows", "counts", "table")
+UNNAMED = "value"  # the title of a column that came without one
 
 
 @dataclass(frozen=True)
@@ -52,3 +55,16 @@ class ReadOptions:
             raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.", "decimal")
         if self.header is not None and self.header < 0:
             raise InputError("The header is a line number, or 0 for none.", "header")
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """Python data as an Arrow table. Its kind settles some options, whatever is chosen for other sources."""
+
+    table: Any
+    settled: Mapping[str, Any] = field(default_factory=dict)
+    name: str = ""
+    may_have_totals: bool = True
+
+    def settle(self, options: ReadOptions) -> ReadOptions:
+        return replace(options, **self.settled)

@@ -42,8 +42,8 @@ def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.n
     """`rows` has each label's observations. One stray line adds a category, which can turn a verdict."""
     seen, single = int(np.count_nonzero(rows)), np.flatnonzero(rows == 1)
     if 2 < len(single) == seen < FEWEST_LABELS:
-        cure = "If the file lists counts, it needs a column of labels and one of counts."
-        grid.note(f"each label of {quoted(column.name)} occurs once. {cure}", "count_column")
+        cure, setting = grid.counts_cure
+        grid.note(f"each label of {quoted(column.name)} occurs once. {cure}", setting)
     elif 0 < len(single) <= min(MOST_STRAY_LABELS, seen - 1) and rows[rows > 1].min() >= COMMON_LABEL_ROWS:
         strays = listed(sorted(labels[code] for code in single))
         cure = "To leave out a heading, a footnote or a typing error, name it as missing."

@@ -4,13 +4,14 @@ import re
 
 import numpy as np
 
+from explorer.common.labels import clean
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.count_columns import read_counts
 from explorer.tables.counting.tally import Coded, Entries, coded, tally
 from explorer.tables.counting.totals import note_possible_totals, without_total_row, without_totals
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import clean, is_total
+from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import Layout, describe_columns, is_few_repeats
 from explorer.tables.numbers import ROUNDING
 
@@ -85,9 +86,10 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
         keys = [Coded(key.texts, np.tile(key.codes, len(titles))) for key in keys]
         markers = [Coded(marker.texts, np.tile(marker.codes, len(titles))) for marker in markers]
     entries = Entries(keys + across + markers, np.concatenate([column * times for column in by_column]))
-    entries = without_totals(grid, entries, missing, rounding=ROUNDING if layout.weights else 0)
+    if grid.may_have_totals:
+        entries = without_totals(grid, entries, missing, rounding=ROUNDING if layout.weights else 0)
     entries = Entries(entries.keys[: len(keys + across)], entries.counts)
-    if not layout.weights:
+    if grid.may_have_totals and not layout.weights:
         note_possible_totals(grid, entries, missing)
     return entries
 

@@ -6,16 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from explorer.common.labels import clean
 from explorer.common.words import listed, quoted
+from explorer.tables import limits
 from explorer.tables.counting.advice import check_categorical, note_doubtful_counts, note_single_labels
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.counting.tally import Entries
 from explorer.tables.dataset import Reading
 from explorer.tables.formats.grid import Grid, Report, part
-from explorer.tables.labels import clean, fold
+from explorer.tables.labels import fold
 from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.layout.guessing import Guesser
 from explorer.tables.layout.header import settled_header
+from explorer.tables.layout.variables import table_variables
 
 
 class Sample(NamedTuple):
@@ -30,8 +33,9 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
     _note_layout(grid, layout, columns)
     note_doubtful_counts(grid, layout, columns)
     wide = len(layout.counts) > 1
-    side_by_side = samples == 2 and len(layout.labels) == 2
+    side_by_side = samples == 2 and len(layout.labels) > 1
     passes = [replace(layout, labels=(column,)) for column in layout.labels] if side_by_side else [layout]
+    _check_number(grid, len(passes), "columns")
     if grid.options.groups and (samples == 1 or side_by_side):
         message = "groups are values of a group column. Choose that column, or omit the groups."
         raise grid.refusal(message, "group_column", "groups")
@@ -49,11 +53,11 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
                 note_single_labels(grid, column, key.texts, entries.sums(axis))
         if one.shape == "table":
             entries = _without_zero_lines(grid, entries)
+        names = table_variables(header, one) if wide else tuple(column.name for column in one.labels)
         if len(entries.keys) > variables:
-            own_samples += _two_groups(grid, one, entries)
+            own_samples += _groups(grid, one, entries, names)
             left_out += entries.total - sum(sample.entries.total for sample in own_samples)
         else:
-            names = (one.labels[0].title or "rows", "columns") if wide else tuple(c.name for c in one.labels)
             own_samples.append(Sample(names[0] if side_by_side else grid.name, names, entries))
     return own_samples, Reading(
         name=grid.name,
@@ -89,26 +93,37 @@ def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:
     return kept
 
 
-def _two_groups(grid: Grid, layout: Layout, entries: Entries) -> Iterator[Sample]:
+def _groups(grid: Grid, layout: Layout, entries: Entries, variables: tuple[str, ...]) -> Iterator[Sample]:
     labels, groups = entries.keys
-    variable = layout.labels[0].name
+    variable = variables[0]
     present, across = (key.where(entries.counts > 0).present() for key in (groups, labels))
     wanted = [clean(name) for name in grid.options.groups]
     if not layout.group and _samples_are_rows(across, present, wanted):
-        labels, groups, present, variable = groups, labels, sorted(across), "columns"
+        labels, groups, present, variable = groups, labels, sorted(across), variables[1]
     elif layout.group or len(grid.options.columns) < 2:
         present.sort()
     spelling = {fold(name): name for name in present}
     chosen = [name if name in present else spelling.get(fold(name), name) for name in wanted] or present
+    _check_number(grid, len(chosen), "groups")
     absent = [name for name in chosen if name not in present]
-    if absent or len(chosen) != 2 or chosen[0] == chosen[1]:
+    if absent or len(chosen) < 2 or len(set(chosen)) < len(chosen):
         cause = f"there are no rows in the group {quoted(absent[0])}" if absent else "two groups are needed"
-        raise grid.refusal(f"{cause}. It has {listed(present)}: choose two of them as the groups.", "groups")
+        cure = "choose two or more of them as the groups, each once"
+        raise grid.refusal(f"{cause}. It has {listed(present)}: {cure}.", "groups")
     if others := [name for name in present if name not in chosen]:
         grid.note(f"left out the other groups: {listed(others)}.")
+    if not (layout.group or wanted) and max(len(present), len(across)) > 2:
+        cure = "To compare the table the other way round, choose the groups."
+        grid.note(f"took {listed(chosen)} for the groups. {cure}", "groups", severity="routine")
     for name in chosen:
         own = np.flatnonzero(groups.among({name}))
         yield Sample(name, (variable,), Entries([labels.where(own)], entries.counts[own]))
+
+
+def _check_number(grid: Grid, samples: int, setting: str) -> None:
+    if samples > limits.SAMPLES:
+        cause = f"{samples:,} groups are more than the limit of {limits.SAMPLES}"
+        raise grid.refusal(f"{cause}. Choose the {setting} to compare, or test independence.", setting)
 
 
 def _samples_are_rows(rows: list[str], columns: list[str], wanted: list[str]) -> bool:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from explorer.common.labels import clean
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import clean
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from explorer.common.labels import clean
 from explorer.common.words import listed, quoted
 from explorer.tables.counting.tally import Entries
 from explorer.tables.formats.grid import Grid, Header, Row
-from explorer.tables.labels import clean, is_total
+from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import Layout
 from explorer.tables.numbers import is_number
 

@@ -15,12 +15,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from explorer.common.labels import clean
 from explorer.common.words import counted
 from explorer.tables.formats.csv_parser import CODE_FENCE, Chunk, RecordParser, chunks, split
 from explorer.tables.formats.decoding import utf8_pieces
 from explorer.tables.formats.delimiters import DECLARATION, chosen_delimiter, likely_delimiter
 from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
-from explorer.tables.labels import clean
 from explorer.tables.source import ReadOptions, Source
 
 WORKERS = min(os.cpu_count() or 1, 8)  # each keeps two chunks in memory, hence the cap
@@ -31,6 +31,7 @@ class DelimitedGrid(Grid):
 
     def __init__(self, source: Source, options: ReadOptions, is_gzip: bool) -> None:
         super().__init__(source, options)
+        self.source = source
         self.is_gzip = is_gzip
         if options.delimiter:
             self.delimiter = chosen_delimiter(options.delimiter, self)

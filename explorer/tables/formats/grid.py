@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.common import InputError, Note, Severity
-from explorer.tables.source import ReadOptions, Source
+from explorer.tables.source import Frame, ReadOptions, Source
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -39,19 +39,24 @@ class Header:
     body: list[Row]  # the first rows under it
     skipped: int  # lines of titles or units
     in_doubt: bool = False  # the line could as well be data
+    above: Row | None = None  # the line just over it
 
 
 class Grid(ABC):
     """An opened source, with the user's choices. It collects the notes on its reading, and words refusals."""
 
     format: str
+    source: Source  # of text only
     delimiter: str | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     fixed_header: int | None = None
+    may_have_totals = True
+    # For counts that came without labels, with the setting that it concerns.
+    counts_cure = "If the file lists counts, it needs a column of labels and one of counts.", "count_column"
 
-    def __init__(self, source: Source, options: ReadOptions) -> None:
-        self.source, self.name, self.options = source, source.name, options
+    def __init__(self, source: Source | Frame, options: ReadOptions) -> None:
+        self.name, self.options = source.name, options
         self.notes: list[Note] = []
         self.report: Report = lambda fraction: None
         self.last_cells: list[str] = []  # known once `tallies` is exhausted

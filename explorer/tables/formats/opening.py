@@ -5,11 +5,16 @@ from contextlib import contextmanager
 
 from explorer.common import InputError
 from explorer.tables.formats.grid import Grid
-from explorer.tables.source import ReadOptions, Source
+from explorer.tables.source import Frame, ReadOptions, Source
 
 
 @contextmanager
-def opened(source: Source, options: ReadOptions, *, all_digits: bool = False) -> Iterator[Grid]:
+def opened(source: Source | Frame, options: ReadOptions, *, all_digits: bool = False) -> Iterator[Grid]:
+    if isinstance(source, Frame):
+        from explorer.tables.formats.typed import FrameGrid
+
+        yield FrameGrid(source, options)
+        return
     path, signature = source.path, b""
     try:
         if path and path.exists() and not path.is_file():
@@ -17,10 +22,10 @@ def opened(source: Source, options: ReadOptions, *, all_digits: bool = False) ->
         if path:
             with path.open("rb") as file:
                 signature = file.read(4)
-        if signature == b"PAR1":
+        if path and signature == b"PAR1":
             from explorer.tables.formats.parquet import ParquetGrid
 
-            yield ParquetGrid(source, options)
+            yield ParquetGrid(path, options)
         elif path and signature in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
             from explorer.tables.formats.workbook import WorkbookGrid
 

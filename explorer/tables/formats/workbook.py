@@ -9,10 +9,11 @@ import fastexcel
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from explorer.common.labels import clean
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
-from explorer.tables.labels import clean, fold
+from explorer.tables.labels import fold
 from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions, Source
 

@@ -24,7 +24,7 @@ BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
 
 
 class Guesser:
-    """`samples` and `variables` are what this one source must give."""
+    """`samples` and `variables` are what this one source must give. Two samples stand for two or more."""
 
     def __init__(self, grid: Grid, columns: list[Column], samples: int, variables: int) -> None:
         self.grid, self.columns, self.shape = grid, columns, grid.options.shape
@@ -41,7 +41,7 @@ class Guesser:
         if len(set(chosen)) < len(chosen):
             raise grid.refusal("one column is chosen twice. Choose different columns.", "columns")
         if self.group and samples == 1:
-            message = "a group column only splits one file into two samples. Leave it out."
+            message = "a group column only splits one file into samples. Leave it out."
             raise grid.refusal(message, "group_column")
         if self.count and self.shape == "rows":
             message = "one row per observation has no count column. Leave out the shape or the count column."
@@ -154,7 +154,8 @@ class Guesser:
                     raise self.grid.refusal(f"{cure}, or choose both as samples.", "group_column", "columns")
                 group = two_valued[0]
                 labels = [column for column in labels if column is not group]
-        if len(labels) != (1 if group else self.needed):
+        are_samples = self.samples == 2 and len(self.named) > 2 and not (group or count)
+        if len(labels) != (1 if group else self.needed) and not are_samples:
             raise self._wrong_number(count)
         return Layout("counts" if count else "rows", tuple(labels), (count,) if count else (), group)
 

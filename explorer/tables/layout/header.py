@@ -51,7 +51,8 @@ def _header_at(head: list[Row], index: int, in_doubt: bool = False) -> Header:
     body = head[index + 1 :]
     like_units = [_is_units_or_rule(row) for row in body]
     units = int(len(body) > 1 and like_units[0] and not any(like_units[1:]))
-    return Header(head[index].line, head[index].cells, body[units:], index + units, in_doubt)
+    above = head[index - 1] if index and head[index - 1].line == head[index].line - 1 else None
+    return Header(head[index].line, head[index].cells, body[units:], index + units, in_doubt, above)
 
 
 def _is_units_or_rule(row: Row) -> bool:

@@ -102,6 +102,57 @@ def test_two_samples(counts, texts, options):
     assert counts(*texts, samples=2, **options) == TWO
 
 
+@pytest.mark.parametrize(
+    ("texts", "options"),
+    [
+        (["k\nx\nx\ny\n", "k,count\ny,2\nx,1\n", "k\nz\nx\nz\n"], {}),
+        (["k,m\nx,p\nx,p\ny,p\n", "k\nx\ny\ny\n", "m,k\np,z\np,x\np,z\n"], {"columns": ["k"]}),
+        (["a,m\nx,p\nx,p\ny,p\n", "b\nx\ny\ny\n", "m,c\np,z\np,x\np,z\n"], {"columns": ["a", "b", "c"]}),
+        (["a,b,c\nx,x,z\nx,y,x\ny,y,z\n"], {"columns": ["a", "b", "c"]}),
+        (["g,k\nc,z\nc,x\nc,z\nb,x\na,x\na,x\na,y\nb,y\nb,y\n"], {"group_column": "g"}),
+        (["k,a,b,c,Total\nx,2,1,1,4\ny,1,2,0,3\nz,0,0,2,2\n"], {}),
+        (["k,d,c,b,a\nx,9,1,1,2\ny,8,0,2,1\nz,7,2,0,0\n"], {"columns": ["a", "b", "c"]}),
+        (["g,x,y,z\nd,5,5,5\nc,1,0,2\na,2,1,0\nb,1,2,0\n"], {"groups": ["a", "b", "c"]}),
+    ],
+)
+def test_three_samples(counts, texts, options):
+    three = [{"x": 2, "y": 1, "z": 0}, {"x": 1, "y": 2, "z": 0}, {"x": 1, "y": 0, "z": 2}]
+    assert counts(*texts, samples=2, **options) == three
+
+
+def test_twelve_samples_are_the_most(read):
+    names = [f"g{number}" for number in range(13)]
+    grouped = "g,k\n" + "".join(f"{name},x\n" for name in names)
+    side_by_side = ",".join(names) + "\n" + ",".join("x" * 13)
+    assert read(grouped, samples=2, group_column="g", groups=names[:12]).sample_names == tuple(names[:12])
+    for texts, options in (
+        ([grouped], {"group_column": "g"}),
+        ([side_by_side], {"columns": names}),
+        (["k\nx\n"] * 13, {}),
+    ):
+        with pytest.raises(InputError, match=r"limit of 12.*test independence"):
+            read(*texts, samples=2, **options)
+
+
+def test_a_sample_that_shares_no_label_is_pointed_out(notes):
+    assert "any label of 'data3.csv'" in notes("k\nx\n", "k\nx\n", "k\ny\n", samples=2)
+
+
+@pytest.mark.parametrize(
+    ("head", "names"),
+    [
+        ("sex \\ survived,no,yes", ("sex", "survived")),
+        ("sex/survived,no,yes", ("sex", "survived")),
+        (",survived,\nsex,no,yes", ("sex", "survived")),
+        ("km/h,no,yes", ("km/h", "columns")),
+        (",no,yes", ("rows", "columns")),
+        ("Count,Column Labels,\nRow Labels,no,yes", ("rows", "columns")),
+    ],
+)
+def test_a_cross_table_names_its_variables(read, head, names):
+    assert read(f"{head}\nf,81,233\nm,468,109\n", variables=2).variable_names == names
+
+
 def test_samples_share_the_union_of_their_labels(read):
     dataset = read("k,count\nc,1\nz,0\n", "k,count\nb,2\nc,3\n", samples=2)
     assert dataset.labels == (("b", "c", "z"),)
@@ -130,7 +181,7 @@ def test_ratings_beside_ids_are_observations(counts):
         ("k,cars\nx,2\ny,3\n", {"samples": 2}, "columns", "beside the counts"),
         ("k,cars\nx,2\ny,3\n", {"variables": 2, "columns": ["k", "cars"]}, "count_column", "hold counts"),
         ("name,2017\nAda,5\nBo,7\n", {}, "header", "header or data"),
-        ("g,k\na,x\nb,x\nc,x\n", {"samples": 2, "group_column": "g"}, "groups", "'a', 'b', 'c'"),
+        ("g,k\na,x\na,y\n", {"samples": 2, "group_column": "g"}, "groups", "two groups are needed"),
         ("g,k\na,x\nb,x\n", {"samples": 2, "group_column": "g", "groups": ["a", "z"]}, "groups", "'z'"),
     ],
 )

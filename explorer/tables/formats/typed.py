@@ -1,0 +1,91 @@
+"""Arrow's typed columns, from a Parquet file or from memory, with their values as text."""
+
+from abc import abstractmethod
+from collections.abc import Generator, Sequence
+from contextlib import closing
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from explorer.common.labels import clean, label_of
+from explorer.common.words import quoted
+from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
+from explorer.tables.source import Frame, ReadOptions
+
+BLOCK_ROWS = 2**17  # much work for each call of pyarrow, in little memory
+HEAD_BLOCK_ROWS = 1024  # one block covers the head
+
+Blocks = Generator[list[pa.Array], None, None]
+
+
+class TypedGrid(Grid):
+    fixed_header = 1
+    schema: pa.Schema
+
+    @abstractmethod
+    def blocks(self, size: int, columns: Sequence[int]) -> Blocks:
+        """These columns, at most `size` rows at a time."""
+
+    def place(self, line: int) -> str:
+        return f"row {line - 1}"
+
+    def rows(self) -> Generator[Row, None, None]:
+        yield Row(1, list(map(clean, self.schema.names)))
+        line = 1
+        with closing(self.blocks(HEAD_BLOCK_ROWS, range(len(self.schema)))) as blocks:
+            for block in blocks:
+                for cells in zip(*(_as_text(column).to_pylist() for column in block), strict=True):
+                    line += 1
+                    yield Row(line, list(map(clean, cells)))
+
+    def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
+        for field in map(self.schema.field, columns):
+            if pa.types.is_nested(field.type):
+                message = f"{quoted(field.name)} holds lists or records. Choose another column."
+                raise self.refusal(message, "columns")
+        with closing(self.blocks(BLOCK_ROWS, columns)) as blocks:
+            for block in blocks:
+                yield count_distinct(list(map(_as_text, block)))
+
+
+class FrameGrid(TypedGrid):
+    format = "Python"
+
+    def __init__(self, frame: Frame, options: ReadOptions) -> None:
+        super().__init__(frame, frame.settle(options))
+        self.table, self.schema, self.may_have_totals = frame.table, frame.table.schema, frame.may_have_totals
+        if self.table.num_columns == 1:
+            self.counts_cure = "If they are counts, choose the shape 'counts'.", "shape"
+        if not self.table.num_rows:
+            raise self.refusal("it is empty. Check any filter that it came through.")
+
+    def blocks(self, size: int, columns: Sequence[int]) -> Blocks:
+        for batch in self.table.select(list(columns)).to_batches(size):
+            yield batch.columns
+
+
+def _as_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        return _as_text(column.dictionary).take(column.indices).fill_null("")
+    if pa.types.is_nested(column.type):  # never labels, and not every one has a Python value
+        return pc.if_else(column.is_valid(), "…", "")
+    if pa.types.is_floating(column.type):
+        return _floats_as_text(column).fill_null("")
+    try:
+        text = column.cast(pa.string())
+    except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # one faulty value fails its whole batch
+        text = pa.array(map(label_of, column.to_pylist()), pa.string())
+    if pa.types.is_timestamp(column.type):
+        text = pc.replace_substring_regex(text, r"(?: 00:00:00(?:\.0+)?|\.0+)(?:Z|[+-]\d{4})?$", "")
+    return text.fill_null("")
+
+
+def _floats_as_text(column: pa.Array) -> pa.Array:
+    """Arrow writes the fewest digits that tell floats apart, so whole ones go by way of integers."""
+    wide = column.cast(pa.float64())
+    whole = pc.and_(pc.equal(pc.floor(wide), wide), pc.less_equal(pc.abs(wide), 2.0**53))
+    integers = pc.if_else(whole, wide, None).cast(pa.int64())
+    others = pc.if_else(pc.or_(whole, pc.is_nan(wide)), None, wide)
+    if pa.types.is_float32(column.type):
+        others = others.cast(column.type)  # or 0.1 would gain the digits of its rounding error
+    return pc.coalesce(integers.cast(pa.string()), others.cast(pa.string()))

@@ -1,0 +1,21 @@
+"""The names of a cross-table's two variables, which no column holds."""
+
+import re
+
+from explorer.tables.formats.grid import Header
+from explorer.tables.layout.columns import Layout
+
+# "sex \ survived", or else "sex/survived" but not "km/h"
+CORNERS = re.compile(r"(.+?) *\\+ *(.+)"), re.compile(r"([^/(]{2,}?) */ *([^/]{2,})")
+PLACEHOLDERS = {"Row Labels", "Column Labels", "Zeilenbeschriftungen", "Spaltenbeschriftungen"}  # Excel's
+
+
+def table_variables(header: Header, layout: Layout) -> tuple[str, str]:
+    """From the corner cell, and from a heading that spans the columns of counts."""
+    rows, columns, above = layout.labels[0].title, "", header.above
+    if above and above.filled[-1] == min(column.index for column in layout.counts) > 0:
+        columns = above.cell(above.filled[-1]) if len(above.filled) == 1 or "" in above.cells else ""
+    if not columns and (both := CORNERS[0].fullmatch(rows) or CORNERS[1].fullmatch(rows)):
+        rows, columns = both.groups()
+    rows, columns = ("" if name in PLACEHOLDERS else name for name in (rows, columns))
+    return rows or "rows", columns or "columns"

@@ -1,0 +1,1 @@
+"""Python data, turned into Arrow tables that are then read as files are."""
