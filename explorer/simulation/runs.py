@@ -143,8 +143,9 @@ def simulate(
     Parameters
     ----------
     tester : Tester
-    *truth : array_like
-        Probabilities, in the number and shape of the counts that `Tester.test` takes.
+    *truth : array_like, Series or mapping
+        Probabilities, in the number and shape of the counts that `Tester.test` takes, and matched by label
+        as those are.
     runs : int
         More runs extend fewer.
     seed : int
@@ -166,7 +167,8 @@ def simulate(
     check_tester(tester)
     runs = checks.whole(runs, "runs", "The number of runs", 2, MOST_SIMULATED_RUNS)
     stream = Stream(checks.seed(seed))
-    source = sampler(tester, tester.kind.checked_truth(truth, tester.domain))
+    matched = tester.matched(truth, "probabilities", partial(checks.probabilities, field="probabilities"))
+    source = sampler(tester, tester.kind.checked_truth(matched, tester.domain))
     if workers is None:
         workers = min(os.cpu_count() or 1, 4) if source.gains_from_threads else 1
     with ThreadPoolExecutor(checks.whole(workers, "workers", "The number of workers", 1)) as pool:

@@ -40,8 +40,9 @@ def plan(
     property : {"closeness", "uniformity", "identity", "independence"}
     n : int or pair of int
         The number of categories: a pair for independence. Identity takes `reference` instead.
-    reference : array_like
-        For identity, each category's probability under the null.
+    reference : array_like, Series or mapping
+        For identity, each category's probability under the null. The labels of a pandas Series or a mapping
+        are kept as the tester's `labels`, and labelled counts are matched to them.
     epsilon : float
         The tolerance ε: the least total variation distance that must be detected. From 0.01 or, for
         "sequential", from 0.001 above the margin.
@@ -100,7 +101,8 @@ def plan(
         fixed = checks.number(threshold, "threshold", "The threshold", *checks.FINITE)
         laws, promised = (*laws[:-1], FixedThreshold(fixed)), None
     statistic = chosen.statistic(domain, rows, **constants)
-    return Tester(property, method, epsilon, rho, promised, statistic, laws, search.options)
+    labels = kind.reference_labels(reference)
+    return Tester(property, method, epsilon, rho, promised, statistic, laws, search.options, labels)
 
 
 def confirmed(saved: Tester) -> Tester:

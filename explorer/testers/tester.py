@@ -1,6 +1,7 @@
 """A tester is a statistic, a threshold law for each of its stages, and a number of rows."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any
@@ -12,6 +13,7 @@ from explorer.testers import randomness
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, Search, rounded_up
 from explorer.testers.properties.base import Property
+from explorer.testers.properties.matching import Check
 from explorer.testers.properties.registry import PROPERTIES
 from explorer.testers.results import Look, Stage, TooFewRows, Verdict
 from explorer.testers.statistic import Domain, Scores, Statistic
@@ -35,6 +37,8 @@ class Tester:
         Distances up to this one count as no difference. Only "sequential" can have one above 0.
     promised_rho : float or None
         The ρ that the rows afford, or None if nothing is promised.
+    labels : tuple of str
+        The reference's labels, in its order, if it came with any.
 
     Examples
     --------
@@ -51,6 +55,7 @@ class Tester:
     statistic: Statistic
     laws: tuple[ThresholdLaw, ...] = field(repr=False)
     options: tuple[tuple[str, float], ...] = field(default=(), repr=False, compare=False)  # given to `plan`
+    labels: tuple[str, ...] = field(default=(), repr=False, compare=False)
 
     @cached_property
     def rows(self) -> int:
@@ -90,14 +95,24 @@ class Tester:
         """Plans like this one, for other rows, ε or ρ."""
         return Search(self.procedure, self.domain.shape, self.options)
 
+    def matched(self, given: Sequence[Any], what: str, check: Check) -> list[Any]:
+        """Counts or probabilities, with any Series and mappings laid out by label."""
+        self.kind.check_number(given, what)
+        return self.kind.matched(given, self.domain, self.labels, check)
+
+    def _checked(self, counts: Sequence[Any]) -> tuple[list[Any], tuple[int, ...]]:
+        return self.kind.checked_counts(self.matched(counts, "counts", checks.counts), self.domain)
+
     def test(self, *counts: Any, seed: int | None = None) -> Verdict:
         """Gives the verdict on counts. Surplus rows steady the statistic.
 
         Parameters
         ----------
-        *counts : array_like of int
+        *counts : array_like of int, Series or mapping
             Two arrays for closeness, else one. For independence it is 2-D or `scipy.sparse`. For identity
             it may have one more entry than the reference, for all other labels.
+            A pandas Series or a mapping is matched by label: to the other data set, or to the reference's
+            `labels`. Labels not seen count 0. Independence takes a `crosstab()`, or pairs as labels.
         seed : int, optional
             Labs that are to agree share it, and choose it before seeing the data. By default one is drawn.
 
@@ -108,18 +123,22 @@ class Tester:
         Raises
         ------
         InputError
-            If the counts do not fit the plan, or the rows are too few: fewer than `rows` in a data set (for
-            χ², none) or, for "sequential", too few to clear the threshold.
+            If the counts do not fit the plan, their labels have nothing to be matched to, or the rows are
+            too few: fewer than `rows` in a data set (for χ², none) or, for "sequential", too few to clear
+            the threshold.
 
         Examples
         --------
         >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
         >>> tester.test([1010, 980, 1003, 995, 1022, 990], seed=7).reject
         False
+        >>> tester = explorer.plan("identity", reference={"no": 0.7, "yes": 0.3}, epsilon=0.1, rho=0.1)
+        >>> tester.test({"yes": 3000, "no": 7000}, seed=7).reject
+        False
         """
         look = self.look(*counts, seed=seed)
         if look.verdict is None:
-            raise self.too_few(self.kind.checked_counts(counts, self.domain)[1], look)
+            raise self.too_few(self._checked(counts)[1], look)
         return look.verdict
 
     def look(self, *counts: Any, seed: int | None = None) -> Look:
@@ -127,7 +146,7 @@ class Tester:
 
         Parameters
         ----------
-        *counts : array_like of int
+        *counts : array_like of int, Series or mapping
             All the rows so far, as `test` takes them. Two data sets may differ in size.
         seed : int, optional
             The same one for every look. By default one is drawn.
@@ -144,7 +163,7 @@ class Tester:
         (4597, True, 0.17)
         """
         seed = randomness.new_seed() if seed is None else checks.seed(seed)
-        data, totals = self.kind.checked_counts(counts, self.domain)
+        data, totals = self._checked(counts)
         statistic, threshold = self.statistic, self.thresholds(seed)[-1]
         if min(totals) >= (1 if statistic.uses_every_row else self.rows):
             verdict = self._verdict(statistic.score(data, seed), seed)

@@ -10,6 +10,7 @@ import numpy as np
 from explorer.common import Array, Floats, InputError, Ints, Note, Shape, checks
 from explorer.common.words import percent, written
 from explorer.testers.planning.method import Method
+from explorer.testers.properties.matching import Check, on_union
 from explorer.testers.statistic import Domain
 
 Labels = tuple[tuple[str, ...], ...]  # for each variable
@@ -100,6 +101,14 @@ class Property(ABC):
                 "missing",
             )
         return data
+
+    def reference_labels(self, reference: Any) -> tuple[str, ...]:
+        """From the argument of `plan`."""
+        return ()
+
+    def matched(self, given: Sequence[Any], domain: Domain, labels: Sequence[str], check: Check) -> list[Any]:
+        """Lays any Series and mappings out by label. `labels` are the reference's."""
+        return on_union(given, check)
 
     def checked_counts(self, given: Sequence[Any], domain: Domain) -> tuple[list[Any], tuple[int, ...]]:
         """The data sets as the statistics take them, and the rows of each."""

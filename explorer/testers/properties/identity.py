@@ -11,11 +11,13 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Array, Floats, InputError, Note, Shape, checks
+from explorer.common.series import is_by_size, is_numbered, is_pandas
 from explorer.common.words import counted, listed
 from explorer.testers.numerics.cells import ClippedPearson
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, stabilised
 from explorer.testers.properties.base import Labelled
+from explorer.testers.properties.matching import Check, by_position, labels_of, numbers_of, placed
 from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
 from explorer.testers.statistic import CellStatistic, Domain
 
@@ -39,10 +41,31 @@ class Identity(OneSample):
         if reference is None:
             message = "A test of identity needs a reference distribution. Give its probabilities."
             raise InputError(message, "reference")
-        probabilities = checks.probabilities(reference, "reference")
+        probabilities = checks.probabilities(numbers_of(reference), "reference")
         if probabilities.ndim != 1 or (n is not None and np.ravel(n).tolist() != [len(probabilities)]):
             raise InputError("The reference must be one list, whose length is n. Leave n out.", "reference")
         return Domain((checks.categories(len(probabilities)),), probabilities.tobytes())
+
+    def reference_labels(self, reference: Any) -> tuple[str, ...]:
+        labels = tuple(labels_of(reference) or ())
+        if "" in labels or len(set(labels)) < len(labels):
+            cause = 'A label of the reference is missing, or stands twice as 1 and "1" would.'
+            raise InputError(f"{cause} Give each category a label of its own.", "reference")
+        return labels
+
+    def matched(self, given: Sequence[Any], domain: Domain, labels: Sequence[str], check: Check) -> list[Any]:
+        (values,) = given
+        if not labels:
+            cure = "Plan with a Series or mapping as the reference, or give a list in the reference's order."
+            return [by_position(values, domain.shape[0], "the reference", cure)]
+        own = labels_of(values, labels)
+        if own is None:
+            return [values]
+        if own and set(own).isdisjoint(labels):
+            if is_pandas(values, "Series") and is_numbered(values.index) and not is_by_size(values):
+                return [values]  # its index numbers the rows of a frame
+            raise InputError(f"{NO_MATCH} Or give a list in the reference's order.", "counts", "reference")
+        return [placed(values, own, labels, check)]
 
     def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> None:
         """The reference gives n."""

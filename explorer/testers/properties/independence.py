@@ -17,6 +17,7 @@ from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, envelope, stabilised
 from explorer.testers.properties import identity
 from explorer.testers.properties.base import Labelled, Property, Residuals, is_sparse, two_rates
+from explorer.testers.properties.matching import Check, as_table
 from explorer.testers.statistic import Domain, Scores, Statistic, subsets
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
@@ -71,6 +72,9 @@ class Independence(Property):
         if (len(rows) - len(columns)) * (height - width) < 0:
             data = Labelled((columns, rows), (data.counts[0].T,))
         return super().align(data, domain, reference_labels, origin)
+
+    def matched(self, given: Sequence[Any], domain: Domain, labels: Sequence[str], check: Check) -> list[Any]:
+        return [as_table(given[0], domain.shape, check)]
 
     def checked_counts(self, given: Sequence[Any], domain: Domain) -> tuple[list[Any], tuple[int, ...]]:
         if len(given) != 1 or not is_sparse(given[0]):

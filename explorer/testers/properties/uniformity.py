@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson
 from explorer.testers.planning.method import classical_method, paper_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, middle_half, stabilised
 from explorer.testers.properties.base import Labelled
+from explorer.testers.properties.matching import Check, labels_of, on_union
 from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
 from explorer.testers.statistic import Domain
 
@@ -44,6 +46,12 @@ class Uniformity(OneSample):
         (seen,) = super().align(data, domain, reference_labels, origin).counts
         counts = np.pad(seen, (0, domain.shape[0] - len(seen)))
         return Labelled(data.labels, (counts,), unseen_notes(counts, domain))
+
+    def matched(self, given: Sequence[Any], domain: Domain, labels: Sequence[str], check: Check) -> list[Any]:
+        if labels_of(given[0]) is None:
+            return list(given)
+        (seen,) = on_union(given, check)
+        return [np.pad(seen, (0, max(domain.shape[0] - len(seen), 0)))]
 
     def fit(self, arrays: Sequence[Array], shape: Shape) -> list[Array]:
         if arrays[0].shape != shape:
