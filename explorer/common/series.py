@@ -4,6 +4,8 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 VALUE_COUNTS_NAMES = ("count", "proportion")
 
 
@@ -25,6 +27,12 @@ def has_default_index(series: Any) -> bool:
 def is_by_size(series: Any) -> bool:
     """Whether it is named and ordered as `value_counts()` leaves it."""
     return series.name in VALUE_COUNTS_NAMES and series.is_monotonic_decreasing
+
+
+def ends_in_sums(frame: Any) -> bool:
+    """Whether the last row is the sum of the others."""
+    numbers = np.array(frame.to_numpy().tolist())  # nullable integers come as objects
+    return numbers.dtype.kind in "iuf" and np.allclose(numbers[:-1].sum(axis=0), numbers[-1], 1e-12, 0)
 
 
 def flattened(counts: Any) -> list[tuple[Any, Any]]:

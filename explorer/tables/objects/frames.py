@@ -25,7 +25,7 @@ def listed_counts(keys: Sequence[Any], names: Sequence[Any], counts: Any) -> Fra
     frame = Frame(table_of([*keys, counts], [*titles, count_title]), settled)
     if len(keys) > 1:
         return frame
-    return replace(frame, settled={**settled, "columns": ()}, name=label_of(names[0]))
+    return replace(frame, settled={**settled, "columns": titles}, name=label_of(names[0]))
 
 
 def cross_table(labels: Any, columns: Sequence[Any], titles: Sequence[Any], corner: str = "") -> Frame:

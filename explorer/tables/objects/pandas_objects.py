@@ -8,7 +8,13 @@ import numpy as np
 
 from explorer.common import InputError
 from explorer.common.labels import label_of
-from explorer.common.series import VALUE_COUNTS_NAMES, has_default_index, is_by_size, is_numbered
+from explorer.common.series import (
+    VALUE_COUNTS_NAMES,
+    ends_in_sums,
+    has_default_index,
+    is_by_size,
+    is_numbered,
+)
 from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, ID_NAME, MOST_SCALE_POINTS
 from explorer.tables.objects.arrays import table_of
 from explorer.tables.objects.frames import cross_table, listed_counts, observations
@@ -41,12 +47,22 @@ def from_data_frame(frame: Any, options: ReadOptions) -> Frame:
 
 def _from_crosstab(frame: Any, columns: list[Any], options: ReadOptions) -> Frame:
     names = [label_of(name) for name in (*frame.index.names, *frame.columns.names)]
+    if min(frame.shape) > 2 and _has_margins(frame):  # so that they are known under any `margins_name`
+        total = {frame.index[-1]: "All"}
+        frame = frame.rename(index=total, columns=total)
     if len(names) == 2 and len(columns) > 1 and not {options.group_column, *options.columns} & set(names):
         return cross_table(frame.index, columns, frame.columns, " \\ ".join(names))
     # As a list, its variables are columns that can be chosen by name.
     row, column = np.indices(frame.shape).reshape(2, -1)
     keys = [*_levels(frame.index[row]), *_levels(frame.columns[column])]
     return listed_counts(keys, names, frame.to_numpy(na_value=0).ravel())
+
+
+def _has_margins(frame: Any) -> bool:
+    last = frame.index[-1]
+    return (
+        isinstance(last, str) and last == frame.columns[-1] and ends_in_sums(frame) and ends_in_sums(frame.T)
+    )
 
 
 def _evident_shape(series: Any) -> str:

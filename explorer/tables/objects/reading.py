@@ -30,9 +30,10 @@ def dataset_of(data: Sequence[Any], options: ReadOptions, *, samples: int, varia
     if variables == len(columns) == len(data) == 2:
         _check_pairing(data, columns)
         sources = [_paired(columns, options)]
-    elif len(columns) == len(data) == 1 < samples * variables:
-        cure = "Give a second one, or a data frame that holds both."
-        raise InputError(f"One column is not enough for this test. {cure}", "data")
+    elif any(map(_has_one_variable, sources)) and (variables == 2 or len(data) < samples):
+        cure = "two columns, a data frame, a cross-table or counts by pairs of labels"
+        cure = cure if variables == 2 else "a second sample, or a data frame that holds both"
+        raise InputError(f"One variable of one sample is not enough for this test. Give {cure}.", "data")
     return read_dataset(_named(sources), options, samples=samples, variables=variables)
 
 
@@ -44,6 +45,10 @@ def _source(item: Any, options: ReadOptions, samples: int) -> Source | Frame:
     from explorer.tables.objects.kinds import frame_of
 
     return frame_of(item, options, samples)
+
+
+def _has_one_variable(source: Source | Frame) -> bool:
+    return isinstance(source, Frame) and len(source.settled.get("columns", ())) == 1
 
 
 def _check_pairing(data: Sequence[Any], columns: list[Frame]) -> None:

@@ -9,6 +9,7 @@ from explorer.common import Array, InputError, Shape
 from explorer.common.labels import label_of
 from explorer.common.series import (
     VALUE_COUNTS_NAMES,
+    ends_in_sums,
     flattened,
     has_default_index,
     is_by_size,
@@ -107,14 +108,10 @@ def as_table(values: Any, shape: Shape, check: Check) -> Any:
 def _without_margins(frame: Any) -> Any:
     for _ in range(2):
         is_named = len(frame) > 1 and label_of(frame.index[-1]).strip(", ").lower() in MARGIN_NAMES
-        if is_named and _ends_in_sums(frame.to_numpy()):
+        if is_named and ends_in_sums(frame):
             frame = frame.iloc[:-1]
         frame = frame.T
     return frame
-
-
-def _ends_in_sums(numbers: Array) -> bool:
-    return numbers.dtype.kind in "iuf" and np.allclose(numbers[:-1].sum(axis=0), numbers[-1], 1e-12, 0)
 
 
 def _from_pairs(items: list[tuple[Any, Any]], check: Check) -> Any:
