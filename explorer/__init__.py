@@ -1,6 +1,8 @@
 """Replicable hypothesis tests for categorical data. The names in `__all__` are the public API."""
 
+from explorer.analysis.any_data import analyse
 from explorer.analysis.protocol import Protocol
+from explorer.analysis.result import Result
 from explorer.common.errors import InputError
 from explorer.lower_bounds.instances import HardInstance, hard_instance
 from explorer.simulation.estimates import Estimate, Rates
@@ -20,10 +22,12 @@ __all__ = [
     "Look",
     "Protocol",
     "Rates",
+    "Result",
     "Runs",
     "Stage",
     "Tester",
     "Verdict",
+    "analyse",
     "family",
     "hard_instance",
     "load",

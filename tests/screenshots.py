@@ -26,7 +26,7 @@ def main():
         window.grab().save(str(resources.FOLDER / "manual" / f"{name}.png"))
 
     capture("explore")
-    window.model.open_example(resources.EXAMPLE_DATA[2])
+    window.model.open_example(resources.EXAMPLE_DATA[0])
     capture("your-data")
     window.close()
 

@@ -1,6 +1,9 @@
 """A plan in words."""
 
-from explorer.common.words import number, when, written
+from typing import Any
+
+from explorer.common.words import number, percent, roughly, when, written
+from explorer.lower_bounds import row_estimates
 from explorer.testers import METHOD_TITLES, Tester
 
 SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
@@ -34,3 +37,17 @@ def in_rates(tester: Tester) -> str:
     if tester.margin:
         words += f", and the margin of {number(tester.margin)} is {tester.kind.example_rates(tester.margin)}"
     return f"{words}."
+
+
+def plan_summary(tester: Tester) -> dict[str, Any]:
+    names = ("property", "method", "n", "epsilon", "margin", "rho", "promised_rho")
+    return {name: getattr(tester, name) for name in names} | {"rows_needed": tester.rows}
+
+
+def borrowed_rows(tester: Tester) -> str:
+    """For a method that has no plan of its own."""
+    ordinary = row_estimates.ordinary_rows(tester.kind, tester.domain.shape, tester.epsilon, tester.rho)
+    return (
+        "χ² has no plan of its own, and by default takes Tuned's rows, to compare like with like. An "
+        f"ordinary test with both error rates at {percent(tester.rho)} needs about {roughly(ordinary)}."
+    )

@@ -1,14 +1,15 @@
 """All that two labs must share, and no data."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from explorer.analysis.codebook import Codebook
 from explorer.common import InputError, checks, writing
-from explorer.common.documents import require
+from explorer.common.documents import read_document, require, undamaged
 from explorer.tables.dataset import Reference
 from explorer.testers import CriticalValue, Tester, Verdict, check_tester
 
@@ -37,13 +38,14 @@ class Protocol:
     seed: int
     reference: Reference | None = None
     order_is_lost: bool = field(default=False, repr=False)  # see `protocol_file`
+    codebook: Codebook | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         check_tester(self.tester)
         object.__setattr__(self, "seed", checks.seed(self.seed))
         if self.tester.kind.has_reference and self.reference is None:
             probabilities = self.tester.domain.reference.tolist()
-            labels = tuple(str(number) for number, _ in enumerate(probabilities, 1))
+            labels = self.tester.labels or tuple(str(number) for number, _ in enumerate(probabilities, 1))
             object.__setattr__(self, "reference", Reference(labels, tuple(probabilities)))
 
     def test(self, *counts: Any) -> Verdict:
@@ -69,7 +71,7 @@ class Protocol:
         >>> explorer.Protocol(tester, 7).test([2000, 800, 800, 800, 800, 800]).reject
         True
         """
-        if self.order_is_lost:
+        if self.order_is_lost and not all(hasattr(each, "keys") for each in counts):
             raise InputError(
                 "This protocol's file had its keys sorted, which lost the order of the reference's labels. "
                 "Use the file as it was first saved, or test data that has labels.",
@@ -148,6 +150,7 @@ class Protocol:
             # χ²'s threshold depends on how many categories the data shows.
             thresholds=[None if isinstance(law, CriticalValue) else value for law, value in pairs],
             reference=shares,
+            codebook=self.codebook,
             reference_order=None if self.order_is_lost else order,
         )
         saved.fingerprint = saved.digest()
@@ -163,7 +166,21 @@ class Protocol:
         reference = saved_reference(saved.reference, saved.reference_order)
         tester = saved.tester(reference and reference.probabilities)
         require(saved.fingerprint == saved.digest(), "It was changed after it was saved.")
-        protocol = cls(tester, saved.seed, reference, bool(reference) and saved.reference_order is None)
+        numbers = tuple(str(number) for number in range(1, tester.domain.shape[0] + 1))
+        if reference and reference.labels != numbers:  # those are what a reference without labels gets
+            tester = replace(tester, labels=reference.labels)
+        protocol = cls(
+            tester, saved.seed, reference, bool(reference) and saved.reference_order is None, saved.codebook
+        )
         written, derived = (np.array(each.thresholds, float) for each in (saved, protocol._saved))
         require(np.allclose(written, derived, 1e-12, 0, True), "Its thresholds are not its seed's.")
         return protocol
+
+
+def load_protocol(path: Path | str) -> Protocol:
+    """From a protocol's file, or from a result's."""
+    kind, document = read_document(path)
+    if kind == "experiment":
+        raise InputError(f"{Path(path).name} is an experiment. Choose a file that was saved as a protocol.")
+    with undamaged(Path(path).name):
+        return Protocol.recorded(document if kind == "protocol" else document["protocol"])

@@ -2,9 +2,11 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 
 import msgspec
 
+from explorer.analysis.codebook import Codebook
 from explorer.analysis.saved_plan import SavedPlan
 from explorer.common.documents import Document, Format
 
@@ -15,11 +17,14 @@ class SavedProtocol(SavedPlan):
     thresholds: list[float | None]
     reference: dict[str, float] | None
     reference_order: tuple[str, ...] | None  # None beside a reference: the order is lost
+    codebook: Codebook | None = None
 
     def digest(self) -> str:
         """Of all that decides a verdict on labelled data, and worked out as in version 1."""
         entries = msgspec.to_builtins(self)
-        del entries["fingerprint"], entries["reference_order"]
+        del entries["fingerprint"], entries["reference_order"], entries["codebook"]
+        if self.codebook:  # entries that are empty stay out, so that a later version can add more
+            entries["codebook"] = {name: value for name, value in asdict(self.codebook).items() if value}
         # Through floats and back, since other JSON tools write 1.0 as 1.
         plain = json.loads(
             json.dumps(entries),

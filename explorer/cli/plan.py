@@ -2,10 +2,10 @@
 
 import argparse
 
-from explorer.analysis.plan_wording import in_rates, promised, rows_needed
+from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_summary, promised, rows_needed
 from explorer.analysis.protocol import Protocol
 from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, given_reference, given_seed, new_parser
-from explorer.cli.output import plan_summary, show, tell
+from explorer.cli.output import show, tell
 from explorer.common import writing
 from explorer.common.words import capitalised, when
 from explorer.testers import PROPERTIES, plan
@@ -34,6 +34,8 @@ def run(args: argparse.Namespace) -> None:
         lines.append(f"Over all seeds, two labs disagree, and each errs, with probability at most {rho:.3g}.")
     else:
         lines.append("No replicability is promised.")
+    if not tester.procedure.replicable:
+        lines.append(borrowed_rows(tester))
     if args.save:
         writing.spare(args.save, [args.reference])
         protocol = Protocol(tester, given_seed(args), reference)

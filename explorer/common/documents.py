@@ -1,15 +1,18 @@
 """Versioned JSON files. Each format has one schema, and a chain of migrations that leads up to it."""
 
 import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from explorer.common.errors import InputError
 
 PRODUCT = "replicable-explorer"
+NAMES = ("experiment", "protocol", "result")
 MOST_BYTES = 500 * 2**20  # a file is parsed whole, so a large data file chosen by mistake is refused
 Document = dict[str, Any]
 
@@ -54,17 +57,27 @@ def is_document(path: Path) -> bool:
         return False
 
 
-def read_document(path: Path) -> Any:
+def read_document(given: Any) -> tuple[str, Document]:
+    """The name of the file's format, and its content."""
+    if not isinstance(given, str | PathLike):
+        raise InputError(f"A file's path is needed, not {type(given).__name__}.", "path")
+    path = Path(given)
     try:
         if path.stat().st_size > MOST_BYTES:
-            raise InputError(
-                f"{path.name} is too large for an experiment or a protocol. Choose another file."
-            )
+            raise InputError(f"{path.name} is too large to be this program's own file. Choose another file.")
         content = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read ({error.strerror}). Check the path.") from error
+    if path.suffix.lower() != ".json" and PRODUCT.encode() not in content.replace(b"\0", b""):
+        raise InputError(
+            f"{path.name} looks like data, not like a file that this program saved. Test it as data."
+        )
     with undamaged(path.name):
-        return json.loads(content)
+        document = json.loads(content)
+    for name in NAMES:
+        if isinstance(document, dict) and document.get("format") == f"{PRODUCT} {name}":
+            return name, document
+    raise InputError(f"{path.name} is neither an experiment, a protocol nor a result. Choose another file.")
 
 
 class NewerFile(InputError):
@@ -87,3 +100,8 @@ def undamaged(name: str) -> Iterator[None]:
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError) as error:
         cause = error if isinstance(error, InputError) else f"Its content makes no sense ({error})."
         raise InputError(f"{name} is damaged. {cause} Use another copy, or make it again.") from error
+
+
+def as_json(values: Document) -> Document:
+    """JSON has no infinity, which χ² gives for a count of probability 0. NaN is a fault, and raises."""
+    return dict(json.loads(json.dumps(values), parse_constant={"Infinity": sys.float_info.max}.__getitem__))

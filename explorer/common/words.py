@@ -11,7 +11,7 @@ SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def quoted(text: str) -> str:
-    return repr(text if len(text) <= 40 else text[:39] + "…")
+    return repr(shortened(text, 40))
 
 
 def listed(texts: Sequence[str], most: int = 12) -> str:
@@ -60,3 +60,12 @@ def roughly(count: float) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def named(text: str) -> str:
+    """A user's label or name within a sentence."""
+    return f"“{shortened(' '.join(text.split()), 40)}”"

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Rule, Span
+from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
@@ -29,6 +29,9 @@ def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:
     elif isinstance(mark, Dots):
         for i, (x, y) in enumerate(zip(mark.x, mark.y, strict=True)):
             yield (x, "", y) if mark.to is None else (x, "", "", *sorted((y, mark.to[i])))
+    elif isinstance(mark, Ranges):
+        for y, value, low, high in zip(mark.y, mark.value, mark.low, mark.high, strict=True):
+            yield value, "", y, low, high, dict(chart.y.ticks or ()).get(y, "")
     elif isinstance(mark, Span):
         yield mark.low, mark.high, "", "", "", mark.text
     elif isinstance(mark, Rule):
@@ -39,11 +42,15 @@ def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:
             yield xs[j], "", ys[i], "", "", mark.kinds[int(value)][0] if mark.kinds else value
 
 
-def table_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",") -> str:
-    """A text that a spreadsheet would take for a formula gets an apostrophe before it."""
+def table_csv(
+    columns: Sequence[str], rows: Iterable[Sequence[Any]], delimiter: str = ",", safe: bool = True
+) -> str:
+    """If `safe`, a text that a spreadsheet would take for a formula gets an apostrophe before it."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter)
     for row in (columns, *rows):
-        cells = ["'" + cell if isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row]
+        cells = [
+            "'" + cell if safe and isinstance(cell, str) and FORMULA.match(cell) else cell for cell in row
+        ]
         writer.writerow(cells + [""] * (len(columns) - len(cells)))
     return text.getvalue()

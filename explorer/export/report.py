@@ -1,15 +1,21 @@
 """One self-contained HTML file for a verdict. Every text in it is escaped."""
 
 import base64
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from html import escape
 
-from explorer.analysis.analysis import Analysis
-from explorer.analysis.plan_wording import SEED_WARNING, promised
+from explorer.analysis import sentences
+from explorer.analysis.plan_wording import SEED_WARNING
+from explorer.analysis.result import Result
+from explorer.common.table import tag
 from explorer.common.words import when, written
-from explorer.views.view import View, cell_text
+from explorer.views.charts import Chart
+from explorer.views.view import View
 
-SHOWN_CATEGORIES = 20
+SHOWN_CATEGORIES = 60
+RESIDUALS = (
+    "Percentages are of each group. Residuals are adjusted: under the null, each is about standard normal."
+)
 STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 60rem;
        margin: 2rem auto; padding: 0 1rem }
@@ -22,53 +28,47 @@ pre { white-space: pre-wrap; overflow-wrap: anywhere; font-size: .75rem; max-hei
 """
 
 
-def report(analysis: Analysis, view: View, plots: Sequence[bytes]) -> str:
+def report(result: Result, view: View, plots: Sequence[bytes]) -> str:
     """`plots` holds a PNG image for each of the view's charts."""
-    images = (
-        f'<img alt="{escape(chart.title)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
-        for chart, png in zip(view.charts, plots, strict=True)
-    )
-    assert view.table
+    standing = sentences.standing(result)
     parts = [
-        _tag("h1", analysis.sentence()),
-        _tag("p", view.detail),
-        *(_tag("p", f"Note: {note.text}") for note in analysis.warnings()),
-        *images,
-        _tag("h2", "The categories that contribute most"),
-        _table(view.table.columns, view.table.rows[:SHOWN_CATEGORIES]),
-        _tag("h2", "What was read"),
-        "<ul>",
-        *(_tag("li", line) for line in [*what_was_read(analysis), analysis.rows_sentence()]),
-        "</ul>",
-        _tag("h2", "Methods"),
-        _tag("blockquote", methods_paragraph(analysis)),
-        _tag("h2", "Protocol"),
-        _tag("p", f"To repeat the test, save this text as a JSON file and open it. {SEED_WARNING}"),
-        _tag("pre", analysis.protocol.text()),
+        tag("h1", view.headline),
+        when(standing, f"<p>{tag('strong', standing)}</p>"),
+        tag("p", view.detail),
+        *(tag("p", f"Note: {note.text}") for note in result.warnings()),
+        *images(view.charts, plots),
+        tag("h2", "The table"),
+        result.table().html(SHOWN_CATEGORIES),
+        tag("p", f"{RESIDUALS} {sentences.chi_square(result)}"),
+        *(
+            [tag("h2", "Each pair of groups"), result.pairs_table().html(len(result.pairs))]
+            if result.pairs
+            else []
+        ),
+        tag("h2", "What was read"),
+        f"<ul>{''.join(tag('li', line) for line in sentences.what_was_read(result))}</ul>",
+        tag("h2", "Methods"),
+        tag("blockquote", methods_paragraph(result)),
     ]
-    title = _tag("title", f"Replicable test of {analysis.protocol.tester.property}")
-    head = f'<meta charset="utf-8">{title}<style>{STYLE}</style>'
-    body = "\n".join(parts)
+    return page(f"Replicable test of {result.tester.property}", parts, result.protocol.text())
+
+
+def images(charts: Sequence[Chart], plots: Sequence[bytes]) -> list[str]:
+    return [
+        f'<img alt="{escape(chart.title)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+        for chart, png in zip(charts, plots, strict=True)
+    ]
+
+
+def page(title: str, parts: Sequence[str], protocol: str) -> str:
+    repeating = f"To repeat the test, save this text as a JSON file and open it. {SEED_WARNING}"
+    body = "\n".join([*parts, tag("h2", "Protocol"), tag("p", repeating), tag("pre", protocol)])
+    head = f'<meta charset="utf-8">{tag("title", title)}<style>{STYLE}</style>'
     return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'
 
 
-def what_was_read(analysis: Analysis) -> list[str]:
-    lines = []
-    for reading in analysis.dataset.readings:
-        sheet = f", sheet {reading.sheet}" if reading.sheet else ""
-        counts = f", counts in {reading.count_column}" if reading.count_column else ""
-        groups = f", split by {reading.group_column}" if reading.group_column else ""
-        header = f"header on line {reading.header_line}" if reading.header_line else "no header"
-        columns = ", ".join(reading.columns[:4]) + when(len(reading.columns) > 4, "…")
-        lines.append(
-            f"{reading.name} ({reading.format}{sheet}; {header}): {reading.rows:,} observations of "
-            f"{columns}{counts}{groups}; {reading.left_out:,} left out."
-        )
-    return [*lines, analysis.domain_note.text]
-
-
-def methods_paragraph(analysis: Analysis) -> str:
-    tester = analysis.protocol.tester
+def methods_paragraph(result: Result) -> str:
+    tester, protocol = result.tester, result.protocol
     opening = (
         f"We tested {tester.property} on {written(tester.domain.shape)} categories with Replicable "
         f"Explorer (statistic: {tester.statistic.name}, version {tester.statistic.version})."
@@ -77,20 +77,10 @@ def methods_paragraph(analysis: Analysis) -> str:
         margin = when(tester.margin, f", with a margin of {tester.margin:.3g}")
         opening += (
             " Following “Replicable Distribution Testing” (arXiv:2507.02814), the threshold was drawn at "
-            f"random from a shared seed ({analysis.protocol.seed}; protocol "
-            f"{analysis.protocol.fingerprint()}). The test was planned for the worst case at a tolerance of "
-            f"ε = {tester.epsilon:.3g} in total variation distance{margin}, so that the chance of different "
-            "verdicts on two independent data sets, and each error rate, is at most "
-            f"ρ = {promised(tester):.3g} on average over seeds."
+            f"random from a shared seed ({protocol.seed}; protocol {protocol.fingerprint()}), for a "
+            f"tolerance of ε = {tester.epsilon:.3g} in total variation distance{margin}. "
+            f"{sentences.promise(result)} Each error rate has the same bound, which is planned for the worst "
+            "case and confirmed by simulation."
         )
-    return f"{opening} {analysis.rows_sentence()} {analysis.reason()} {analysis.sentence()}"
-
-
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text)}</{name}>"
-
-
-def _table(columns: Sequence[str], rows: Iterable[Sequence[str | float]]) -> str:
-    head = "".join(_tag("th", title) for title in columns)
-    body = "".join(f"<tr>{''.join(_tag('td', cell_text(cell)) for cell in row)}</tr>" for row in rows)
-    return f"<table><tr>{head}</tr>{body}</table>"
+    others = sentences.rows, sentences.reason, sentences.headline, sentences.standing
+    return " ".join(filter(None, [opening, *(part(result) for part in others)]))

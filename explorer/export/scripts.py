@@ -57,7 +57,7 @@ def _for_instance(instance: HardInstance, nearby: float) -> str:
 
 
 def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
-    protocol = analysis.protocol
+    analysis, protocol = analysis.deciding, analysis.protocol
     tester, first = protocol.tester, analysis.counts[0]
     arguments: dict[str, Any] = {name: getattr(tester, name) for name in ("epsilon", "rho", "method")}
     domain = {"reference": list(protocol.reference.probabilities)} if protocol.reference else {"n": tester.n}

@@ -7,14 +7,16 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import FROM_FILE, Protocol
 from explorer.common import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.tables import ReadOptions, Source, read_reference
 from explorer.testers import PROPERTIES, Property
+from explorer.testers.randomness import new_seed
 from explorer.views.data.page import Outcome, judge
-from explorer.workspace.data_settings import DataSettings
+from explorer.workspace.data_settings import Attempt, DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.resources import ExampleData
 
@@ -23,13 +25,16 @@ class DataModel(QObject):
     opened = Signal()
     started = Signal()
     changed = Signal()
+    labs_added = Signal()
+    lab_refused = Signal(object)  # an InputError
 
     def __init__(self, store: Store) -> None:
         super().__init__()
         self.runner = Runner()  # its own, so that a long read goes on behind other pages
         self.outcome = Outcome()
         self.protocol_file: Path | None = None
-        self._store = store
+        self._store, self._has_inherited = store, False
+        self._attempts: dict[Attempt, None] = {}  # not in the store: what has been seen cannot be undone
         self.runner.frame.connect(self._arrived)
         self.runner.refused.connect(lambda error: self._arrived(Outcome(progress=1, error=error)))
 
@@ -45,29 +50,82 @@ class DataModel(QObject):
         """The settings that are in force on this page."""
         return self.settings.applied(self._store.experiment, self.outcome.cells)
 
+    def for_saving(self) -> DataSettings:
+        """With the counts and the other labs' results, so that no file is needed to open it again."""
+        settings, snapshot = replace(self.settings, attempts=tuple(self._attempts)), self.outcome.snapshot
+        if snapshot and (snapshot.sources, snapshot.options) == (settings.sources, settings.options):
+            settings = replace(settings, snapshot=snapshot)
+        if len(self.outcome.labs) == len(settings.labs):
+            settings = replace(
+                settings, labs=tuple(lab for lab in self.outcome.labs if isinstance(lab, LabResult))
+            )
+        return settings
+
     def add(self, *sources: Source) -> None:
         """One more file joins a first that lacks its partner; otherwise they start afresh."""
         waits = self.kind.data_sets == 2 and len(self.settings.sources) == len(sources) == 1
-        waits = waits and self.outcome.dataset is None and sources != self.settings.sources
-        self.open([*self.settings.sources[:waits], *sources])
+        if waits and self.outcome.dataset is None and sources != self.settings.sources:
+            self.join(sources)
+        else:
+            self.open(sources)
 
-    def open(self, sources: Sequence[Source], **changes: Any) -> None:
-        if len(sources) == 2 and not self.settings.protocol:
+    def join(self, sources: Sequence[Source]) -> None:
+        """Further groups, which are read as the first file is."""
+        self._begin(replace(self.settings, sources=(*self.settings.sources, *sources), snapshot=None))
+
+    def open(self, sources: Sequence[Source], columns: tuple[str, ...] = (), **changes: Any) -> None:
+        """A new analysis. It keeps the choice of columns if the files have them, and a seed not yet used."""
+        old = self.settings
+        if len(sources) > 1 and not old.protocol:
             changes["property"] = next(name for name, kind in PROPERTIES.items() if kind.data_sets == 2)
-        self.outcome = Outcome()
-        self.opened.emit()
-        self.correct(replace(self.settings, sources=tuple(sources), options=ReadOptions(), n=()), **changes)
+        kept = {
+            name: getattr(old.options, name)
+            for name in ("columns", "count_column", "group_column", "missing")
+        }
+        options = ReadOptions(columns=columns) if columns else ReadOptions(**kept)
+        is_used = self.outcome.analysis is not None and tuple(sources) != old.sources and not old.protocol
+        self._has_inherited = not columns and options != ReadOptions()
+        seed = new_seed() if is_used else old.seed
+        self._begin(
+            replace(old, sources=tuple(sources), options=options, n=(), snapshot=None, seed=seed), **changes
+        )
 
     def open_example(self, sample: ExampleData) -> None:
         self.clear()
         changes: dict[str, Any] = {"property": sample.property, "epsilon": sample.epsilon}
         if sample.reference:
             changes |= {"reference": FROM_FILE, "reference_file": read_reference(Source(sample.reference))}
-        self.open([Source(path) for path in sample.files], **changes)
+        self.open([Source(path) for path in sample.files], sample.columns, **changes)
 
     def use_protocol(self, protocol: Protocol | None, path: Path | None = None) -> None:
-        self.protocol_file = path
-        self.correct(replace(self.settings, protocol=protocol))
+        """Other labs' results belong to the protocol, and leave with it."""
+        self.protocol_file, old = path, self.settings
+        is_same = protocol and old.protocol and protocol.fingerprint() == old.protocol.fingerprint()
+        snapshot = None if all(path.exists() for path in old.paths()) else old.snapshot
+        self.correct(replace(old, protocol=protocol, labs=old.labs if is_same else (), snapshot=snapshot))
+
+    def add_labs(self, results: Sequence[LabResult], sources: Sequence[Source] = ()) -> None:
+        """This fixes the protocol. Without data of one's own, the first result brings it."""
+        own = self.settings.protocol or (self.outcome.analysis and self.outcome.analysis.protocol)
+        protocol = own or (results[0].protocol if results else None)
+        if protocol is None:
+            raise InputError("Other labs' data is judged under your protocol. Open your own data first.")
+        for result in results:
+            result.check_protocol(protocol)
+        size = max(len(self.settings.sources), 1)  # as many files to a lab as one's own has
+        files = [tuple(sources[start : start + size]) for start in range(0, len(sources), size)]
+        labs: list[Any] = [lab for lab in (*results, *files) if lab not in self.settings.labs]
+        self.correct(replace(self.settings, protocol=protocol, labs=(*self.settings.labs, *labs)))
+        self.labs_added.emit()
+
+    def read_again(self) -> None:
+        self._store.replace_data(replace(self.settings, snapshot=None))
+        self.refresh()
+
+    def _begin(self, settings: DataSettings, **changes: Any) -> None:
+        self.outcome = Outcome()
+        self.opened.emit()
+        self.correct(settings, **changes)
 
     def correct(self, settings: DataSettings, **changes: Any) -> None:
         """Brings the page to the front, which starts the work unless that changes nothing."""
@@ -87,12 +145,31 @@ class DataModel(QObject):
 
     def refresh(self, gesture: bool = False) -> None:
         if self.settings.sources:
-            self.runner.start(judge, self.settings, self._store.experiment, gesture=gesture)
+            self._attempts = dict.fromkeys(self.settings.attempts) | self._attempts
+            settings = replace(self.settings, attempts=tuple(self._attempts))
+            self.runner.start(judge, settings, self._store.experiment, gesture=gesture)
             self.started.emit()
         else:
             self.runner.cancel()
             self._arrived(Outcome())
 
     def _arrived(self, outcome: Outcome) -> None:
-        self.outcome = outcome
+        self.outcome, settings = outcome, self.settings
+        if outcome.attempt:
+            self._attempts[outcome.attempt] = None
+        if outcome.progress == 1 and self._has_inherited:
+            self._has_inherited = False
+            if outcome.error and outcome.dataset is None and self._lacks_chosen_columns():
+                self.correct(replace(settings, options=ReadOptions()))
+                return
         self.changed.emit()
+        if refusals := [lab for lab in outcome.labs if isinstance(lab, InputError)]:
+            self.correct(replace(settings, labs=self.for_saving().labs))
+            self.lab_refused.emit(refusals[0])
+
+    def _lacks_chosen_columns(self) -> bool:
+        options, offered = (
+            self.settings.options,
+            {name for each in self.outcome.previews for name in each.columns},
+        )
+        return not {*options.columns, options.count_column, options.group_column} <= {*offered, None}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import (
     QApplication,
     QDialog,
     QFileDialog,
+    QInputDialog,
+    QLabel,
     QMessageBox,
     QPlainTextEdit,
     QVBoxLayout,
@@ -54,6 +57,20 @@ def message(parent: QWidget, text: str, buttons: Button = Button.Ok) -> QMessage
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return box
+
+
+def ask_for_text(parent: QWidget, title: str, prompt: str, text: str) -> str | None:
+    dialog = QInputDialog(parent)
+    dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+    dialog.setWindowTitle(title)
+    dialog.setLabelText(f"<qt>{escape(prompt).replace(chr(10), '<br>')}</qt>")
+    for label in dialog.findChildren(QLabel):
+        label.setWordWrap(True)
+    dialog.setTextValue(text)
+    dialog.resize(480, 400)
+    answer = dialog.textValue() if dialog.exec() else None
+    dialog.deleteLater()
+    return answer
 
 
 def ask_to_save(parent: QWidget, name: str) -> Button:

@@ -105,7 +105,9 @@ class Menus(QObject):
 
     def _examples(self, menu: QMenu) -> None:
         for path in resources.examples().values():
-            self._add(menu, read_document(path)["title"], partial(self._window.documents.open_example, path))
+            self._add(
+                menu, read_document(path)[1]["title"], partial(self._window.documents.open_example, path)
+            )
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "&Manual", self._show_manual, "F1")

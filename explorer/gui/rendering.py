@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from explorer.analysis.analysis import Analysis
+from explorer.analysis.result import Result
 from explorer.common import writing
 from explorer.export.report import report
 from explorer.gui.plots.figure import Figure, check_suffix
@@ -22,7 +22,7 @@ def render(experiment: Experiment, path: Path) -> View:
     return view
 
 
-def write_report(analysis: Analysis, path: Path) -> None:
+def write_report(analysis: Result, path: Path) -> None:
     view = verdict_view(analysis, Experiment())
     plots = [Figure.of_chart(None, chart).png() for chart in view.charts]
     writing.write_text(path, report(analysis, view, plots))

@@ -48,6 +48,10 @@ class Store(QObject):
         self._show(State(experiment, self.data))
         self.commit()
 
+    def replace_data(self, data: DataSettings) -> None:
+        """For what is no setting, and so no step of the history."""
+        self.state = self._committed = State(self.experiment, data)
+
     def commit(self) -> None:
         if self.state != self._committed:
             self.past, self.future = [*self.past[-MOST_STEPS:], self._committed], []

@@ -37,7 +37,14 @@ def _colour(name: str, opacity: float) -> QColor:
     return colour
 
 
-_SHARED = {"paper": "#009e73", "here": "#e69f00", "far": "#56b4e9", "null": "#87909c"}
+_SHARED = {
+    "group 1": "#4f7c8a",
+    "group 2": "#a8506e",
+    "group 3": "#8fa63c",
+    "group 4": "#8a6fbf",
+    "group 5": "#9c7a54",
+}
+_SHARED |= {"paper": "#009e73", "here": "#e69f00", "far": "#56b4e9", "null": "#87909c"}
 LIGHT = Theme(
     *("#f3f5f8", "#ffffff", "#1c2430", "#566170", "#d0d6de", "#e9ecf1", "#0072b2", "#e3eff8", "#b3261e"),
     _SHARED

@@ -25,6 +25,7 @@ from explorer.gui.tour import Tour
 from explorer.gui.widgets import Notice
 from explorer.views.view import View
 from explorer.workspace import resources
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import PAGES
 
@@ -95,6 +96,7 @@ class Window(QMainWindow):
         self.documents.noted.connect(self.say)
         self.tabs.currentChanged.connect(lambda index: self.store.edit(page=list(PAGES)[index]))
         self.panel.reference_wanted.connect(self.documents.choose_reference)
+        self.panel.typing_wanted.connect(self.documents.type_reference)
         self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
         self.model.changed.connect(self.panel.follow_settings)
         self.about_example.dismissed.connect(lambda: self.store.edit(question="", watch=""))
@@ -121,7 +123,7 @@ class Window(QMainWindow):
         self.page.say(text)
 
     def start_afresh(self) -> None:
-        if self.documents.replace(Experiment(), None):
+        if self.documents.replace(Experiment(), None, DataSettings()):
             self.model.clear()
 
     def on_page(self, kind: type[Page], act: Callable[[Any], None]) -> None:

@@ -2,7 +2,8 @@
 
 Roles: the methods "tuned", "paper" and "classical"; "threshold" (all that the seed decides); "null",
 "here" and "far" (the truth at distance 0, the chosen one and ε); "ink" (promises and exact results);
-"faint"; and "term 0" to "term 2" (a theorem's terms). Marks without a label stay out of the legend.
+"faint"; "group 1" to "group 5" (the data's groups after the first); and
+"term 0" to "term 2" (a theorem's terms). Marks without a label stay out of the legend.
 """
 
 from collections.abc import Sequence
@@ -63,6 +64,7 @@ class Bars:
     heights: Array
     style: Literal["area", "separate", "outline"] = "area"
     names: tuple[str, ...] = ()
+    slot: tuple[int, int] = (0, 1)  # separate bars stand side by side: this one's place, of how many
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,18 @@ class Dots:
     y: Array
     to: Array | None = None
     symbol: Literal["dot", "big", "dash"] = "dot"
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """Horizontal intervals at the heights `y`, each with a dot at its value."""
+
+    label: str
+    role: str
+    y: Array
+    value: Array
+    low: Array
+    high: Array
 
 
 @dataclass(frozen=True)
@@ -110,7 +124,7 @@ class Heat:
     kinds: tuple[tuple[str, str], ...] = ()
 
 
-Mark = Line | Bars | Dots | Span | Rule | Heat
+Mark = Line | Bars | Dots | Ranges | Span | Rule | Heat
 
 
 @dataclass(frozen=True, eq=False)

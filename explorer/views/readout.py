@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart, Dots, Heat, Line, Mark, Rule
+from explorer.views.charts import Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule
 
 
 def readout(chart: Chart, x: float, y: float) -> list[tuple[str, str]]:
@@ -34,6 +34,10 @@ def _reading(chart: Chart, mark: Mark, x: float, y: float) -> str:
         nearest = np.argmin(across + 1e-3 * np.abs(chart.y.share(mark.y) - chart.y.share(y)))
         if across[nearest] < 0.0125:
             return " and ".join(text(each[nearest]) for each in (mark.y, mark.to) if each is not None)
+    if isinstance(mark, Ranges) and len(near := np.flatnonzero(np.abs(mark.y - y) < 0.5)):
+        return "{} ({} to {})".format(
+            *(chart.x.text(each[near[0]]) for each in (mark.value, mark.low, mark.high))
+        )
     if isinstance(mark, Rule) and mark.field and abs(chart.x.share(mark.value) - place) < 0.03:
         return f"{chart.x.text(mark.value)} (drag it)"
     if isinstance(mark, Heat):

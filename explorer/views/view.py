@@ -5,23 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorer.common import words
+from explorer.common.table import Table
 from explorer.testers import Tester
 from explorer.views.charts import Chart
 from explorer.workspace.experiment import Experiment
 
 FRAME_SECONDS = 0.12
 FIRST_STEP = 36  # of an animation, so that its plot begins full
-
-
-@dataclass(frozen=True)
-class Table:
-    columns: tuple[str, ...]
-    rows: tuple[tuple[str | float, ...], ...]
-
-
-def cell_text(cell: str | float) -> str:
-    return cell if isinstance(cell, str) else f"{cell:,}" if isinstance(cell, int) else words.number(cell)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +24,8 @@ class View:
     sections: tuple[str, ...] = ()
     caption: str = ""
     table: Table | None = None
+    second_table: Table | None = None
+    footnote: str = ""
     parameters: str = ""  # all that an exported figure must state
     solved: dict[str, float] = field(default_factory=dict)  # values of the fields that were left open
     limits: dict[str, float] = field(default_factory=dict)  # where sliders should end

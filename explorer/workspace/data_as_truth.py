@@ -16,7 +16,7 @@ MOST_EXPLORED_CELLS = 1_000_000  # each becomes a Python float in the experiment
 
 def as_truth(found: Analysis, experiment: Experiment) -> Experiment:
     """The experiment whose truth is the data's own distribution."""
-    tester = found.protocol.tester
+    found, tester = found.deciding, found.protocol.tester
     shape = tester.domain.shape
     if math.prod(shape) > MOST_EXPLORED_CELLS:
         raise InputError(f"A table of more than {MOST_EXPLORED_CELLS:,} cells is too large to explore.")

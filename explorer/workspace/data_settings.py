@@ -1,16 +1,38 @@
 """What the Your data page is set to, beside the property, ε, ρ and margin that it shares with the others."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
 from explorer.analysis.analysis import MOST_SEQUENTIAL_CELLS
+from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
 from explorer.common import Shape
-from explorer.tables import ReadOptions, Source
+from explorer.tables import Dataset, ReadOptions, Source
 from explorer.testers import Method, Property
 from explorer.testers.randomness import new_seed
 from explorer.workspace.experiment import Experiment
 
 OWN_FIELDS = ("method", "seed")  # which the page does not share
+
+
+class Attempt(NamedTuple):
+    """A result that has been shown."""
+
+    counts: str  # a hash
+    settings: str
+    under_protocol: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """What a saved analysis keeps of its files, so that it opens the same when they have gone."""
+
+    sources: tuple[Source, ...]
+    options: ReadOptions
+    hashes: tuple[str, ...]
+    dataset: Dataset
+    protocol: Protocol | None  # as planned then
 
 
 @dataclass(frozen=True)
@@ -21,6 +43,14 @@ class DataSettings:
     protocol: Protocol | None = None
     method: str | None = None  # None: whichever suits the data
     seed: int = field(default_factory=new_seed)
+    labs: tuple[LabResult | tuple[Source, ...], ...] = ()  # other labs' results, or their files
+    snapshot: Snapshot | None = field(default=None, compare=False)
+    attempts: tuple[Attempt, ...] = field(default=(), compare=False)  # in the order in which they were shown
+
+    def paths(self) -> list[Path]:
+        """Of every data file that is open."""
+        sources = [*self.sources, *(source for lab in self.labs if isinstance(lab, tuple) for source in lab)]
+        return [source.path for source in sources if source.path]
 
     def kind(self, experiment: Experiment) -> Property:
         return (self.protocol.tester if self.protocol else experiment).kind

@@ -1,5 +1,6 @@
 """The schema of a saved experiment, and its migrations."""
 
+from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,9 @@ import msgspec
 from explorer.analysis.saved_plan import SavedPlan, reference_entries, saved_reference
 from explorer.common import writing
 from explorer.common.documents import Document, Format, require
+from explorer.common.errors import InputError
+from explorer.workspace.data_file import SavedData
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 
 # Every other field of an experiment is saved under its own name, with its own type and default.
@@ -18,17 +22,21 @@ _Settings: Any = msgspec.defstruct("_Settings", _PLAIN, kw_only=True)
 
 
 class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
-    plan: SavedPlan
+    plan: SavedPlan | None  # None where the settings allow none, which is no reason to lose them
     reference_file: dict[str, float] | None
     reference_order: tuple[str, ...] | None
     pinned: list["SavedExperiment"]
+    data: SavedData | None = None
 
     @classmethod
     def of(cls, experiment: Experiment) -> "SavedExperiment":
         shares, order = reference_entries(experiment.reference_file)
+        plan = None
+        with suppress(InputError):
+            plan = SavedPlan.of(experiment.tester)
         return cls(
             **{name: getattr(experiment, name) for name, *_ in _PLAIN},
-            plan=SavedPlan.of(experiment.tester),
+            plan=plan,
             reference_file=shares,
             reference_order=order,
             pinned=[cls.of(each) for each in experiment.pinned],
@@ -40,6 +48,8 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
             reference_file=saved_reference(self.reference_file, self.reference_order),
             pinned=tuple(each.experiment() for each in self.pinned),
         )
+        if self.plan is None:
+            return bare
         tester = self.plan.tester(bare.reference_probabilities)
         require(not (unlike := bare.unlike(tester)), f"Its plan was not made for its {' or '.join(unlike)}.")
         experiment = replace(bare, saved_tester=tester)
@@ -56,5 +66,11 @@ def _store_the_order(document: Document) -> Document:
 FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order,))
 
 
-def save(experiment: Experiment, path: Path) -> None:
-    writing.write_text(path, FORMAT.text(SavedExperiment.of(experiment)))
+def text(experiment: Experiment, data: DataSettings | None = None) -> str:
+    saved = SavedExperiment.of(experiment)
+    saved.data = SavedData.of(data) if data and (data.sources or data.protocol) else None
+    return FORMAT.text(saved)
+
+
+def save(experiment: Experiment, path: Path, data: DataSettings | None = None) -> None:
+    writing.write_text(path, text(experiment, data))

@@ -2,13 +2,14 @@
 
 from pathlib import Path
 
+from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
-from explorer.common import InputError
-from explorer.common.documents import PRODUCT, read_document, undamaged
+from explorer.common.documents import read_document, undamaged
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 
 
-def load(path: Path | str) -> Experiment | Protocol:
+def load(path: Path | str) -> Experiment | Protocol | LabResult:
     """Opens a saved experiment or protocol, of this release or an earlier one.
 
     Parameters
@@ -18,7 +19,8 @@ def load(path: Path | str) -> Experiment | Protocol:
     Returns
     -------
     Experiment or Protocol
-        Either has the `tester` and the `seed` that it was saved with.
+        Either has the `tester` and the `seed` that it was saved with. A saved result opens too, with its
+        `protocol`, `reject`, `distance`, `agreement` and `rows`.
 
     Raises
     ------
@@ -32,22 +34,16 @@ def load(path: Path | str) -> Experiment | Protocol:
     >>> explorer.load("protocol.json").seed
     7
     """
+    return load_with_data(path)[0]
+
+
+def load_with_data(path: Path | str) -> tuple[Experiment | Protocol | LabResult, DataSettings | None]:
+    """An experiment that the window saved may hold the Your data page too."""
     from explorer.workspace.experiment_file import FORMAT
 
-    document, name = read_document(Path(path)), Path(path).name
-    kind = isinstance(document, dict) and document.get("format")
-    with undamaged(name):
-        if kind == f"{PRODUCT} protocol":
-            return Protocol.recorded(document)
-        if kind == f"{PRODUCT} experiment":
-            return FORMAT.parse(document).experiment()
-    raise InputError(
-        f"{name} is neither an experiment nor a protocol. Choose a file that this program saved."
-    )
-
-
-def load_protocol(path: Path) -> Protocol:
-    opened = load(path)
-    if not isinstance(opened, Protocol):
-        raise InputError(f"{path.name} is an experiment. Choose a file that was saved as a protocol.")
-    return opened
+    kind, document = read_document(path)
+    with undamaged(Path(path).name):
+        if kind != "experiment":
+            return (Protocol if kind == "protocol" else LabResult).recorded(document), None
+        saved = FORMAT.parse(document)
+        return saved.experiment(), saved.data and saved.data.settings(Path(path).parent)

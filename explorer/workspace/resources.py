@@ -18,6 +18,7 @@ class ExampleData(NamedTuple):
     epsilon: float
     files: tuple[Path, ...]
     reference: Path | None = None
+    columns: tuple[str, ...] = ()
 
 
 def _data(*names: str) -> tuple[Path, ...]:
@@ -25,6 +26,12 @@ def _data(*names: str) -> tuple[Path, ...]:
 
 
 EXAMPLE_DATA = (
+    ExampleData(
+        "Who survived the Titanic", "independence", 0.1, _data("titanic"), columns=("sex", "survived")
+    ),
+    ExampleData(
+        "Penguins' species and island", "independence", 0.1, _data("penguins"), columns=("species", "island")
+    ),
     ExampleData("Digits of π", "uniformity", 0.05, _data("pi_digit_pairs")),
     ExampleData("Flights' departure minutes", "uniformity", 0.1, _data("flights_scheduled_minute")),
     ExampleData(
@@ -38,7 +45,7 @@ EXAMPLE_DATA = (
         "identity",
         0.05,
         _data("geonames_first_digit"),
-        *_data("benford_reference"),
+        _data("benford_reference")[0],
     ),
     ExampleData("Airline and destination", "independence", 0.1, _data("flights_carrier_dest")),
     ExampleData("Airport and month", "independence", 0.2, _data("flights_origin_month")),

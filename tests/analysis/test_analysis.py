@@ -5,12 +5,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import scipy.stats
 
 import explorer
 from explorer import Experiment
-from explorer.analysis import analysis
-from explorer.analysis.contributions import contributions
+from explorer.analysis import judging, sentences
 from explorer.export import report
 from explorer.export.csv_text import chart_csv, table_csv
 from explorer.simulation.cache import Cache
@@ -27,7 +25,7 @@ def analysed(name, *texts, **arguments):
     kind = PROPERTIES[name]
     sources = [Source(text=text) for text in texts]
     dataset = read_dataset(sources, ReadOptions(), samples=kind.data_sets, variables=kind.variables)
-    return analysis.planned_analysis(dataset, name, **{"seed": 1, "epsilon": 0.3, "rho": 0.2} | arguments)
+    return judging.planned_analysis(dataset, name, **{"seed": 1, "epsilon": 0.3, "rho": 0.2} | arguments)
 
 
 def listing(**counts):
@@ -47,35 +45,23 @@ def test_identity_matches_by_label_and_pools_the_rest():
     found = analysed("identity", listing(a=300, b=700, x=2, y=3), reference=reference)
     assert found.counts[0].tolist() == [700, 300, 0, 5]
     assert "'x', 'y'" in found.notes[-1].text
-    assert contributions(found).labels[0] == POOLED
+    assert found.crosstab.categories[found.crosstab.residuals.argmax()] == POOLED
 
 
 def test_a_protocol_refuses_more_labels_than_it_planned_for():
     small, large = (
         analysed("closeness", *[text] * 2) for text in (listing(a=500, b=500), listing(a=5, b=5, c=5))
     )
-    with pytest.raises(explorer.InputError, match="3 labels, but n is 2"):
-        analysis.analysis(large.dataset, small.protocol)
-
-
-def test_contributions_add_up_to_scipys_chi_square():
-    table = [[300, 0, 120], [80, 410, 90]]
-    found = analysed("independence", "k,x,y,z\na,300,0,120\nb,80,410,90\n")
-    expected, parts = scipy.stats.chi2_contingency(table), contributions(found)
-    assert found.chi_square == pytest.approx((expected.statistic, 2, expected.pvalue))
-    assert (parts.labels[0], parts.counts[0][0], parts.share.sum()) == ("a × y", 0, pytest.approx(1))
-    assert sorted(parts.expected) == pytest.approx(sorted(expected.expected_freq.ravel()))
-    two = contributions(analysed("closeness", listing(x=300, z=120), listing(x=80, y=410, z=90)))
-    assert two.distance == pytest.approx(410 / 580)
-    assert (two.residual**2).sum() == pytest.approx(expected.statistic)
+    with pytest.raises(explorer.InputError, match="3 labels, but n is 2.*lacks: 'c'"):
+        judging.analysis(large.dataset, small.protocol)
 
 
 def test_labels_stay_text_in_the_report_and_in_csv():
     found = analysed("uniformity", "label,count\n<script>,900\n=1+1,100\n@cmd,100\n")
     view = verdict_view(found, Experiment())
-    html = report.report(found, view, [b""] * 2)
+    html = report.report(found, view, [b""] * len(view.charts))
     assert ("<script>" in html, "&lt;script&gt;" in html) == (False, True)
-    for text in (table_csv(view.table.columns, view.table.rows), chart_csv(view.charts[-1])):
+    for text in (table_csv(view.table.columns, view.table.rows), chart_csv(view.charts[0])):
         cells = {cell for row in csv.reader(io.StringIO(text)) for cell in row}
         assert {"'=1+1", "'@cmd"} <= cells
         assert not {"=1+1", "@cmd"} & cells
@@ -86,12 +72,12 @@ def test_two_labs_of_different_sizes_seldom_disagree_under_one_protocol(data, rn
     whole = read_dataset(sources, ReadOptions(), samples=1, variables=2)
     (table,), verdicts = whole.counts, []
     # The table lies 0.013 from independence, well inside the threshold's band at this ε.
-    protocol = analysis.planned_analysis(whole, "independence", seed=0, epsilon=0.022, rho=0.15).protocol
+    protocol = judging.planned_analysis(whole, "independence", seed=0, epsilon=0.022, rho=0.15).protocol
     for seed in range(30):
         share = rng.multivariate_hypergeometric(table.data, rng.integers(protocol.tester.rows, 150_000))
         labs = [type(table)((counts, table.coords)) for counts in (share, table.data - share)]
         found = (
-            analysis.analysis(replace(whole, counts=(lab,)), replace(protocol, seed=seed)) for lab in labs
+            judging.analysis(replace(whole, counts=(lab,)), replace(protocol, seed=seed)) for lab in labs
         )
         verdicts.append([each.verdict.reject for each in found])
     assert 0.2 < np.mean(verdicts) < 0.8
@@ -133,7 +119,7 @@ def test_a_variable_with_one_label_is_refused():
 
 
 def test_accept_claims_nothing_where_the_rows_promise_nothing():
-    assert "not sure" in analysed("uniformity", listing(a=5, b=5), epsilon=0.1, rows=10).sentence()
+    assert "not sure" in sentences.headline(analysed("uniformity", listing(a=5, b=5), epsilon=0.1, rows=10))
 
 
 def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_is_pointed_out():
@@ -142,5 +128,5 @@ def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_i
     text = ",x,y\na,300000,200000\nb,200001,300002\n"
     afresh = analysed("independence", text, epsilon=0.1, rho=0.03, method="paper")
     assert afresh.warnings() == []
-    (warning,) = analysis.analysis(afresh.dataset, protocol).warnings()
+    (warning,) = judging.analysis(afresh.dataset, protocol).warnings()
     assert "promises ρ = 0.03, but its rows afford only 0.04" in warning.text

@@ -104,7 +104,7 @@ def test_a_drawn_seed_is_printed_and_an_infinite_statistic_is_valid_json(result)
         ("test uniformity --epsilon 0.1 --rho 0.1", "one file"),
         ("test identity @pi_digit_pairs --epsilon 0.1 --rho 0.1", "needs a reference"),
         ("test --protocol resources/examples/03-blind-spot.json @pi_digit_pairs", "is an experiment"),
-        ("test --protocol @pi_digit_pairs @pi_digit_pairs", "damaged"),
+        ("test --protocol @pi_digit_pairs @pi_digit_pairs", "looks like data"),
         ("plan uniformity --n 1 --epsilon 0.1 --rho 0.1", "from 2 to"),
         ("plan uniformity --n 9 --epsilon 0.1 --rho 0.1 --save no/folder.json", "cannot be written"),
         ("plan uniformity --n 9 --epsilon 0.1 --rho 0.1 --save resources", "is a folder"),
@@ -190,7 +190,11 @@ def test_too_few_rows_exit_with_2_but_are_described_all_the_same(run, method):
 
 
 def test_a_margin_reaches_the_verdict_and_the_protocol(result):
-    line = "test independence @flights_origin_month --epsilon 0.03 --rho 0.1 --method sequential --seed 3"
+    tester = explorer.plan("independence", n=(3, 12), epsilon=0.03, rho=0.1, method="sequential")
+    seed = next(seed for seed in range(99) if tester.thresholds(seed)[0] < 0.012)  # the data lies at 0.013
+    line = (
+        f"test independence @flights_origin_month --epsilon 0.03 --rho 0.1 --method sequential --seed {seed}"
+    )
     assert (result(line)["reject"], result(f"{line} --margin 0.02 --save p.json")["reject"]) == (True, False)
     assert (
         explorer.load("p.json").tester.margin

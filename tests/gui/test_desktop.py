@@ -165,14 +165,17 @@ def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settl
         qtbot.keyClick(widget, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
         return QApplication.clipboard().text()
 
-    window.model.open_example(resources.EXAMPLE_DATA[0])
+    window.model.open_example(resources.EXAMPLE_DATA[2])
+    window.store.edit(seed=7)
     view, page = settle(window), window.data
     page.headline.setSelection(0, 6)
-    page.notes.selectAll()
     page.table.selectRow(1)
-    assert (copied(page.headline), copied(page.notes)) == ("Accept", page.notes.toPlainText())
+    assert copied(page.headline) == "Accept"
     assert copied(page.table).splitlines()[1].split("\t")[:2] == list(map(str, view.table.rows[1][:2]))
     assert (copied(page.grid.views[0]), QApplication.clipboard().image().isNull()) == ("", False)
+    page.sections.setCurrentIndex(page.sections.count() - 1)
+    page.notes.selectAll()
+    assert copied(page.notes) == page.notes.toPlainText()
 
 
 def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):

@@ -69,7 +69,9 @@ def lower_bound(example, view):
 
 
 def stop_early(example, view):
-    assert mark(view, 0, "Sequential").y.max() / mark(view, 0, "Tuned").value == pytest.approx(1 / 6, abs=0.02)
+    assert mark(view, 0, "Sequential").y.max() / mark(view, 0, "Tuned").value == pytest.approx(
+        1 / 6, abs=0.02
+    )
     fixed = finished(explore(example.edited(threshold=0.05), Cache()))
     rows, split = (mark(fixed, chart, "Sequential") for chart in (0, 1))
     assert (rows.x[rows.y.argmax()], split.x[split.y.argmax()]) == pytest.approx((0.05, 0.05), abs=0.002)

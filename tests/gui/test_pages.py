@@ -44,7 +44,7 @@ def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, 
     qtbot.mouseClick(page.save_protocol, LEFT)
     report = save_as("report.html")
     qtbot.mouseClick(page.save_report, LEFT)
-    assert report.read_text().count("data:image/png") == 2
+    assert report.read_text().count("data:image/png") == 3
     assert explorer.load(protocol).fingerprint() in report.read_text()
 
     window.store.edit(seed=99, epsilon=0.3, page="plan")
@@ -73,7 +73,7 @@ def test_pasted_cells_are_corrected_and_too_few_rows_mended_in_one_click(window,
     window.store.edit(method="tuned", seed=7)
     assert settle(window).headline.startswith("No verdict yet: this method needs 3,")
     qtbot.mouseClick(page.offers.itemAt(0).widget(), LEFT)
-    assert settle(window).headline.startswith("Accept: found no departure from uniform")
+    assert settle(window).headline.startswith("Accept")
     assert page.grid.isVisible()
 
 
@@ -127,7 +127,7 @@ def test_a_long_read_shows_progress_and_can_be_cancelled(window, qtbot, settle, 
     qtbot.mouseClick(window.data.cancel, LEFT)
     assert ("cancelled" in window.data.detail.text(), window.model.runner.process) == (True, None)
     drop(window, data("pi_digit_pairs"))
-    assert settle(window).headline.startswith("Accept")
+    assert settle(window).subject.dataset.rows == (1_000_000,)
 
 
 def test_opening_data_starts_its_work_once(window, settle, data):

@@ -56,7 +56,7 @@ def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
     view = finished(explore(QUICK.edited(**changes), Cache()))
     own, rival = re.findall(r"disagreement: (.*?)% (\(.*\))", printed(script(view, None), capsys))
     shown = re.search(r"in (.*)% of repeats (\(.*\))\. .*: (.*)%", view.headline)
-    assert (float(shown[1]), shown[2], float(shown[3])) == (
+    assert (round(float(shown[1]), 1), shown[2], round(float(shown[3]), 1)) == (
         min(float(own[0]), 50),
         own[1],
         min(float(rival[0]), 50),

@@ -6,7 +6,7 @@ import pytest
 
 import explorer
 from explorer import Experiment, Protocol
-from explorer.analysis.analysis import analysis
+from explorer.analysis.judging import analysis
 from explorer.common import writing
 from explorer.simulation.cache import Cache
 from explorer.tables import Reference

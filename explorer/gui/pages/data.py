@@ -5,14 +5,15 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
 
+from explorer.analysis import sentences
 from explorer.analysis.plan_wording import plan_settings
 from explorer.common.words import in_a_line, when
-from explorer.export import report
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.reading import ReadingPanel, with_controls
+from explorer.gui.panels.table import TableView
 from explorer.gui.rendering import write_report
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row, set_look
@@ -20,9 +21,11 @@ from explorer.tables import Source
 from explorer.workspace import resources
 from explorer.workspace.data_as_truth import as_truth
 
-SECTIONS = ("Verdict", "What was read")
+SECTIONS = ("Verdict", "Labs", "What was read")
+VERDICT, LABS, READING = range(len(SECTIONS))
+TABLE_ROWS = 5
 INVITATION = (
-    "Drop a file here, or two to compare them.\n\nCSV, TSV, gzip, Excel, Parquet or pasted cells:\n"
+    "Drop a file here, or several to compare them.\n\nCSV, TSV, gzip, Excel, Parquet or pasted cells:\n"
     "a row per observation, labels with counts, or a cross-table."
 )
 
@@ -37,26 +40,29 @@ class DataPage(Page):
         self.notes.setAccessibleName("What was read, and notes")
         self.notes.setTabChangesFocus(True)
         self.grid.is_one_row = True
+        self.pairs, self.footnote = TableView("Each pair of groups"), Text("muted")
         self._add_buttons()
         place = self.column.indexOf(self.table)
         self.column.removeWidget(self.table)
-        self.column.insertWidget(place, self.invitation, 1)
-        self.column.insertWidget(place, self.reading, 7)
-        self.column.insertLayout(place + 2, lower := row(self.table, self.notes), 2)
-        lower.setStretch(0, 3)
-        lower.setStretch(1, 2)
-        self._lower = lower
+        self.column.insertWidget(place, self.footnote)
+        self.column.insertLayout(place, row(self.table, self.pairs))
+        for widget, stretch in ((self.notes, 1), (self.reading, 3), (self.invitation, 1)):
+            self.column.insertWidget(place, widget, stretch)
         self.sections.currentChanged.connect(self._arrange)
         self.reading.corrected.connect(model.correct)
-        model.opened.connect(lambda: self.show_sections(SECTIONS, 0))
+        model.opened.connect(lambda: self.show_sections(SECTIONS, VERDICT))
+        model.labs_added.connect(lambda: self.sections.setCurrentIndex(LABS))
+        model.lab_refused.connect(lambda error: dialogs.message(self, str(error)).open())
         model.started.connect(self._started)
         model.changed.connect(self._show)
         self._show()
 
     def _add_buttons(self) -> None:
         model, documents = self.model, self._documents
-        opening = button("Open data…", "Choose a file, or two to compare.", self.choose)
-        self.second = button("Second file…", "Choose the file to compare with.", partial(self.choose, kept=1))
+        opening = button("Open data…", "Choose a file, or several to compare.", self.choose)
+        self.second = button(
+            "Add a file…", "Choose one more group to compare.", partial(self.choose, joins=True)
+        )
         paste = button("Paste", "Read cells copied from a spreadsheet.", self.paste)
         samples, menu = button("Sample data", "Real data that comes with the program."), QMenu(self)
         for sample in resources.EXAMPLE_DATA:
@@ -73,12 +79,18 @@ class DataPage(Page):
         tip = "Make this data the truth on the Explore page."
         self.explore = button("Explore this data", tip, self._explore)
         self.cancel = button("Cancel", "Stop reading.", model.cancel)
-        self.add_buttons(self.save_protocol, self.save_report, self.explore, self.cancel)
+        self.add_lab = button(
+            "Add a lab…", "Open another lab's saved result, or its data.", documents.choose_labs
+        )
+        tip = "Write your protocol, verdict and distance for other labs; it holds no rows of data."
+        self.save_result = button("Save result…", tip, documents.save_result)
+        self.read_again = button("Read again", "Count the files as they are now.", model.read_again)
+        self.add_buttons(self.save_protocol, self.save_report, self.explore, self.add_lab, self.save_result)
+        self.add_buttons(self.read_again, self.cancel)
 
-    def choose(self, kept: int = 0) -> None:
-        """The chosen files follow the first `kept` of those that are open."""
+    def choose(self, joins: bool = False) -> None:
         if paths := dialogs.choose_files(self, "Open data", dialogs.DATA):
-            self.model.open([*self.model.settings.sources[:kept], *map(Source, paths)])
+            (self.model.join if joins else self.model.open)([Source(path) for path in paths])
             self._documents.remember(*paths)
 
     def paste(self) -> None:
@@ -101,65 +113,79 @@ class DataPage(Page):
 
     def _started(self) -> None:
         self.stale.start()
-        for each in (self.save_protocol, self.save_report, self.explore):
+        for each in (self.save_protocol, self.save_report, self.explore, self.save_result):
             each.setEnabled(False)
 
     def _show(self) -> None:
-        outcome, had_error = self.model.outcome, self._had_error
-        self.view, self._had_error = outcome.view, outcome.error is not None
-        is_reading, error = bool(self.model.settings.sources) and outcome.progress < 1, outcome.error
+        outcome, had_error, settings = self.model.outcome, self._had_error, self.model.settings
+        error, result, dataset = outcome.error, outcome.analysis, outcome.dataset
+        self._had_error, is_reading = error is not None, bool(settings.sources) and outcome.progress < 1
         self.stale.stop()
-        self.headline.setText(self._headline(is_reading))
-        self.detail.setText(outcome.view.detail if outcome.view else str(error or ""))
-        self.caption.setText(outcome.view.caption if outcome.view else self._terms())
-        set_look(self.caption, when(outcome.view, "warning"))
-        set_look(self.detail, "error" if error else "muted")
         self.show_offers(outcome.offers)
-        self.show_progress("Reading…" if is_reading else when(outcome.view, self._terms()), outcome.progress)
-        self.reading.show_outcome(self.model.settings, outcome)
-        analysis, dataset = outcome.analysis, outcome.dataset
-        lines = [*report.what_was_read(analysis), analysis.rows_sentence()] if analysis else []
-        lines += map(with_controls, analysis.notes if analysis else dataset.notes if dataset else ())
+        self.show_progress(
+            outcome.view.status if outcome.view else when(is_reading, "Reading…"), outcome.progress
+        )
+        self.reading.show_outcome(settings, outcome)
+        lines = [*sentences.what_was_read(result), sentences.rows(result)] if result else []
+        lines += map(with_controls, result.notes if result else dataset.notes if dataset else ())
         self.notes.setPlainText("\n".join(f"• {line}" for line in lines))
-        if outcome.view and outcome.view.table:
-            self.grid.set_charts(outcome.view.still(0))
-            self.table.set_table(outcome.view.table, stretched=0)
-            self.shown.emit(outcome.view)
         is_mended = had_error and outcome.view and not self.reading.is_browsing
-        section = 1 if error else 0 if is_mended else max(self.sections.currentIndex(), 0)
-        self.show_sections(SECTIONS if self.model.settings.sources else (), section)
-        self.save_report.setEnabled(outcome.view is not None)
-        self.save_protocol.setEnabled(analysis is not None)
-        self.explore.setEnabled(analysis is not None)
+        section = READING if error else VERDICT if is_mended else max(self.sections.currentIndex(), 0)
+        self.show_sections(SECTIONS if settings.sources else (), section)
+        for each in (self.save_protocol, self.save_report, self.explore, self.save_result):
+            each.setEnabled(result is not None)
         self.cancel.setVisible(is_reading)
         self.progress.setVisible(is_reading)
-        self.release.setVisible(self.model.settings.protocol is not None)
-        self.second.setVisible(self.model.kind.data_sets == 2 and bool(self.model.settings.sources))
+        self.read_again.setVisible(outcome.is_stale)
+        self.release.setVisible(settings.protocol is not None)
+        self.second.setVisible(self.model.kind.data_sets == 2 and bool(settings.sources))
         self._arrange()
+        if outcome.view:
+            self.shown.emit(outcome.view)
         self.reading.point_at(error.note.settings if error else (), take_focus=not had_error)
 
-    def _headline(self, is_reading: bool) -> str:
-        if self.model.outcome.view:
-            return self.model.outcome.view.headline
-        if is_reading:
-            return f"Reading {' and '.join(source.name for source in self.model.settings.sources)}…"
+    def _headline(self) -> str:
         if self.model.outcome.error:
-            return "No verdict yet."
+            return "No result yet."
+        if sources := self.model.settings.sources:
+            return f"Reading {' and '.join(source.name for source in sources)}…"
         return f"{self.model.kind.question} Open your data to find out."
 
     def _terms(self) -> str:
         protocol = self.model.settings.protocol
-        if protocol is None:
-            return ""
-        settings = f": {in_a_line(plan_settings(protocol.tester))}"
-        return f"Under protocol {protocol.fingerprint()}{when(not self.model.outcome.view, settings)}."
+        return (
+            f"Under protocol {protocol.fingerprint()}: {in_a_line(plan_settings(protocol.tester))}."
+            if protocol
+            else ""
+        )
 
     def _arrange(self) -> None:
+        """Shows the section in front."""
+        outcome, section = self.model.outcome, self.sections.currentIndex()
+        view = self.view = outcome.labs_view if section == LABS else outcome.view
+        self.headline.setText(view.headline if view else self._headline())
+        self.detail.setText(view.detail if view else str(outcome.error or ""))
+        self.caption.setText(view.caption if view else self._terms())
+        set_look(self.caption, when(view, "warning"))
+        set_look(self.detail, when(outcome.error, "error"))
+        shown = view if section != READING else None
+        self.footnote.setText(shown.footnote if shown else "")
+        self.grid.setVisible(shown is not None)
+        if shown:
+            self.grid.set_charts(shown.still(0))
+        for widget, table in (
+            (self.table, shown and shown.table),
+            (self.pairs, shown and shown.second_table),
+        ):
+            widget.setVisible(table is not None)
+            if table:
+                widget.set_table(table)
+                widget.fit_height(TABLE_ROWS)
         has_data = bool(self.model.settings.sources)
-        shows_verdict = self.view is not None and self.sections.currentIndex() == 0
-        for widget in (self.grid, self.table):
-            widget.setVisible(shows_verdict)
-        self.reading.setVisible(has_data and not shows_verdict)
-        self.notes.setVisible(has_data and bool(self.notes.toPlainText()))
+        self.reading.setVisible(has_data and not shown)
+        self.notes.setVisible(has_data and not shown and bool(self.notes.toPlainText()))
         self.invitation.setVisible(not has_data)
-        self.column.setStretchFactor(self._lower, 2 * (not self.notes.isHidden()))
+        for each in (self.add_lab, self.save_result):
+            each.setVisible(section == LABS)
+        for each in (self.save_report, self.explore):
+            each.setVisible(section != LABS)

@@ -21,7 +21,7 @@ from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR
 
-CHOOSE = "choose a file"
+CHOOSE, TYPE = "choose a file", "type it"
 When = Callable[[Experiment], Any]  # whether a row is shown
 
 
@@ -54,7 +54,11 @@ def _has_size(name: str) -> When:
 
 def _references(e: Experiment) -> dict[str, str]:
     opened = {FROM_FILE: e.reference_file.name or "The file's"} if e.reference_file else {}
-    return {name: title for name, (title, _) in REFERENCES.items()} | opened | {CHOOSE: "From a file…"}
+    return (
+        {name: title for name, (title, _) in REFERENCES.items()}
+        | opened
+        | {TYPE: "Type or paste…", CHOOSE: "From a file…"}
+    )
 
 
 def _families(e: Experiment) -> dict[str, str]:
@@ -70,6 +74,7 @@ class ParameterPanel(QScrollArea):
     """A grid of controls that mirrors the experiment, and shows each error under its cause."""
 
     reference_wanted = Signal()
+    typing_wanted = Signal()
 
     def __init__(self, store: Store, in_force: Callable[[], Experiment]) -> None:
         """`in_force` gives the settings to show, which on the Your data page are not all the experiment's."""
@@ -244,8 +249,8 @@ class ParameterPanel(QScrollArea):
 
     def _chosen(self, field: str, value: str) -> None:
         experiment = self._store.experiment
-        if (field, value) == ("reference", CHOOSE):
-            self.reference_wanted.emit()
+        if field == "reference" and value in (CHOOSE, TYPE):
+            (self.reference_wanted if value == CHOOSE else self.typing_wanted).emit()
             self._mirror()
         elif field == "solve_for" and experiment.solve_for in self._solved:  # nothing should jump
             self._store.edit(solve_for=value, **{experiment.solve_for: self._solved[experiment.solve_for]})

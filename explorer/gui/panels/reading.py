@@ -8,12 +8,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QVBoxLayout, QWidget
 
 from explorer.common import Note
+from explorer.common.table import Table
 from explorer.common.words import when
 from explorer.gui.panels.table import TableView
 from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look
 from explorer.tables import ENCODINGS
 from explorer.views.data.page import Outcome
-from explorer.views.view import Table
 from explorer.workspace.data_settings import DataSettings
 
 SHAPES = {"rows": "Single rows", "counts": "Counts", "table": "Cross-table"}
@@ -31,7 +31,7 @@ FIELDS = {
     "count_column": ("Counts", "The column that says how often each label occurred."),
     "n": ("Categories n", "How many labels there can be, seen or not. For two variables, such as 20 x 10."),
     "group_column": ("Split by", "The column that tells two samples apart."),
-    "groups": ("Groups", "The two groups to compare, with a semicolon between."),
+    "groups": ("Groups", "The groups to compare, with semicolons between. By default, all."),
     "missing": ("Missing codes", "Labels to leave out, with semicolons between, such as NA; -99."),
     "sheet": ("Sheet", "The workbook's sheet."),
     "header": ("Header", "The line that names the columns."),

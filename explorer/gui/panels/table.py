@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from explorer.views.view import Table, cell_text
+from explorer.common.table import Table, cell_text
 
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
 
@@ -75,9 +75,14 @@ class TableView(QTableView):
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.resizeColumnsToContents()
+        for column in range(len(table.columns)):  # room between a number and the text after it
+            self.setColumnWidth(column, self.columnWidth(column) + self.fontMetrics().height() // 2)
         if stretched is not None:
             header.setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
 
     def fit_height(self, most_rows: int) -> None:
         rows = min(self._model.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        rows += self.horizontalScrollBar().sizeHint().height() * (
+            self.horizontalHeader().length() > self.width()
+        )
         self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth())

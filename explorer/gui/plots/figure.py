@@ -13,12 +13,13 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
 from explorer.common import InputError, writing
+from explorer.common.table import Table, cell_text
 from explorer.common.words import when
 from explorer.gui.plots.chart_grid import cells
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.theme import LIGHT
 from explorer.views.charts import Chart
-from explorer.views.view import Table, View, cell_text
+from explorer.views.view import View
 
 KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 PAGE_WIDTH, PLOT_WIDTH, PLOT_HEIGHT, MARGIN = 1120, 580, 330, 16
@@ -54,6 +55,9 @@ class Figure:
         figure.add_charts(charts, PLOT_HEIGHT * (2 if len(charts) > 2 else 1.3))
         if view.table:
             figure.add_table(view.table)
+        if view.second_table:
+            figure.add_table(view.second_table)
+        figure.add_text(view.footnote, 10, LIGHT.muted)
         figure.add_footer(view)
         return figure
 

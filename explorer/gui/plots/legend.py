@@ -8,7 +8,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.gui.plots.marks import Brush
 from explorer.gui.theme import Theme
-from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Rule
+from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule
 
 Entry = tuple[QPointF, Mark]  # where it starts, and its swatch, whose label is its text
 SWATCH, GAP = 17, 11
@@ -41,7 +41,11 @@ def _swatches(mark: Mark) -> list[Mark]:
     if isinstance(mark, Line):
         return [replace(mark, x=_ENDS, y=np.repeat(_MIDDLE, 2), interval=None)]
     if isinstance(mark, Bars):
-        return [replace(mark, edges=_ENDS, heights=_MIDDLE if mark.style == "outline" else _ENDS[1:])]
+        return [
+            replace(mark, edges=_ENDS, heights=_MIDDLE if mark.style == "outline" else _ENDS[1:], slot=(0, 1))
+        ]
+    if isinstance(mark, Ranges):
+        return [replace(mark, y=_MIDDLE, value=_MIDDLE, low=_ENDS[:1], high=_ENDS[1:])]
     if isinstance(mark, Dots):
         return [replace(mark, x=_MIDDLE, y=_MIDDLE, to=None)]
     if isinstance(mark, Rule):

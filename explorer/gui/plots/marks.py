@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from explorer.gui.theme import Theme
-from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Rule, Span
+from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Ranges, Rule, Span
 
 KIND_OPACITY = 0.45
 WIDE_BAND = 0.15  # of the frame's height
@@ -43,6 +43,8 @@ class Brush:
                 self._bars(mark)
             case Dots():
                 self._dots(mark)
+            case Ranges():
+                self._ranges(mark)
             case Span():
                 self._span(mark)
             case Rule():
@@ -87,7 +89,10 @@ class Brush:
         for (left, right), top in zip(pairwise(edges.tolist()), tops.tolist(), strict=True):
             gap = 0.12 * (right - left)
             if bars.style == "separate":
-                self.painter.fillRect(QRectF(left + gap, top, right - left - 2 * gap, floor - top), fill)
+                width = (right - left - 2 * gap) / bars.slot[1]
+                self.painter.fillRect(
+                    QRectF(left + gap + bars.slot[0] * width, top, width, floor - top), fill
+                )
             else:
                 self.painter.drawLine(QLineF(left + gap / 2, top, right - gap / 2, top))
 
@@ -108,6 +113,17 @@ class Brush:
         for heights in ends:
             for centre in map(QPointF, x, heights):
                 painter.drawEllipse(centre, radius, radius)
+
+    def _ranges(self, ranges: Ranges) -> None:
+        heights, cap = self.y(ranges.y).tolist(), 4 * self.unit
+        self.painter.setPen(self._pen(ranges.role, 2.4))
+        for y, low, high in zip(
+            heights, self.x(ranges.low).tolist(), self.x(ranges.high).tolist(), strict=True
+        ):
+            self.painter.drawLines(
+                [QLineF(low, y, high, y), *(QLineF(x, y - cap, x, y + cap) for x in (low, high))]
+            )
+        self._dots(Dots("", ranges.role, ranges.value, ranges.y, symbol="big"))
 
     def _span(self, span: Span) -> None:
         left, right = float(self.x(span.low)), float(self.x(span.high))

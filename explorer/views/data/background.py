@@ -1,33 +1,54 @@
 """Reads files on a thread, so that moving a slider does not start a long file again."""
 
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+import hashlib
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any
 
-from explorer.tables import ReadOptions, Source, preview, read_dataset
-from explorer.testers import Property
+from explorer.tables import Source
+
+Report = Callable[[float], None]
+PROGRESS_SECONDS = 0.15
 
 
 class BackgroundReader:
-    """Holds the newest reading, which cancels the one before."""
+    """Holds the newest piece of work on some files, which cancels the one before."""
+
+    future: Future[Any]
 
     def __init__(self) -> None:
-        self.fraction, self._thread = 0.0, ThreadPoolExecutor(1)
+        self._fraction, self._thread = 0.0, ThreadPoolExecutor(1)
         self._key: Any = None
 
-    def read(self, sources: tuple[Source, ...], options: ReadOptions, kind: Property) -> None:
-        wanted: dict[str, Any] = {"samples": kind.data_sets, "variables": kind.variables}
-        key = sources, options, wanted, *map(_stamp, sources)
+    def progress(
+        self, sources: tuple[Source, ...], settings: Any, work: Callable[[Report], Any]
+    ) -> Iterator[float]:
+        """Ends once `future` has the result. The work starts anew if the settings or files change."""
+        key = sources, settings, *map(_stamp, sources)
 
         def report(fraction: float) -> None:
             if self._key is not key:
                 raise CancelledError
-            self.fraction = max(self.fraction, min(fraction, 0.99))  # looking up a faulty line reads again
+            self._fraction = min(fraction, 0.99)
 
         if key != self._key:
-            self.previews = tuple(preview(source, options) for source in sources)
-            self._key, self.fraction = key, 0.0
-            self.dataset = self._thread.submit(read_dataset, sources, options, **wanted, progress=report)
+            self._key, self._fraction = key, 0.0
+            self.future = self._thread.submit(work, report)
+        while not wait([self.future], PROGRESS_SECONDS).done:
+            yield self._fraction
+
+
+def hashes(sources: tuple[Source, ...]) -> tuple[str, ...]:
+    """SHA-256 of each file. Empty for one that cannot be read, and for pasted cells."""
+    return tuple(map(_hash, sources))
+
+
+def _hash(source: Source) -> str:
+    if source.path and source.path.is_file():
+        with suppress(OSError), source.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def _stamp(source: Source) -> Any:

@@ -1,21 +1,31 @@
 """The Your data page's job: read the sources, then judge them."""
 
 import math
-from collections.abc import Iterator
-from concurrent.futures import wait
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
-from explorer.analysis.analysis import Analysis, analysis, planned_analysis
-from explorer.analysis.protocol import FROM_FILE
+import numpy as np
+
+from explorer import tables
+from explorer.analysis.judging import analysis, planned_analysis, read_under
+from explorer.analysis.labs import LabResult
+from explorer.analysis.protocol import FROM_FILE, Protocol
+from explorer.analysis.result import Result
 from explorer.common import InputError
+from explorer.common.notes import Note
 from explorer.simulation import Cache
-from explorer.tables import Dataset, Preview
+from explorer.simulation.cache import digest
+from explorer.tables import Dataset, Preview, ReadOptions
 from explorer.testers import PROPERTIES
-from explorer.views.data.background import BackgroundReader
+from explorer.testers.properties.base import Property, is_sparse
+from explorer.views.data.background import BackgroundReader, Report, hashes
+from explorer.views.data.labs import labs_view
 from explorer.views.data.verdict import verdict_view
 from explorer.views.view import View
-from explorer.workspace.data_settings import DataSettings
+from explorer.workspace.data_settings import Attempt, DataSettings, Snapshot
 from explorer.workspace.experiment import Experiment
 
 Offer = tuple[str, dict[str, Any]]
@@ -27,33 +37,144 @@ class Outcome:
 
     previews: tuple[Preview, ...] = ()
     progress: float = 0
-    dataset: Dataset | None = None
+    snapshot: Snapshot | None = None
+    is_stale: bool = False  # the files have changed since their counts were saved
     cells: int = 0  # of the domain, which decide the method that suits
-    analysis: Analysis | None = None
+    analysis: Result | None = None
+    attempt: Attempt | None = None
     view: View | None = None
+    labs: tuple[LabResult | InputError, ...] = ()  # one for each in the settings
+    labs_view: View | None = None
     error: InputError | None = None
     offers: tuple[Offer, ...] = ()
 
+    @property
+    def dataset(self) -> Dataset | None:
+        return self.snapshot.dataset if self.snapshot else None
+
 
 def judge(settings: DataSettings, experiment: Experiment, cache: Cache) -> Iterator[Outcome]:
-    outcome = Outcome(progress=1)
+    outcome, kind = Outcome(progress=1), settings.kind(experiment)
     try:
-        reading = cache.get("reader", BackgroundReader)
-        reading.read(settings.sources, settings.options, settings.kind(experiment))
-        outcome = replace(outcome, previews=reading.previews)
-        while not wait([reading.dataset], 0.15).done:
-            yield replace(outcome, progress=reading.fraction)
-        dataset = reading.dataset.result()
-        outcome = replace(outcome, dataset=dataset, cells=_cells(dataset, settings, experiment))
+        saved = _saved_counts(settings, kind)
+        with suppress(*([InputError] if saved else [])):
+            outcome = replace(outcome, previews=(yield from _previews(settings, cache)))
+        reader = cache.get("reader", BackgroundReader)
+        key = (
+            settings.options,
+            kind.data_sets,
+            kind.variables,
+            settings.protocol and settings.protocol.codebook,
+            bool(saved),
+        )
+        for fraction in reader.progress(settings.sources, key, partial(_read, settings, kind, saved)):
+            yield replace(outcome, progress=fraction)
+        snapshot, notes = reader.future.result()
+        dataset = replace(snapshot.dataset, notes=(*notes, *snapshot.dataset.notes))
+        is_stale = bool(notes) and len(outcome.previews) == len(settings.sources)
+        outcome = replace(
+            outcome, snapshot=snapshot, is_stale=is_stale, cells=_cells(dataset, settings, experiment)
+        )
         if settings.protocol:
-            judged = analysis(dataset, settings.protocol)
+            result = analysis(dataset, settings.protocol, settings.options)
         else:
-            judged = _planned(dataset, settings, settings.applied(experiment, outcome.cells))
-        offers = () if settings.protocol else _ways_to_a_verdict(judged)
-        yield replace(outcome, analysis=judged, view=verdict_view(judged, experiment), offers=offers)
+            result = _planned(dataset, settings, settings.applied(experiment, outcome.cells))
+            if saved and saved.protocol and _asked(saved.protocol) == _asked(result.protocol):
+                result = replace(result, protocol=saved.protocol)  # so that it outlives the planner
+        attempt = _attempt(result, settings)
+        shown = [each for each in (*settings.attempts, attempt) if each.counts == attempt.counts]
+        tried = len({each.settings for each in shown})
+        result = replace(result, settings_tried=tried, is_fixed_beforehand=shown[0].under_protocol)
+        view, labs = verdict_view(result, experiment), []
+        for index, lab in enumerate(settings.labs):
+            if isinstance(lab, tuple):
+                reader = cache.get(("lab", index), BackgroundReader)
+                work = partial(_other_lab, replace(settings, sources=lab, protocol=result.protocol), kind)
+                for fraction in reader.progress(lab, (settings.options, result.protocol), work):
+                    yield replace(outcome, progress=fraction)
+            labs.append(reader.future.result() if isinstance(lab, tuple) else lab)
+        yield replace(
+            outcome,
+            snapshot=replace(snapshot, protocol=result.protocol),
+            analysis=result,
+            attempt=attempt,
+            view=view,
+            labs=tuple(labs),
+            labs_view=labs_view(view, result, [lab for lab in labs if isinstance(lab, LabResult)]),
+            offers=() if settings.protocol else _ways_to_a_verdict(result),
+        )
     except InputError as error:
         offers = () if settings.protocol else _other_properties(error, outcome, experiment)
         yield replace(outcome, error=error, offers=offers)
+
+
+def _saved_counts(settings: DataSettings, kind: Property) -> Snapshot | None:
+    """A reopened analysis uses them for as long as it reads its files in the same way."""
+    saved = settings.snapshot
+    if saved is None or (saved.sources, saved.options) != (settings.sources, settings.options):
+        return None
+    fits = min(len(saved.dataset.counts), 2), len(saved.dataset.labels)
+    return saved if fits == (kind.data_sets, kind.variables) else None
+
+
+def _previews(settings: DataSettings, cache: Cache) -> Generator[Outcome, None, tuple[Preview, ...]]:
+    def work(report: Report) -> tuple[Preview, ...]:
+        return tuple(tables.preview(source, settings.options) for source in settings.sources)
+
+    reader = cache.get("previews", BackgroundReader)
+    for _ in reader.progress(settings.sources, settings.options, work):
+        yield Outcome()
+    return reader.future.result()
+
+
+def _dataset(settings: DataSettings, kind: Property, report: Report) -> Dataset:
+    wanted: dict[str, Any] = {"samples": kind.data_sets, "variables": kind.variables, "progress": report}
+    return read_under(
+        settings.protocol, partial(tables.read_dataset, settings.sources, **wanted), settings.options
+    )
+
+
+def _read(
+    settings: DataSettings, kind: Property, saved: Snapshot | None, report: Report
+) -> tuple[Snapshot, list[Note]]:
+    if saved is None:
+        dataset = _dataset(settings, kind, report)
+        return Snapshot(settings.sources, settings.options, hashes(settings.sources), dataset, None), []
+    return saved, [
+        Note(f"{source.name} has {'changed' if now else 'gone'}. These are its counts as they were saved.")
+        for source, then, now in zip(saved.sources, saved.hashes, hashes(saved.sources), strict=True)
+        if now != then
+    ]
+
+
+def _other_lab(settings: DataSettings, kind: Property, report: Report) -> LabResult | InputError:
+    assert settings.protocol
+    try:
+        try:
+            dataset = _dataset(settings, kind, report)
+        except InputError:  # what was chosen for one's own file need not suit theirs
+            dataset = _dataset(
+                replace(settings, options=ReadOptions(missing=settings.options.missing)), kind, report
+            )
+        return analysis(dataset, settings.protocol).for_other_labs()
+    except InputError as error:
+        return error
+
+
+def _asked(protocol: Protocol) -> dict[str, Any]:
+    """A protocol that is read back names the repetitions, even if the planner chose them."""
+    return protocol.settings() | {"repetitions": protocol.tester.statistic.constants().get("repetitions")}
+
+
+def _attempt(result: Result, settings: DataSettings) -> Attempt:
+    """The counts are sorted, so that swapping columns or files starts no new tally."""
+    cells = np.concatenate([counts.data if is_sparse(counts) else counts for counts in result.dataset.counts])
+    tester = result.tester
+    chosen = tester.method, tester.epsilon, tester.rho, tester.margin, tester.rows, result.protocol.seed
+    key = digest(np.sort(cells[cells > 0]), tester.property.encode(), tester.domain.reference_bytes)
+    return Attempt(
+        digest(key).hex()[:16], repr((*chosen, dict(tester.options).get("alpha"))), bool(settings.protocol)
+    )
 
 
 def _cells(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> int:
@@ -62,7 +183,7 @@ def _cells(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> 
     return math.prod([size for size in settings.n if isinstance(size, int)] or map(len, dataset.labels))
 
 
-def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Analysis:
+def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Result:
     reference, is_built_in = experiment.labelled_reference(), experiment.reference != FROM_FILE
     if reference and is_built_in and set(reference.labels).isdisjoint(dataset.labels[0]):
         raise InputError(
@@ -74,11 +195,12 @@ def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -
         "seed": experiment.seed,
         "n": () if reference else settings.n,
         "reference": reference,
+        "options": settings.options,
     }
     return planned_analysis(dataset, experiment.property, **arguments | experiment.plan_arguments())
 
 
-def _ways_to_a_verdict(judged: Analysis) -> tuple[Offer, ...]:
+def _ways_to_a_verdict(judged: Result) -> tuple[Offer, ...]:
     if (shortage := judged.shortage) is None:
         return ()
     afforded = [("ε", "epsilon", shortage.epsilon), ("ρ", "rho", shortage.rho)]

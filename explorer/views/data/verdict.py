@@ -1,68 +1,99 @@
 """The Your data page: a verdict and its reasons."""
 
-from dataclasses import replace
-from typing import Any
-
 import numpy as np
 
-from explorer.analysis.analysis import Analysis
-from explorer.analysis.contributions import Contributions, contributions
+from explorer.analysis import sentences
+from explorer.analysis.crosstab import Crosstab
 from explorer.analysis.plan_wording import plan_settings
+from explorer.analysis.result import Result
 from explorer.common import words
-from explorer.common.words import in_a_line, when
-from explorer.testers.results import Stage
-from explorer.views.charts import Axis, Bars, Chart, Dots, Line, Rule, Span, from_zero, spanning
+from explorer.common.words import counted, in_a_line, shortened, when
+from explorer.simulation.estimates import Estimate
+from explorer.testers.results import Verdict
+from explorer.views.charts import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
+from explorer.views.data.distances import Row, distance_chart, judged_row
 from explorer.views.thresholds import law_ends, law_marks
-from explorer.views.view import Table, View
+from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 
-SHOWN_BARS = 6
+SHOWN_CATEGORIES = 6
+SHOWN_GROUPS = 6  # the theme has as many colours
+SHOWN_PAIRS = 10
 SHOWN_WARNINGS = 2
 FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would squeeze the band to a line
 
 
-def verdict_view(analysis: Analysis, experiment: Experiment) -> View:
-    headline, tester, parts = analysis.sentence(), analysis.protocol.tester, contributions(analysis)
-    columns: dict[str, Any] = dict(zip(tester.kind.count_titles, parts.counts, strict=True))
-    columns |= {"Expected": parts.expected, "Residual (σ)": parts.residual, "% of χ²": 100 * parts.share}
-    rows = zip(parts.labels, *(column.tolist() for column in columns.values()), strict=True)
-    stages = (
-        [_stage_chart(analysis, *each) for each in enumerate(analysis.verdict.stages)]
-        if analysis.verdict
-        else []
-    )
-    if tester.statistic.stops_early:
-        stages = [_look_chart(analysis)]
+def verdict_view(result: Result, experiment: Experiment) -> View:
+    tester, verdict = result.tester, result.verdict
+    charts = [_shares_chart(result.crosstab), _distance_chart(result)]
+    if verdict and not (tester.statistic.stops_early or result.pairs):
+        charts.append(
+            _stage_chart(result, [stage.name for stage in verdict.stages].index(verdict.stage), verdict)
+        )
+    cautions = [sentences.standing(result) if result.settings_tried > 1 else ""]
+    cautions += [note.text for note in result.warnings()[:SHOWN_WARNINGS]]
+    if hidden := result.warnings()[SHOWN_WARNINGS:]:
+        cautions.append(f"“What was read” has {counted(len(hidden), 'more note')}.")
+    small_print = sentences.reason, sentences.promise, sentences.chi_square
     return View(
         experiment,
-        headline,
-        f"{analysis.reason()} {analysis.promise()} The data's own distance is "
-        f"{words.number(parts.distance, 2)}, noise included. {analysis.chi_square_sentence()}",
-        (*stages, _largest(parts, tester.kind.count_titles[0])),
-        caption=" ".join(note.text for note in analysis.warnings()[:SHOWN_WARNINGS]),
-        table=Table(("Category", *columns), tuple(rows)),
-        parameters=f"{in_a_line(plan_settings(tester))}; seed: {analysis.protocol.seed}.",
+        sentences.headline(result),
+        f"{sentences.size(result)} {sentences.agreement(result)}".strip(),
+        tuple(charts),
+        caption=" ".join(filter(None, cautions)),
+        table=result.table(),
+        second_table=result.pairs_table() if len(result.pairs) > SHOWN_PAIRS else None,
+        footnote=" ".join(filter(None, (part(result) for part in small_print))),
+        parameters=f"{in_a_line(plan_settings(tester))}; seed: {result.protocol.seed}.",
         solved={"rows": tester.rows} | tester.statistic.constants(),
-        subject=analysis,
+        status=when(result.settings_tried == 1, sentences.standing(result)),
+        subject=result,
     )
 
 
-def _look_chart(analysis: Analysis) -> Chart:
-    tester, look = analysis.protocol.tester, analysis.look
-    low, high = max(look.low, 0), min(look.high, 1)
-    x = Axis("Distance from the null", 0, 1.15 * max(high, tester.epsilon))
-    marks = (
-        Span("", "null", 0, tester.margin, when(tester.margin, "margin")),
-        Span("", "far", tester.epsilon, x.high, "ε or more"),
-        Line("Where it would end", tester.method, np.array([low, high]), np.full(2, 0.5)),
-        Dots("Now", tester.method, np.array([look.statistic]), np.array([0.5]), symbol="big"),
-        Rule(f"This seed's threshold: {words.number(look.threshold)}", "threshold", look.threshold),
+def _shares_chart(crosstab: Crosstab) -> Chart:
+    shown = crosstab.most_telling(SHOWN_CATEGORIES)
+    names, edges = tuple(crosstab.categories[i] for i in shown), np.arange(len(shown) + 1) - 0.5
+    groups = np.sort(np.argsort(-crosstab.totals, kind="stable")[:SHOWN_GROUPS])
+    marks = []
+    for place, group in enumerate(groups):
+        label = shortened(crosstab.groups[group], 24) if len(crosstab.groups) > 1 else "Your data"
+        role, shares = f"group {place}" if place else "here", crosstab.shares[group, shown]
+        marks.append(Bars(label, role, edges, shares, "separate", names, (place, len(groups))))
+    title = crosstab.category_title + when(len(groups) > 1, f" by {crosstab.group_title or 'group'}")
+    if len(crosstab.groups) == 1:
+        marks.append(Bars("Expected", "null", edges, crosstab.null_shares[shown], "outline", names))
+    if len(groups) < np.count_nonzero(crosstab.group_rows):
+        title += f" (the {len(groups)} largest)"
+    across = crosstab.category_title + when(
+        len(shown) < len(crosstab.categories), f": the {len(shown)} that differ most"
     )
-    return Chart("The distance against its threshold", x, Axis("", 0, 1, ticks=()), marks)
+    whose = "each group" if len(groups) > 1 else "the rows"
+    y = from_zero(f"Share of {whose}", *(mark.heights for mark in marks), percent=True)
+    return Chart(title, Axis(across, edges[0], edges[-1], ticks=tuple(enumerate(names))), y, tuple(marks))
 
 
-def _stage_chart(analysis: Analysis, index: int, stage: Stage) -> Chart:
-    law = analysis.protocol.tester.laws[index]
+def _distance_chart(result: Result) -> Chart:
+    look, tester = result.look, result.tester
+    rows, title = [Row("Your data", result.distance)], "How big is the difference?"
+    if result.pairs:
+        pairs = sorted(result.pairs.items(), key=lambda item: -item[1].distance.value)[:SHOWN_PAIRS]
+        rows = [
+            judged_row(" – ".join(shortened(name, 14) for name in names), pair.distance, pair.reject)
+            for names, pair in pairs
+        ]
+        title = "Each pair's distance and verdict" + when(
+            len(pairs) < len(result.pairs), f": the top {len(pairs)}"
+        )
+    elif tester.statistic.stops_early and look.statistic is not None:
+        ends = Estimate(look.statistic, max(look.low, 0), min(look.high, 1))
+        label = "Where it would end" if look.low < look.high else f"As seen in {tester.rows:,} rows"
+        rows.append(Row("The test", ends, label, tester.method))
+    return distance_chart(title, rows, tester, result.protocol.seed)
+
+
+def _stage_chart(result: Result, index: int, verdict: Verdict) -> Chart:
+    stage, law = verdict.stages[index], result.tester.laws[index]
     low, high = law_ends(law, stage.threshold)
     low = min(low, 0)
     fits = stage.statistic <= low + FARTHEST * (high - low)
@@ -75,17 +106,5 @@ def _stage_chart(analysis: Analysis, index: int, stage: Stage) -> Chart:
     threshold = Rule(f"This seed: {words.number(stage.threshold, 4)}", "threshold", stage.threshold)
     y = Axis("Density of thresholds", 0, 1.35 * height or 1, ticks=())
     data = Dots(label, "here", np.array([shown]), np.array([0.6 * y.high]), np.zeros(1), "big")
-    is_alone = len(analysis.protocol.tester.laws) == 1
-    title = "The statistic against its threshold" if is_alone else f"Stage {index + 1}"
+    title = "The test" + when(len(verdict.stages) > 1, f", stage {index + 1}")
     return Chart(title, x, y, (*marks, *sides, threshold, data))
-
-
-def _largest(parts: Contributions, title: str) -> Chart:
-    shown = slice(SHOWN_BARS)
-    labels, observed, expected = parts.labels[shown], parts.counts[0][shown], parts.expected[shown]
-    edges = np.arange(len(labels) + 1) - 0.5
-    bars = Bars(title, "here", edges, observed, "separate", labels)
-    ticks = tuple(enumerate(label.replace(" × ", "\n", 1) for label in labels))
-    x = Axis("Category", edges[0], edges[-1], ticks=ticks)
-    marks = bars, replace(bars, label="Expected", role="null", heights=expected, style="outline")
-    return Chart("The categories that contribute most", x, from_zero("Rows", observed, expected), marks)

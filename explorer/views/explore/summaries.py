@@ -2,6 +2,7 @@
 
 from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.common import words
+from explorer.common.table import Table
 from explorer.common.words import in_a_line, percent, roughly
 from explorer.simulation import Estimate, Rates, predicted_rates
 from explorer.testers import RandomThreshold, Tester
@@ -9,7 +10,6 @@ from explorer.views import wording
 from explorer.views.explore.curves import Pair, tester_title
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.statistics import is_shown_predicted
-from explorer.views.view import Table
 from explorer.workspace.experiment import Experiment
 
 COLUMNS = ("Curve", "What differs", "Rows", "Disagree here", "Worst", "Reject here")

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from explorer.analysis.plan_wording import promised
+from explorer.common.table import Table
 from explorer.common.words import percent, when
 from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Estimate, Point
 from explorer.simulation.truths import families
@@ -16,7 +17,7 @@ from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Rule, estimated_line, from_zero
 from explorer.views.explore.curves import tester_title
 from explorer.views.truths import truths_of
-from explorer.views.view import Job, Table, View, paced
+from explorer.views.view import Job, View, paced
 
 DISTANCES = 9
 

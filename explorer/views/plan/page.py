@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.plan_wording import in_rates, plan_settings, promised, rows_needed
+from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_settings, promised, rows_needed
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import capitalised, in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
@@ -47,7 +47,9 @@ def _sentences(experiment: Experiment) -> View:
     else:
         headline = f"{rows} afford a replicability of ρ = {percent(now.rho)} at {epsilon}."
     detail = ""
-    if now.rho <= LARGEST_ORDINARY_ERROR and not tester.statistic.stops_early:
+    if not tester.procedure.replicable:
+        detail = f"{borrowed_rows(tester)} "
+    elif now.rho <= LARGEST_ORDINARY_ERROR and not tester.statistic.stops_early:
         ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, now.rho)
         detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
         detail += (

@@ -1,0 +1,94 @@
+"""`analyse`: one call from data of any kind to a result."""
+
+import inspect
+from dataclasses import fields
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from explorer import tables
+from explorer.analysis.judging import analysis, planned_analysis, read_under
+from explorer.analysis.protocol import Protocol, load_protocol
+from explorer.analysis.result import Result
+from explorer.common import InputError, checks
+from explorer.tables import ReadOptions, Reference, Source
+from explorer.testers import plan, property_named
+from explorer.testers.randomness import new_seed
+
+READING = tuple(each.name for each in fields(ReadOptions))
+PLANNING = tuple(inspect.signature(plan).parameters)[1:]
+
+
+def analyse(
+    *arguments: Any, protocol: Protocol | Path | str | None = None, seed: int | None = None, **keywords: Any
+) -> Result:
+    """Describes data and tests it: `analyse(property, *data, ...)` or `analyse(*data, protocol=...)`.
+
+    Parameters
+    ----------
+    property : {"closeness", "uniformity", "identity", "independence"}
+        Left out beside a protocol.
+    *data
+        Each is a file's path, a data frame (pandas, Polars or Arrow), a column of observations, or a mapping
+        from label to count. Closeness takes two or more, or one that holds all the groups.
+    protocol : Protocol or path, optional
+        In place of the property, the plan and the seed.
+    seed : int, optional
+        Choose it before seeing the data. By default one is drawn, and kept in the result's protocol.
+    **keywords
+        Those of `plan`, where `n` is by default the labels seen and `reference` may also be a file; and
+        those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
+        `header`, `delimiter`, `encoding` and `decimal`.
+
+    Returns
+    -------
+    Result
+        Too few rows are no error: its verdict is then None.
+
+    Examples
+    --------
+    >>> women, men = {"yes": 344, "no": 126}, {"yes": 367, "no": 1364}
+    >>> result = explorer.analyse("closeness", women, men, epsilon=0.1, rho=0.1, method="sequential", seed=7)
+    >>> result.verdict.reject, round(result.distance.value, 2), result.agreement > 0.99
+    (True, 0.52, True)
+    """
+    for single, plural in ("column", "columns"), ("group", "groups"):  # as the flags are named
+        if single in keywords:
+            keywords[plural] = keywords.pop(single)
+    for name in keywords.keys() - {*READING, *PLANNING}:
+        raise InputError(
+            f"There is no keyword {name!r}. Choose from: {', '.join((*PLANNING, *READING))}.", name
+        )
+    options = ReadOptions(**{name: keywords.pop(name) for name in READING if name in keywords})
+    given: dict[str, Any] = {
+        name: value for name, value in (keywords | {"seed": seed}).items() if value is not None
+    }
+    first = arguments[0] if arguments and isinstance(arguments[0], str) else None
+    if protocol is None:
+        kind, data = property_named(first), arguments[1:]
+    else:
+        protocol = protocol if isinstance(protocol, Protocol) else load_protocol(protocol)
+        for name in given:
+            raise InputError(f"The protocol fixes {name}. Leave out one of the two.", name, "protocol")
+        kind = protocol.tester.kind
+        data = arguments[1:] if first == kind.name else arguments
+    reader = partial(tables.dataset_of, data, samples=kind.data_sets, variables=kind.variables)
+    if protocol:
+        return analysis(read_under(protocol, reader, options), protocol, options)
+    if sum(name in given for name in ("epsilon", "rho", "rows")) < 2:
+        message = "A test needs a tolerance and a replicability. Give both, or a protocol."
+        raise InputError(message, "epsilon", "rho", "protocol")
+    given["seed"] = new_seed() if seed is None else checks.seed(seed)
+    given["reference"] = as_reference(given.get("reference"))
+    return planned_analysis(reader(options), kind.name, options=options, **given)
+
+
+def as_reference(given: Any) -> Reference | None:
+    if given is None or isinstance(given, Reference):
+        return given
+    if isinstance(given, str | PathLike):
+        return tables.read_reference(Source(Path(given)))
+    # Only the reference of this plan is used, with the labels that a protocol gives it.
+    planned = plan("identity", reference=given, epsilon=0.1, rho=0.1, rows=2, method="classical")
+    return Protocol(planned, 0).reference
