@@ -6,7 +6,18 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 
 from explorer.workspace import resources
 
-PAGES = ("idea", "window", "files", "methods", "api", "measurements", "glossary", "architecture")
+PAGES = (
+    "idea",
+    "window",
+    "data",
+    "uncertainty",
+    "files",
+    "methods",
+    "api",
+    "measurements",
+    "glossary",
+    "architecture",
+)
 
 
 class Manual(QDialog):

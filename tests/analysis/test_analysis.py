@@ -52,7 +52,7 @@ def test_a_protocol_refuses_more_labels_than_it_planned_for():
     small, large = (
         analysed("closeness", *[text] * 2) for text in (listing(a=500, b=500), listing(a=5, b=5, c=5))
     )
-    with pytest.raises(explorer.InputError, match="3 labels, but n is 2.*lacks: 'c'"):
+    with pytest.raises(explorer.InputError, match=r"3 labels, but n is 2.*lacks: 'c'"):
         judging.analysis(large.dataset, small.protocol)
 
 

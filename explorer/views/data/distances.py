@@ -28,11 +28,7 @@ def judged_row(name: str, distance: Estimate, reject: bool | None) -> Row:
 def distance_chart(title: str, rows: Sequence[Row], tester: Tester, seed: int) -> Chart:
     """The first row is at the top."""
     farthest = max(tester.epsilon, *(row.distance.high for row in rows))
-    x = Axis(
-        "Distance: the share that is out of place",
-        0,
-        1.2 * max(tester.epsilon, *(row.distance.high for row in rows)),
-    )
+    x = Axis("Distance: the share that is out of place", 0, min(1.2 * farthest, 1.05))
     marks: list[Mark] = [Span("", "null", 0, tester.margin, "margin")] if tester.margin else []
     marks.append(Span("", "far", tester.epsilon, x.high, f"ε = {number(tester.epsilon)} or more"))
     if tester.statistic.stops_early:  # any other method's threshold is no distance
