@@ -184,3 +184,9 @@ def load_protocol(path: Path | str) -> Protocol:
         raise InputError(f"{Path(path).name} is an experiment. Choose a file that was saved as a protocol.")
     with undamaged(Path(path).name):
         return Protocol.recorded(document if kind == "protocol" else document["protocol"])
+
+
+def save_protocol(protocol: Protocol, path: Path) -> str:
+    """Gives its fingerprint."""
+    protocol.save(path)
+    return protocol.fingerprint()

@@ -1,6 +1,7 @@
 """The one error that bad input raises."""
 
 from explorer.common.notes import Note
+from explorer.common.words import shortened
 
 
 class InputError(ValueError):
@@ -27,3 +28,8 @@ class InputError(ValueError):
         super().__init__(message)
         self.field = field
         self.note = Note(message, (field, *others) if field else (), "error")
+
+
+def unusable(error: OSError) -> InputError:
+    what = shortened(str(error.filename), 80) if error.filename else "The output"
+    return InputError(f"{what} cannot be used ({error.strerror or error}). Choose another name or place.")

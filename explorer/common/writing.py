@@ -13,9 +13,9 @@ from explorer.common.errors import InputError
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a scratch file that takes the place of `path` once it is whole."""
     target = Path(os.path.realpath(path))
-    if target.exists() and not target.is_file():
+    if os.path.lexists(target) and not target.is_file():  # unlike pathlib, it takes a name that is too long
         raise InputError(f"{path} is a folder or a device. Give a file's name.")
-    if target.exists() and not os.access(target, os.W_OK):  # a rename would not ask
+    if os.path.lexists(target) and not os.access(target, os.W_OK):  # a rename would not ask
         raise InputError(f"{path} is read-only. Choose another name.")
     scratch = target.parent / f".{secrets.token_hex(6)}{target.suffix}"
     try:

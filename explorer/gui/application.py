@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from explorer.common import InputError
+from explorer.common.documents import PRODUCT
 from explorer.gui import qt
 
 
@@ -15,6 +16,7 @@ def run(file: Path | None) -> int:
     if sys.platform == "linux":
         qt.check_display()
     application = qt.started()
+    application.setDesktopFileName(PRODUCT)
     from explorer.gui.runner import Runner
 
     runner = Runner()

@@ -1,5 +1,7 @@
 """Asking for files, and telling of errors."""
 
+import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
@@ -19,10 +21,11 @@ from PySide6.QtWidgets import (
 )
 
 from explorer.common import InputError
+from explorer.common.errors import unusable
 from explorer.common.words import NAME
 from explorer.gui.widgets import Text, button, row
 
-_DATA_FILES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.parquet"
+_DATA_FILES = "*.csv *.tsv *.txt *.gz *.xlsx *.xlsm *.xls *.ods *.parquet *.sav *.zsav *.dta"
 DATA = f"Data ({_DATA_FILES});;All files (*)"
 ANYTHING = f"Experiments, protocols and data (*.json {_DATA_FILES});;All files (*)"
 PROTOCOL = "Protocol (*.json)"
@@ -35,15 +38,25 @@ def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
 
 
 def choose_target(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | None:
-    dialog = QFileDialog(parent, title, str(QSettings().value("folder", "")), kinds)
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.selectFile(suggestion)
-    # The dialog adds the ending itself, so that its question about replacing a file is about the real name.
-    dialog.setDefaultSuffix(Path(suggestion).suffix)
-    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.rpartition("*")[2].rstrip(")")))
-    names = dialog.selectedFiles() if dialog.exec() else []
-    dialog.deleteLater()
-    return _remembered(names[0]) if names else None
+    """GTK's dialog adds no ending, and no dialog adds one to “eps 0.1”. So that is done here, and then the
+    question about replacing a file too, since the dialog never saw the real name."""
+    start = str(Path(str(QSettings().value("folder", ""))) / suggestion)
+    name, kind = QFileDialog.getSaveFileName(parent, title, start, kinds)
+    if not name:
+        return None
+    path, endings = _remembered(name), re.findall(r"\*(\.\w+)", f"{kind} {kinds}")
+    if path.suffix.lower() in endings:
+        return path
+    path = Path(name.rstrip(".") + endings[0])
+    if os.path.lexists(path) and not confirm(parent, f"“{path.name}” exists already. Replace it?"):
+        return choose_target(parent, title, path.name, kinds)
+    return path
+
+
+def confirm(parent: QWidget, question: str) -> bool:
+    box = message(parent, question, Button.Yes | Button.No)
+    box.setDefaultButton(Button.No)
+    return bool(box.exec() == Button.Yes)
 
 
 def _remembered(name: str) -> Path:
@@ -84,6 +97,8 @@ def reporting(parent: QWidget) -> Iterator[None]:
         yield
     except InputError as error:
         message(parent, str(error)).open()
+    except OSError as error:
+        message(parent, str(unusable(error))).open()
 
 
 class CrashDialog(QDialog):

@@ -2,36 +2,26 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.labs import LabResult
-from explorer.analysis.protocol import FROM_FILE, Protocol, load_protocol
-from explorer.common import InputError, documents
-from explorer.export.csv_text import table_csv
-from explorer.gui import dialogs
+from explorer.analysis.protocol import Protocol
+from explorer.common import InputError, documents, writing
+from explorer.gui import dialogs, errands, recovery
 from explorer.gui.data_model import DataModel
+from explorer.gui.recovery import Origin, Recovery
 from explorer.gui.store import State, Store
-from explorer.tables import Reference, Source, read_reference
-from explorer.testers.randomness import new_seed
+from explorer.tables import Source
 from explorer.workspace import experiment_file, loading, resources
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 
 MOST_RECENT = 8
-MOST_TYPED = 1000
-TYPING = (
-    "One label a line, with its probability, percentage or weight. Cells from a spreadsheet can be pasted."
-)
-
-
-def last_state_file() -> Path:
-    folder = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation)
-    return Path(folder) / "last.json"
+KEEP_AFTER_MS = 700  # of quiet, so that a drag writes nothing
 
 
 class Documents(QObject):
@@ -43,7 +33,14 @@ class Documents(QObject):
         super().__init__(parent)
         self.path: Path | None = None
         self._store, self._model, self._parent = store, model, parent
+        self.reference_path: Path | None = None
+        self.recovery = Recovery()
         self._saved: State | None = store.state
+        self._stamp = ""  # of the file at `path`, when it was opened or saved
+        self._quiet = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
+        self._quiet.timeout.connect(lambda: self.recovery.keep(self._work(), self._origin()))
+        for signal in (store.changed, model.changed, self.changed):
+            signal.connect(lambda *_: self._quiet.start())
 
     @property
     def name(self) -> str:
@@ -59,7 +56,18 @@ class Documents(QObject):
         )
 
     def recent(self) -> list[Path]:
-        return [Path(name) for name in QSettings().value("recent", [], list) or []]  # type: ignore[attr-defined]
+        names = QSettings().value("recent") or []  # a list of one comes back as its text
+        return [
+            Path(name) for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)
+        ]
+
+    def target(self, title: str, suggestion: str, kinds: str) -> Path | None:
+        """Asks for a name to write to, which may not be that of any file being read."""
+        if path := dialogs.choose_target(self._parent, title, suggestion, kinds):
+            with dialogs.reporting(self._parent):
+                writing.spare(path, [*self._store.data.paths(), self.reference_path])
+                return path
+        return None
 
     def choose(self) -> None:
         if paths := dialogs.choose_files(self._parent, "Open", dialogs.ANYTHING):
@@ -70,7 +78,7 @@ class Documents(QObject):
         self.opening.emit()
         with dialogs.reporting(self._parent):
             for path in filter(documents.is_document, paths):
-                document, data = loading.load_with_data(path)
+                document, data = self._load(path)
                 if isinstance(document, Protocol):
                     self._model.use_protocol(document, path)
                 elif isinstance(document, LabResult):
@@ -80,12 +88,6 @@ class Documents(QObject):
             if sources := [Source(path) for path in paths if not documents.is_document(path)]:
                 self._model.add(*sources)
             self.remember(*paths)
-
-    def choose_protocol(self) -> None:
-        for path in dialogs.choose_files(self._parent, "Open protocol", dialogs.PROTOCOL)[:1]:
-            with dialogs.reporting(self._parent):
-                self._model.use_protocol(load_protocol(path), path)
-                self.remember(path)
 
     def open_example(self, path: Path) -> None:
         self.replace(resources.open_experiment(str(path)), None)
@@ -97,6 +99,7 @@ class Documents(QObject):
         if not (loses_nothing or self.may_discard()):
             return False
         self.path, self._saved = path, State(experiment, data or (self._saved or self._store.state).data)
+        self._stamp = _stamp(path)
         self._store.reset(experiment, data)
         return True
 
@@ -111,125 +114,82 @@ class Documents(QObject):
         return self.save() if answer == dialogs.Button.Save else answer == dialogs.Button.Discard
 
     def save(self, ask: bool = False) -> bool:
-        path, file_types = self.path, "Experiment (*.json)"
+        path = self.path
+        if path and not ask and _stamp(path) not in ("", self._stamp):
+            question = f"“{path.name}” has changed on disk since you opened it. Replace it all the same?"
+            ask = not dialogs.confirm(self._parent, question)
         if ask or path is None:
-            path = dialogs.choose_target(self._parent, "Save experiment", "experiment.json", file_types)
+            path = self.target("Save experiment", "experiment.json", "Experiment (*.json)")
         if path:
             with dialogs.reporting(self._parent):
-                experiment_file.save(self._store.experiment, path, self._model.for_saving())
-                self.path, self._saved = path, self._store.state
+                experiment, data = self._work()
+                is_long = errands.is_large_work(experiment, data)
+                errands.patiently(
+                    self._parent, "Saving…", is_long, experiment_file.save, experiment, path, data
+                )
+                self.path, self._saved, self._stamp = path, self._store.state, _stamp(path)
                 self.remember(path)
                 self.changed.emit()
                 return True
         return False
 
-    def save_protocol(self) -> None:
-        """For the data if its page is in front, and otherwise for the panel's settings."""
-        experiment, analysis = self._store.experiment, self._model.outcome.analysis
-        with dialogs.reporting(self._parent):
-            if experiment.page != "data":
-                if experiment.seed == Experiment.seed:  # which every user would otherwise share
-                    self._store.edit(seed=new_seed())
-                protocol = Protocol(
-                    experiment.tester, self._store.experiment.seed, experiment.labelled_reference()
-                )
-            elif analysis:
-                protocol = analysis.protocol
-            else:
-                cure = "Open data, or use the Plan page."
-                raise InputError(f"A protocol needs the number of categories. {cure}")
-            path = dialogs.choose_target(self._parent, "Save protocol", "protocol.json", dialogs.PROTOCOL)
-            if path:
-                protocol.save(path)
-                self.noted.emit(f"Saved protocol {protocol.fingerprint()}, with seed {protocol.seed}.")
-
-    def choose_labs(self) -> None:
-        paths = dialogs.choose_files(self._parent, "Other labs' results or data", dialogs.ANYTHING)
-        with dialogs.reporting(self._parent):
-            saved = [loading.load(path) for path in paths if documents.is_document(path)]
-            results = [each for each in saved if isinstance(each, LabResult)]
-            if len(results) < len(saved):
-                raise InputError(
-                    "Only a saved result or data can be a lab. Ask the lab to use “Save result”."
-                )
-            if paths:
-                self._model.add_labs(
-                    results, [Source(path) for path in paths if not documents.is_document(path)]
-                )
-
-    def save_result(self) -> None:
-        result = self._model.outcome.analysis
-        if result and (
-            path := dialogs.choose_target(self._parent, "Save result", "result.json", "Result (*.json)")
-        ):
-            with dialogs.reporting(self._parent):
-                result.save(path)
-                self.noted.emit(f"Saved {path.name}.")
-
-    def choose_reference(self) -> None:
-        for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:
-            with dialogs.reporting(self._parent):
-                self._use_reference(read_reference(Source(path)))
-
-    def type_reference(self) -> None:
-        """Starts from the present one, or else from the data's labels, and asks until it is right."""
-        present, dataset = self._store.experiment.reference_file, self._model.outcome.dataset
-        labels = dataset.labels[0] if dataset else ("yes", "no")
-        pairs = (
-            zip(present.labels, present.probabilities, strict=True)
-            if present
-            else ((each, 1) for each in labels)
-        )
-        text, error = (
-            table_csv(("label", "share"), islice(pairs, MOST_TYPED), safe=False).replace("\r", ""),
-            "",
-        )
-        while (
-            typed := dialogs.ask_for_text(self._parent, "Reference", f"{TYPING}{error}", text)
-        ) is not None:
-            try:
-                self._use_reference(replace(read_reference(Source(text=typed)), name="As typed"))
-                return
-            except InputError as refusal:
-                text, error = typed, f"\n\n{refusal}"
-
-    def _use_reference(self, reference: Reference) -> None:
-        self._store.edit(reference=FROM_FILE, reference_file=reference)
-        notes = [note.text for note in reference.notes]
-        self.noted.emit(" ".join([f"The reference has {len(reference.labels):,} labels.", *notes]))
-
-    def keep_state(self) -> bool:
+    def close(self) -> bool:
         """Whether the window may close. Untitled work needs no question, since it comes back."""
         if self.path and not self.may_discard():
             return False
-        is_discarded = self.path and self._saved and self.is_modified
-        experiment, data = (
-            self._saved
-            if is_discarded and self._saved
-            else (self._store.experiment, self._model.for_saving())
-        )
-        try:
-            last_state_file().parent.mkdir(parents=True, exist_ok=True)
-            experiment_file.save(experiment.edited(page=self._store.experiment.page), last_state_file(), data)
-        except (InputError, OSError):
-            return bool(self.path) or self.may_discard()
-        QSettings().setValue("path", str(self.path or ""))
-        QSettings().setValue("modified", self.is_modified and not self.path)
+        work, origin = self._work(), self._origin()
+        if self.path and self.is_modified:  # the changes were discarded
+            recovery.forget(self.recovery.file)
+        elif not self.recovery.keep(work, origin, at_once=True) and not self.may_discard():
+            return False
+        self._quiet.blockSignals(True)
+        self.recovery.close()
         return True
 
-    def restore_state(self) -> None:
-        with suppress(InputError):
-            (last, data), name = loading.load_with_data(last_state_file()), str(QSettings().value("path", ""))
-            if isinstance(last, Experiment):
-                self._saved = (
-                    None
-                    if QSettings().value("modified", False, bool)
-                    else State(last, data or self._store.data)
-                )
-                with suppress(InputError):  # the file may have been changed or removed since
-                    self.path = Path(name) if name and loading.load(name) == last else None
-                self._store.reset(last, data)
+    def recoverable(self) -> list[Path]:
+        return [file for file in self.recovery.left_behind() if recovery.origin_of(file).modified]
+
+    def restore(self) -> None:
+        """The newest work that a window left behind. Of the rest, only what was unsaved is kept."""
+        for index, file in enumerate(self.recovery.left_behind()):
+            if index == 0:
+                with suppress(InputError):
+                    self._recover(file)
+            elif not recovery.origin_of(file).modified:
+                recovery.forget(file)
+
+    def recover(self, file: Path) -> None:
+        self.opening.emit()
+        if self.may_discard():
+            with dialogs.reporting(self._parent):
+                self._recover(file)
+
+    def _recover(self, file: Path) -> None:
+        (experiment, data), origin = self._load(file), recovery.origin_of(file)
+        if isinstance(experiment, Experiment) and self.recovery.take_over(file):
+            self.path, self._stamp = Path(origin.path) if origin.path else None, origin.stamp
+            is_modified = origin.modified or _stamp(self.path) != origin.stamp
+            self._saved = None if is_modified else State(experiment, data or self._store.data)
+            self._store.reset(experiment, data)
+
+    def _load(self, path: Path) -> Any:
+        return errands.patiently(
+            self._parent, f"Opening {path.name}…", errands.is_large_file(path), loading.load_with_data, path
+        )
+
+    def _work(self) -> State:
+        return State(self._store.experiment, self._model.for_saving())
+
+    def _origin(self) -> Origin:
+        return Origin(str(self.path or ""), self._stamp, self.is_modified)
 
     def remember(self, *paths: Path) -> None:
         recent = dict.fromkeys([*(path.absolute() for path in paths), *self.recent()])
         QSettings().setValue("recent", [str(path) for path in recent][:MOST_RECENT])
+
+
+def _stamp(path: Path | None) -> str:
+    """Changes when the file does. Empty if there is none."""
+    with suppress(OSError):
+        return f"{path.stat().st_mtime_ns} {path.stat().st_size}" if path else ""
+    return ""

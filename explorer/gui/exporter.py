@@ -21,13 +21,17 @@ class Exporter:
     """Where a method takes a chart, None stands for the whole page."""
 
     def __init__(
-        self, page: Callable[[], Page], open_file: Callable[[], Path | None], say: Callable[[str], None]
+        self,
+        page: Callable[[], Page],
+        open_file: Callable[[], Path | None],
+        say: Callable[[str], None],
+        target: Callable[[str, str, str], Path | None],
     ) -> None:
-        self._page, self._open_file, self._say = page, open_file, say
+        self._page, self._open_file, self._say, self._target = page, open_file, say, target
 
     def save_figure(self, chart: Chart | None = None) -> None:
         page, figure = self._page(), self._figure(chart)
-        if figure and (path := dialogs.choose_target(page, "Export figure", "figure.png", KINDS)):
+        if figure and (path := self._target("Export figure", "figure.png", KINDS)):
             with dialogs.reporting(page):
                 figure.save(path)
                 self._say(f"Saved {path.name}.")
@@ -78,7 +82,7 @@ class Exporter:
 
     def _save_csv(self, text: str) -> None:
         page = self._page()
-        if path := dialogs.choose_target(page, "Export numbers", "numbers.csv", "CSV (*.csv)"):
+        if path := self._target("Export numbers", "numbers.csv", "CSV (*.csv)"):
             with dialogs.reporting(page):
                 writing.write_text(path, "\ufeff" + text)  # without the mark, Excel garbles σ and χ²
                 self._say(f"Saved {path.name}.")

@@ -1,7 +1,9 @@
 """The menu bar and its shortcuts."""
 
+import time
 from collections.abc import Callable
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject
@@ -10,7 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from explorer.common.documents import read_document
 from explorer.common.words import NAME
-from explorer.gui import dialogs, theme
+from explorer.gui import dialogs, recovery, theme
 from explorer.gui.manual import Manual
 from explorer.gui.pages.live import ExplorePage, LivePage
 from explorer.gui.runner import Runner
@@ -55,9 +57,11 @@ class Menus(QObject):
         self._add(menu, "&Open…", documents.choose, Key.Open)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(lambda: self._list_recent(recent))
+        unsaved = menu.addMenu("Recover &unsaved work")
+        unsaved.aboutToShow.connect(lambda: self._list_unsaved(unsaved))
         self._add(menu, "&Save", documents.save, Key.Save)
         self._add(menu, "Save &as…", lambda: documents.save(ask=True), "Ctrl+Shift+S")
-        self._add(menu, "Save &protocol…", documents.save_protocol)
+        self._add(menu, "Save &protocol…", window.files.save_protocol)
         menu.addSeparator()
         self._add(menu, "&Export page…", exporter.save_figure, "Ctrl+E")
         plots = menu.addMenu("Export one p&lot")
@@ -124,6 +128,18 @@ class Menus(QObject):
             menu.addAction(str(path).replace("&", "&&"), partial(self._window.documents.open, [path]))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
+
+    def _list_unsaved(self, menu: QMenu) -> None:
+        menu.clear()
+        for file in self._window.documents.recoverable():
+            name, written = (
+                Path(recovery.origin_of(file).path).name or "Untitled",
+                time.localtime(file.stat().st_mtime),
+            )
+            text = f"{name.replace('&', '&&')}, of {time.strftime('%Y-%m-%d %H:%M', written)}"
+            menu.addAction(text, partial(self._window.documents.recover, file))
+        if menu.isEmpty():
+            menu.addAction("There is none").setEnabled(False)
 
     @cached_property
     def _manual(self) -> Manual:

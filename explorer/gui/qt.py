@@ -3,6 +3,7 @@
 import ctypes
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from explorer.common import InputError
@@ -23,6 +24,7 @@ def offscreen() -> None:
     """Lets figures be drawn without a display."""
     if sys.platform == "linux":
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        os.environ["QT_QPA_PLATFORMTHEME"] = "generic"  # GTK's would open a display, or end the process
     started()
 
 
@@ -39,8 +41,18 @@ def started() -> Any:
 
 
 def check_display() -> None:
-    usual = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
-    if (os.environ.get("QT_QPA_PLATFORM") or usual) != "xcb":
+    wayland = os.environ.get("WAYLAND_DISPLAY")
+    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if wayland else "xcb")
+    if platform.startswith("wayland"):
+        if Path(os.environ.get("XDG_RUNTIME_DIR", ""), wayland or "wayland-0").is_socket():
+            return
+        if not os.environ.get("DISPLAY"):
+            raise InputError(
+                f"There is no Wayland display {wayland or 'wayland-0'}: WAYLAND_DISPLAY may be left from an "
+                "earlier desktop, as under tmux or ssh. Set it anew, or start from a terminal on the desktop."
+            )
+        os.environ["QT_QPA_PLATFORM"] = "xcb"
+    elif platform != "xcb":
         return
     missing = " ".join(package for library, package in X11_PACKAGES.items() if not _loads(library))
     if missing and os.environ.get("DISPLAY"):
@@ -65,3 +77,10 @@ def _loads(library: str) -> bool:
     except OSError:
         return False
     return True
+
+
+def link(target: Path, name: Path) -> bool:
+    """On Windows, a shortcut."""
+    from PySide6.QtCore import QFile
+
+    return QFile.link(str(target), str(name))

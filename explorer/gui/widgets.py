@@ -144,3 +144,8 @@ def set_look(widget: QWidget, look: str) -> None:
         widget.style().unpolish(widget)
         widget.style().polish(widget)
         QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # or a new padding is not applied
+
+
+def key(name: str) -> str:
+    """As this system names it."""
+    return QKeySequence(name).toString(QKeySequence.SequenceFormat.NativeText)

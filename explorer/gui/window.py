@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSettings, QSize, Qt
+from PySide6.QtCore import QByteArray, QSettings, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QIcon
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QTabBar, QVBoxLayout, QWidget
 
@@ -21,8 +21,9 @@ from explorer.gui.pages.page import Page
 from explorer.gui.panels.parameters import ParameterPanel
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
+from explorer.gui.study_files import StudyFiles
 from explorer.gui.tour import Tour
-from explorer.gui.widgets import Notice
+from explorer.gui.widgets import Notice, key
 from explorer.views.view import View
 from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
@@ -37,7 +38,7 @@ class Window(QMainWindow):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         settings = QSettings()
-        self.theme = str(settings.value("theme", "system"))
+        self.theme = choice if (choice := str(settings.value("theme"))) in theme.CHOICES else "system"
         self.is_presenting = False
         theme.apply(self.theme)
         self.runner, self.store = runner, Store(Experiment())
@@ -45,13 +46,14 @@ class Window(QMainWindow):
         self.documents = Documents(self.store, self.model, self)
         self.panel, self.tour = ParameterPanel(self.store, self._in_force), Tour(self.store, self.documents)
         self.explore = ExplorePage(self.store, runner)
-        self.data = DataPage(self.store, self.model, self.documents)
-        plan = PlanPage(self.store, runner, self.documents.save_protocol)
+        self.files = StudyFiles(self.store, self.model, self.documents, self)
+        self.data = DataPage(self.store, self.model, self.documents, self.files)
+        plan = PlanPage(self.store, runner, self.files.save_protocol)
         bounds = BoundsPage(self.store, runner)
         self.pages: dict[str, Page] = dict(zip(PAGES, (self.explore, self.data, plan, bounds), strict=True))
-        self.exporter = Exporter(lambda: self.page, self._open_file, self.say)
+        self.exporter = Exporter(lambda: self.page, self._open_file, self.say, self.documents.target)
         self._lay_out()
-        self.documents.restore_state()
+        self.documents.restore()
         self._connect()
         self._changed()
 
@@ -59,9 +61,12 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         room = self.screen().availableSize()
         self.resize(room.boundedTo(USUAL_SIZE))
-        if settings.contains("geometry"):
-            self.restoreGeometry(settings.value("geometry"))
-            self.splitter.restoreState(settings.value("splitter"))
+        if self.documents.recoverable():
+            self.say("Another window left unsaved work: see the File menu.")
+        geometry, splitter = settings.value("geometry"), settings.value("splitter")
+        if isinstance(geometry, QByteArray) and self.restoreGeometry(geometry):
+            if isinstance(splitter, QByteArray):
+                self.splitter.restoreState(splitter)
         else:
             self.tour.offer()
             if self.height() + TITLE_BAR > room.height():
@@ -95,8 +100,8 @@ class Window(QMainWindow):
         self.documents.changed.connect(self._retitle)
         self.documents.noted.connect(self.say)
         self.tabs.currentChanged.connect(lambda index: self.store.edit(page=list(PAGES)[index]))
-        self.panel.reference_wanted.connect(self.documents.choose_reference)
-        self.panel.typing_wanted.connect(self.documents.type_reference)
+        self.panel.reference_wanted.connect(self.files.choose_reference)
+        self.panel.typing_wanted.connect(self.files.type_reference)
         self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
         self.model.changed.connect(self.panel.follow_settings)
         self.about_example.dismissed.connect(lambda: self.store.edit(question="", watch=""))
@@ -146,7 +151,9 @@ class Window(QMainWindow):
         grid = self.page.grid
         chosen = self.page.favourite if grid.enlarged is None else grid.enlarged
         grid.enlarge(chosen if self.is_presenting else None)
-        self.say(when(self.is_presenting, "PgDn: next.  Ctrl+B: panel.  Esc: leave."))
+        self.say(
+            when(self.is_presenting, f"{key('PgDown')}: next.  {key('Ctrl+B')}: panel.  {key('Esc')}: leave.")
+        )
 
     def enlarge_next(self, step: int) -> None:
         grid = self.page.grid
@@ -164,7 +171,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.tour.end()
-        event.setAccepted(self.documents.keep_state())
+        event.setAccepted(self.documents.close())
         if event.isAccepted():
             if not self.is_presenting:
                 QSettings().setValue("geometry", self.saveGeometry())

@@ -8,7 +8,7 @@ import os
 import pickle
 import struct
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO
@@ -17,6 +17,11 @@ from explorer.common import InputError
 from explorer.simulation import Cache
 
 LENGTH = struct.Struct("<Q")
+
+
+def call(function: Callable[..., Any], arguments: tuple[Any, ...], cache: Cache) -> Iterator[tuple[Any]]:
+    """A plain function as a job, whose one frame holds its result."""
+    yield (function(*arguments),)
 
 
 def main() -> None:

@@ -29,17 +29,17 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
     data: SavedData | None = None
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "SavedExperiment":
+    def of(cls, experiment: Experiment, with_plan: bool = True) -> "SavedExperiment":
         shares, order = reference_entries(experiment.reference_file)
         plan = None
         with suppress(InputError):
-            plan = SavedPlan.of(experiment.tester)
+            plan = SavedPlan.of(experiment.tester) if with_plan else None
         return cls(
             **{name: getattr(experiment, name) for name, *_ in _PLAIN},
             plan=plan,
             reference_file=shares,
             reference_order=order,
-            pinned=[cls.of(each) for each in experiment.pinned],
+            pinned=[cls.of(each, with_plan or bool(each.saved_tester)) for each in experiment.pinned],
         )
 
     def experiment(self) -> Experiment:
@@ -66,11 +66,9 @@ def _store_the_order(document: Document) -> Document:
 FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order,))
 
 
-def text(experiment: Experiment, data: DataSettings | None = None) -> str:
-    saved = SavedExperiment.of(experiment)
+def save(
+    experiment: Experiment, path: Path, data: DataSettings | None = None, with_plan: bool = True
+) -> None:
+    saved = SavedExperiment.of(experiment, with_plan)
     saved.data = SavedData.of(data) if data and (data.sources or data.protocol) else None
-    return FORMAT.text(saved)
-
-
-def save(experiment: Experiment, path: Path, data: DataSettings | None = None) -> None:
-    writing.write_text(path, text(experiment, data))
+    writing.write_text(path, FORMAT.text(saved))

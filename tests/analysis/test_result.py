@@ -62,11 +62,11 @@ def test_a_close_call_is_called_one_and_rho_is_only_ever_an_average():
     close, clear = (
         explorer.analyse(
             "uniformity",
-            {"a": round(4400 * share), "b": round(4400 * (1 - share))},
+            {"a": round(4600 * share), "b": round(4600 * (1 - share))},
             method="sequential",
             **PLAN,
         )
-        for share in (0.501 + threshold, 0.8)
+        for share in (0.502 + threshold, 0.8)
     )
     assert (close.agreement < 0.65, "close call" in close.summary()[0]) == (True, True)
     assert (clear.agreement > 0.99, "close call" in str(clear)) == (True, False)

@@ -101,7 +101,7 @@ def test_a_drawn_seed_is_printed_and_an_infinite_statistic_is_valid_json(result)
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --n 50", "100 labels, but n is 50"),
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --seed -1", "The seed"),
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --save @pi_digit_pairs", "being read"),
-        ("test uniformity --epsilon 0.1 --rho 0.1", "one file"),
+        ("test uniformity --epsilon 0.1 --rho 0.1", "There is no data"),
         ("test identity @pi_digit_pairs --epsilon 0.1 --rho 0.1", "needs a reference"),
         ("test --protocol resources/examples/03-blind-spot.json @pi_digit_pairs", "is an experiment"),
         ("test --protocol @pi_digit_pairs @pi_digit_pairs", "looks like data"),

@@ -3,7 +3,7 @@ import gc
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from explorer.gui import dialogs, documents
+from explorer.gui import dialogs, recovery
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
 
@@ -24,7 +24,7 @@ def open_window(qtbot, qapp, tmp_path, monkeypatch):
     qapp.setOrganizationName("tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
-    monkeypatch.setattr(documents, "last_state_file", lambda: tmp_path / "state" / "last.json")
+    monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "state")
     windows, crashes = [], []
 
     def open_window():

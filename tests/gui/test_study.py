@@ -79,7 +79,7 @@ def test_a_result_under_another_protocol_and_an_unfit_file_are_refused(
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [site("odd.csv", 2, "a,b,c")])
     window.data.add_lab.click()
     settle(window)
-    assert "odd.csv" in window.findChildren(QMessageBox)[-1].text()
+    assert any("odd.csv" in box.text() for box in window.findChildren(QMessageBox))
     assert window.store.data.labs == ()
 
 

@@ -14,8 +14,8 @@ from explorer.gui.documents import Documents
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.reading import ReadingPanel, with_controls
 from explorer.gui.panels.table import TableView
-from explorer.gui.rendering import write_report
 from explorer.gui.store import Store
+from explorer.gui.study_files import StudyFiles
 from explorer.gui.widgets import Text, button, row, set_look
 from explorer.tables import Source
 from explorer.workspace import resources
@@ -31,7 +31,7 @@ INVITATION = (
 
 
 class DataPage(Page):
-    def __init__(self, store: Store, model: DataModel, documents: Documents) -> None:
+    def __init__(self, store: Store, model: DataModel, documents: Documents, files: StudyFiles) -> None:
         super().__init__(store, model.runner)
         self.model, self._documents, self._had_error = model, documents, False
         self.reading, self.invitation = ReadingPanel(), Text("drop", INVITATION)
@@ -41,7 +41,7 @@ class DataPage(Page):
         self.notes.setTabChangesFocus(True)
         self.grid.is_one_row = True
         self.pairs, self.footnote = TableView("Each pair of groups"), Text("muted")
-        self._add_buttons()
+        self._add_buttons(files)
         place = self.column.indexOf(self.table)
         self.column.removeWidget(self.table)
         self.column.insertWidget(place, self.footnote)
@@ -57,8 +57,8 @@ class DataPage(Page):
         model.changed.connect(self._show)
         self._show()
 
-    def _add_buttons(self) -> None:
-        model, documents = self.model, self._documents
+    def _add_buttons(self, files: StudyFiles) -> None:
+        model = self.model
         opening = button("Open data…", "Choose a file, or several to compare.", self.choose)
         self.second = button(
             "Add a file…", "Choose one more group to compare.", partial(self.choose, joins=True)
@@ -70,20 +70,20 @@ class DataPage(Page):
         samples.setMenu(menu)
         tip = "Choose the parameters yourself again."
         self.release = button("Leave protocol", tip, lambda: model.use_protocol(None))
-        protocol = button("Open protocol…", "Test under another lab's protocol.", documents.choose_protocol)
+        protocol = button("Open protocol…", "Test under another lab's protocol.", files.choose_protocol)
         self.column.insertLayout(0, row(opening, self.second, paste, samples, None, self.release, protocol))
         tip = "Write what another lab needs; it holds no data."
-        self.save_protocol = button("Save protocol…", tip, documents.save_protocol)
+        self.save_protocol = button("Save protocol…", tip, files.save_protocol)
         tip = "Write one HTML file with the verdict and the plots."
-        self.save_report = button("Save report…", tip, self.write_report)
+        self.save_report = button("Save report…", tip, files.save_report)
         tip = "Make this data the truth on the Explore page."
         self.explore = button("Explore this data", tip, self._explore)
         self.cancel = button("Cancel", "Stop reading.", model.cancel)
         self.add_lab = button(
-            "Add a lab…", "Open another lab's saved result, or its data.", documents.choose_labs
+            "Add a lab…", "Open another lab's saved result, or its data.", files.choose_labs
         )
         tip = "Write your protocol, verdict and distance for other labs; it holds no rows of data."
-        self.save_result = button("Save result…", tip, documents.save_result)
+        self.save_result = button("Save result…", tip, files.save_result)
         self.read_again = button("Read again", "Count the files as they are now.", model.read_again)
         self.add_buttons(self.save_protocol, self.save_report, self.explore, self.add_lab, self.save_result)
         self.add_buttons(self.read_again, self.cancel)
@@ -99,13 +99,6 @@ class DataPage(Page):
     def refresh(self, gesture: bool = False) -> None:
         self.model.refresh(gesture)
 
-    def write_report(self) -> None:
-        analysis = self.model.outcome.analysis
-        if analysis and (path := dialogs.choose_target(self, "Save report", "report.html", "HTML (*.html)")):
-            with dialogs.reporting(self):
-                write_report(analysis, path)
-                self.say("Saved the report.")
-
     def _explore(self) -> None:
         if self.model.outcome.analysis:
             with dialogs.reporting(self):
@@ -119,7 +112,8 @@ class DataPage(Page):
     def _show(self) -> None:
         outcome, had_error, settings = self.model.outcome, self._had_error, self.model.settings
         error, result, dataset = outcome.error, outcome.analysis, outcome.dataset
-        self._had_error, is_reading = error is not None, bool(settings.sources) and outcome.progress < 1
+        is_reading = bool(settings.sources) and outcome.progress < 1
+        self._had_error = had_error if is_reading else error is not None
         self.stale.stop()
         self.show_offers(outcome.offers)
         self.show_progress(

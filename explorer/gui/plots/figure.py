@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from explorer.common import InputError, writing
 from explorer.common.table import Table, cell_text
-from explorer.common.words import when
+from explorer.common.words import shortened, when
 from explorer.gui.plots.chart_grid import cells
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.theme import LIGHT
@@ -24,7 +24,8 @@ from explorer.views.view import View
 KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 PAGE_WIDTH, PLOT_WIDTH, PLOT_HEIGHT, MARGIN = 1120, 580, 330, 16
 SHARPNESS = 2
-TABLE_ROWS = 12
+TABLE_ROWS, LONGEST_CELL = 12, 100
+NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # Qt writes them as they are
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -80,7 +81,13 @@ class Figure:
             self._bottom += height + 5
 
     def add_table(self, table: Table) -> None:
-        rows = [table.columns, *(tuple(map(cell_text, row)) for row in table.rows[:TABLE_ROWS])]
+        rows = [
+            tuple(shortened(title, LONGEST_CELL // 4) for title in table.columns),
+            *(
+                tuple(shortened(cell_text(cell), LONGEST_CELL) for cell in row)
+                for row in table.rows[:TABLE_ROWS]
+            ),
+        ]
         width_of = QFontMetricsF(_font(9, bold=True)).horizontalAdvance
         widths = [min(max(map(width_of, column)), 420) + 24 for column in zip(*rows, strict=True)]
         lefts = [MARGIN + sum(widths[:i]) for i in range(len(widths))]
@@ -127,7 +134,7 @@ class Figure:
             self._paint(QPainter(document))
         content = self.png() if suffix == ".png" else bytes(buffer.data().data())
         if suffix == ".svg":
-            content = re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", content)
+            content = re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", NOT_XML.sub(b" ", content))
         with writing.replacing(path) as scratch:
             scratch.write_bytes(content)
 

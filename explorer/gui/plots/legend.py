@@ -6,18 +6,21 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from explorer.common.words import shortened
 from explorer.gui.plots.marks import Brush
 from explorer.gui.theme import Theme
 from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule
 
 Entry = tuple[QPointF, Mark]  # where it starts, and its swatch, whose label is its text
 SWATCH, GAP = 17, 11
+LONGEST_LABEL = 48
 _UNIT, _ENDS, _MIDDLE = Axis("", 0, 1), np.array([0.0, 1.0]), np.array([0.5])
 
 
 def layout(chart: Chart, metrics: QFontMetricsF, width: float, unit: float) -> list[Entry]:
     entries, x, y = [], 0.0, 0.0
     for swatch in (swatch for mark in chart.marks if mark.label for swatch in _swatches(mark)):
+        swatch = replace(swatch, label=shortened(swatch.label, LONGEST_LABEL))
         needed = (SWATCH + 4) * unit + metrics.horizontalAdvance(swatch.label)
         if x and x + needed > width:
             x, y = 0.0, y + metrics.height()

@@ -1,0 +1,59 @@
+"""Work that the user waits for, such as opening or saving a very large file."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QEventLoop, Qt
+from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
+
+from explorer.common import InputError
+from explorer.gui.runner import Runner
+from explorer.gui.worker import call
+from explorer.workspace.data_settings import DataSettings
+from explorer.workspace.experiment import Experiment
+
+LONG_BYTES, LONG_ENTRIES = (
+    500_000,
+    30_000,
+)  # about a quarter of a second, which starting a worker would exceed
+
+
+def patiently(
+    parent: QWidget, text: str, is_long: bool, function: Callable[..., Any], *arguments: Any
+) -> Any:
+    """Gives the function's result. Long work goes to a process of its own, behind a progress bar."""
+    if not is_long:
+        return function(*arguments)
+    runner, loop, answers = Runner(), QEventLoop(), list[Any]()
+    dialog = QProgressDialog(text, "Cancel", 0, 0, parent)
+    dialog.setWindowModality(Qt.WindowModality.WindowModal)
+    for label in dialog.findChildren(QLabel):
+        label.setTextFormat(Qt.TextFormat.PlainText)
+    for signal in (runner.frame, runner.refused, runner.crashed):
+        signal.connect(answers.append)
+        signal.connect(loop.quit)
+    dialog.canceled.connect(loop.quit)
+    runner.start(call, function, arguments)
+    dialog.show()
+    loop.exec()
+    runner.close()
+    dialog.hide()
+    dialog.deleteLater()
+    match answers[:1]:
+        case [(result,)]:
+            return result
+        case [str() as details]:
+            raise RuntimeError(details)
+    raise answers[0] if answers else InputError("It was cancelled, and nothing has changed.")
+
+
+def is_large_file(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > LONG_BYTES
+
+
+def is_large_work(experiment: Experiment, data: DataSettings) -> bool:
+    references = [experiment.reference_file, data.protocol and data.protocol.reference]
+    entries = [len(reference.labels) for reference in references if reference]
+    entries += [counts.size for counts in data.snapshot.dataset.counts] if data.snapshot else []
+    return sum([*entries, *map(len, experiment.own)]) > LONG_ENTRIES

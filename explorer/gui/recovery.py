@@ -1,0 +1,96 @@
+"""Each window keeps its work in a file of its own as the user goes. A later window takes it over."""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
+
+from explorer.common import InputError
+from explorer.gui import errands
+from explorer.gui.runner import Runner
+from explorer.gui.store import State
+from explorer.gui.worker import call
+from explorer.workspace import experiment_file
+
+
+class Origin(NamedTuple):
+    """The file that the work belongs to, if any, as it was on disk."""
+
+    path: str = ""
+    stamp: str = ""
+    modified: bool = False
+
+
+def folder() -> Path:
+    return Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppDataLocation))
+
+
+def origin_of(file: Path) -> Origin:
+    settings, group = QSettings(), _group(file)
+    path, stamp, modified = (str(settings.value(f"{group}{name}", "")) for name in Origin._fields)
+    return Origin(path, stamp, modified.lower() == "true")
+
+
+def _group(file: Path) -> str:
+    return "" if file.stem == "last" else f"{file.stem}/"  # release 0.2 had one such file, with plain keys
+
+
+class Recovery:
+    def __init__(self) -> None:
+        self.runner = Runner()  # for work that is too large to write between two clicks
+        self.file = folder() / f"last-{secrets.token_hex(6)}.json"
+        self._lock = _locked(self.file)
+
+    def left_behind(self) -> list[Path]:
+        """By windows that are gone, the newest first."""
+        with suppress(OSError):
+            files = sorted(folder().glob("last*.json"), key=lambda file: -file.stat().st_mtime_ns)
+            return [file for file in files if file != self.file and _locked(file)]
+        return []
+
+    def take_over(self, file: Path) -> bool:
+        if (lock := _locked(file)) is None:
+            return False
+        forget(self.file)
+        self.file, self._lock = file, lock
+        return True
+
+    def keep(self, state: State, origin: Origin, at_once: bool = False) -> bool:
+        """Whether it could. The plan is left out unless it was a saved one, since planning takes time."""
+        arguments = state.experiment, self.file, state.data, state.experiment.saved_tester is not None
+        if errands.is_large_work(*state) and not at_once:
+            self.runner.start(call, experiment_file.save, arguments)
+        else:
+            self.runner.close()
+            try:
+                experiment_file.save(*arguments)
+            except InputError:
+                return False
+        settings = QSettings()
+        for name, value in origin._asdict().items():
+            settings.setValue(f"{_group(self.file)}{name}", value)
+        settings.sync()
+        return True
+
+    def close(self) -> None:
+        self.runner.close()
+        if self._lock:
+            self._lock.unlock()
+
+
+def forget(file: Path) -> None:
+    with suppress(OSError):
+        file.unlink()
+    for name in Origin._fields:
+        QSettings().remove(f"{_group(file)}{name}")
+
+
+def _locked(file: Path) -> QLockFile | None:
+    """None if a living window holds it. The lock ends with the object, or with its process."""
+    with suppress(OSError):
+        file.parent.mkdir(parents=True, exist_ok=True)
+    lock = QLockFile(str(file.with_suffix(".lock")))
+    lock.setStaleLockTime(0)
+    return lock if lock.tryLock(0) else None
