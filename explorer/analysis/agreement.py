@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy
 
-from explorer.analysis.observed import Observed, Table, observed
+from explorer.analysis.observed import Observed, ObservedTable, observed
 from explorer.analysis.resampling import SparseSource, source
 from explorer.common import Floats
 from explorer.simulation.samplers.looks import closed
@@ -20,7 +20,7 @@ from explorer.testers.properties.algorithm_2 import design
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
 
 SUREST = 0.999  # a normal law fitted to a few hundred resamples says nothing of rarer events
-PATHS = 1000  # of simulated sequential labs; they leave a standard error of about 0.01 in a close call
+PATHS = 1000  # of simulated sequential labs; a share of them has a standard error below 0.02
 RUNGS = (12, 3)  # the bias is resampled at the planned rows divided by these, since few labs err sooner
 # Algorithm 2 is slow, so its few runs are pooled with the variance that was planned for.
 FLATTENED_CELLS = 500_000  # in all its runs, which then take about a third of a second
@@ -58,7 +58,7 @@ def forecast(tester: Tester, data: Observed, statistics: Sequence[float]) -> For
     statistic = tester.statistic
     if isinstance(statistic, Distance):
         return _sequential(statistic, data, *statistics)
-    if isinstance(statistic, TwoStage) and isinstance(data, Table):
+    if isinstance(statistic, TwoStage) and isinstance(data, ObservedTable):
         variances = _two_stage_variances(statistic, data, tester.epsilon, statistics[0])
     else:
         rows = [tester.rows] * len(data.rows)
@@ -89,13 +89,15 @@ def _sequential(statistic: Distance, data: Observed, distance: float) -> Forecas
     return Forecast(ends, np.sqrt(own.var(ddof=1, keepdims=True) * _unsteadiness(data, most)))
 
 
-def _two_stage_variances(statistic: TwoStage, data: Table, epsilon: float, collisions: float) -> Floats:
+def _two_stage_variances(
+    statistic: TwoStage, data: ObservedTable, epsilon: float, collisions: float
+) -> Floats:
     shape, repetitions = data.domain.shape, statistic.repetitions
     model = design.model(shape, statistic.samples, epsilon, statistic.pool)
     planned = np.array(
         [design.collision_variance(shape, collisions, repetitions), model.variance(repetitions)]
     )
-    runs = FLATTENED_CELLS // (repetitions * statistic._flattened_cells + RUN_OVERHEAD)
+    runs = FLATTENED_CELLS // (repetitions * statistic.flattened_cells + RUN_OVERHEAD)
     if runs < 2:
         return planned
     seen = SparseSource(data, statistic).stages(statistic.rows, runs).var(axis=0, ddof=1)
@@ -109,8 +111,10 @@ def _classical_acceptance(tester: Tester, data: Observed, verdict: Verdict) -> f
     roots = np.sqrt(np.maximum(like.values(rows, like.runs), 0))
     centre, escapes = math.sqrt(max(verdict.statistic, 0)), 1.0
     if math.isinf(centre):
-        # After k rows that the reference rules out, Laplace's rule of succession on a logarithmic scale
-        # gives the other lab a chance of 2⁻ᵏ to see none. Its verdict then rests on the other labels.
-        centre, escapes = roots.mean(), 0.5 ** float(data.counts[0] @ (data.null(data.counts * 0.0) == 0))
+        # After k rows that the reference rules out, a flat prior on their rate's logarithm gives the other
+        # lab a chance of 2⁻ᵏ to see none. Its verdict then rests on the other labels.
+        centre, escapes = roots.mean(), 0.5 ** float(data.counts[0] @ (data.null(data.counts / rows[0]) == 0))
+    # Only luck puts χ² below its mean under the null, and the other lab does not share that luck.
+    centre = max(centre, min(roots.mean(), math.sqrt(tester.kind.freedom(tester.domain))))
     other = Forecast(np.array([[centre]]), math.sqrt(2) * roots.std(ddof=1, keepdims=True))
     return escapes * float(other.acceptance([math.sqrt(verdict.threshold)]))

@@ -11,44 +11,55 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analysis.observed import Observed, observed
+from explorer.analysis.observed import Observed, ObservedTable, observed
 from explorer.simulation.estimates import Z_95, Estimate
 from explorer.testers import Tester
-from explorer.testers.properties.sequential.distances import ROUNDING
+from explorer.testers.properties.sequential.distances import ROUNDING, WIDEST_TABLE_VARIANCE
 
 SPLITS = 16  # their average keeps a sixteenth of the variance that one split adds
+MANY_CELLS = 200_000  # with more, half as many splits keep the time to seconds
 # A count of k stands for a rate of up to (√k + 1.5)². With none seen the interval then reaches
 # 1.96 × 1.5 rows, which is the rule of three.
 UNSEEN = 1.5
 
 
 def distance_estimate(tester: Tester, counts: Sequence[Any]) -> Estimate:
-    """The data's own total variation distance from the null, and an interval for the true one."""
+    """The data's own total variation distance from the null, and an interval for the true one.
+
+    Every data set must have at least one row.
+    """
     data = observed(tester, counts)
     largest = tester.kind.largest_distance(tester.domain)
     if tester.kind.has_reference and data.counts[0, -1]:
         largest = 1.0  # labels outside the reference can take all the mass
     value = min(float(np.maximum(data.excess(data.counts), 0).sum()), largest)
-    half = Z_95 * _standard_error(data)
-    low, high = _held_out_excess(data) - half, value * max(data.unbiasing(data.rows), 1) + half
+    below, above = _standard_errors(data)
+    low = _held_out_excess(data) - Z_95 * below
+    high = value * max(data.unbiasing(data.rows), 1) + Z_95 * above
     return Estimate(value, min(max(low, 0.0), value), min(high, largest))
 
 
 def _held_out_excess(data: Observed) -> float:
     rng, total = data.coins(), 0.0
-    for _ in range(SPLITS):
+    splits = SPLITS if data.counts.size <= MANY_CELLS else SPLITS // 2
+    for _ in range(splits):
         first = rng.binomial(data.counts, 0.5)
         halves = first, data.counts - first
         excesses = [data.excess(half) * data.unbiasing(half.sum(axis=1)) for half in halves]
         total += excesses[0][excesses[1] > ROUNDING].sum() + excesses[1][excesses[0] > ROUNDING].sum()
-    return float(total / (2 * SPLITS))
+    return float(total / (2 * splits))
 
 
-def _standard_error(data: Observed) -> float:
-    """Bounds that of any set of cells' excess. As in Wilson's interval, it allows for rows not yet seen."""
-    if len(data.domain.shape) == 2:
+def _standard_errors(data: Observed) -> tuple[float, float]:
+    """For the lower and the upper end. As in Wilson's interval, they allow for kinds of row not yet seen."""
+    if isinstance(data, ObservedTable):
         glance, root = data.glance(), math.sqrt(data.rows[0])
-        spread = min(glance.spread + UNSEEN * glance.jump / root, 0.5)
-        return float(max(spread, glance.excess_spread) / root)
+        unseen = UNSEEN * glance.jump / root
+        below = max(min(glance.spread + unseen, 0.5), glance.excess_spread)
+        # A few rows can miss a light diagonal altogether, and that is where the distance varies most.
+        above = min(max(glance.spread, glance.excess_spread) + unseen, math.sqrt(WIDEST_TABLE_VARIANCE))
+        return float(below / root), float(max(above, unseen) / root)
+    # No set of labels varies more than the heaviest label or, if that has under half of the rows, a coin.
     rest = np.minimum((np.sqrt(data.rows - data.counts.max(axis=1)) + UNSEEN) ** 2 / data.rows, 0.5)
-    return math.sqrt((rest * (1 - rest) / data.rows).sum())
+    error = math.sqrt((rest * (1 - rest) / data.rows).sum())
+    return error, error

@@ -64,7 +64,7 @@ class TwoSamples(Observed):
         return BetweenSamples(self.domain, 1, 0, 0, 0).glance(list(self.counts), list(self.rows))
 
 
-class Table(Observed):
+class ObservedTable(Observed):
     """Has the occupied cells only. The variable that may have more labels runs down the rows."""
 
     def __init__(self, domain: Domain, table: SparseTable) -> None:
@@ -90,14 +90,14 @@ class Table(Observed):
         return float(rows[0] / (rows[0] - 1)) if rows[0] > 1 else 0.0
 
     def glance(self) -> Glance:
-        return FromProduct(self.domain, 1, 0, 0, 0)._sparse_glance(self.table, int(self.rows[0]))
+        return FromProduct(self.domain, 1, 0, 0, 0).sparse_glance(self.table, int(self.rows[0]))
 
 
 def observed(tester: Tester, counts: Sequence[Any]) -> Observed:
     """Of counts as `Tester.test` takes them, with at least one row in each data set."""
     data, _ = tester.kind.checked_counts(counts, tester.domain)
     if tester.kind.variables == 2:
-        return Table(tester.domain, *data)
+        return ObservedTable(tester.domain, *data)
     if tester.kind.data_sets == 2:
         return TwoSamples(tester.domain, closeness.canonical(data))
     return OneSample(tester.domain, *data)

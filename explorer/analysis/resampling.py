@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.observed import Observed, Table
+from explorer.analysis.observed import Observed, ObservedTable
 from explorer.common import Array, Floats, Ints
 from explorer.simulation.samplers.plain import multinomial
 from explorer.testers import CellStatistic, Distance
@@ -74,16 +74,16 @@ class DenseSource(Source):
         return np.sum(list(map(_finite_pearson, counts, expected)), axis=0)
 
     def _expected(self, counts: list[Ints], rows: Sequence[int]) -> list[Array]:
-        if isinstance(self.data, Table):
+        if isinstance(self.data, ObservedTable):
             return [counts[0].sum(axis=2, keepdims=True) / rows[0] * counts[0].sum(axis=1, keepdims=True)]
-        null = sum(counts) / sum(rows) if len(rows) == 2 else self.data.null(self._shares)
+        null = np.sum(counts, axis=0) / sum(rows) if len(rows) == 2 else self.data.null(self._shares)
         return [null * size for size in rows]
 
 
 class SparseSource(Source):
     """Takes some rows from the occupied cells, and the others from the product of the margins."""
 
-    def __init__(self, data: Table, statistic: Statistic) -> None:
+    def __init__(self, data: ObservedTable, statistic: Statistic) -> None:
         super().__init__(data, statistic, 4 * len(data.table.counts))  # sorting makes these cells dearer
         self._table, self._shares = data.table, data.counts[0] / data.rows[0]
         self._margins, self._kept = data.margins(self._shares), _kept_of_table(data)
@@ -91,9 +91,7 @@ class SparseSource(Source):
     def values(self, rows: Sequence[int], runs: int) -> Floats:
         statistic = self.statistic
         if isinstance(statistic, FromProduct):
-            return np.array(
-                [statistic._sparse_glance(self.table(*rows), *rows).distance for _ in range(runs)]
-            )
+            return np.array([statistic.sparse_glance(self.table(*rows), *rows).distance for _ in range(runs)])
         return self.stages(rows[0], min(runs, 2 * FEWEST_RUNS))[:, -1]
 
     def stages(self, rows: int, runs: int) -> Floats:
@@ -121,7 +119,7 @@ class SparseSource(Source):
 def source(data: Observed, statistic: Statistic, rows: Sequence[int]) -> Source:
     """The faster kind, for labs with these rows."""
     shares = data.counts / data.rows[:, None]
-    if isinstance(data, Table):
+    if isinstance(data, ObservedTable):
         by_row, by_column = data.margins(shares[0])
         if len(by_row) * len(by_column) > np.clip(rows[0] / 2, SMALL_TABLE, LARGEST_DENSE_TABLE):
             return SparseSource(data, statistic)
@@ -131,7 +129,7 @@ def source(data: Observed, statistic: Statistic, rows: Sequence[int]) -> Source:
         return DenseSource(data, statistic, joint[None] / joint.sum())
     null = data.counts.sum(axis=0) / data.rows.sum() if len(shares) == 2 else data.null(shares)
     weights = _weights(null)
-    kept = _kept(data.excess(data.counts) ** 2 @ weights, (1 / data.rows).sum() * _noise(null))
+    kept = _kept(float(data.excess(data.counts) ** 2 @ weights), (1 / data.rows).sum() * _noise(null))
     shares = np.where(
         null > 0, null + kept * (shares - null), shares
     )  # no noise puts a row where none can be
@@ -143,7 +141,7 @@ def _kept(apart: float, noise: float) -> float:
     return math.sqrt(1 - noise / apart) if apart > noise else 0.0
 
 
-def _kept_of_table(data: Table) -> float:
+def _kept_of_table(data: ObservedTable) -> float:
     shares = data.counts[0] / data.rows[0]
     by_row, by_column = data.margins(shares)
     down, across = _weights(by_row), _weights(by_column)

@@ -34,10 +34,10 @@ class TwoStage(TableStatistic):
 
     @property
     def is_slow(self) -> bool:
-        return self.repetitions * self._flattened_cells > SLOW_CELLS
+        return self.repetitions * self.flattened_cells > SLOW_CELLS
 
     @cached_property
-    def _flattened_cells(self) -> int:
+    def flattened_cells(self) -> int:
         return min(9 * math.prod(self.domain.shape), 2 * self.samples)
 
     @cached_property
@@ -67,7 +67,7 @@ class TwoStage(TableStatistic):
     ) -> Floats:
         """Runs Algorithm 1 `times` times on one pair of pools, and sums `cell` over each run's cells."""
         shape = tuple(sorted(self.domain.shape, reverse=True))
-        at_once = max(1, CELLS_AT_ONCE // max(len(pools.row), self._flattened_cells))
+        at_once = max(1, CELLS_AT_ONCE // max(len(pools.row), self.flattened_cells))
         sums = []
         for start in range(0, times, at_once):
             count = min(at_once, times - start)

@@ -115,18 +115,18 @@ class FromProduct(Distance):
             (table.canonical(), table.transposed().canonical()), key=lambda each: np.stack(each).tobytes()
         )
         if total <= self.rows:
-            return self._sparse_glance(table, total)
+            return self.sparse_glance(table, total)
         rng = randomness.coins(seed, *table)
         distances = [
-            self._sparse_glance(table.subset(self.rows, rng), self.rows).distance
+            self.sparse_glance(table.subset(self.rows, rng), self.rows).distance
             for _ in range(subsets(total, self.rows, len(table.counts)))
         ]
-        return self._sparse_glance(table, total)._replace(distance=np.mean(distances))
+        return self.sparse_glance(table, total)._replace(distance=np.mean(distances))
 
     def cell_variances(self, rates: Floats, expected: Floats) -> tuple[Floats, Floats]:
         return expected * math.prod(1 - 1 / size for size in self.domain.shape), rates
 
-    def _sparse_glance(self, table: SparseTable, rows: int) -> Glance:
+    def sparse_glance(self, table: SparseTable, rows: int) -> Glance:
         shares, (by_row, by_column) = table.counts / rows, (margin / rows for margin in table.margins())
         row, column = table.row, table.column
         # The excesses alone add up to the distance, and no empty cell has one.
