@@ -180,8 +180,9 @@ class Protocol:
 def load_protocol(path: Path | str) -> Protocol:
     """From a protocol's file, or from a result's."""
     kind, document = read_document(path)
-    if kind == "experiment":
-        raise InputError(f"{Path(path).name} is an experiment. Choose a file that was saved as a protocol.")
+    if kind not in ("protocol", "result"):
+        what = "an experiment" if kind == "experiment" else f"a {kind}"
+        raise InputError(f"{Path(path).name} is {what}. Choose a file that was saved as a protocol.")
     with undamaged(Path(path).name):
         return Protocol.recorded(document if kind == "protocol" else document["protocol"])
 

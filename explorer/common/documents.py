@@ -12,7 +12,7 @@ from typing import Any
 from explorer.common.errors import InputError
 
 PRODUCT = "replicable-explorer"
-NAMES = ("experiment", "protocol", "result")
+NAMES = ("experiment", "protocol", "result", "lesson")
 MOST_BYTES = 500 * 2**20  # a file is parsed whole, so a large data file chosen by mistake is refused
 Document = dict[str, Any]
 
@@ -77,7 +77,7 @@ def read_document(given: Any) -> tuple[str, Document]:
     for name in NAMES:
         if isinstance(document, dict) and document.get("format") == f"{PRODUCT} {name}":
             return name, document
-    raise InputError(f"{path.name} is neither an experiment, a protocol nor a result. Choose another file.")
+    raise InputError(f"{path.name} is neither an experiment nor another file of this program. Choose one.")
 
 
 class NewerFile(InputError):

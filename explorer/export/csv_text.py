@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span
+from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
@@ -32,6 +32,8 @@ def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:
     elif isinstance(mark, Ranges):
         for y, value, low, high in zip(mark.y, mark.value, mark.low, mark.high, strict=True):
             yield value, "", y, low, high, dict(chart.y.ticks or ()).get(y, "")
+    elif isinstance(mark, Words):
+        yield mark.x, "", mark.y, "", "", mark.text
     elif isinstance(mark, Span):
         yield mark.low, mark.high, "", "", "", mark.text
     elif isinstance(mark, Rule):

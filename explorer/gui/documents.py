@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,12 @@ from explorer.common import InputError, documents, writing
 from explorer.gui import dialogs, errands, recovery
 from explorer.gui.data_model import DataModel
 from explorer.gui.recovery import Origin, Recovery
-from explorer.gui.store import State, Store
+from explorer.gui.store import Store
 from explorer.tables import Source
 from explorer.workspace import experiment_file, loading, resources
-from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.lessons import Lesson
+from explorer.workspace.work import Work
 
 MOST_RECENT = 8
 KEEP_AFTER_MS = 700  # of quiet, so that a drag writes nothing
@@ -28,6 +30,7 @@ class Documents(QObject):
     changed = Signal()
     noted = Signal(str)
     opening = Signal()
+    lesson_opened = Signal(object, object)  # a Lesson and its path
 
     def __init__(self, store: Store, model: DataModel, parent: QWidget) -> None:
         super().__init__(parent)
@@ -35,7 +38,7 @@ class Documents(QObject):
         self._store, self._model, self._parent = store, model, parent
         self.reference_path: Path | None = None
         self.recovery = Recovery()
-        self._saved: State | None = store.state
+        self._saved: Work | None = store.state
         self._stamp = ""  # of the file at `path`, when it was opened or saved
         self._quiet = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._quiet.timeout.connect(lambda: self.recovery.keep(self._work(), self._origin()))
@@ -48,11 +51,15 @@ class Documents(QObject):
 
     @property
     def is_modified(self) -> bool:
-        experiment, data = self._store.state
-        return (
-            self._saved is None
-            or experiment != self._saved.experiment
-            or (bool(data.sources) and data != self._saved.data)
+        if self._saved is None or self._is_experiment_modified():
+            return True
+        return bool(self._store.data.sources) and self._store.data != self._saved.data
+
+    def _is_experiment_modified(self) -> bool:
+        saved, inquiry = self._saved, self._store.inquiry
+        return not saved or (saved.experiment, replace(saved.inquiry, pairs=inquiry.pairs)) != (
+            self._store.experiment,
+            inquiry,
         )
 
     def recent(self) -> list[Path]:
@@ -78,34 +85,34 @@ class Documents(QObject):
         self.opening.emit()
         with dialogs.reporting(self._parent):
             for path in filter(documents.is_document, paths):
-                document, data = self._load(path)
+                document = self._load(path)
                 if isinstance(document, Protocol):
                     self._model.use_protocol(document, path)
                 elif isinstance(document, LabResult):
                     self._model.add_labs([document])
-                elif not self.replace(document, path, data):
+                elif isinstance(document, Lesson):
+                    self.lesson_opened.emit(document, path)
+                elif not self.replace(document, path):
                     return
             if sources := [Source(path) for path in paths if not documents.is_document(path)]:
                 self._model.add(*sources)
             self.remember(*paths)
 
     def open_example(self, path: Path) -> None:
-        self.replace(resources.open_experiment(str(path)), None)
+        self.replace(Work(resources.open_experiment(str(path))), None)
 
-    def replace(self, experiment: Experiment, path: Path | None, data: DataSettings | None = None) -> bool:
-        """Without `data`, the Your data page stays as it is."""
+    def replace(self, work: Work, path: Path | None) -> bool:
         self.opening.emit()
-        loses_nothing = data is None and self._saved and self._saved.experiment == self._store.experiment
-        if not (loses_nothing or self.may_discard()):
+        if (work.data or self._is_experiment_modified()) and not self.may_discard():
             return False
-        self.path, self._saved = path, State(experiment, data or (self._saved or self._store.state).data)
-        self._stamp = _stamp(path)
-        self._store.reset(experiment, data)
+        self.path, self._stamp = path, _stamp(path)
+        self._saved = work._replace(data=work.data or (self._saved or self._store.state).data)
+        self._store.reset(work)
         return True
 
     def take_as_saved(self, experiment: Experiment) -> None:
         """For a state that is not the user's own work."""
-        self.path, self._saved = None, State(experiment, self._store.data)
+        self.path, self._saved = None, Work(experiment, self._store.data)
 
     def may_discard(self) -> bool:
         if not self.is_modified:
@@ -122,11 +129,9 @@ class Documents(QObject):
             path = self.target("Save experiment", "experiment.json", "Experiment (*.json)")
         if path:
             with dialogs.reporting(self._parent):
-                experiment, data = self._work()
-                is_long = errands.is_large_work(experiment, data)
-                errands.patiently(
-                    self._parent, "Saving…", is_long, experiment_file.save, experiment, path, data
-                )
+                work = self._work()
+                is_long = errands.is_large_work(work)
+                errands.patiently(self._parent, "Saving…", is_long, experiment_file.save, work, path)
                 self.path, self._saved, self._stamp = path, self._store.state, _stamp(path)
                 self.remember(path)
                 self.changed.emit()
@@ -165,20 +170,19 @@ class Documents(QObject):
                 self._recover(file)
 
     def _recover(self, file: Path) -> None:
-        (experiment, data), origin = self._load(file), recovery.origin_of(file)
-        if isinstance(experiment, Experiment) and self.recovery.take_over(file):
+        work, origin = self._load(file), recovery.origin_of(file)
+        if isinstance(work, Work) and self.recovery.take_over(file):
             self.path, self._stamp = Path(origin.path) if origin.path else None, origin.stamp
-            is_modified = origin.modified or _stamp(self.path) != origin.stamp
-            self._saved = None if is_modified else State(experiment, data or self._store.data)
-            self._store.reset(experiment, data)
+            self._saved = None if origin.modified or _stamp(self.path) != origin.stamp else work
+            self._store.reset(work)
 
     def _load(self, path: Path) -> Any:
         return errands.patiently(
-            self._parent, f"Opening {path.name}…", errands.is_large_file(path), loading.load_with_data, path
+            self._parent, f"Opening {path.name}…", errands.is_large_file(path), loading.load_whole, path
         )
 
-    def _work(self) -> State:
-        return State(self._store.experiment, self._model.for_saving())
+    def _work(self) -> Work:
+        return self._store.state._replace(data=self._model.for_saving())
 
     def _origin(self) -> Origin:
         return Origin(str(self.path or ""), self._stamp, self.is_modified)

@@ -11,7 +11,7 @@ from explorer.common import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.worker import call
 from explorer.workspace.data_settings import DataSettings
-from explorer.workspace.experiment import Experiment
+from explorer.workspace.work import Work
 
 LONG_BYTES, LONG_ENTRIES = (
     500_000,
@@ -52,7 +52,8 @@ def is_large_file(path: Path) -> bool:
     return path.is_file() and path.stat().st_size > LONG_BYTES
 
 
-def is_large_work(experiment: Experiment, data: DataSettings) -> bool:
+def is_large_work(work: Work) -> bool:
+    experiment, data = work.experiment, work.data or DataSettings()
     references = [experiment.reference_file, data.protocol and data.protocol.reference]
     entries = [len(reference.labels) for reference in references if reference]
     entries += [counts.size for counts in data.snapshot.dataset.counts] if data.snapshot else []

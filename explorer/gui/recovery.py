@@ -10,9 +10,9 @@ from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
 from explorer.common import InputError
 from explorer.gui import errands
 from explorer.gui.runner import Runner
-from explorer.gui.store import State
 from explorer.gui.worker import call
 from explorer.workspace import experiment_file
+from explorer.workspace.work import Work
 
 
 class Origin(NamedTuple):
@@ -57,10 +57,10 @@ class Recovery:
         self.file, self._lock = file, lock
         return True
 
-    def keep(self, state: State, origin: Origin, at_once: bool = False) -> bool:
+    def keep(self, state: Work, origin: Origin, at_once: bool = False) -> bool:
         """Whether it could. The plan is left out unless it was a saved one, since planning takes time."""
-        arguments = state.experiment, self.file, state.data, state.experiment.saved_tester is not None
-        if errands.is_large_work(*state) and not at_once:
+        arguments = state, self.file, state.experiment.saved_tester is not None
+        if errands.is_large_work(state) and not at_once:
             self.runner.start(call, experiment_file.save, arguments)
         else:
             self.runner.close()

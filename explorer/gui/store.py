@@ -1,19 +1,16 @@
 """Holds the current experiment and the data's settings, and their history."""
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from explorer.workspace.data_settings import OWN_FIELDS, DataSettings
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.inquiry import FIELDS, Inquiry
+from explorer.workspace.work import Work
 
 MOST_STEPS = 500
-
-
-class State(NamedTuple):
-    experiment: Experiment
-    data: DataSettings
 
 
 class Store(QObject):
@@ -22,9 +19,9 @@ class Store(QObject):
 
     def __init__(self, experiment: Experiment) -> None:
         super().__init__()
-        self.state = self._committed = State(experiment, DataSettings())
-        self.past: list[State] = []
-        self.future: list[State] = []
+        self.state = self._committed = Work(experiment, DataSettings())
+        self.past: list[Work] = []
+        self.future: list[Work] = []
 
     @property
     def experiment(self) -> Experiment:
@@ -32,7 +29,12 @@ class Store(QObject):
 
     @property
     def data(self) -> DataSettings:
+        assert self.state.data
         return self.state.data
+
+    @property
+    def inquiry(self) -> Inquiry:
+        return self.state.inquiry
 
     def edit(self, data: DataSettings | None = None, /, **changes: Any) -> bool:
         """Whether it changed anything."""
@@ -45,12 +47,12 @@ class Store(QObject):
         self._show(self._edited(self.data, changes), gesture=True)
 
     def set(self, experiment: Experiment) -> None:
-        self._show(State(experiment, self.data))
+        self._show(self.state._replace(experiment=experiment))
         self.commit()
 
     def replace_data(self, data: DataSettings) -> None:
         """For what is no setting, and so no step of the history."""
-        self.state = self._committed = State(self.experiment, data)
+        self.state = self._committed = self.state._replace(data=data)
 
     def commit(self) -> None:
         if self.state != self._committed:
@@ -58,9 +60,9 @@ class Store(QObject):
         self._committed = self.state
         self.history_changed.emit()
 
-    def reset(self, experiment: Experiment, data: DataSettings | None = None) -> None:
+    def reset(self, work: Work) -> None:
         self.past, self.future = [], []
-        self.state = self._committed = State(experiment, data or self.data)
+        self.state = self._committed = work._replace(data=work.data or self.data)
         self.changed.emit(False)
         self.history_changed.emit()
 
@@ -70,21 +72,25 @@ class Store(QObject):
     def redo(self) -> None:
         self._travel(self.future, self.past)
 
-    def _edited(self, data: DataSettings, changes: dict[str, Any]) -> State:
+    def _edited(self, data: DataSettings, changes: dict[str, Any]) -> Work:
         if changes.get("page", self.experiment.page) == "data":
             data = replace(data, **{name: changes.pop(name) for name in OWN_FIELDS if name in changes})
-        return State(self.experiment.edited(**changes), data)
+        asked = {name: changes.pop(name) for name in FIELDS if name in changes}
+        experiment = self.experiment.edited(**changes)
+        if experiment != self.experiment:  # a tally is of one setting
+            asked.setdefault("pairs", min(self.inquiry.pairs, 1))
+        return Work(experiment, data, replace(self.inquiry, **asked))
 
-    def _travel(self, source: list[State], sink: list[State]) -> None:
+    def _travel(self, source: list[Work], sink: list[Work]) -> None:
         if source:
             sink.append(self.state)
-            experiment, data = source.pop()
+            experiment, data, inquiry = source.pop()
             page, section = self.experiment.page, self.experiment.section
-            self._committed = State(replace(experiment, page=page, section=section), data)
+            self._committed = Work(replace(experiment, page=page, section=section), data, inquiry)
             self._show(self._committed)
             self.commit()
 
-    def _show(self, state: State, gesture: bool = False) -> bool:
+    def _show(self, state: Work, gesture: bool = False) -> bool:
         old, self.state = self.state, state
         places = [(each.experiment.page, each.experiment.section) for each in (old, state)]
         is_new = old != state or places[0] != places[1]

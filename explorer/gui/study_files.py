@@ -57,7 +57,7 @@ class StudyFiles:
             path = self._documents.target("Save protocol", "protocol.json", dialogs.PROTOCOL)
             if path:
                 fingerprint = patiently(
-                    self._parent, "Saving…", is_large_work(*self._store.state), save_protocol, protocol, path
+                    self._parent, "Saving…", is_large_work(self._store.state), save_protocol, protocol, path
                 )
                 self._documents.noted.emit(f"Saved protocol {fingerprint}, with seed {protocol.seed}.")
 

@@ -10,6 +10,7 @@ from explorer.gui.documents import Documents
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, row
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.work import Work
 
 GLIDE_MS = 2500
 
@@ -103,7 +104,7 @@ class Tour(QFrame):
     def go(self, index: int) -> None:
         if index >= len(STEPS):
             self.end()
-        elif self.index >= 0 or self._documents.replace(Experiment(), None):
+        elif self.index >= 0 or self._documents.replace(Work(Experiment()), None):
             self._finish_glide()
             self.index, step = index, STEPS[index]
             self._documents.take_as_saved(reached(STEPS[: index + 1]))

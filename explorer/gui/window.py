@@ -29,6 +29,7 @@ from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import PAGES
+from explorer.workspace.work import Work
 
 PRESENTATION_SCALE = 1.35
 USUAL_SIZE, TITLE_BAR = QSize(1440, 860), 40
@@ -128,7 +129,7 @@ class Window(QMainWindow):
         self.page.say(text)
 
     def start_afresh(self) -> None:
-        if self.documents.replace(Experiment(), None, DataSettings()):
+        if self.documents.replace(Work(Experiment(), DataSettings()), None):
             self.model.clear()
 
     def on_page(self, kind: type[Page], act: Callable[[Any], None]) -> None:

@@ -124,7 +124,20 @@ class Heat:
     kinds: tuple[tuple[str, str], ...] = ()
 
 
-Mark = Line | Bars | Dots | Ranges | Span | Rule | Heat
+@dataclass(frozen=True)
+class Words:
+    """A text at a place in the chart. It stays within the frame."""
+
+    text: str
+    role: str
+    x: float
+    y: float
+    anchor: Literal["left", "centre", "right"] = "centre"
+    bold: bool = False
+    label: str = ""
+
+
+Mark = Words | Line | Bars | Dots | Ranges | Span | Rule | Heat
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +148,7 @@ class Chart:
     marks: tuple[Mark, ...]
     # If its separate bars can be dragged: the bars of the other data sets.
     drawn_beside: tuple[tuple[float, ...], ...] | None = None
+    cell: tuple[int, int, int, int] | None = None  # row, column and their spans, on a grid of 12 by 12
 
 
 def spanning(title: str, *values: Any, log: bool = False, pad: float = 0.04, percent: bool = False) -> Axis:

@@ -21,7 +21,7 @@ class View:
     detail: str = ""
     charts: tuple[Any, ...] = ()  # each a Chart, or a function from the animation's step to one
     beside: tuple[Chart, ...] = ()  # small ones for the parameter panel
-    sections: tuple[str, ...] = ()
+    sections: dict[int, str] = field(default_factory=dict)
     caption: str = ""
     table: Table | None = None
     second_table: Table | None = None

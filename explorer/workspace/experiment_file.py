@@ -12,8 +12,9 @@ from explorer.common import writing
 from explorer.common.documents import Document, Format, require
 from explorer.common.errors import InputError
 from explorer.workspace.data_file import SavedData
-from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.work import Work
 
 # Every other field of an experiment is saved under its own name, with its own type and default.
 _NESTED = ("reference_file", "pinned", "saved_tester")
@@ -22,11 +23,12 @@ _Settings: Any = msgspec.defstruct("_Settings", _PLAIN, kw_only=True)
 
 
 class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
-    plan: SavedPlan | None  # None where the settings allow none, which is no reason to lose them
-    reference_file: dict[str, float] | None
-    reference_order: tuple[str, ...] | None
-    pinned: list["SavedExperiment"]
+    plan: SavedPlan | None = None  # None where the settings allow none, which is no reason to lose them
+    reference_file: dict[str, float] | None = None
+    reference_order: tuple[str, ...] | None = None
+    pinned: tuple["SavedExperiment", ...] = ()
     data: SavedData | None = None
+    inquiry: Inquiry = USUAL
 
     @classmethod
     def of(cls, experiment: Experiment, with_plan: bool = True) -> "SavedExperiment":
@@ -39,7 +41,7 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
             plan=plan,
             reference_file=shares,
             reference_order=order,
-            pinned=[cls.of(each, with_plan or bool(each.saved_tester)) for each in experiment.pinned],
+            pinned=tuple(cls.of(each, with_plan or bool(each.saved_tester)) for each in experiment.pinned),
         )
 
     def experiment(self) -> Experiment:
@@ -57,6 +59,20 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
         return experiment
 
 
+def recorded(work: Work, with_plan: bool = True) -> SavedExperiment:
+    saved, data = SavedExperiment.of(work.experiment, with_plan), work.data
+    saved.data, saved.inquiry = (
+        SavedData.of(data) if data and (data.sources or data.protocol) else None,
+        work.inquiry,
+    )
+    return saved
+
+
+def restored(document: Document, folder: Path) -> Work:
+    saved = FORMAT.parse(document)
+    return Work(saved.experiment(), saved.data and saved.data.settings(folder), saved.inquiry)
+
+
 def _store_the_order(document: Document) -> Document:
     order = list(document["reference_file"] or ()) or None
     pinned = [_store_the_order(each) for each in document["pinned"]]
@@ -66,9 +82,5 @@ def _store_the_order(document: Document) -> Document:
 FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order,))
 
 
-def save(
-    experiment: Experiment, path: Path, data: DataSettings | None = None, with_plan: bool = True
-) -> None:
-    saved = SavedExperiment.of(experiment, with_plan)
-    saved.data = SavedData.of(data) if data and (data.sources or data.protocol) else None
-    writing.write_text(path, FORMAT.text(saved))
+def save(work: Work | Experiment, path: Path, with_plan: bool = True) -> None:
+    writing.write_text(path, FORMAT.text(recorded(work if isinstance(work, Work) else Work(work), with_plan)))

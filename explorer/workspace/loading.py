@@ -1,15 +1,16 @@
 """Opens a saved file of any kind."""
 
 from pathlib import Path
+from typing import Any
 
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
 from explorer.common.documents import read_document, undamaged
-from explorer.workspace.data_settings import DataSettings
-from explorer.workspace.experiment import Experiment
+from explorer.workspace.lessons import Lesson
+from explorer.workspace.work import Work
 
 
-def load(path: Path | str) -> Experiment | Protocol | LabResult:
+def load(path: Path | str) -> Any:
     """Opens a saved experiment or protocol, of this release or an earlier one.
 
     Parameters
@@ -34,16 +35,16 @@ def load(path: Path | str) -> Experiment | Protocol | LabResult:
     >>> explorer.load("protocol.json").seed
     7
     """
-    return load_with_data(path)[0]
+    opened = load_whole(path)
+    return opened.experiment if isinstance(opened, Work) else opened
 
 
-def load_with_data(path: Path | str) -> tuple[Experiment | Protocol | LabResult, DataSettings | None]:
-    """An experiment that the window saved may hold the Your data page too."""
-    from explorer.workspace.experiment_file import FORMAT
+def load_whole(path: Path | str) -> Work | Protocol | LabResult | Lesson:
+    """An experiment that the window saved comes with all else that the window was set to."""
+    from explorer.workspace import experiment_file, lesson_file
 
     kind, document = read_document(path)
     with undamaged(Path(path).name):
-        if kind != "experiment":
-            return (Protocol if kind == "protocol" else LabResult).recorded(document), None
-        saved = FORMAT.parse(document)
-        return saved.experiment(), saved.data and saved.data.settings(Path(path).parent)
+        if kind in ("protocol", "result"):
+            return (Protocol if kind == "protocol" else LabResult).recorded(document)
+        return (lesson_file if kind == "lesson" else experiment_file).restored(document, Path(path).parent)

@@ -15,6 +15,7 @@ from explorer.testers import (
     OPTIONS,
     PROPERTIES,
 )
+from explorer.workspace import inquiry
 
 OWN = "own"  # the family of a drawn or a loaded truth
 MOST_RUNS = 20_000  # in the window, for each point of a curve: any rate is then known to about ±0.01
@@ -53,3 +54,8 @@ RANGES: dict[str, tuple[Any, Any]] = {
     "section": (0, 9),
 }
 OPTIONAL = ("threshold", "repetitions", "distance", "m")
+EVERY_RANGE = RANGES | inquiry.RANGES  # for controls, which serve both
+
+# An experiment saves its section by number, so a new one takes a new number wherever its tab stands.
+MANY_RUNS, INSIDE, TWO_LABS, WHAT_IF, STEP_BY_STEP = range(5)
+COSTS, CHECK, MAP = range(3)

@@ -25,6 +25,7 @@ from explorer import Experiment
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
 from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
+from explorer.workspace.work import Work
 from tests.benchmarks.settings import header, row
 
 DRAG_SECONDS = 10
@@ -84,7 +85,7 @@ class Frames(QObject):
 def drag(window, experiment, field):
     """Frames a second, the stall, and the stall of the same frames with no computing."""
     window.runner.close()  # a fresh worker remembers no plan and no run
-    window.store.reset(experiment)
+    window.store.reset(Work(experiment))
     run_for(2)
     field = "n1" if field == "n" and experiment.kind.variables == 2 else field
     slider, frames, start = window.panel.controls[field].slider, Frames(window.explore), time.perf_counter()
@@ -150,7 +151,7 @@ def memory(window):
     def megabytes(pid):
         return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1024
 
-    window.store.reset(Experiment())
+    window.store.reset(Work(Experiment()))
     seeds, found = itertools.count(), []
     for _ in range(10):  # a new seed each second keeps the worker simulating
         run_for(

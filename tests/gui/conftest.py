@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QSettings
 from explorer.gui import dialogs, recovery
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
+from explorer.workspace.work import Work
 
 PATIENCE_MS = 60_000
 
@@ -64,7 +65,7 @@ def settle(qtbot):
 def window(open_window, settle):
     window = open_window()
     window.tour.end()
-    window.documents.replace(window.store.experiment.edited(runs=200), None)
+    window.documents.replace(Work(window.store.experiment.edited(runs=200)), None)
     settle(window)
     return window
 

@@ -21,8 +21,8 @@ from explorer.tables import Source
 from explorer.workspace import resources
 from explorer.workspace.data_as_truth import as_truth
 
-SECTIONS = ("Verdict", "Labs", "What was read")
-VERDICT, LABS, READING = range(len(SECTIONS))
+VERDICT, LABS, READING = range(3)
+SECTIONS = {VERDICT: "Verdict", LABS: "Labs", READING: "What was read"}
 TABLE_ROWS = 5
 INVITATION = (
     "Drop a file here, or several to compare them.\n\nCSV, TSV, gzip, Excel, Parquet or pasted cells:\n"
@@ -125,7 +125,7 @@ class DataPage(Page):
         self.notes.setPlainText("\n".join(f"• {line}" for line in lines))
         is_mended = had_error and outcome.view and not self.reading.is_browsing
         section = READING if error else VERDICT if is_mended else max(self.sections.currentIndex(), 0)
-        self.show_sections(SECTIONS if settings.sources else (), section)
+        self.show_sections(SECTIONS if settings.sources else {}, section)
         for each in (self.save_protocol, self.save_report, self.explore, self.save_result):
             each.setEnabled(result is not None)
         self.cancel.setVisible(is_reading)

@@ -14,7 +14,7 @@ from explorer.gui.widgets import Choice, button, describe
 from explorer.views.explore.page import explore
 from explorer.views.pages import JOBS
 from explorer.views.view import Job, View
-from explorer.workspace.settings import PLAN_AXES, SWEEPS
+from explorer.workspace.settings import INSIDE, PLAN_AXES, SWEEPS
 
 STEP_MS = 330
 
@@ -34,7 +34,7 @@ class LivePage(Page):
         self._clock.timeout.connect(self._advance)
         self._clock.start()
         self.add_buttons(self.pause)
-        self.sections.currentChanged.connect(lambda index: store.edit(section=index))
+        self.sections.currentChanged.connect(lambda index: store.edit(section=self.sections.tabData(index)))
         runner.frame.connect(self._show)
         runner.refused.connect(self._refuse)
 
@@ -46,7 +46,7 @@ class LivePage(Page):
         self._start(JOBS[self.name], gesture)
 
     def _start(self, job: Callable[..., Job], gesture: bool = False) -> None:
-        self.runner.start(job, self.store.experiment, gesture=gesture)
+        self.runner.start(partial(job, inquiry=self.store.inquiry), self.store.experiment, gesture=gesture)
         if not self.stale.isActive():
             self.stale.start()
 
@@ -125,7 +125,7 @@ class ExplorePage(LivePage):
         self.hold.setChecked(experiment.hold_seed)
         self.sweep.offer(SWEEPS, experiment.sweep)
         self.unpin.setEnabled(bool(experiment.pinned))
-        self.sweep.setEnabled(not (experiment.section and experiment.procedure.inside))
+        self.sweep.setEnabled(not (experiment.section == INSIDE and experiment.procedure.inside))
         super().refresh(gesture)
 
     def reset(self) -> None:

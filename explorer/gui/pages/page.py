@@ -35,6 +35,7 @@ class Page(QWidget):
         self.status, self.progress = QLabel(), QProgressBar(maximum=1000, textVisible=False)
         self.offers, self.buttons = QHBoxLayout(), QHBoxLayout()
         self._offered: Sequence[tuple[str, dict[str, Any]]] = ()
+        self._sections: dict[int, str] = {}
         self.stale = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
         self.stale.timeout.connect(self.grid.dim)
         self._status, self._saying = "", QTimer(self, singleShot=True, interval=SAY_MS)
@@ -51,11 +52,11 @@ class Page(QWidget):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 8, 10, 8)
         self.column.setSpacing(5)
-        for widget in (self.headline, self.detail):
-            self.column.addWidget(Steady(widget))
         tabs = row(self.sections, None)
         tabs.addLayout(self.offers)
         self.column.addLayout(tabs)
+        for widget in (self.headline, self.detail):
+            self.column.addWidget(Steady(widget))
         self.column.addWidget(self.caption)
         self.column.addWidget(self.grid, 3)
         self.column.addWidget(self.table)
@@ -83,14 +84,16 @@ class Page(QWidget):
             self.status.setText(status)
         self.progress.setValue(int(1000 * fraction))
 
-    def show_sections(self, titles: Sequence[str], current: int) -> None:
+    def show_sections(self, titles: dict[int, str], current: int) -> None:
+        """By their numbers, in the order of the tabs."""
         with QSignalBlocker(self.sections):
-            if [self.sections.tabText(index) for index in range(self.sections.count())] != list(titles):
+            if list(titles.items()) != list(self._sections.items()):
+                self._sections = titles
                 while self.sections.count():
                     self.sections.removeTab(0)
-                for title in titles:
-                    self.sections.addTab(title)
-            self.sections.setCurrentIndex(current)
+                for number, title in titles.items():
+                    self.sections.setTabData(self.sections.addTab(title), number)
+            self.sections.setCurrentIndex(list(titles).index(current) if current in titles else 0)
             self.sections.setVisible(bool(titles))
 
     def show_offers(self, offers: Sequence[tuple[str, dict[str, Any]]]) -> None:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -15,9 +16,10 @@ from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, describe, set_look
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import OPTIONAL, RANGES
+from explorer.workspace.inquiry import FIELDS, Inquiry
+from explorer.workspace.settings import EVERY_RANGE, OPTIONAL
 
-Options = Callable[[Experiment], dict[str, str]]  # the title of each value on offer
+Options = Callable[["Shown"], dict[str, str]]  # the title of each value on offer
 _MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
 
 
@@ -33,6 +35,17 @@ def logarithmic(low: float, high: float) -> list[float]:
 def linear(high: float) -> list[float]:
     step = round_step(high or 1, 160)
     return [float(f"{step * k:.6g}") for k in range(int(high / step + 1e-6) + 1)]
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The fields of an experiment and of an inquiry under one roof, for the controls to read."""
+
+    experiment: Experiment
+    inquiry: Inquiry
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.inquiry if name in FIELDS else self.experiment, name)
 
 
 class Slider(QSlider):
@@ -60,7 +73,7 @@ class Control:
         self.label.setBuddy(widgets[-1] or self.label)
         describe(self.label, words, tip)
 
-    def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
         raise NotImplementedError
 
     def forget_typing(self) -> None:
@@ -74,7 +87,7 @@ class ChoiceControl(Control):
         self.box, self._options = Choice(words, tip, chosen), options
         super().__init__(field, words, tip, [self.box])
 
-    def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
         self.box.offer(self._options(experiment), getattr(experiment, self.field))
 
 
@@ -87,7 +100,7 @@ class NumberControl(Control):
         field: str,
         words: str,
         tip: str,
-        values: Sequence[float] | Callable[[Experiment], Sequence[float]] = (),
+        values: Sequence[float] | Callable[["Shown"], Sequence[float]] = (),
         open: str = "",
         other: QWidget | None = None,
     ) -> None:
@@ -106,7 +119,7 @@ class NumberControl(Control):
         beside = self.slider if values else self.check if open else other
         super().__init__(field, words, tip, [beside, self.box])
 
-    def show(self, experiment: Experiment, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
         value = getattr(experiment, self.field)
         is_open = value is None or self.field == experiment.solve_for
         self._value = value = solved.get(self.field) if is_open else value
@@ -131,7 +144,7 @@ class NumberControl(Control):
         self.box.setModified(False)
 
     def _written(self, value: float) -> str:
-        if isinstance(RANGES[self.field][0], int):
+        if isinstance(EVERY_RANGE[self.field][0], int):
             return str(value) if self.field == "seed" else f"{value:,}"
         return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
 
@@ -145,7 +158,7 @@ class NumberControl(Control):
         text, value = self.box.text().strip(), None
         try:
             if text or self.field not in OPTIONAL:
-                value = checks.within(self._parsed(text), self.field, self.words, RANGES[self.field])
+                value = checks.within(self._parsed(text), self.field, self.words, EVERY_RANGE[self.field])
         except InputError as error:
             self.error.setText(str(error))
             return
@@ -154,7 +167,7 @@ class NumberControl(Control):
 
     def _parsed(self, text: str) -> Any:
         """A comma separates thousands in a whole number, and is the decimal mark in any other."""
-        whole = isinstance(RANGES[self.field][0], int)
+        whole = isinstance(EVERY_RANGE[self.field][0], int)
         plain = text.replace(",", "" if whole else ".").replace(" ", "").replace("−", "-")
         try:
             if plain.endswith("%"):

@@ -9,7 +9,15 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.analysis.protocol import FROM_FILE
 from explorer.common import InputError
-from explorer.gui.panels.controls import ChoiceControl, Control, NumberControl, Options, linear, logarithmic
+from explorer.gui.panels.controls import (
+    ChoiceControl,
+    Control,
+    NumberControl,
+    Options,
+    Shown,
+    linear,
+    logarithmic,
+)
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button
@@ -22,7 +30,7 @@ from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR
 
 CHOOSE, TYPE = "choose a file", "type it"
-When = Callable[[Experiment], Any]  # whether a row is shown
+When = Callable[[Shown], Any]  # whether a row is shown
 
 
 def _on(*pages: str) -> When:
@@ -33,16 +41,16 @@ def _takes(option: Option) -> When:
     return lambda e: option in e.procedure.options and (e.page != "bounds" or option is ALPHA)
 
 
-def _has_reference(e: Experiment) -> bool:
+def _has_reference(e: Shown) -> bool:
     return e.kind.has_reference and e.page != "bounds"
 
 
-def _has_threshold(e: Experiment) -> bool:
+def _has_threshold(e: Shown) -> bool:
     return e.page == "explore" or (e.threshold is not None and e.page != "data")
 
 
 def _has_size(name: str) -> When:
-    def has_size(e: Experiment) -> bool:
+    def has_size(e: Shown) -> bool:
         if e.page == "bounds":
             return name == "n"
         if e.kind.has_reference:
@@ -52,7 +60,7 @@ def _has_size(name: str) -> When:
     return has_size
 
 
-def _references(e: Experiment) -> dict[str, str]:
+def _references(e: Shown) -> dict[str, str]:
     opened = {FROM_FILE: e.reference_file.name or "The file's"} if e.reference_file else {}
     return (
         {name: title for name, (title, _) in REFERENCES.items()}
@@ -61,12 +69,12 @@ def _references(e: Experiment) -> dict[str, str]:
     )
 
 
-def _families(e: Experiment) -> dict[str, str]:
+def _families(e: Shown) -> dict[str, str]:
     own = {OWN: e.own_name} if e.own else {}
     return {name: family.title for name, family in FAMILIES[e.property].items()} | own
 
 
-def _methods(e: Experiment) -> dict[str, str]:
+def _methods(e: Shown) -> dict[str, str]:
     return {name: method.title for name, method in e.kind.methods.items()}
 
 
@@ -83,7 +91,7 @@ class ParameterPanel(QScrollArea):
         self._store, self._rows = store, list[tuple[Sequence[QWidget], When]]()
         self._solved: dict[str, float] = {}
         self._limits: dict[str, float] = {}
-        self._in_force, self._shown = in_force, store.experiment
+        self._in_force, self._shown = in_force, Shown(store.experiment, store.inquiry)
         self._grid = QGridLayout(body := QWidget())
         self._grid.setContentsMargins(10, 2, 10, 8)
         self._grid.setVerticalSpacing(4)
@@ -208,7 +216,7 @@ class ParameterPanel(QScrollArea):
 
     def follow_settings(self) -> None:
         """For when the settings in force may have changed without an edit."""
-        if self._in_force() != self._shown:
+        if self._in_force() != self._shown.experiment:
             self._edited()
 
     def cancel_typing(self) -> None:
@@ -231,7 +239,7 @@ class ParameterPanel(QScrollArea):
         super().changeEvent(event)
 
     def _edited(self) -> None:
-        experiment = self._shown = self._in_force()
+        experiment = self._shown = Shown(self._in_force(), self._store.inquiry)
         self.setEnabled(not (experiment.page == "data" and self._store.data.protocol))
         for widgets, when in self._rows:
             for widget in widgets:

@@ -9,14 +9,20 @@ from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.store import Store
 from explorer.views.charts import Chart
 
+SIDE = 12
+Cell = tuple[int, int, int, int]
 
-def cells(count: int) -> list[tuple[int, int, int, int]]:
-    """Row, column and their spans on a grid of two by two."""
-    return {
-        1: [(0, 0, 2, 2)],
-        2: [(0, 0, 2, 1), (0, 1, 2, 1)],
-        3: [(0, 0, 1, 1), (1, 0, 1, 1), (0, 1, 2, 1)],
-    }.get(count) or [(i // 2, i % 2, 1, 1) for i in range(count)]
+
+def cells(charts: Sequence[Chart], in_a_row: bool = False) -> list[Cell]:
+    """Row, column and their spans on a grid of twelve by twelve."""
+    count, half = len(charts), SIDE // 2
+    if count > 1 and all(chart.cell for chart in charts):
+        return [chart.cell for chart in charts if chart.cell]
+    if count < 3 or in_a_row:
+        return [(0, i * SIDE // count, SIDE, SIDE // count) for i in range(count)]
+    if count == 3:
+        return [(0, 0, half, half), (half, 0, half, half), (0, half, SIDE, half)]
+    return [(i // 2 * half, i % 2 * half, half, half) for i in range(count)]
 
 
 class ChartGrid(QWidget):
@@ -26,11 +32,11 @@ class ChartGrid(QWidget):
         super().__init__()
         self.is_one_row = False
         self.views: list[ChartView] = []
-        self.count = 0
+        self.count, self._places = 0, list[Cell]()
         self.enlarged: int | None = None
         self._store, self._compact, self._grid = store, compact, QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        for index in (0, 1):
+        for index in range(SIDE):
             self._grid.setRowStretch(index, 1)
             self._grid.setColumnStretch(index, 1)
 
@@ -39,8 +45,9 @@ class ChartGrid(QWidget):
             self.views.append(self._new_view(len(self.views)))
         for view, chart in zip(self.views, charts, strict=False):
             view.set_chart(chart)
-        if len(charts) != self.count:
-            self.count = len(charts)
+        places = cells(charts, self.is_one_row)
+        if places != self._places:
+            self.count, self._places = len(charts), places
             self.enlarge(self.enlarged)
 
     def dim(self) -> None:
@@ -54,9 +61,7 @@ class ChartGrid(QWidget):
         for view in self.views:
             self._grid.removeWidget(view)
             view.setVisible(view in shown)
-        in_a_row = self.is_one_row and len(shown) > 2
-        places = [(0, i, 2, 1) for i in range(len(shown))] if in_a_row else cells(len(shown))
-        self._grid.setColumnStretch(2, int(any(column == 2 for _, column, _, _ in places)))
+        places = self._places if self.enlarged is None else [(0, 0, SIDE, SIDE)] * len(shown)
         for view, cell in zip(shown, places, strict=True):
             self._grid.addWidget(view, *cell)
 

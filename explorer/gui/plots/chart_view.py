@@ -14,7 +14,7 @@ from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.plots.overlay import Overlay
 from explorer.gui.plots.scales import round_step
 from explorer.views.charts import Bars, Chart, Rule
-from explorer.workspace.settings import OWN, RANGES
+from explorer.workspace.settings import EVERY_RANGE, OWN
 
 REACH = 8  # pixels within which a line can be caught
 KEY_STEPS = 40
@@ -139,7 +139,7 @@ class ChartView(pg.GraphicsView):
 
     def _drag(self, rule: Rule, point: QPointF) -> None:
         assert self.item.chart
-        axis, (value, _), (low, high) = self.item.chart.x, self.item.values_at(point), RANGES[rule.field]
+        axis, (value, _), (low, high) = self.item.chart.x, self.item.values_at(point), EVERY_RANGE[rule.field]
         step = round_step(value / 2 if axis.log else axis.high - axis.low, 100 if axis.log else 500)
         value = min(max(float(f"{round(value / step) * step:.12g}"), low), high)
         self.dragged.emit({rule.field: round(value) if isinstance(low, int) else value})

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.common import InputError, writing
 from explorer.common.table import Table, cell_text
 from explorer.common.words import shortened, when
-from explorer.gui.plots.chart_grid import cells
+from explorer.gui.plots.chart_grid import SIDE, cells
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.theme import LIGHT
 from explorer.views.charts import Chart
@@ -98,9 +98,9 @@ class Figure:
 
     def add_charts(self, charts: Sequence[Chart], height: float) -> None:
         width = self._width - MARGIN
-        for chart, (row, column, rows, columns) in zip(charts, cells(len(charts)), strict=True):
-            left, top = (MARGIN + column * width) / 2, self._bottom + row * height / 2
-            self._charts.append((chart, QRectF(left, top, columns * width / 2, rows * height / 2)))
+        for chart, (row, column, rows, columns) in zip(charts, cells(charts), strict=True):
+            left, top = MARGIN / 2 + column * width / SIDE, self._bottom + row * height / SIDE
+            self._charts.append((chart, QRectF(left, top, columns * width / SIDE, rows * height / SIDE)))
         self._bottom += height + 8
 
     def image(self) -> QImage:

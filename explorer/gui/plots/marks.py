@@ -9,7 +9,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPen
 
 from explorer.gui.theme import Theme
-from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Ranges, Rule, Span
+from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Ranges, Rule, Span, Words
 
 KIND_OPACITY = 0.45
 WIDE_BAND = 0.15  # of the frame's height
@@ -45,6 +45,8 @@ class Brush:
                 self._dots(mark)
             case Ranges():
                 self._ranges(mark)
+            case Words():
+                self._words(mark)
             case Span():
                 self._span(mark)
             case Rule():
@@ -124,6 +126,22 @@ class Brush:
                 [QLineF(low, y, high, y), *(QLineF(x, y - cap, x, y + cap) for x in (low, high))]
             )
         self._dots(Dots("", ranges.role, ranges.value, ranges.y, symbol="big"))
+
+    def _words(self, words: Words) -> None:
+        usual, font = self.painter.font(), self.painter.font()
+        font.setBold(words.bold)
+        self.painter.setFont(font)
+        metrics, frame = self.painter.fontMetrics(), self.frame
+        width = metrics.horizontalAdvance(words.text)
+        left = float(self.x(words.x)) - width * {"left": 0, "centre": 0.5, "right": 1}[words.anchor]
+        baseline = float(self.y(words.y)) + (metrics.ascent() - metrics.descent()) / 2
+        self.painter.setPen(self.theme.colour(words.role))
+        left, baseline = (
+            max(min(left, frame.right() - width), frame.left()),
+            max(baseline, frame.top() + metrics.ascent() - 3),
+        )
+        self.painter.drawText(QPointF(left, baseline), words.text)
+        self.painter.setFont(usual)
 
     def _span(self, span: Span) -> None:
         left, right = float(self.x(span.low)), float(self.x(span.high))

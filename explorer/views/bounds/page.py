@@ -9,6 +9,7 @@ from explorer.simulation import Cache
 from explorer.views.bounds import exact_steps, simulated_steps
 from explorer.views.view import Job, View
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.inquiry import USUAL, Inquiry
 
 STEPS = {
     "1  Hard instance": exact_steps.instance_step,
@@ -22,7 +23,7 @@ ROWS_BELOW_PLAN = 8
 TELLING = {"n": 100_000, "m": 10_000, "epsilon": 0.2, "xi": 0.2, "solve_for": "rows"}
 
 
-def bounds(experiment: Experiment, cache: Cache) -> Job:
+def bounds(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Job:
     asked, solved = experiment, experiment.tester
     name = asked.property if asked.property in DEFINITIONS else "uniformity"
     method = asked.method if asked.procedure.replicable else "tuned"  # χ² takes its rows
@@ -54,7 +55,7 @@ def bounds(experiment: Experiment, cache: Cache) -> Job:
         asked,
         "",
         " ".join(filter(None, detail)),
-        sections=tuple(STEPS),
+        sections=dict(enumerate(STEPS)),
         parameters=f"{in_a_line(settings)}.",
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},

@@ -17,19 +17,21 @@ from explorer.views.explore.truth import truth_charts
 from explorer.views.truths import truths_of
 from explorer.views.view import Job, View, paced, planned_values
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.settings import INSIDE, MANY_RUNS
 
 SETTLING_MS = 200
 # By the titles that methods declare.
 INSIDES: dict[str, Any] = {"Inside Algorithm 2": Flattening, "Stopping early": Stopping}
 
 
-def explore(experiment: Experiment, cache: Cache, afresh: bool = False) -> Job:
+def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afresh: bool = False) -> Job:
     if afresh:
         cache.clear()
     if experiment.tester.statistic.is_slow and not experiment.tester.statistic.is_predictable:
         yield from _before_slow_runs(experiment, cache)
     inside, ghosts = None, []
-    if experiment.procedure.inside and experiment.section:
+    if experiment.procedure.inside and experiment.section == INSIDE:
         section = INSIDES[experiment.procedure.inside]
         found = Exploration(replace(experiment, sweep="distance"), cache, swept=section.is_swept)
         inside = section(found)
@@ -47,8 +49,9 @@ def explore(experiment: Experiment, cache: Cache, afresh: bool = False) -> Job:
     yield from paced((None for _ in zip_longest(found.work, *others)), frame)
 
 
-def _sections(experiment: Experiment) -> tuple[str, ...]:
-    return ("Runs and rates", experiment.procedure.inside) if experiment.procedure.inside else ()
+def _sections(experiment: Experiment) -> dict[int, str]:
+    inside = {INSIDE: experiment.procedure.inside} if experiment.procedure.inside else {}
+    return {MANY_RUNS: "Many runs"} | inside
 
 
 def _before_slow_runs(experiment: Experiment, cache: Cache) -> Job:

@@ -16,16 +16,17 @@ from explorer.views.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, met
 from explorer.views.plan.typical import typical
 from explorer.views.view import Job, View, planned_values
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import PLAN_AXES
+from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.settings import CHECK, COSTS, PLAN_AXES
 
-SECTIONS = ("What it costs", "Check by simulation")
+SECTIONS = {COSTS: "What it costs", CHECK: "Check by simulation"}
 CAPTION = "The information reference estimates the fewest rows that any replicable test of fixed size needs."
 MAP_CELLS = 120
 
 
-def planning(experiment: Experiment, cache: Cache) -> Job:
+def planning(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Job:
     view = _sentences(experiment)
-    if experiment.section:
+    if experiment.section == CHECK:
         yield from checking.checking(view, cache)
     elif experiment.tester.statistic.stops_early:
         yield from typical(view, cache)

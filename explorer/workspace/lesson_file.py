@@ -1,0 +1,52 @@
+"""The schema of a saved lesson."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from explorer.common import writing
+from explorer.common.documents import Document, Format
+from explorer.workspace import experiment_file
+from explorer.workspace.lessons import Lesson, Scene
+
+
+class SavedScene(Struct):
+    experiment: Document  # as in an experiment's own file; what is left out has its default
+    text: str = ""
+    answer: str = ""
+    plot: Annotated[int, Meta(ge=0, le=9)] | None = None
+    controls: tuple[str, ...] | None = None
+
+
+class SavedLesson(Struct):
+    title: str
+    experiment_version: int
+    scenes: Annotated[list[SavedScene], Meta(min_length=1)]
+
+
+FORMAT = Format("lesson", SavedLesson, migrations=())
+
+
+def restored(document: Document, folder: Path) -> Lesson:
+    saved, scenes = FORMAT.parse(document), []
+    for scene in saved.scenes:
+        work = experiment_file.restored(scene.experiment | {"version": saved.experiment_version}, folder)
+        scenes.append(Scene(work, scene.text, scene.answer, scene.plot, scene.controls))
+    return Lesson(saved.title, tuple(scenes))
+
+
+def save(lesson: Lesson, path: Path) -> None:
+    scenes = [
+        SavedScene(
+            msgspec.to_builtins(experiment_file.recorded(scene.work)),
+            scene.text,
+            scene.answer,
+            scene.plot,
+            scene.controls,
+        )
+        for scene in lesson.scenes
+    ]
+    version = len(experiment_file.FORMAT.migrations) + 1
+    writing.write_text(path, FORMAT.text(SavedLesson(lesson.title, version, scenes)))
