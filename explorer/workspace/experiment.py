@@ -174,7 +174,7 @@ class Experiment:
         """Another method's tester, for the same ε and ρ as far as that method goes down."""
         least = self.kind.method(method).least
         same = {"epsilon": max(self.tester.epsilon, least), "rho": max(self.tester.rho, least)}
-        return self.plan(**same, method=method, alpha=self.alpha, **arguments)
+        return self.plan(**same, method=method, **arguments)
 
     @cached_property
     def tester(self) -> Tester:

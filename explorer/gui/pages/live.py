@@ -1,20 +1,17 @@
-"""The pages that draw the experiment itself: Explore, Plan and Lower bounds."""
+"""What the pages that draw the experiment itself have in common, and the plainest of them."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QCheckBox, QLabel
 
 from explorer.common import InputError
 from explorer.gui.pages.page import Page
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.gui.widgets import Choice, button, describe
-from explorer.views.explore.page import explore
+from explorer.gui.widgets import button
 from explorer.views.pages import JOBS
 from explorer.views.view import Job, View
-from explorer.workspace.settings import INSIDE, PLAN_AXES, SWEEPS
 
 STEP_MS = 330
 
@@ -97,56 +94,6 @@ class LivePage(Page):
             if not self.view:
                 self.headline.setText(str(error))
             self.refused.emit(error)
-
-
-class ExplorePage(LivePage):
-    name = "explore"
-    favourite = 2
-
-    def __init__(self, store: Store, runner: Runner) -> None:
-        super().__init__(store, runner)
-        self.reset_button = button("Reset", "Start the runs again, from the first pair of labs.", self.reset)
-        self.hold = QCheckBox("Hold seed")
-        tip = "Give every pair of labs this seed's threshold, and not a fresh one."
-        describe(self.hold, "Hold seed", tip)
-        self.hold.clicked.connect(lambda checked: store.edit(hold_seed=checked))
-        self.sweep = Choice("Sweep", "What the two lower plots vary.", lambda value: store.edit(sweep=value))
-        tip = "Keep these curves to compare with."
-        self.pin = button("Pin", tip, lambda: store.set(store.experiment.pin()))
-        self.unpin = button("Unpin", "Remove the pinned curves.", lambda: store.edit(pinned=()))
-        self.add_buttons(self.step_button, self.reset_button, self.hold)
-        self.add_buttons(QLabel("  Sweep"), self.sweep, self.pin, self.unpin)
-        self.headline.setToolTip("The bracket holds the simulation's 95% interval.")
-        self.refused.connect(lambda: self.pin.setEnabled(False))
-        self.shown.connect(lambda: self.pin.setEnabled(True))
-
-    def refresh(self, gesture: bool = False) -> None:
-        experiment = self.store.experiment
-        self.hold.setChecked(experiment.hold_seed)
-        self.sweep.offer(SWEEPS, experiment.sweep)
-        self.unpin.setEnabled(bool(experiment.pinned))
-        self.sweep.setEnabled(not (experiment.section == INSIDE and experiment.procedure.inside))
-        super().refresh(gesture)
-
-    def reset(self) -> None:
-        self.step = 1
-        self._start(partial(explore, afresh=True))
-
-
-class PlanPage(LivePage):
-    name = "plan"
-
-    def __init__(self, store: Store, runner: Runner, save_protocol: Callable[[], None]) -> None:
-        super().__init__(store, runner)
-        tip = "What the curves vary."
-        self.axis = Choice("Curves against", tip, lambda value: store.edit(plan_axis=value, section=0))
-        self.axis.setMinimumContentsLength(13)
-        self.save = button("Save protocol…", "Write this plan and seed for other labs to use.", save_protocol)
-        self.add_buttons(QLabel("  Curves against"), self.axis, self.save)
-
-    def refresh(self, gesture: bool = False) -> None:
-        self.axis.offer(PLAN_AXES, self.store.experiment.plan_axis)
-        super().refresh(gesture)
 
 
 class BoundsPage(LivePage):

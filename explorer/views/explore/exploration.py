@@ -89,7 +89,7 @@ class Exploration:
             return Curve(positions, lambda distance: Point(self.truths, tester, distance))
 
         experiment = self.experiment
-        arguments = experiment.plan_arguments() if tester is self.tester else {"alpha": experiment.alpha}
+        arguments = experiment.plan_arguments() if tester is self.tester else {}
         arguments |= {"epsilon": tester.epsilon, "rho": tester.rho, "method": tester.method}
 
         def at_rows(rows: float) -> Point:
