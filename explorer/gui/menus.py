@@ -14,7 +14,8 @@ from explorer.common.documents import read_document
 from explorer.common.words import NAME
 from explorer.gui import dialogs, recovery, theme
 from explorer.gui.manual import Manual
-from explorer.gui.pages.live import ExplorePage, LivePage
+from explorer.gui.pages.explore import ExplorePage
+from explorer.gui.pages.live import LivePage
 from explorer.gui.runner import Runner
 from explorer.gui.window import Window
 from explorer.workspace import resources

@@ -16,8 +16,10 @@ from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
 from explorer.gui.exporter import Exporter
 from explorer.gui.pages.data import DataPage
-from explorer.gui.pages.live import BoundsPage, ExplorePage, PlanPage
+from explorer.gui.pages.explore import ExplorePage
+from explorer.gui.pages.live import BoundsPage
 from explorer.gui.pages.page import Page
+from explorer.gui.pages.plan import PlanPage
 from explorer.gui.panels.parameters import ParameterPanel
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
