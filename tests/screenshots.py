@@ -15,7 +15,7 @@ def main():
     from explorer.gui.runner import Runner
 
     window = window_with_menus(Runner())
-    window.tour.end()
+    window.player.end()
     window.showNormal()
     window.resize(1280, 720)
 

@@ -23,8 +23,8 @@ def run(args: argparse.Namespace) -> None:
         return
     if args.out is None:
         raise InputError("Give an experiment and a file to write, or --list for the examples' names.")
-    experiment = resources.open_experiment(args.experiment)
+    experiment, _, inquiry = resources.open_work(args.experiment)
     qt.offscreen()
     from explorer.gui.rendering import render
 
-    render(experiment, args.out)
+    render(experiment, args.out, inquiry=inquiry)

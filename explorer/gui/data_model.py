@@ -138,6 +138,12 @@ class DataModel(QObject):
         self._store.edit(DataSettings())
         self._arrived(Outcome())
 
+    def forget_outcome(self, protocol_file: Path | None) -> None:
+        """For when other settings are about to take the place of these."""
+        self.runner.cancel()
+        self.outcome, self.protocol_file = Outcome(), protocol_file
+        self.opened.emit()
+
     def cancel(self) -> None:
         self.runner.close()
         self._store.edit(replace(self.settings, sources=()))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -17,13 +17,20 @@ from explorer.gui.data_model import DataModel
 from explorer.gui.recovery import Origin, Recovery
 from explorer.gui.store import Store
 from explorer.tables import Source
-from explorer.workspace import experiment_file, loading, resources
-from explorer.workspace.experiment import Experiment
+from explorer.workspace import experiment_file, loading
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.lessons import Lesson
 from explorer.workspace.work import Work
 
 MOST_RECENT = 8
 KEEP_AFTER_MS = 700  # of quiet, so that a drag writes nothing
+
+
+class _Aside(NamedTuple):
+    work: Work
+    past: list[Work]
+    future: list[Work]
+    protocol_file: Path | None
 
 
 class Documents(QObject):
@@ -40,17 +47,25 @@ class Documents(QObject):
         self.recovery = Recovery()
         self._saved: Work | None = store.state
         self._stamp = ""  # of the file at `path`, when it was opened or saved
+        self._aside: _Aside | None = None
+        self._lesson = ""  # the title of the one on show
         self._quiet = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
-        self._quiet.timeout.connect(lambda: self.recovery.keep(self._work(), self._origin()))
+        self._quiet.timeout.connect(self._keep)
         for signal in (store.changed, model.changed, self.changed):
             signal.connect(lambda *_: self._quiet.start())
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else self._store.experiment.title or "Untitled"
+        return self._lesson or (self.path.name if self.path else self._store.experiment.title or "Untitled")
+
+    @property
+    def has_work_aside(self) -> bool:
+        return self._aside is not None
 
     @property
     def is_modified(self) -> bool:
+        if self._lesson:
+            return False
         if self._saved is None or self._is_experiment_modified():
             return True
         return bool(self._store.data.sources) and self._store.data != self._saved.data
@@ -98,8 +113,25 @@ class Documents(QObject):
                 self._model.add(*sources)
             self.remember(*paths)
 
-    def open_example(self, path: Path) -> None:
-        self.replace(Work(resources.open_experiment(str(path))), None)
+    def show_instead(self, work: Work, lesson: str) -> None:
+        """Shows a scene, and sets the user's own work aside until `bring_back`."""
+        store = self._store
+        if not self._lesson and (self.path or self.is_modified or store.data.sources or store.data.protocol):
+            self._keep()
+            self._aside = _Aside(store.state, store.past, store.future, self._model.protocol_file)
+        self._lesson = lesson or "Lesson"
+        self._model.forget_outcome(None)
+        store.reset(work._replace(data=work.data or DataSettings()))
+
+    def bring_back(self) -> None:
+        """Where nothing was set aside, the scene stays, as if it had just been opened."""
+        aside, self._aside, self._lesson = self._aside, None, ""
+        if aside:
+            self._model.forget_outcome(aside.protocol_file)
+            self._store.reset(aside.work, aside.past, aside.future)
+        else:
+            self._saved = self._store.state
+        self.changed.emit()
 
     def replace(self, work: Work, path: Path | None) -> bool:
         self.opening.emit()
@@ -110,10 +142,6 @@ class Documents(QObject):
         self._store.reset(work)
         return True
 
-    def take_as_saved(self, experiment: Experiment) -> None:
-        """For a state that is not the user's own work."""
-        self.path, self._saved = None, Work(experiment, self._store.data)
-
     def may_discard(self) -> bool:
         if not self.is_modified:
             return True
@@ -121,7 +149,8 @@ class Documents(QObject):
         return self.save() if answer == dialogs.Button.Save else answer == dialogs.Button.Discard
 
     def save(self, ask: bool = False) -> bool:
-        path = self.path
+        """During a lesson it saves a copy of the scene."""
+        path = None if self._lesson else self.path
         if path and not ask and _stamp(path) not in ("", self._stamp):
             question = f"“{path.name}” has changed on disk since you opened it. Replace it all the same?"
             ask = not dialogs.confirm(self._parent, question)
@@ -129,10 +158,11 @@ class Documents(QObject):
             path = self.target("Save experiment", "experiment.json", "Experiment (*.json)")
         if path:
             with dialogs.reporting(self._parent):
-                work = self._work()
+                work = self.work()
                 is_long = errands.is_large_work(work)
                 errands.patiently(self._parent, "Saving…", is_long, experiment_file.save, work, path)
-                self.path, self._saved, self._stamp = path, self._store.state, _stamp(path)
+                if not self._lesson:
+                    self.path, self._saved, self._stamp = path, self._store.state, _stamp(path)
                 self.remember(path)
                 self.changed.emit()
                 return True
@@ -142,7 +172,7 @@ class Documents(QObject):
         """Whether the window may close. Untitled work needs no question, since it comes back."""
         if self.path and not self.may_discard():
             return False
-        work, origin = self._work(), self._origin()
+        work, origin = self.work(), self._origin()
         if self.path and self.is_modified:  # the changes were discarded
             recovery.forget(self.recovery.file)
         elif not self.recovery.keep(work, origin, at_once=True) and not self.may_discard():
@@ -181,7 +211,11 @@ class Documents(QObject):
             self._parent, f"Opening {path.name}…", errands.is_large_file(path), loading.load_whole, path
         )
 
-    def _work(self) -> Work:
+    def _keep(self) -> None:
+        if not self._lesson:
+            self.recovery.keep(self.work(), self._origin())
+
+    def work(self) -> Work:
         return self._store.state._replace(data=self._model.for_saving())
 
     def _origin(self) -> Origin:

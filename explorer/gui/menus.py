@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from explorer.common.documents import read_document
 from explorer.common.words import NAME
 from explorer.gui import dialogs, recovery, theme
 from explorer.gui.manual import Manual
@@ -38,7 +37,7 @@ class Menus(QObject):
             ("&File", self._file),
             ("&Edit", self._edit),
             ("&View", self._view),
-            ("E&xamples", self._examples),
+            ("&Lessons", self._lessons),
             ("&Help", self._help),
         ):
             fill(window.menuBar().addMenu(title))
@@ -90,14 +89,18 @@ class Menus(QObject):
         menu.addSeparator()
         for text, kind, act, key in (
             ("P&ause or resume", LivePage, LivePage.toggle_pause, "Ctrl+P"),
-            ("&Step", LivePage, LivePage.single_step, "Ctrl+."),
+            ("&Step", LivePage, lambda page: page.single_step(), "Ctrl+."),
             ("&Reset the runs", ExplorePage, ExplorePage.reset, "Ctrl+R"),
         ):
             self._add(menu, text, partial(window.on_page, kind, act), key)
         menu.addSeparator()
         self._add(menu, "&Presentation", window.toggle_presentation, "F5", "F11")
-        self._add(menu, "Enlarge the &next plot", lambda: window.enlarge_next(1), "PgDown")
-        self._add(menu, "Enlarge the pre&vious plot", lambda: window.enlarge_next(-1), "PgUp")
+        sizes = menu.addMenu("Te&xt size in presentation")
+        self._add(sizes, "&Larger", lambda: window.grow_text(1), Key.ZoomIn, "Ctrl+=")
+        self._add(sizes, "&Smaller", lambda: window.grow_text(-1), Key.ZoomOut)
+        self._add(menu, "&Next scene or plot", lambda: window.turn_page(1), "PgDown")
+        self._add(menu, "Pre&vious scene or plot", lambda: window.turn_page(-1), "PgUp")
+        self._add(menu, "&Go to the plots, or back", window.go_to_plots, "F6")
         self._add(menu, "Back to a&ll plots", window.step_back, "Esc")
         self._add(menu, "Show or &hide the parameters", lambda: panel.setVisible(panel.isHidden()), "Ctrl+B")
         themes = menu.addMenu("&Theme")
@@ -108,15 +111,35 @@ class Menus(QObject):
             action.setChecked(choice == window.theme)
             group.addAction(action)
 
-    def _examples(self, menu: QMenu) -> None:
-        for path in resources.examples().values():
-            self._add(
-                menu, read_document(path)[1]["title"], partial(self._window.documents.open_example, path)
-            )
+    def _lessons(self, menu: QMenu) -> None:
+        player, author = self._window.player, self._window.author
+        groups = {"": menu}
+        for name, (group, title) in resources.example_titles().items():
+            if group not in groups:
+                groups[group] = menu.addMenu(group)
+            self._add(groups[group], title, partial(player.play_example, name))
+        menu.addSeparator()
+        self._add(menu, "&Add this as a scene…", author.add_scene, "Ctrl+L")
+        own = [
+            self._add(menu, "&Play my lesson", author.play),
+            self._add(menu, "Begin a &new lesson", author.begin_anew),
+        ]
+        on_show = [
+            self._add(menu, "&Edit this scene…", author.edit_scene),
+            self._add(menu, "Move this scene ea&rlier", partial(author.move_scene, -1)),
+            self._add(menu, "Move this scene &later", partial(author.move_scene, 1)),
+            self._add(menu, "Re&move this scene", author.remove_scene),
+        ]
+
+        def enable() -> None:
+            for action in (*own, *on_show):
+                action.setEnabled(bool(author.path if action in own else player.path))
+
+        menu.aboutToShow.connect(enable)
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "&Manual", self._show_manual, "F1")
-        self._add(menu, "&Tour", lambda: self._window.tour.go(0))
+        self._add(menu, "&Tour", partial(self._window.player.play_example, resources.TOUR))
         self._add(menu, "&About", self._about)
 
     def _enable(self) -> None:

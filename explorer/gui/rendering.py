@@ -11,13 +11,14 @@ from explorer.views.data.verdict import verdict_view
 from explorer.views.pages import JOBS
 from explorer.views.view import FIRST_STEP, View, finished
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.inquiry import USUAL, Inquiry
 
 
-def render(experiment: Experiment, path: Path) -> View:
+def render(experiment: Experiment, path: Path, inquiry: Inquiry = USUAL) -> View:
     check_suffix(path)
     if experiment.page not in JOBS:  # a saved experiment holds no data
         experiment = experiment.edited(page="explore")
-    view = finished(JOBS[experiment.page](experiment, Cache()))
+    view = finished(JOBS[experiment.page](experiment, Cache(), inquiry))
     Figure.of_page(view, FIRST_STEP).save(path)
     return view
 

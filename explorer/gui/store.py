@@ -1,5 +1,6 @@
 """Holds the current experiment and the data's settings, and their history."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -60,8 +61,8 @@ class Store(QObject):
         self._committed = self.state
         self.history_changed.emit()
 
-    def reset(self, work: Work) -> None:
-        self.past, self.future = [], []
+    def reset(self, work: Work, past: Sequence[Work] = (), future: Sequence[Work] = ()) -> None:
+        self.past, self.future = list(past), list(future)
         self.state = self._committed = work._replace(data=work.data or self.data)
         self.changed.emit(False)
         self.history_changed.emit()

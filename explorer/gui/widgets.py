@@ -4,13 +4,11 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
-    QFrame,
-    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -90,29 +88,6 @@ class Choice(QComboBox):
             for value, title in options.items():
                 self.addItem(title, value)
         self.setCurrentIndex(list(options).index(current) if current in options else 0)
-
-
-class Notice(QFrame):
-    """A titled remark that can be dismissed."""
-
-    dismissed = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.title, self.text = Text("title"), Text()
-        self.setProperty("look", "notice")
-        layout = QGridLayout(self)
-        layout.setContentsMargins(10, 4, 6, 5)
-        layout.setVerticalSpacing(0)
-        layout.addWidget(self.title, 0, 0)
-        layout.addWidget(self.text, 1, 0)
-        layout.addWidget(button("Hide", "Hide this text.", self.dismissed.emit), 0, 1, 2, 1)
-        layout.setColumnStretch(0, 1)
-
-    def set_text(self, title: str, text: str) -> None:
-        self.title.setText(title)
-        self.text.setText(text)
-        self.setVisible(bool(text))
 
 
 def describe(widget: QWidget, name: str, tip: str) -> None:

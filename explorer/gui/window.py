@@ -1,7 +1,7 @@
 """The main window: it puts the parts together and passes changes to the page in front."""
 
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,8 +15,10 @@ from explorer.gui import dialogs, theme
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
 from explorer.gui.exporter import Exporter
+from explorer.gui.lessons.author import Author
+from explorer.gui.lessons.player import Player
 from explorer.gui.pages.data import DataPage
-from explorer.gui.pages.explore import ExplorePage
+from explorer.gui.pages.explore import PAGE_BUTTONS, ExplorePage
 from explorer.gui.pages.live import BoundsPage
 from explorer.gui.pages.page import Page
 from explorer.gui.pages.plan import PlanPage
@@ -24,16 +26,16 @@ from explorer.gui.panels.parameters import ParameterPanel
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
-from explorer.gui.tour import Tour
-from explorer.gui.widgets import Notice, key
+from explorer.gui.widgets import key
 from explorer.views.view import View
 from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.lessons import Scene
 from explorer.workspace.settings import PAGES
 from explorer.workspace.work import Work
 
-PRESENTATION_SCALE = 1.35
+TEXT_SIZES = {"small": 1.15, "medium": 1.35, "large": 1.65, "huge": 2.0}  # in a presentation
 USUAL_SIZE, TITLE_BAR = QSize(1440, 860), 40
 
 
@@ -42,12 +44,16 @@ class Window(QMainWindow):
         super().__init__()
         settings = QSettings()
         self.theme = choice if (choice := str(settings.value("theme"))) in theme.CHOICES else "system"
-        self.is_presenting = False
+        self.text_size = size if (size := str(settings.value("text size"))) in TEXT_SIZES else "medium"
+        self.is_presenting, self._was_full_screen = False, False
+        self._fields: Collection[str] | None = None  # whose controls a scene shows
         theme.apply(self.theme)
         self.runner, self.store = runner, Store(Experiment())
         self.model = DataModel(self.store)
         self.documents = Documents(self.store, self.model, self)
-        self.panel, self.tour = ParameterPanel(self.store, self._in_force), Tour(self.store, self.documents)
+        self.panel = ParameterPanel(self.store, self._in_force)
+        self.player = Player(self.store, self.documents)
+        self.author = Author(self.player, self.documents, self._as_scene, self)
         self.explore = ExplorePage(self.store, runner)
         self.files = StudyFiles(self.store, self.model, self.documents, self)
         self.data = DataPage(self.store, self.model, self.documents, self.files)
@@ -71,14 +77,14 @@ class Window(QMainWindow):
             if isinstance(splitter, QByteArray):
                 self.splitter.restoreState(splitter)
         else:
-            self.tour.offer()
+            self.player.invite()
             if self.height() + TITLE_BAR > room.height():
                 self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def _lay_out(self) -> None:
         # Not a QTabWidget, which repaints every plot whenever a sentence changes.
         self.tabs, self._stack = QTabBar(expanding=False), QStackedWidget()
-        self.splitter, self.about_example = QSplitter(), Notice()
+        self.splitter = QSplitter()
         self.tabs.setAccessibleName("Pages")
         for name, page in self.pages.items():
             self.tabs.addTab(PAGES[name])
@@ -87,7 +93,7 @@ class Window(QMainWindow):
         column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        for widget in (self.tour, self.about_example, self.tabs):
+        for widget in (self.player.bar, self.tabs):
             column.addWidget(widget)
         column.addWidget(self._stack, 1)
         self.splitter.addWidget(self.panel)
@@ -107,7 +113,7 @@ class Window(QMainWindow):
         self.panel.typing_wanted.connect(self.files.type_reference)
         self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
         self.model.changed.connect(self.panel.follow_settings)
-        self.about_example.dismissed.connect(lambda: self.store.edit(question="", watch=""))
+        self.player.staged.connect(self._stage)
         for page in self.pages.values():
             page.shown.connect(self._shown)
             page.refused.connect(self.panel.show_error)
@@ -143,24 +149,49 @@ class Window(QMainWindow):
         QSettings().setValue("theme", choice)
         self._restyle()
 
+    def set_text_size(self, size: str) -> None:
+        self.text_size = size
+        QSettings().setValue("text size", size)
+        self._restyle()
+
+    def grow_text(self, step: int) -> None:
+        sizes = list(TEXT_SIZES)
+        self.set_text_size(sizes[min(max(sizes.index(self.text_size) + step, 0), len(sizes) - 1)])
+
     def toggle_presentation(self) -> None:
         self.is_presenting = not self.is_presenting
+        if self.is_presenting:
+            self._was_full_screen = self.isFullScreen()
+        if not self._was_full_screen:
+            self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self.menuBar().setVisible(not self.is_presenting)
-        self.tabs.setVisible(not self.is_presenting)
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
         self._restyle()
-        self.panel.setVisible(not self.is_presenting)
-        self.splitter.setSizes([1, self.width()])
-        grid = self.page.grid
-        chosen = self.page.favourite if grid.enlarged is None else grid.enlarged
-        grid.enlarge(chosen if self.is_presenting else None)
-        self.say(
-            when(self.is_presenting, f"{key('PgDown')}: next.  {key('Ctrl+B')}: panel.  {key('Esc')}: leave.")
+        plot = self.page.grid.enlarged
+        if not self.player.lesson:
+            plot = (self.page.favourite if plot is None else plot) if self.is_presenting else None
+        self._stage(self._fields, plot)
+        keys = (
+            f"{key('PgDown')}: next.  {key('Ctrl+B')}: panel.  {key('Ctrl++')}: larger.  {key('Esc')}: leave."
         )
+        self.say(when(self.is_presenting, keys))
+
+    def turn_page(self, step: int) -> None:
+        """To the next scene or, outside a lesson, to the next plot."""
+        if self.player.lesson:
+            self.player.onward() if step > 0 else self.player.go(self.player.index - 1)
+        else:
+            self.enlarge_next(step)
 
     def enlarge_next(self, step: int) -> None:
         grid = self.page.grid
         grid.enlarge(min(step, 0) if grid.enlarged is None else grid.enlarged + step)
+
+    def go_to_plots(self) -> None:
+        """From a plot, it goes back to the panel."""
+        plots: list[QWidget | None] = [view for view in self.page.grid.views if view.isVisible()]
+        controls = [each.widgets[-1] for each in self.panel.controls.values() if each.label.isVisible()]
+        for widget in filter(None, controls[:1] if self.focusWidget() in plots else plots[:1]):
+            widget.setFocus()
 
     def step_back(self) -> None:
         self.panel.cancel_typing()
@@ -173,7 +204,7 @@ class Window(QMainWindow):
         self.documents.open([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.tour.end()
+        self.player.end()
         event.setAccepted(self.documents.close())
         if event.isAccepted():
             if not self.is_presenting:
@@ -183,16 +214,37 @@ class Window(QMainWindow):
                 runner.close()
 
     def _changed(self, gesture: bool = False) -> None:
-        experiment = self.store.experiment
         self._stack.setCurrentWidget(self.page)
         self.tabs.setCurrentIndex(self._stack.currentIndex())
         if self.page.runner is not self.runner:
             self.runner.cancel()
         self.page.refresh(gesture)
-        text = experiment.question + when(experiment.watch, f"  Watch: {experiment.watch}")
-        text = when(text and experiment.page != "data", f"{text} {experiment.credit}")
-        self.about_example.set_text(experiment.title, text)
         self._retitle()
+
+    def _stage(self, fields: Collection[str] | None, plot: int | None) -> None:
+        """Shows only these fields' controls, or all with None."""
+        self._fields = fields
+        self.panel.restrict(fields)
+        for page in self.pages.values():
+            page.restrict(fields)
+        self.tabs.setVisible(fields is None and not self.is_presenting)
+        self.panel.setVisible(
+            not self.is_presenting if fields is None else any(name in fields for name in self.panel.titles())
+        )
+        if self.is_presenting or self.player.lesson:
+            self.splitter.setSizes([1, self.width()])
+        self.page.grid.enlarged = plot
+        self.page.grid.enlarge(plot)
+
+    def _as_scene(self) -> tuple[Scene, dict[str, str]]:
+        work = self.documents.work()
+        if (
+            work.experiment.page != "data"
+        ):  # a lesson is for passing on, so it takes no data that it does not show
+            work = work._replace(data=None)
+        buttons = PAGE_BUTTONS if self.page is self.explore else {}
+        fields = None if self._fields is None else tuple(self._fields)
+        return Scene(work, plot=self.page.grid.enlarged, controls=fields), self.panel.titles() | buttons
 
     def _shown(self, view: View) -> None:
         if view.experiment.page == self.store.experiment.page:
@@ -207,7 +259,7 @@ class Window(QMainWindow):
             self.setWindowModified(self.documents.is_modified)
 
     def _restyle(self) -> None:
-        theme.apply(self.theme, PRESENTATION_SCALE if self.is_presenting else 1)
+        theme.apply(self.theme, TEXT_SIZES[self.text_size] if self.is_presenting else 1)
 
     def _open_file(self) -> Path | None:
         return self.model.protocol_file if self.page is self.data else self.documents.path

@@ -59,7 +59,8 @@ def rates(levels: Floats) -> Rates:
     flipped verdicts.
     """
     rejects = 1 - np.prod(1 - levels, axis=1)
-    return Rates(_estimate(_disagreements(levels, rejects), 2), _estimate(rejects, 1))
+    # No test can disagree more than half the time.
+    return Rates(mean_of_terms(_disagreements(levels, rejects), 2, ceiling=0.5), mean_of_terms(rejects, 1))
 
 
 def mean_estimate(rates: Floats, runs: int) -> Estimate:
@@ -87,7 +88,7 @@ def _disagreements(levels: Floats, rejects: Floats) -> Floats:
     return np.maximum(totals, 0) / max(runs - 1, 1)
 
 
-def _estimate(terms: Floats, order: int) -> Estimate:
+def mean_of_terms(terms: Floats, order: int, ceiling: float = 1) -> Estimate:
     """Wilson's interval, on as many trials as would give this U-statistic's standard error.
 
     Where only a few runs differ from the rest, that error is itself unsure, and fewer trials are credited.
@@ -101,5 +102,4 @@ def _estimate(terms: Floats, order: int) -> Estimate:
         trials = min(trials, max(spread / float(variance), 1))
     pad = Z_95**2 / trials
     centre, half = (value + pad / 2) / (1 + pad), math.sqrt(max(pad * spread, 0) + pad**2 / 4) / (1 + pad)
-    ceiling = max(value, 1 / order)  # no test can disagree more than half the time
     return Estimate(value, min(max(centre - half, 0.0), value), max(min(centre + half, ceiling), value))

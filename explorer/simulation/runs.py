@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Floats, checks
+from explorer.common.errors import InputError
+from explorer.simulation import many_labs
 from explorer.simulation.estimates import Z_95, Estimate, Rates, rates
 from explorer.simulation.samplers.choice import sampler
 from explorer.simulation.samplers.plain import Sampler
@@ -74,7 +76,7 @@ class Runs:
 
     @cached_property
     def over_seeds(self) -> Rates:
-        return rates(self._levels)
+        return rates(self.levels)
 
     def at_seed(self, seed: int) -> Rates:
         """Disagreement and rejection under one seed's thresholds, to which the promise does not apply.
@@ -96,10 +98,62 @@ class Runs:
         """
         seed = checks.seed(seed)
         quantiles = [randomness.threshold_quantile(seed, stage) for stage in range(len(self.tester.laws))]
-        return rates((self._levels > quantiles).any(axis=1, keepdims=True).astype(float))
+        return rates((self.levels > quantiles).any(axis=1, keepdims=True).astype(float))
+
+    def unanimous(self, labs: int) -> Estimate:
+        """The chance that this many labs with one seed all reach the same verdict, over all seeds.
+
+        Parameters
+        ----------
+        labs : int
+            From 1 up to the number of runs.
+
+        Returns
+        -------
+        Estimate
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> runs = explorer.simulate(tester, *explorer.family("half", tester, 0.05))
+        >>> runs.unanimous(10).value < runs.unanimous(2).value
+        True
+        """
+        labs = checks.whole(labs, "labs", "The number of labs", 1)
+        if labs > len(self.levels):
+            message = f"{labs:,} labs need as many runs, and there are {len(self.levels):,}."
+            raise InputError(f"{message} Simulate more runs.", "runs")
+        return many_labs.unanimous(self.levels, labs) if labs > 1 else Estimate(1, 1, 1)
+
+    def disagreement_with(self, other: "Runs") -> Estimate:
+        """The chance that one lab from these runs and one from the others disagree, over all shared seeds.
+
+        Parameters
+        ----------
+        other : Runs
+            Of the same tester, on any truth. The promise holds only where the two truths are the same.
+
+        Returns
+        -------
+        Estimate
+
+        Examples
+        --------
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
+        >>> here = explorer.simulate(tester, *explorer.family("half", tester, 0.03), seed=1)
+        >>> drifted = explorer.simulate(tester, *explorer.family("half", tester, 0.07), seed=2)
+        >>> here.disagreement_with(drifted).low > tester.rho
+        True
+        """
+        if not isinstance(other, Runs) or other.tester != self.tester:
+            raise InputError(
+                "Both labs must use one tester. Pass runs of the same one, from `simulate`.", "other"
+            )
+        return many_labs.disagreement_between(self.levels, other.levels)
 
     @cached_property
-    def _levels(self) -> Floats:
+    def levels(self) -> Floats:
+        """For each run and stage, the share of seeds at which that stage rejects."""
         return self.tester.levels(self.scores)
 
 

@@ -20,6 +20,7 @@ class View:
     headline: str
     detail: str = ""
     charts: tuple[Any, ...] = ()  # each a Chart, or a function from the animation's step to one
+    film: Callable[[float], tuple[str, tuple[Chart, ...]]] | None = None  # headline and charts at a moment
     beside: tuple[Chart, ...] = ()  # small ones for the parameter panel
     sections: dict[int, str] = field(default_factory=dict)
     caption: str = ""
@@ -47,9 +48,9 @@ def planned_values(tester: Tester) -> dict[str, float]:
 Job = Iterator[View | None]
 
 
-def paced(work: Iterable[None], frame: Callable[[], View]) -> Job:
+def paced(work: Iterable[None], frame: Callable[[], View], first_within: float = FRAME_SECONDS) -> Job:
     """Does the work, with a frame now and then and one at the end."""
-    due = time.monotonic() + FRAME_SECONDS
+    due = time.monotonic() + first_within
     for _ in work:
         if (start := time.monotonic()) < due:
             yield None

@@ -25,7 +25,7 @@ class SavedSource(Struct):
         """A file that has moved along with the saved one is found beside it."""
         if self.path is None:
             return Source(text=self.text)
-        path = Path(self.path)
+        path = folder / self.path  # a relative one starts at the saved file
         return Source(folder / path.name if not path.exists() and (folder / path.name).is_file() else path)
 
 

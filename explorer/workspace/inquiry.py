@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.common import checks
 
+MOST_PAIRS = 10_000
 WHAT_IFS = {
     "labs": "there are more labs?",
     "rows": "lab B has other rows?",
@@ -17,7 +18,7 @@ MAPS = {"n-rho": "n and ρ", "n-epsilon": "n and ε", "epsilon-rho": "ε and ρ"
 CHOICES = {"what_if": WHAT_IFS, "map_axes": MAPS}
 # A field whose lower limit is an int takes whole numbers.
 RANGES: dict[str, tuple[Any, Any]] = {
-    "pairs": (0, 10_000),
+    "pairs": (0, MOST_PAIRS),
     "labs": (2, 100),
     "rows_factor": (0.125, 8.0),
     "drift": (0.0, 1.0),

@@ -103,7 +103,7 @@ def test_a_drawn_seed_is_printed_and_an_infinite_statistic_is_valid_json(result)
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --save @pi_digit_pairs", "being read"),
         ("test uniformity --epsilon 0.1 --rho 0.1", "There is no data"),
         ("test identity @pi_digit_pairs --epsilon 0.1 --rho 0.1", "needs a reference"),
-        ("test --protocol resources/examples/03-blind-spot.json @pi_digit_pairs", "is an experiment"),
+        ("test --protocol resources/examples/13-blind-spot.json @pi_digit_pairs", "is a lesson"),
         ("test --protocol @pi_digit_pairs @pi_digit_pairs", "looks like data"),
         ("plan uniformity --n 1 --epsilon 0.1 --rho 0.1", "from 2 to"),
         ("plan uniformity --n 9 --epsilon 0.1 --rho 0.1 --save no/folder.json", "cannot be written"),

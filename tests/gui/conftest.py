@@ -64,7 +64,7 @@ def settle(qtbot):
 @pytest.fixture
 def window(open_window, settle):
     window = open_window()
-    window.tour.end()
+    window.player.end()
     window.documents.replace(Work(window.store.experiment.edited(runs=200)), None)
     settle(window)
     return window

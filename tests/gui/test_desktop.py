@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
-from explorer.gui import dialogs, manual, theme, tour
+from explorer.gui import dialogs, manual, theme
 from explorer.workspace import resources
 
 
@@ -49,7 +49,7 @@ def test_unsaved_work_is_never_lost_without_a_question(window, save_as, answer):
     window.documents.save()
     window.store.edit(seed=41)
     asked = answer(dialogs.Button.Cancel)
-    choose_from_menu(window, "Why two labs disagree")
+    choose_from_menu(window, "New")
     assert not window.close()
     assert (len(asked), window.store.experiment.seed) == (2, 41)
 
@@ -60,7 +60,11 @@ def test_untitled_work_and_the_theme_come_back_at_the_next_start(window, open_wi
     window.close()
     again = open_window()
     assert (again.store.experiment, again.page.name) == (window.store.experiment, "bounds")
-    assert (again.isWindowModified(), again.tour.isVisible(), theme.current()) == (True, False, theme.DARK)
+    assert (again.isWindowModified(), again.player.bar.isVisible(), theme.current()) == (
+        True,
+        False,
+        theme.DARK,
+    )
 
 
 def test_a_damaged_file_changes_nothing(window, tmp_path):
@@ -69,29 +73,6 @@ def test_a_damaged_file_changes_nothing(window, tmp_path):
     window.documents.open([path])
     assert "broken.json is damaged" in window.findChild(QMessageBox).text()
     assert window.store.experiment is before
-
-
-def test_the_tour_moves_the_controls_and_loses_no_work(open_window, qtbot, settle, answer, monkeypatch):
-    monkeypatch.setattr(tour, "GLIDE_MS", 50)
-    window, asked = open_window(), answer(dialogs.Button.Discard)
-    window.store.edit(seed=12)
-    qtbot.mouseClick(window.tour.next, Qt.MouseButton.LeftButton)
-    assert (window.panel.controls["method"].box.currentData(), len(asked)) == ("classical", 1)
-    window.tour.next.click()
-    qtbot.waitUntil(lambda: window.panel.controls["distance"].box.text() == "0.029")
-    assert re.match(r"At distance 0.029, two labs disagree in (49|50)", settle(window).headline)
-    window.tour.back.click()
-    assert window.panel.controls["distance"].box.text() == "0"
-    for _ in tour.STEPS[1:]:
-        window.tour.next.click()
-    assert not window.isWindowModified()
-    window.store.edit(epsilon=0.3)
-    window.tour.next.click()
-    assert (window.tour.isVisible(), window.store.experiment.epsilon, window.page) == (
-        False,
-        0.3,
-        window.data,
-    )
 
 
 def test_presentation_enlarges_one_plot_and_the_type(window, qtbot):

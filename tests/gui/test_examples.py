@@ -1,5 +1,7 @@
 """Every example renders, and what its text claims holds for its numbers."""
 
+import re
+
 import numpy as np
 import pytest
 from PySide6.QtGui import QImage
@@ -8,12 +10,26 @@ import explorer
 from explorer.gui.rendering import render
 from explorer.simulation.cache import Cache
 from explorer.views.explore.page import explore
+from explorer.views.pages import JOBS
 from explorer.views.view import finished
 from explorer.workspace import resources
 
 
 def mark(view, chart, label):
     return next(each for each in view.charts[chart].marks if each.label.startswith(label))
+
+
+def scene(name, index):
+    return resources.example(name).scenes[index]
+
+
+def view_of(scene):
+    experiment, _, inquiry = scene.work
+    return finished(JOBS[experiment.page](experiment, Cache(), inquiry))
+
+
+def percentages(text):
+    return [float(each) for each in re.findall(r"([\d.]+)%", text)]
 
 
 def runs_of(experiment):
@@ -26,7 +42,8 @@ def why_labs_disagree(example, view):
 
 def random_threshold(example, view):
     assert mark(view, 2, "Tuned").y.max() < 0.1
-    assert mark(finished(explore(example.edited(threshold=100.0), Cache())), 2, "Tuned").y.max() > 0.49
+    fixed = scene("random-threshold", 1).work.experiment
+    assert runs_of(fixed).disagreement.value > 0.48
 
 
 def blind_spot(example, view):
@@ -40,8 +57,8 @@ def price_of_rho(example, view):
 
 
 def too_few_rows(example, view):
-    line = mark(view, 2, "Tuned")
-    assert np.interp(example.tester.rows / 4, line.x, line.y) > 2 * example.rho
+    assert (example.tester.rows * 4, example.edited(solve_for="rows").tester.rows) == (7448, 7448)
+    assert runs_of(example).disagreement.value > 2 * example.rho
 
 
 def one_heavy_category(example, view):
@@ -53,7 +70,7 @@ def one_heavy_category(example, view):
 
 
 def paper_against_tuned(example, view):
-    assert max(mark(view, 2, label).y.max() for label in ("Paper", "Pin 1")) < 0.1
+    assert max(mark(view, 2, label).y.max() for label in ("Paper", "Tuned")) < 0.1
     assert round(example.tester.rows / example.pinned[0].tester.rows) == 5
 
 
@@ -78,6 +95,64 @@ def stop_early(example, view):
     assert (rows.y.max() > example.tester.rows / 2, split.y.max() > 0.47) == (True, True)
 
 
+def two_labs(example, view):
+    chi_square = explorer.simulate(example.rival("classical", rows=example.tester.rows), *example.truth)
+    assert runs_of(example).disagreement.value < 0.1 and chi_square.disagreement.value > 0.49
+    assert (round(example.truth[0][0], 2), example.tester.rows) == (0.2, 1142)
+
+
+def tour(example, view):
+    scenes = resources.example("tour").scenes
+    two_labs(scenes[2].work.experiment, view)
+    forty, promised, held = (view_of(scenes[index]).film.splits.mean(axis=0) for index in (1, 3, 4))
+    assert (forty[0] > 0.4, promised[0] < 0.1, held[0] > 0.45, held[1]) == (True, True, True, 0)
+    rejection = mark(view_of(scenes[5]), 3, "Tuned")
+    assert (np.interp([0, 0.03], rejection.x, rejection.y) < [0.1, 0.5]).all()
+    assert rejection.y[rejection.x >= 0.2].min() > 0.9
+    seed_shopping(None, view_of(scenes[6]))
+    tighter = scenes[7].work.experiment.edited(rho=0.05)
+    assert tighter.tester.rows / example.tester.rows == pytest.approx(3.5, abs=0.05)
+    for distance in (0, 0.1, 0.2):
+        assert (
+            runs_of(tighter.edited(method="sequential", distance=distance)).rows.value < tighter.tester.rows
+        )
+
+
+def ten_labs(example, view):
+    tuned, chi_square = percentages(view.headline)
+    assert tuned == pytest.approx(80, abs=2) and chi_square < 1
+
+
+def seed_shopping(example, view):
+    honest, for_reject, for_accept = percentages(view.headline)
+    assert (44 < honest < 50, for_reject > 99, for_accept < 1) == (True, True, True)
+
+
+def drifting_source(example, view):
+    assert percentages(view.headline)[0] > 10
+    kept, _, chi_square = percentages(view_of(scene("drifting-source", 1)).headline)
+    assert (kept < 10, chi_square < 1) == (True, True)
+    assert percentages(view_of(scene("drifting-source", 2)).headline)[0] > 49
+
+
+def stricter_chi_square(example, view):
+    stricter, usual = percentages(view.headline)
+    assert stricter > 48 > 2 * usual
+
+
+def rows_map(example, view):
+    rows = example.tester.rows
+    assert example.edited(rho=0.01).tester.rows / rows == pytest.approx(50, rel=0.1)
+    assert round(example.edited(n=1000).tester.rows / rows) == 2
+
+
+def titanic(example, view):
+    assert runs_of(example).rejection.value > 0.999 and not view.film.splits.any()
+
+
+penguins = titanic
+
+
 def real_data(distance, rejects):
     def claim(example, view):
         assert example.true_distance == pytest.approx(distance, rel=0.05)
@@ -93,9 +168,9 @@ benford, airport_and_month = real_data(0.09, True), real_data(0.013, False)
 
 @pytest.mark.parametrize("name", resources.examples())
 def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path):
-    example = resources.open_experiment(name)
+    example, _, inquiry = resources.open_work(name)
     example = example.edited(runs=100) if name == "airport-and-month" else example
-    assert example.title and example.question and example.watch
-    view = render(example, tmp_path / "figure.png")
+    assert example.title and all(scene.text for scene in resources.example(name).scenes)
+    view = render(example, tmp_path / "figure.png", inquiry=inquiry)
     assert QImage(tmp_path / "figure.png").height() > 1000
     globals()[name.replace("-", "_")](example, view)

@@ -136,8 +136,8 @@ def test_a_pin_stays_as_a_ghost_with_a_table(window, qtbot, settle, type_in):
     kept = lines(plot)["Tuned"].y.tolist()
     qtbot.mouseClick(window.explore.pin, LEFT)
     type_in(window.panel.controls["rho"].box, 0.2)
-    assert settle(window).table.rows[1][:3] == ("Pin 1", "ρ: 0.1", f"{old:,}")
-    assert lines(plot)["Pin 1"].y.tolist() == kept
+    assert settle(window).table.rows[1][:3] == ("ρ 0.1", "ρ: 0.1", f"{old:,}")
+    assert lines(plot)["ρ 0.1"].y.tolist() == kept
 
 
 def test_every_property_and_a_slow_method_by_keyboard_then_closing_in_mid_run(window, qtbot):
@@ -152,7 +152,7 @@ def test_every_property_and_a_slow_method_by_keyboard_then_closing_in_mid_run(wi
     qtbot.keyClick(window.panel.controls["method"].box, Qt.Key.Key_Down)
     qtbot.waitUntil(lambda: shows(method="paper"), timeout=PATIENCE_MS)
     assert window.runner.is_busy
-    assert window.explore.sections.count() == 2
+    assert window.explore.sections.tabText(3) == "Inside Algorithm 2"
     process = window.runner.process
     assert window.close()
     assert process.state() == process.ProcessState.NotRunning

@@ -1,46 +1,154 @@
 """The Explore page."""
 
+from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLabel
+from PySide6.QtCore import QVariantAnimation
+from PySide6.QtWidgets import QCheckBox, QInputDialog, QLabel, QMenu, QWidget
 
 from explorer.gui.pages.live import LivePage
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Choice, button, describe
-from explorer.views.explore.page import explore
-from explorer.workspace.settings import INSIDE, SWEEPS
+from explorer.views.explore.film import FILMED
+from explorer.views.explore.page import explore, section_of
+from explorer.views.explore.summaries import pin_names
+from explorer.views.view import View
+from explorer.workspace.inquiry import MOST_PAIRS
+from explorer.workspace.pins import renamed, with_every_method
+from explorer.workspace.settings import INSIDE, MANY_RUNS, SWEEPS, TWO_LABS, WHAT_IF
+
+FILM_MS = 3200  # for one pair or for ten
+PAGE_BUTTONS = {
+    "hold_seed": "Hold seed",
+    "sweep": "Sweep",
+    "pinned": "Pins",
+    "pause": "Pause, Step and Reset",
+}
+DRAWS = {1: "Draw one pair", 10: "Draw 10", 1000: "Draw 1,000"}
 
 
 class ExplorePage(LivePage):
     name = "explore"
-    favourite = 2
 
     def __init__(self, store: Store, runner: Runner) -> None:
         super().__init__(store, runner)
-        self.reset_button = button("Reset", "Start the runs again, from the first pair of labs.", self.reset)
+        tip = "Let more pairs of labs sample the source and test it."
+        self.draws = {count: button(text, tip, partial(self.draw, count)) for count, text in DRAWS.items()}
+        self.reset_button = button("Reset", "Start again, from the first pair of labs.", self.reset)
         self.hold = QCheckBox("Hold seed")
         tip = "Give every pair of labs this seed's threshold, and not a fresh one."
         describe(self.hold, "Hold seed", tip)
         self.hold.clicked.connect(lambda checked: store.edit(hold_seed=checked))
         self.sweep = Choice("Sweep", "What the two lower plots vary.", lambda value: store.edit(sweep=value))
-        tip = "Keep these curves to compare with."
-        self.pin = button("Pin", tip, lambda: store.set(store.experiment.pin()))
-        self.unpin = button("Unpin", "Remove the pinned curves.", lambda: store.edit(pinned=()))
-        self.add_buttons(self.step_button, self.reset_button, self.hold)
-        self.add_buttons(QLabel("  Sweep"), self.sweep, self.pin, self.unpin)
-        self.headline.setToolTip("The bracket holds the simulation's 95% interval.")
+        self._sweep_label = QLabel("  Sweep")
+        self.add_buttons(*self.draws.values(), self.step_button, self.reset_button, self.hold)
+        self.add_buttons(self._sweep_label, self.sweep)
+        self._add_pin_buttons()
+        self.film = QVariantAnimation(self)
+        self.film.setDuration(FILM_MS)
+        self.film.valueChanged.connect(self._play)
+        self._played: int | None = None  # the pairs that were on show when more were asked for
+        self.headline.setToolTip("A bracket holds the simulation's 95% interval.")
         self.refused.connect(lambda: self.pin.setEnabled(False))
         self.shown.connect(lambda: self.pin.setEnabled(True))
 
+    def _add_pin_buttons(self) -> None:
+        store = self.store
+        tip = "Pin the other methods, each with the rows that it needs for this ε and ρ."
+        self.compare = button("Compare methods", tip, self._compare)
+        self.pin = button(
+            "Pin", "Keep these curves to compare with.", lambda: store.set(store.experiment.pin())
+        )
+        self.rename = button("Name a pin", "Choose what pinned curves are called.")
+        self.rename.setMenu(menu := QMenu(self.rename))
+        menu.aboutToShow.connect(lambda: self._list_pins(menu))
+        self.unpin = button("Unpin", "Remove the pinned curves.", lambda: store.edit(pinned=()))
+        for widget in (self.compare, self.pin, self.rename, self.unpin):
+            self.top_row.addWidget(widget)
+
+    @property
+    def favourite(self) -> int | None:
+        return {MANY_RUNS: 2, INSIDE: 2}.get(section_of(self.store.experiment))
+
     def refresh(self, gesture: bool = False) -> None:
         experiment = self.store.experiment
+        self.film.stop()
         self.hold.setChecked(experiment.hold_seed)
         self.sweep.offer(SWEEPS, experiment.sweep)
-        self.unpin.setEnabled(bool(experiment.pinned))
-        self.sweep.setEnabled(not (experiment.section == INSIDE and experiment.procedure.inside))
+        self._offer_buttons()
         super().refresh(gesture)
 
+    def restrict(self, fields: Collection[str] | None) -> None:
+        super().restrict(fields)
+        self._offer_buttons()
+
+    def draw(self, count: int) -> None:
+        drawn = self.store.inquiry.pairs
+        self._played = drawn if count <= FILMED else None
+        self.store.edit(pairs=min(drawn + count, MOST_PAIRS))
+
+    def single_step(self) -> None:
+        self.draw(1) if section_of(self.store.experiment) == TWO_LABS else super().single_step()
+
     def reset(self) -> None:
-        self.step = 1
-        self._start(partial(explore, afresh=True))
+        if section_of(self.store.experiment) == TWO_LABS:
+            self.store.edit(pairs=0)
+        else:
+            self.step = 1
+            self._start(partial(explore, afresh=True))
+
+    def _offer_buttons(self) -> None:
+        experiment = self.store.experiment
+        section, fields = section_of(experiment), self.fields
+        runs = (MANY_RUNS, INSIDE)
+        offers: list[tuple[list[QWidget], str, bool]] = [
+            ([*self.draws.values()], "", section == TWO_LABS),
+            ([self.pause], "pause", section in (*runs, WHAT_IF)),
+            ([self.step_button], "pause", section in runs),
+            ([self.reset_button], "" if section == TWO_LABS else "pause", section in (*runs, TWO_LABS)),
+            ([self.hold], "hold_seed", section in (*runs, TWO_LABS)),
+            ([self._sweep_label, self.sweep], "sweep", section == MANY_RUNS),
+            ([self.compare, self.pin], "pinned", section == MANY_RUNS),
+            ([self.rename, self.unpin], "pinned", section == MANY_RUNS and bool(experiment.pinned)),
+        ]
+        for widgets, field, applies in offers:
+            for widget in widgets:
+                widget.setVisible(applies and (fields is None or not field or field in fields))
+        for draw in self.draws.values():
+            draw.setEnabled(self.store.inquiry.pairs < MOST_PAIRS)
+        if self.is_paused and self.pause.isHidden():  # or nothing in view could end the pause
+            self.toggle_pause()
+
+    def _show(self, view: View) -> None:
+        start, end = self._played, self.store.inquiry.pairs
+        if start is None or not view.film or not 0 < end - start <= FILMED:
+            self._played = None
+            super()._show(view)
+        elif view.progress == 1:
+            self._played = None
+            super()._show(view)
+            self.film.setStartValue(start + 1e-6)
+            self.film.setEndValue(float(end))
+            self.film.start()
+            self._play(start + 1e-6)
+
+    def _play(self, position: float) -> None:
+        if self.film.state() == QVariantAnimation.State.Running and self.view and self.view.film:
+            headline, charts = self.view.film(position)
+            self.headline.setText(headline)
+            self.grid.set_charts(charts)
+
+    def _compare(self) -> None:
+        if self.view:
+            self.store.set(with_every_method(self.store.experiment, self.view.solved))
+
+    def _list_pins(self, menu: QMenu) -> None:
+        menu.clear()
+        for index, name in enumerate(pin_names(self.store.experiment)):
+            menu.addAction(name.replace("&", "&&"), partial(self._ask_for_name, index, name))
+
+    def _ask_for_name(self, index: int, old: str) -> None:
+        name, is_given = QInputDialog.getText(self, "Name a pin", "What its curves are called:", text=old)
+        if is_given:
+            self.store.set(renamed(self.store.experiment, index, name))

@@ -31,7 +31,7 @@ class LivePage(Page):
         self._clock.timeout.connect(self._advance)
         self._clock.start()
         self.add_buttons(self.pause)
-        self.sections.currentChanged.connect(lambda index: store.edit(section=self.sections.tabData(index)))
+        self.sections.currentChanged.connect(self._choose_section)
         runner.frame.connect(self._show)
         runner.refused.connect(self._refuse)
 
@@ -41,6 +41,10 @@ class LivePage(Page):
 
     def refresh(self, gesture: bool = False) -> None:
         self._start(JOBS[self.name], gesture)
+
+    def _choose_section(self, index: int) -> None:
+        self.grid.enlarge(None)
+        self.store.edit(section=self.sections.tabData(index))
 
     def _start(self, job: Callable[..., Job], gesture: bool = False) -> None:
         self.runner.start(partial(job, inquiry=self.store.inquiry), self.store.experiment, gesture=gesture)

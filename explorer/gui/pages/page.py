@@ -1,6 +1,6 @@
 """What all pages have: a sentence, charts, perhaps a table, and a bar of buttons with the progress."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -22,13 +22,13 @@ LEAST_WIDTH = 640
 class Page(QWidget):
     shown = Signal(object)  # a View
     refused = Signal(object)  # an InputError
-    favourite = 0  # the plot that a presentation begins with
 
     def __init__(self, store: Store, runner: Runner) -> None:
         super().__init__()
         self.store, self.runner = store, runner
         self.view: View | None = None
         self.step = FIRST_STEP
+        self.fields: Collection[str] | None = None
         self.headline, self.detail, self.caption = Text("headline"), Text("muted"), Text()
         self.sections = QTabBar(drawBase=False, expanding=False)
         self.grid, self.table = ChartGrid(store), TableView("Results")
@@ -52,9 +52,9 @@ class Page(QWidget):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 8, 10, 8)
         self.column.setSpacing(5)
-        tabs = row(self.sections, None)
-        tabs.addLayout(self.offers)
-        self.column.addLayout(tabs)
+        self.top_row = row(self.sections, None)
+        self.top_row.addLayout(self.offers)
+        self.column.addLayout(self.top_row)
         for widget in (self.headline, self.detail):
             self.column.addWidget(Steady(widget))
         self.column.addWidget(self.caption)
@@ -64,6 +64,16 @@ class Page(QWidget):
         bar.setStretch(0, 1)
         bar.insertLayout(0, self.buttons)
         self.column.addLayout(bar)
+
+    @property
+    def favourite(self) -> int | None:
+        """The plot that a presentation begins with, if any."""
+        return 0
+
+    def restrict(self, fields: Collection[str] | None) -> None:
+        """For a scene that shows only these fields' controls."""
+        self.fields = fields
+        self.sections.setVisible(bool(self._sections) and fields is None)
 
     def refresh(self, gesture: bool = False) -> None:
         """Starts the work for the current experiment."""
@@ -94,7 +104,7 @@ class Page(QWidget):
                 for number, title in titles.items():
                     self.sections.setTabData(self.sections.addTab(title), number)
             self.sections.setCurrentIndex(list(titles).index(current) if current in titles else 0)
-            self.sections.setVisible(bool(titles))
+            self.sections.setVisible(bool(titles) and self.fields is None)
 
     def show_offers(self, offers: Sequence[tuple[str, dict[str, Any]]]) -> None:
         if offers != self._offered:

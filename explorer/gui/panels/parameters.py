@@ -1,6 +1,6 @@
 """The parameter panel that all pages share. The registries say what a property or a method needs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.analysis.protocol import FROM_FILE
 from explorer.common import InputError
+from explorer.common.words import when
 from explorer.gui.panels.controls import (
     ChoiceControl,
     Control,
@@ -27,7 +28,8 @@ from explorer.testers import ALPHA, METHODS, OPTIONS, PROPERTIES, Option
 from explorer.testers.randomness import new_seed
 from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR
+from explorer.workspace.inquiry import WHAT_IFS
+from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR, TWO_LABS, WHAT_IF
 
 CHOOSE, TYPE = "choose a file", "type it"
 When = Callable[[Shown], Any]  # whether a row is shown
@@ -35,6 +37,10 @@ When = Callable[[Shown], Any]  # whether a row is shown
 
 def _on(*pages: str) -> When:
     return lambda experiment: experiment.page in pages
+
+
+def _in(section: int) -> When:
+    return lambda e: e.page == "explore" and e.section == section
 
 
 def _takes(option: Option) -> When:
@@ -47,6 +53,10 @@ def _has_reference(e: Shown) -> bool:
 
 def _has_threshold(e: Shown) -> bool:
     return e.page == "explore" or (e.threshold is not None and e.page != "data")
+
+
+def _has_runs(e: Shown) -> bool:
+    return e.page != "data" and not _in(TWO_LABS)(e)
 
 
 def _has_size(name: str) -> When:
@@ -88,7 +98,8 @@ class ParameterPanel(QScrollArea):
         """`in_force` gives the settings to show, which on the Your data page are not all the experiment's."""
         super().__init__()
         self.controls: dict[str, Control] = {}
-        self._store, self._rows = store, list[tuple[Sequence[QWidget], When]]()
+        self._store, self._rows = store, list[tuple[str, Sequence[QWidget], When]]()
+        self._fields: Collection[str] | None = None
         self._solved: dict[str, float] = {}
         self._limits: dict[str, float] = {}
         self._in_force, self._shown = in_force, Shown(store.experiment, store.inquiry)
@@ -104,6 +115,7 @@ class ParameterPanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAccessibleName("Parameters")
         self.question, self.truth = Text("muted"), ChartGrid(store, compact=True)
+        self._add_what_if()
         self._add_test()
         self._add_truth()
         self._add_chance()
@@ -112,12 +124,38 @@ class ParameterPanel(QScrollArea):
         self._store.changed.connect(self._edited)
         self._edited()
 
+    def _add_what_if(self) -> None:
+        def asks(*questions: str) -> When:
+            return lambda e: _in(WHAT_IF)(e) and e.what_if in questions
+
+        self._wide(Text("heading", "The question"), asks(*WHAT_IFS))
+        self._choice(
+            "what_if",
+            "What if",
+            "What is different from two labs that keep to one protocol.",
+            lambda e: WHAT_IFS,
+            asks(*WHAT_IFS),
+        )
+        tip = "How many labs sample the source, all with one seed."
+        self._number("labs", "Labs", tip, asks("labs"), values=logarithmic(2, 100))
+        tip = "Lab B's rows, as a multiple of lab A's."
+        self._number("rows_factor", "B's rows ÷ A's", tip, asks("rows"), values=logarithmic(0.125, 8.0))
+        tip = "How much farther from the null lab B's source lies than lab A's."
+        self._number("drift", "Drift", tip, asks("drift"), values=linear(0.1))
+        tip = "How many seeds a lab tries on its one sample."
+        self._number("seeds_tried", "Seeds tried", tip, asks("seeds"), values=logarithmic(1, 100))
+        tip = "The share of labs that the stricter χ² lets reject at its margin."
+        alphas = [float(f"{digit}e-{power}") for power in range(9, 1, -1) for digit in (1, 2, 5)]
+        self._number("strict_alpha", "Stricter α", tip, asks("chi-square"), values=alphas)
+        tip = "The distance, in this family, that the stricter χ² still accepts."
+        self._number("strict_margin", "Its margin", tip, asks("chi-square"), values=linear(0.1))
+
     def _add_test(self) -> None:
         self._wide(Text("heading", "The test"))
         properties = {name: name.title() for name in PROPERTIES}
         self._choice("property", "Property", "What is tested.", lambda e: properties)
-        self._wide(self.question)
-        self._wide(self.error)
+        self._wide(self.question, None)
+        self._wide(self.error, None)
         tip = " ".join({f"{method.title} {method.summary}.": None for method in METHODS})
         self._choice("method", "Method", tip, _methods)
         tip = "The distribution that the data should fit. A file lists labels and their probabilities."
@@ -165,7 +203,7 @@ class ParameterPanel(QScrollArea):
         )
         tip = "The truth's total variation distance from the null. At 0 the property holds."
         self._number("distance", "Distance", tip, explores, values=linear(0.125))
-        self._wide(self.truth, explores)
+        self._wide(self.truth, explores, "truth")
         self._wide(Text("heading", "The hard instance"), _on("bounds"))
         tip = "The rows that the tester gets. Empty the box for an eighth of the planned rows."
         self._number("m", "Rows m", tip, _on("bounds"), values=logarithmic(1, 10**8))
@@ -178,7 +216,7 @@ class ParameterPanel(QScrollArea):
         tip = f"Sets the threshold that labs share. {SEED_WARNING}"
         self._number("seed", "Seed", tip, other=self.new_seed)
         tip = "How many data sets are simulated for each point of a curve."
-        self._number("runs", "Runs", tip, lambda e: e.page != "data", values=logarithmic(10, MOST_RUNS))
+        self._number("runs", "Runs", tip, _has_runs, values=logarithmic(10, MOST_RUNS))
         self._wide(Text("muted", SEED_WARNING), _on("data"))
 
     def _choice(self, field: str, words: str, tip: str, options: Options, when: When = bool) -> None:
@@ -193,13 +231,28 @@ class ParameterPanel(QScrollArea):
         for column, widget in enumerate(control.widgets, 1):
             if widget:
                 self._grid.addWidget(widget, line, column, 1, 3 - len(control.widgets))
-        self._rows.append(([control.label, *filter(None, control.widgets)], when))
-        self._wide(control.error)
+        self._rows.append((control.field, [control.label, *filter(None, control.widgets)], when))
+        self._wide(control.error, None)
 
-    def _wide(self, widget: QWidget, when: When | None = None) -> None:
+    def _wide(self, widget: QWidget, when: When | None = bool, name: str = "") -> None:
+        """Without `when`, it shows and hides itself."""
         self._grid.addWidget(widget, self._grid.rowCount(), 0, 1, 3)
         if when:
-            self._rows.append(([widget], when))
+            self._rows.append((name, [widget], when))
+
+    def restrict(self, fields: Collection[str] | None) -> None:
+        """Shows only these fields' controls, or all with None. The picture of the truth is "truth"."""
+        self._fields = fields
+        self._grid.setContentsMargins(10, 2 if fields is None else 12, 10, 8)
+        self._edited()
+
+    def titles(self) -> dict[str, str]:
+        """Of the controls that apply now, by the names that `restrict` takes."""
+        names = [name for name, _, applies in self._rows if name and applies(self._shown)]
+        return {
+            name: self.controls[name].words if name in self.controls else "Picture of the truth"
+            for name in names
+        }
 
     def show_view(self, view: View) -> None:
         self._solved, self._limits = view.solved, view.limits
@@ -241,11 +294,13 @@ class ParameterPanel(QScrollArea):
     def _edited(self) -> None:
         experiment = self._shown = Shown(self._in_force(), self._store.inquiry)
         self.setEnabled(not (experiment.page == "data" and self._store.data.protocol))
-        for widgets, when in self._rows:
-            for widget in widgets:
-                widget.setVisible(bool(when(experiment)))
         self.error.setText("")
-        self.question.setText(experiment.kind.question)
+        self.question.setText(when(self._fields is None, experiment.kind.question))
+        for name, widgets, applies in self._rows:
+            for widget in widgets:
+                widget.setVisible(
+                    bool(applies(experiment)) and (self._fields is None or name in self._fields)
+                )
         for control in self.controls.values():
             control.forget_typing()
         self._mirror()

@@ -44,11 +44,11 @@ def lines(found: Exploration) -> list[Pair]:
     return pairs
 
 
-def sweep_charts(found: Exploration, own: list[Pair], pinned: list[Pair]) -> tuple[Chart, Chart]:
+def sweep_charts(found: Exploration, own: list[Pair], pinned: dict[str, Pair]) -> tuple[Chart, Chart]:
     tester, by = found.tester, found.experiment.sweep
     ghosts = [
-        [replace(line, label=f"Pin {i}", interval=None, ghost=i) for line in pair]
-        for i, pair in enumerate(pinned, 1)
+        [replace(line, label=name, interval=None, ghost=i) for line in pair]
+        for i, (name, pair) in enumerate(pinned.items(), 1)
     ]
     drawn: list[Sequence[Line]] = [*ghosts, *own[::-1]]
     rho, zones = promised(tester), list[Mark]()

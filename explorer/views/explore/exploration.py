@@ -24,13 +24,13 @@ class Exploration:
     def __init__(
         self, experiment: Experiment, cache: Cache, *, with_rival: bool = True, swept: bool = True
     ) -> None:
-        self.truths = truths_of(experiment, cache)
+        self.truths, self._replanned = truths_of(experiment, cache), dict[tuple[Tester, int], Tester]()
         self.experiment, self.tester = experiment, experiment.tester
         self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.truths.path.reach)
         self.testers = [self.tester, self._rival()] if with_rival else [self.tester]
         self.here = [Point(self.truths, tester, self.distance) for tester in self.testers]
         self.ends = [Point(self.truths, self.tester, distance) for distance in (0.0, self.far)]
-        self.curves = [self._curve(tester) for tester in self.testers if swept]
+        self.curves = [self.curve(tester) for tester in self.testers if swept]
         self.work = self._work()
         self._begin()
 
@@ -80,7 +80,7 @@ class Exploration:
             "classical" if self.tester.procedure.replicable else "tuned", rows=self.tester.rows
         )
 
-    def _curve(self, tester: Tester) -> Curve:
+    def curve(self, tester: Tester) -> Curve:
         if self.experiment.sweep == "distance":
             step = max(tester.epsilon, self.usual_top / 1.25) / 16
             grid = [step * k for k in range(20) if step * k < self.usual_top]
@@ -88,15 +88,20 @@ class Exploration:
             positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far]}.values())
             return Curve(positions, lambda distance: Point(self.truths, tester, distance))
 
-        experiment = self.experiment
-        arguments = experiment.plan_arguments() if tester is self.tester else {}
-        arguments |= {"epsilon": tester.epsilon, "rho": tester.rho, "method": tester.method}
-
         def at_rows(rows: float) -> Point:
-            other = tester if rows == tester.rows else experiment.plan(**arguments | {"rows": round(rows)})
-            return Point(self.truths, other, self.distance)
+            return Point(self.truths, self.with_rows(tester, round(rows)), self.distance)
 
         return Curve(self._row_positions, at_rows)
+
+    def with_rows(self, tester: Tester, rows: int) -> Tester:
+        """The tester or its rival, planned again."""
+        if (tester, rows) not in self._replanned:
+            arguments = self.experiment.plan_arguments() if tester is self.tester else {}
+            arguments |= {"epsilon": tester.epsilon, "rho": tester.rho, "method": tester.method, "rows": rows}
+            self._replanned[tester, rows] = (
+                tester if rows == tester.rows else self.experiment.plan(**arguments)
+            )
+        return self._replanned[tester, rows]
 
     @cached_property
     def _row_positions(self) -> list[float]:

@@ -14,13 +14,16 @@ from explorer.views.explore.flattening import Flattening
 from explorer.views.explore.statistics import is_shown_predicted, upper_charts
 from explorer.views.explore.stopping import Stopping
 from explorer.views.explore.truth import truth_charts
+from explorer.views.explore.two_labs import TwoLabs
+from explorer.views.explore.what_if import WhatIf
 from explorer.views.truths import truths_of
 from explorer.views.view import Job, View, paced, planned_values
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
-from explorer.workspace.settings import INSIDE, MANY_RUNS
+from explorer.workspace.settings import INSIDE, MANY_RUNS, TWO_LABS, WHAT_IF
 
 SETTLING_MS = 200
+QUICK_FRAME_SECONDS = 0.015  # so that a drag shows something at every position
 # By the titles that methods declare.
 INSIDES: dict[str, Any] = {"Inside Algorithm 2": Flattening, "Stopping early": Stopping}
 
@@ -30,6 +33,9 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
         cache.clear()
     if experiment.tester.statistic.is_slow and not experiment.tester.statistic.is_predictable:
         yield from _before_slow_runs(experiment, cache)
+    if experiment.section in (TWO_LABS, WHAT_IF):
+        yield from _asked(experiment, cache, inquiry)
+        return
     inside, ghosts = None, []
     if experiment.procedure.inside and experiment.section == INSIDE:
         section = INSIDES[experiment.procedure.inside]
@@ -49,9 +55,30 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
     yield from paced((None for _ in zip_longest(found.work, *others)), frame)
 
 
+def _asked(experiment: Experiment, cache: Cache, inquiry: Inquiry) -> Job:
+    """The sections that do runs of their own."""
+    found = Exploration(replace(experiment, sweep="distance"), cache, swept=False)
+    section = (TwoLabs if experiment.section == TWO_LABS else WhatIf)(found, inquiry)
+    limits = {"distance": found.top, "drift": found.tester.epsilon, "strict_margin": found.tester.epsilon}
+    blank = View(
+        experiment,
+        "",
+        beside=truth_charts(found),
+        sections=_sections(experiment),
+        solved=_solved(experiment),
+        limits=limits,
+    )
+    yield from paced(section.work(), lambda: section.fill(blank), first_within=QUICK_FRAME_SECONDS)
+
+
+def section_of(experiment: Experiment) -> int:
+    """The first, where the method has none of that number."""
+    return experiment.section if experiment.section in _sections(experiment) else MANY_RUNS
+
+
 def _sections(experiment: Experiment) -> dict[int, str]:
     inside = {INSIDE: experiment.procedure.inside} if experiment.procedure.inside else {}
-    return {MANY_RUNS: "Many runs"} | inside
+    return {MANY_RUNS: "Many runs", TWO_LABS: "Two labs", WHAT_IF: "What if"} | inside
 
 
 def _before_slow_runs(experiment: Experiment, cache: Cache) -> Job:
@@ -85,8 +112,8 @@ def _frame(found: Exploration, ghosts: list[Exploration], lines: list[curves.Pai
     points = [point for each in (found, *ghosts) for point in each.points()]
     runs, settings = sum(point.count for point in points), wording.settings(experiment)
     parameters = f"{in_a_line(settings)}; {experiment.runs:,} runs a point, 95% intervals."
-    for number, ghost in enumerate(ghosts, 1):
-        parameters += f" Pin {number}: {summaries.differences(settings, ghost.experiment)}."
+    for name, ghost in zip(summaries.pin_names(experiment), ghosts, strict=False):
+        parameters += f" {name}: {summaries.differences(settings, ghost.experiment)}."
     return View(
         experiment,
         summaries.headline(found),
@@ -106,6 +133,11 @@ def _swept_frame(found: Exploration, ghosts: list[Exploration]) -> View:
     lines, pinned = curves.lines(found), [curves.lines(ghost)[0] for ghost in ghosts]
     return replace(
         _frame(found, ghosts, lines),
-        charts=(*upper_charts(found), *curves.sweep_charts(found, lines, pinned)),
+        charts=(
+            *upper_charts(found),
+            *curves.sweep_charts(
+                found, lines, dict(zip(summaries.pin_names(found.experiment), pinned, strict=True))
+            ),
+        ),
         table=summaries.comparison([found, *ghosts], [lines[0], *pinned]) if ghosts else None,
     )

@@ -46,7 +46,7 @@ class Stopping:
             here = found.here[0].rows()[0].value
         tuned = f" Tuned always takes {self._tuned_rows or 0:,}{when(tester.margin, ', and has no margin')}."
         lines = curves.lines(found)
-        disagreement, _ = curves.sweep_charts(found, [lines[0], *lines[2:]], [])
+        disagreement, _ = curves.sweep_charts(found, [lines[0], *lines[2:]], {})
         offer: tuple[str, dict[str, Any]] = (
             "Fix the threshold where it is",
             {"threshold": round(self._threshold, 6)},

@@ -54,11 +54,25 @@ def differences(now: dict[str, str], other: Experiment) -> str:
     return in_a_line(changed) or "the same"
 
 
+def pin_names(experiment: Experiment) -> list[str]:
+    """The user's, or else the first thing that sets a pin apart. No two are alike."""
+    now, names = wording.settings(experiment), list[str]()
+    for pin in experiment.pinned:
+        changed = [(key, value) for key, value in wording.settings(pin).items() if now.get(key) != value]
+        key, value = changed[0] if changed else ("method", now["method"] + ", pinned")
+        name = pin.title or (value if key in ("method", "truth") else f"{key} {value}")
+        names.append(f"{name} ({len(names) + 1})" if name in names else name)
+    return names
+
+
 def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
     settings = [wording.settings(each.experiment) for each in explorations]
-    rows = []
+    rows, names = (
+        [],
+        [tester_title(explorations[0].tester) + " (now)", *pin_names(explorations[0].experiment)],
+    )
     for i, (found, pair, own) in enumerate(zip(explorations, lines, settings, strict=True)):
-        here, name = _here(found, 0), f"Pin {i}" if i else "Now"
+        here, name = _here(found, 0), names[i]
         differing = [key for key in own if any(other.get(key) != own[key] for other in settings)]
         what = in_a_line({key: own[key] for key in differing if key != "rows"}) or "–"
         disagreements = at_most_half(here.disagreement.value), _worst(found, 0, pair)

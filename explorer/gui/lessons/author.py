@@ -1,0 +1,104 @@
+"""Writes a lesson. Each change goes to its file at once, so there is never anything to save."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from explorer.common import InputError
+from explorer.common.words import counted
+from explorer.gui import dialogs
+from explorer.gui.documents import Documents
+from explorer.gui.lessons.player import Player
+from explorer.gui.lessons.scene_dialog import SceneDialog
+from explorer.workspace import lesson_file, loading
+from explorer.workspace.lessons import Lesson, Scene
+
+# What the window shows now, and the titles of the controls that apply to it.
+Stage = Callable[[], tuple[Scene, dict[str, str]]]
+
+
+class Author:
+    def __init__(self, player: Player, documents: Documents, stage: Stage, parent: QWidget) -> None:
+        self.path: Path | None = None  # of the lesson that scenes are added to
+        self._player, self._documents, self._stage, self._parent = player, documents, stage, parent
+        self._unsaved: Scene | None = None  # so that typed words outlive a refused or cancelled save
+        documents.lesson_opened.connect(lambda _, path: setattr(self, "path", path))
+
+    def begin_anew(self) -> None:
+        self.path = None
+        self._player.end()
+        self._documents.noted.emit("The next scene that you add begins a new lesson.")
+
+    def add_scene(self) -> None:
+        """After the scene on show, if that is of this lesson, and otherwise at the end."""
+        with dialogs.reporting(self._parent):
+            lesson = self._read() if self.path and self.path.exists() else Lesson("My lesson", ())
+            is_playing = bool(self.path) and self._player.path == self.path
+            index = min(self._player.index + 1, len(lesson.scenes)) if is_playing else len(lesson.scenes)
+            if answer := self._ask(lesson.title, self._unsaved):
+                title, scene = answer
+                self._write(Lesson(title, (*lesson.scenes[:index], scene, *lesson.scenes[index:])), index)
+
+    def edit_scene(self) -> None:
+        """It also takes the present settings."""
+        with dialogs.reporting(self._parent):
+            lesson, index = self._playing()
+            if answer := self._ask(lesson.title, self._unsaved or lesson.scenes[index]):
+                title, scene = answer
+                self._write(
+                    Lesson(title, (*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])), index
+                )
+
+    def move_scene(self, step: int) -> None:
+        with dialogs.reporting(self._parent):
+            lesson, index = self._playing()
+            scenes, place = list(lesson.scenes), min(max(index + step, 0), len(lesson.scenes) - 1)
+            scenes.insert(place, scenes.pop(index))
+            self._write(replace(lesson, scenes=tuple(scenes)), place)
+
+    def remove_scene(self) -> None:
+        with dialogs.reporting(self._parent):
+            lesson, index = self._playing()
+            if len(lesson.scenes) == 1:
+                raise InputError("A lesson needs at least one scene. Add another first.")
+            if dialogs.confirm(self._parent, f"Remove scene {index + 1} from the lesson's file?"):
+                self._write(
+                    replace(lesson, scenes=lesson.scenes[:index] + lesson.scenes[index + 1 :]),
+                    max(index - 1, 0),
+                )
+
+    def play(self) -> None:
+        with dialogs.reporting(self._parent):
+            self._player.play(self._read(), self.path)
+
+    def _read(self) -> Lesson:
+        """Afresh each time, since another window may have changed it."""
+        if not (self.path and isinstance(lesson := loading.load_whole(self.path), Lesson)):
+            raise InputError("There is no lesson of yours here. Add a scene, or open a lesson's file.")
+        return lesson
+
+    def _playing(self) -> tuple[Lesson, int]:
+        lesson = self._read()
+        if self._player.path != self.path or self._player.index >= len(lesson.scenes):
+            raise InputError("This is no scene of your lesson. Play your lesson, and go to the scene first.")
+        return lesson, self._player.index
+
+    def _ask(self, title: str, words: Scene | None) -> tuple[str, Scene] | None:
+        scene, controls = self._stage()
+        if words:
+            scene = replace(scene, text=words.text, answer=words.answer, controls=words.controls)
+        dialog = SceneDialog(self._parent, title, scene, controls)
+        self._unsaved = dialog.scene() if dialog.exec() else None
+        dialog.deleteLater()
+        return (dialog.title.text().strip() or title, self._unsaved) if self._unsaved else None
+
+    def _write(self, lesson: Lesson, index: int) -> None:
+        if path := self.path or self._documents.target("Save lesson", "lesson.json", "Lesson (*.json)"):
+            lesson_file.save(lesson, path)
+            self.path, self._unsaved = path, None
+            self._documents.remember(path)
+            if self._player.path == path:
+                self._player.play(lesson, path, index)
+            self._documents.noted.emit(f"Saved {path.name}, with {counted(len(lesson.scenes), 'scene')}.")

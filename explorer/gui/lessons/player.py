@@ -1,0 +1,93 @@
+"""Steps through a lesson. The user's own work is set aside meanwhile, so nothing asks to be saved."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from explorer.common.words import when
+from explorer.gui.documents import Documents
+from explorer.gui.lessons.bar import LessonBar
+from explorer.gui.store import Store
+from explorer.workspace import resources
+from explorer.workspace.lessons import Lesson
+
+INVITATION = "A short lesson shows why two labs disagree about the same source, and what mends it."
+
+
+class Player(QObject):
+    staged = Signal(object, object)  # the fields whose controls to show (None: all), and the plot to enlarge
+
+    def __init__(self, store: Store, documents: Documents) -> None:
+        super().__init__(documents)
+        self.bar, self._store, self._documents = LessonBar(), store, documents
+        self.lesson: Lesson | None = None
+        self.path: Path | None = None  # of a lesson that the user may change
+        self.index = 0
+        self._note = ""
+        self.bar.next.clicked.connect(
+            lambda: self.go(self.index + 1) if self.lesson else self.play_example(resources.TOUR)
+        )
+        self.bar.back.clicked.connect(lambda: self.go(self.index - 1))
+        self.bar.leave.clicked.connect(self._dismiss)
+        self.bar.widen.clicked.connect(self._widen)
+        documents.opening.connect(self.end)
+        documents.lesson_opened.connect(self.play)
+        store.changed.connect(self._show_note)
+
+    def invite(self) -> None:
+        self.bar.present("New here?", INVITATION, onward="Take the tour")
+
+    def play_example(self, name: str) -> None:
+        self.play(resources.example(name), None)
+
+    def play(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
+        self.lesson, self.path = lesson, path
+        self.go(index)
+        (self.bar.leave if self.bar.next.isHidden() else self.bar.next).setFocus()
+
+    def go(self, index: int) -> None:
+        if not self.lesson or not 0 <= index < len(self.lesson.scenes):
+            return
+        self.index, scene, count = index, self.lesson.scenes[index], len(self.lesson.scenes)
+        self._documents.show_instead(scene.work, self.lesson.title)
+        self.bar.present(
+            self.lesson.title + when(count > 1, f"  ·  {index + 1} of {count}"),
+            f"{scene.text} {scene.work.experiment.credit}".strip(),
+            scene.answer,
+            when(index + 1 < count, "Next"),
+            "Back to my work" if self._documents.has_work_aside else "Close",
+        )
+        self.bar.back.setVisible(index > 0)
+        self.bar.widen.setVisible(scene.controls is not None)
+        self.staged.emit(scene.controls, scene.plot)
+
+    def onward(self) -> None:
+        """As a presenter's clicker would: first the answer, and then the next scene."""
+        if not self.bar.show_answer():
+            self.go(self.index + 1)
+
+    def end(self) -> None:
+        self.bar.hide()
+        self._note = ""
+        if self.lesson:
+            self.lesson = self.path = None
+            self._documents.bring_back()
+            self.staged.emit(None, None)
+
+    def _dismiss(self) -> None:
+        if self._note:
+            self._store.edit(question="", watch="")
+        self.end()
+
+    def _widen(self) -> None:
+        self.bar.widen.hide()
+        self.staged.emit(None, None)
+
+    def _show_note(self) -> None:
+        """An experiment that was saved from an example of 0.2.0 carries that example's words."""
+        experiment = self._store.experiment
+        note = experiment.question + when(experiment.watch, f"  Watch: {experiment.watch}")
+        note = when(note and experiment.page != "data" and not self.lesson, f"{note} {experiment.credit}")
+        if note != self._note and not self.lesson:
+            self.bar.present(experiment.title, note) if note else self.bar.hide()
+        self._note = note

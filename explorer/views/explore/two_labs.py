@@ -1,0 +1,135 @@
+"""The Two labs section: pairs of labs, drawn one at a time and judged by the tester itself."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from explorer.analysis.plan_wording import promised
+from explorer.common import Floats, Ints
+from explorer.common.words import in_a_line, number, percent
+from explorer.simulation import Point
+from explorer.simulation.real_labs import run_lab
+from explorer.testers import Look, Tester, randomness
+from explorer.views import wording
+from explorer.views.charts import Axis, spanning
+from explorer.views.explore.exploration import Exploration
+from explorer.views.explore.film import FILMED, Film, Lab, Scale
+from explorer.views.explore.truth import MOST_BARS
+from explorer.views.thresholds import law_ends
+from explorer.views.view import View
+from explorer.workspace.inquiry import Inquiry
+
+SCALE_RUNS = 64  # which set the statistic's scale, so that it holds still from pair to pair
+
+
+@dataclass
+class _Drawn:
+    splits: list[list[bool]] = field(default_factory=list)  # pairs × testers
+    filmed: dict[int, tuple[Lab, Lab]] = field(default_factory=dict)
+
+
+class TwoLabs:
+    """Pair k has a sampling stream of its own, and the seed + k unless the seed is held."""
+
+    def __init__(self, found: Exploration, inquiry: Inquiry) -> None:
+        self._found, self._wanted, experiment = found, inquiry.pairs, found.experiment
+        self._testers = found.testers if found.tester.procedure.replicable else found.testers[:1]
+        self._truth = found.truths.at(found.tester, found.distance)
+        cells = math.prod(found.tester.domain.shape)
+        self._cells = np.linspace(0, cells - 1, min(cells, MOST_BARS)).round().astype(int)
+        key = "pairs", found.truths.key, found.tester, found.distance, experiment.seed, experiment.hold_seed
+        self._drawn = found.truths.cache.get(key, _Drawn)
+        self._scales: list[Scale] = []
+
+    def work(self) -> Iterator[None]:
+        for tester, point in zip(self._testers, self._found.here, strict=False):
+            yield from point.fill(4 if tester.statistic.is_slow else SCALE_RUNS)
+            self._scales.append(Scale.of(tester, self._axis(tester, point)))
+        for pair in range(len(self._drawn.splits), self._wanted):
+            first, second = self._pair(pair)
+            self._drawn.splits.append(
+                [a.reject != b.reject for a, b in zip(first.results, second.results, strict=True)]
+            )
+            yield
+
+    def fill(self, view: View) -> View:
+        found, count = self._found, min(len(self._drawn.splits), self._wanted)
+        if len(self._scales) < len(self._testers):
+            return replace(view, headline="Two labs are getting ready…", status="Simulating…", progress=0)
+        first = max(count - FILMED, 0) if count == self._wanted else max(count - 1, 0)
+        self._drawn.filmed = {pair: self._pair(pair) for pair in range(first, count)}
+        splits = np.array(self._drawn.splits[:count], bool).reshape(count, len(self._testers))
+        blank = self._lab([np.zeros(shares.shape, int) for shares in self._truth], [], self._truth)
+        rho = None if found.experiment.hold_seed else promised(found.tester)
+        film = Film(tuple(self._scales), splits, self._drawn.filmed, blank, *self._count_axes(blank), rho)
+        headline, charts = film(count)
+        held = ", held" if found.experiment.hold_seed else " for the first pair, and one more for each next"
+        return replace(
+            view,
+            headline=headline,
+            detail=self._detail(rho),
+            charts=charts,
+            film=film,
+            parameters=f"{in_a_line(wording.settings(found.experiment))}{held}.",
+            status=f"{count:,} of {self._wanted:,} pairs" if count < self._wanted else "",
+            progress=count / self._wanted if self._wanted else 1,
+        )
+
+    def _pair(self, pair: int) -> tuple[Lab, Lab]:
+        if pair not in self._drawn.filmed:
+            experiment = self._found.experiment
+            rng = randomness.sampling_stream(experiment.seed, pair)
+            seed = experiment.seed + (0 if experiment.hold_seed else pair)
+            self._drawn.filmed[pair] = self._run(seed, rng), self._run(seed, rng)
+            self._drawn.filmed.pop(pair - FILMED, None)
+        return self._drawn.filmed[pair]
+
+    def _run(self, seed: int, rng: np.random.Generator) -> Lab:
+        counts, look = run_lab(self._found.tester, self._truth, seed, rng)
+        looks = [look, *(rival.look(*counts, seed=seed) for rival in self._testers[1:])]
+        return self._lab(counts, looks, [each / each.sum() for each in counts])
+
+    def _lab(self, counts: list[Ints], looks: list[Look], shares: list[Floats]) -> Lab:
+        tester, rows = self._found.tester, int(counts[0].sum())
+        null = tester.kind.null(tester.domain, shares).ravel()[self._cells]
+        return Lab.of(rows, np.array([each.ravel()[self._cells] for each in counts]), null, looks)
+
+    def _axis(self, tester: Tester, point: Point) -> Axis:
+        scores = point.runs().scores.first(4 if tester.statistic.is_slow else SCALE_RUNS)
+        values, freedom = scores.values[:, -1], float(np.median(scores.freedom))
+        values = values[np.isfinite(values)]
+        spread = [values.mean() + np.array([-1, 1]) * np.ptp(values) * 0.7] if len(values) else []
+        band = law_ends(tester.laws[-1], tester.thresholds(self._found.experiment.seed, freedom)[-1])
+        axis = spanning("", values, *spread, band, pad=0.06)
+        return replace(axis, low=max(axis.low, -axis.high / 50)) if values.min(initial=0) >= 0 else axis
+
+    def _count_axes(self, blank: Lab) -> tuple[Axis, float]:
+        """The categories, and the greatest share of a lab's rows that a bar may show."""
+        tester, shown = self._found.tester, len(self._cells)
+        shape, total = tester.domain.shape, math.prod(tester.domain.shape)
+        noun = "cells of the table, row by row" if len(shape) == 2 else "categories"
+        title = f"The {shown} {noun}" if shown == total else f"{shown} of the {total:,} {noun}"
+        names = [
+            ",".join(str(i + 1) for i in place)
+            for place in zip(*np.unravel_index(self._cells, shape), strict=True)
+        ]
+        ticks = tuple(enumerate(names, 1)) if shown <= 12 else ()
+        most = max(blank.null.max(), *(shares.ravel()[self._cells].max() for shares in self._truth))
+        return Axis(title, 0.5, shown + 0.5, ticks=ticks), most
+
+    def _detail(self, rho: float | None) -> str:
+        found = self._found
+        source = f"Both sample one source, {number(found.distance)} from the null."
+        if rho:
+            return (
+                f"{source} Each pair shares a fresh seed. Promised: at most {percent(rho)} disagree in the "
+                "long run."
+            )
+        if promised(found.tester):
+            return (
+                f"{source} Every pair uses seed {found.experiment.seed}. Nothing is promised for a single "
+                "seed."
+            )
+        return f"{source} Nothing is promised about their agreeing."

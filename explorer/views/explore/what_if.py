@@ -1,0 +1,121 @@
+"""The What if section: one question's curves along its own control, and along the distance."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from explorer.common.words import in_a_line, number, percent
+from explorer.simulation import Estimate
+from explorer.testers.tester import Tester
+from explorer.views import wording
+from explorer.views.charts import Axis, Chart, Line, Rule, estimated_line
+from explorer.views.explore.exploration import HEAD_START, ROUNDS, Exploration
+from explorer.views.explore.questions import DISAGREE, QUESTIONS, Measure, Series
+from explorer.views.view import View
+from explorer.workspace.inquiry import Inquiry
+
+Measures = list[tuple[float, Measure | None]]  # each at a place along an axis
+
+
+class WhatIf:
+    def __init__(self, found: Exploration, inquiry: Inquiry) -> None:
+        self._found, self._question = found, QUESTIONS[inquiry.what_if](found, inquiry)
+        self._series = self._question.series()
+        self._curves = [found.curve(series.tester) for series in self._series]
+        self._here = [series.at(found.distance, self._question.value) for series in self._series]
+        self._progress = 0.0
+
+    def work(self) -> Iterator[None]:
+        most = self._found.truths.runs
+        for runs in (*(each for each in ROUNDS if each < most), most):
+            yield from _filled(self._here, HEAD_START * runs)
+            for index, curve in enumerate(self._curves):
+                yield from _filled(
+                    [each for _, each in self._by_distance(index) + self._by_control(index)], runs
+                )
+                if curve.is_scouted:
+                    yield from curve.refine()
+                self._progress = min(runs / most * (index + 1) / len(self._curves), 0.99)
+        for index in range(len(self._curves)):  # the points that the last round added
+            yield from _filled([each for _, each in self._by_distance(index)], most)
+        self._progress = 1
+
+    def fill(self, view: View) -> View:
+        found, question, indices = self._found, self._question, range(len(self._series))
+        lines = [_line(self._series[i], self._by_distance(i)) for i in indices]
+        here = [_estimate(measure) for measure in self._here]
+        top = (
+            0.5 if question.y is DISAGREE else 1
+        )  # an unbiased estimate can pass a half, which the truth cannot
+        figures = [percent(min(each.value, top)) if each else "…" for each in here]
+        worst = [
+            percent(min(line.y.max(initial=each.value if each else 0), top)) if len(line.y) else "…"
+            for line, each in zip(lines, here, strict=True)
+        ]
+        settings = in_a_line(wording.settings(found.experiment))
+        whose = "Lab A's true distance" if question.field == "drift" else "True distance"
+        x, marker = (
+            Axis(f"{whose} from the null", 0, found.top or 1),
+            Rule("Here", "here", found.distance, field="distance"),
+        )
+        by_distance = Chart(
+            f"{question.title} by distance", x, question.y, (*lines[::-1], *question.guides(False), marker)
+        )
+        return replace(
+            view,
+            headline=question.headline(figures),
+            detail=question.detail(worst),
+            charts=(self._control_chart(), by_distance)
+            if question.field
+            else (by_distance, self._rejection_chart(x, marker)),
+            parameters=f"{settings}; up to {found.truths.runs:,} runs a point, 95% intervals.",
+            status="" if self._progress == 1 else "Simulating…",
+            progress=self._progress,
+        )
+
+    def _control_chart(self) -> Chart:
+        question, x = self._question, self._question.control()[0]
+        lines = [_line(series, self._by_control(i)) for i, series in enumerate(self._series)]
+        marks = *lines[::-1], *question.guides(True), Rule("", "here", question.value, field=question.field)
+        return Chart(f"{question.title} at distance {number(self._found.distance)}", x, question.y, marks)
+
+    def _rejection_chart(self, x: Axis, marker: Rule) -> Chart:
+        lines: dict[Tester, Line] = {}
+        for series, curve in zip(self._series, self._curves, strict=True):
+            measures: Measures = [
+                (at, Measure([point], lambda runs: runs.rejection)) for at, point in curve.measured()
+            ]
+            lines.setdefault(series.tester, _line(series, measures))
+        shown = [replace(line, label="") if len(lines) == 1 else line for line in lines.values()]
+        y = Axis("One lab rejects", -0.02, 1.03, percent=True)
+        return Chart("Rejection by distance", x, y, (*shown[::-1], marker))
+
+    def _by_distance(self, index: int) -> Measures:
+        at = self._series[index].at
+        return [
+            (distance, at(distance, self._question.value)) for distance in sorted(self._curves[index].points)
+        ]
+
+    def _by_control(self, index: int) -> Measures:
+        question, at = self._question, partial(self._series[index].at, self._found.distance)
+        values = sorted({*question.control()[1], question.value}) if question.field else []
+        return [(value, at(value)) for value in values]
+
+
+def _filled(measures: Sequence[Measure | None], runs: int) -> Iterator[None]:
+    for measure in filter(None, measures):
+        for point in measure.points:
+            yield from point.fill(runs)
+
+
+def _estimate(measure: Measure | None) -> Estimate | None:
+    if measure and all(point.count >= measure.fewest_runs for point in measure.points):
+        return measure.estimate(*(point.runs() for point in measure.points))
+    return None
+
+
+def _line(series: Series, measures: Measures) -> Line:
+    known = {place: estimate for place, measure in measures if (estimate := _estimate(measure))}
+    return replace(
+        estimated_line(series.label, series.role, list(known), list(known.values())), dashed=series.dashed
+    )

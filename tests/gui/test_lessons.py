@@ -1,0 +1,178 @@
+"""Playing and writing lessons, and the sections that they lead through."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QInputDialog
+
+from explorer.gui import dialogs
+from explorer.gui.lessons.scene_dialog import SceneDialog
+from explorer.workspace import experiment_file, loading, resources
+from explorer.workspace.settings import TWO_LABS, WHAT_IF
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+@pytest.fixture
+def never_asked(monkeypatch):
+    asked = []
+    monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: asked.append(1) or dialogs.Button.Cancel)
+    yield
+    assert not asked
+
+
+@pytest.fixture
+def write_scene(monkeypatch):
+    """Fills in the next dialog for a scene."""
+
+    def write_scene(text, answer="", only=None):
+        def fill(dialog):
+            dialog.text.setPlainText(text)
+            dialog.answer.setPlainText(answer)
+            dialog.only.setChecked(only is not None)
+            for item in dialog.controls.findItems(only or "nothing", Qt.MatchFlag.MatchExactly):
+                item.setCheckState(Qt.CheckState.Checked)
+            return 1
+
+        monkeypatch.setattr(SceneDialog, "exec", fill)
+
+    return write_scene
+
+
+def shown_controls(window):
+    return [field for field, control in window.panel.controls.items() if control.label.isVisible()]
+
+
+def test_a_newcomer_is_led_through_the_tour_with_one_key(open_window, qtbot, settle, never_asked):
+    window = open_window()
+    bar, scenes = window.player.bar, resources.example("tour").scenes
+    qtbot.mouseClick(bar.next, LEFT)
+    assert settle(window).film and not window.panel.isVisible()
+    qtbot.keyClick(window, Qt.Key.Key_F5)
+    for scene in scenes[1:]:
+        qtbot.keyClick(window, Qt.Key.Key_PageDown)
+        assert bar.text.text().startswith(scene.text) and not bar.answer.isVisible()
+        assert set(shown_controls(window)) <= set(scene.controls)
+        assert window.page.grid.enlarged == scene.plot
+        if scene.answer:
+            qtbot.keyClick(window, Qt.Key.Key_PageDown)
+            assert bar.answer.text() == scene.answer
+    assert window.isFullScreen() and settle(window).headline.startswith("Reject")
+    qtbot.keyClick(window, Qt.Key.Key_PageUp)
+    assert shown_controls(window) == ["method", "rho"]
+
+
+def test_a_lesson_sets_unsaved_work_aside_and_brings_it_back(window, settle, never_asked):
+    window.model.open_example(resources.EXAMPLE_DATA[1])
+    headline = settle(window).headline
+    window.store.edit(page="explore", rho=0.2)
+    before = window.store.state
+    window.player.play_example("titanic")
+    assert "survived" in settle(window).headline
+    window.store.edit(epsilon=0.3)
+    window.player.play_example("ten-labs")
+    assert window.player.bar.leave.text() == "Back to my work"
+    window.player.bar.leave.click()
+    assert (window.store.state, window.isWindowModified()) == (before, True)
+    window.store.undo()
+    window.store.edit(page="data")
+    assert (window.store.experiment.rho, settle(window).headline) == (0.1, headline)
+
+
+def test_closing_the_window_in_a_lesson_keeps_the_users_work(window, open_window):
+    window.store.edit(seed=41)
+    window.player.play_example("two-labs")
+    window.close()
+    assert open_window().store.experiment.seed == 41
+
+
+def test_a_lecturer_writes_rearranges_and_opens_a_lesson(window, save_as, write_scene, monkeypatch):
+    path, author = save_as("mine.json"), window.author
+    window.explore.grid.enlarge(1)
+    write_scene("<b>First</b>", "Hidden", only="Distance")
+    author.add_scene()
+    window.store.edit(section=WHAT_IF, labs=25)
+    write_scene("Second")
+    author.add_scene()
+    first, second = loading.load_whole(path).scenes
+    assert (first.plot, first.controls, first.answer, second.work.inquiry.labs) == (
+        1,
+        ("distance",),
+        "Hidden",
+        25,
+    )
+
+    window.documents.open([path])
+    assert (window.player.bar.text.text(), shown_controls(window)) == ("<b>First</b>", ["distance"])
+    window.store.edit(distance=0.07)
+    write_scene("Changed")
+    author.edit_scene()
+    author.move_scene(1)
+    scenes = loading.load_whole(path).scenes
+    assert ([scene.text for scene in scenes], scenes[1].work.experiment.distance) == (
+        ["Second", "Changed"],
+        0.07,
+    )
+    monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
+    author.remove_scene()
+    assert [scene.text for scene in loading.load_whole(path).scenes] == ["Second"]
+
+
+def test_an_experiment_that_was_saved_from_an_example_still_shows_its_words(window, tmp_path):
+    experiment = window.store.experiment.edited(title="Old", question="Why?", watch="This.")
+    experiment_file.save(experiment, tmp_path / "old.json")
+    window.documents.open([tmp_path / "old.json"])
+    assert "Why?  Watch: This." in window.player.bar.text.text() and window.player.bar.isVisible()
+    window.player.bar.leave.click()
+    assert not (window.player.bar.isVisible() or window.store.experiment.question)
+
+
+def test_drawing_plays_a_pair_and_only_then_counts_it(window, qtbot, settle):
+    page = window.explore
+    window.store.edit(n=6, section=TWO_LABS)
+    settle(window)
+    page.film.setDuration(10**6)
+    qtbot.mouseClick(page.draws[1], LEFT)
+    settle(window)
+    assert page.headline.text().endswith("?")
+    page.film.setCurrentTime(10**6)
+    assert "of 1 pair " in page.headline.text()
+    qtbot.mouseClick(page.draws[1000], LEFT)
+    assert "of 1,001 pairs" in settle(window).headline
+    assert "runs" not in shown_controls(window)
+    window.store.edit(distance=0.05)
+    assert "of 1 pair " in settle(window).headline
+
+
+def test_one_click_compares_the_methods_and_a_pin_takes_a_name(window, qtbot, settle, monkeypatch):
+    window.store.edit(n=6, epsilon=0.3, runs=20)
+    settle(window)
+    qtbot.mouseClick(window.explore.compare, LEFT)
+    monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Algorithm 3", True))
+    window.explore.rename.menu().aboutToShow.emit()
+    window.explore.rename.menu().actions()[0].trigger()
+    labels = {mark.label for mark in settle(window).charts[2].marks}
+    assert {"Tuned", "Classical χ²", "Algorithm 3", "Sequential"} <= labels
+
+
+def test_presenting_from_full_screen_stays_there_and_has_a_text_size(window, qtbot):
+    window.showFullScreen()
+    qtbot.keyClick(window, Qt.Key.Key_F5)
+    size = QApplication.font().pointSizeF()
+    window.grow_text(1)
+    assert window.isFullScreen() and QApplication.font().pointSizeF() > size
+    qtbot.keyClick(window, Qt.Key.Key_F5)
+    assert window.isFullScreen()
+
+
+def test_one_key_goes_to_the_plots_and_back(window, qtbot):
+    qtbot.keyClick(window, Qt.Key.Key_F6)
+    assert window.focusWidget() is window.explore.grid.views[0]
+    qtbot.keyClick(window, Qt.Key.Key_F6)
+    assert window.focusWidget() is window.panel.controls["property"].box
+
+
+def test_a_hidden_alpha_changes_no_number(window, settle):
+    headline = settle(window).headline
+    window.store.edit(method="classical", alpha=1e-6)
+    window.store.edit(method="tuned")
+    assert settle(window).headline == headline
