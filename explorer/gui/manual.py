@@ -9,6 +9,7 @@ from explorer.workspace import resources
 PAGES = (
     "idea",
     "window",
+    "lessons",
     "data",
     "uncertainty",
     "files",
