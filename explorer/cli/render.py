@@ -3,9 +3,10 @@
 import argparse
 from pathlib import Path
 
-from explorer.cli.arguments import new_parser
+from explorer.cli.arguments import given, new_parser
 from explorer.common import InputError
 from explorer.gui import qt
+from explorer.views.figure_options import FigureOptions
 from explorer.workspace import resources
 
 
@@ -14,6 +15,14 @@ def arguments() -> argparse.ArgumentParser:
     parser.add_argument("experiment", nargs="?", help="a saved file or an example's name")
     parser.add_argument("out", nargs="?", type=Path, help="ends in .png, .svg or .pdf")
     parser.add_argument("--list", action="store_true", help="print the examples' names")
+    add = parser.add_argument
+    add("--width", type=float, metavar="CM", help="by default, one that suits the text size")
+    add(
+        "--height", type=float, metavar="CM", help="of the whole figure; by default, one that suits the width"
+    )
+    add("--text-size", type=float, metavar="POINTS", help="default: 10")
+    add("--caption", metavar="TEXT", help="in place of the page's sentences and tables; may be empty")
+    add("--no-parameters", dest="parameters", action="store_false", help="leave out the small print")
     return parser
 
 
@@ -23,8 +32,9 @@ def run(args: argparse.Namespace) -> None:
         return
     if args.out is None:
         raise InputError("Give an experiment and a file to write, or --list for the examples' names.")
+    options = FigureOptions(**given(args, ("width", "height", "text_size", "caption", "parameters")))
     experiment, _, inquiry = resources.open_work(args.experiment)
     qt.offscreen()
     from explorer.gui.rendering import render
 
-    render(experiment, args.out, inquiry=inquiry)
+    render(experiment, args.out, options, inquiry)

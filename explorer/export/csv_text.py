@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
+from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Surface, Words
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
@@ -38,6 +38,11 @@ def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:
         yield mark.low, mark.high, "", "", "", mark.text
     elif isinstance(mark, Rule):
         yield ("", "", mark.value) if mark.horizontal else (mark.value,)
+    elif isinstance(mark, Surface):
+        rows, columns = mark.values.shape
+        for (i, j), value in np.ndenumerate(mark.values):
+            place = chart.x.at(j / (columns - 1)), "", chart.y.at(i / (rows - 1))
+            yield *place, "", "", mark.missing if np.isnan(value) else float(f"{value:.3g}")
     else:
         ys, xs = chart.y.centres(mark.values.shape[0]), chart.x.centres(mark.values.shape[1])
         for (i, j), value in np.ndenumerate(mark.values):

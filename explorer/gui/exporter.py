@@ -1,20 +1,24 @@
 """Figures, numbers and scripts out of the page in front."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
 from explorer.common import writing
+from explorer.common.words import shortened
 from explorer.export import scripts
 from explorer.export.csv_text import chart_csv, table_csv
-from explorer.gui import dialogs
+from explorer.gui import dialogs, figure_dialog
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.figure import KINDS, Figure
-from explorer.views.charts import Chart
+from explorer.gui.plots.legend import LONGEST_LABEL
+from explorer.views.charts import UNZOOMED, Chart
+from explorer.views.figure_options import USUAL_FIGURE
 
 
 class Exporter:
@@ -30,10 +34,11 @@ class Exporter:
         self._page, self._open_file, self._say, self._target = page, open_file, say, target
 
     def save_figure(self, chart: Chart | None = None) -> None:
-        page, figure = self._page(), self._figure(chart)
-        if figure and (path := self._target("Export figure", "figure.png", KINDS)):
+        page, draw = self._page(), self._drawer(chart)
+        options = draw and figure_dialog.ask(page, "plot" if chart else "page", draw)
+        if draw and options and (path := self._target("Export figure", "figure.png", KINDS)):
             with dialogs.reporting(page):
-                figure.save(path)
+                draw(options).save(path)
                 self._say(f"Saved {path.name}.")
 
     def copy(self) -> None:
@@ -44,8 +49,8 @@ class Exporter:
             self.copy_figure()
 
     def copy_figure(self, chart: Chart | None = None) -> None:
-        if figure := self._figure(chart):
-            QApplication.clipboard().setImage(figure.image())
+        if draw := self._drawer(chart):
+            QApplication.clipboard().setImage(draw(USUAL_FIGURE).image())
             self._say("Copied the figure.")
 
     def save_table(self) -> None:
@@ -59,11 +64,21 @@ class Exporter:
             self._say("Copied the script.")
 
     def fill_plot_menu(self, menu: QMenu, view: ChartView) -> None:
-        if chart := view.chart:
+        if chart := view.item.chart:
             menu.addAction("&Export figure…", lambda: self.save_figure(chart))
             menu.addAction("Export &numbers as CSV…", lambda: self._save_csv(chart_csv(chart)))
             menu.addAction("&Copy figure", lambda: self.copy_figure(chart))
             menu.addAction("En&large or shrink", view.enlarged.emit)
+            menu.addAction("&Reset the zoom\t0", lambda: view.set_zoom(UNZOOMED)).setEnabled(
+                view.zoom != UNZOOMED
+            )
+            menu.addSeparator()
+            for label in view.hideable():
+                action = menu.addAction(
+                    shortened(label, LONGEST_LABEL).replace("&", "&&"), partial(view.toggle, label)
+                )
+                action.setCheckable(True)
+                action.setChecked(label not in view.hidden)
 
     def fill_plots_menu(self, menu: QMenu) -> None:
         page = self._page()
@@ -87,12 +102,16 @@ class Exporter:
                 writing.write_text(path, "\ufeff" + text)  # without the mark, Excel garbles σ and χ²
                 self._say(f"Saved {path.name}.")
 
-    def _figure(self, chart: Chart | None) -> Figure | None:
+    def _drawer(self, chart: Chart | None) -> figure_dialog.Draw | None:
+        """Of the charts as they are on screen now: zoomed, and without what is hidden."""
         page = self._page()
         if not (page.view and page.view.charts):
             self._say("There is no figure yet.")
             return None
-        return Figure.of_chart(page.view, chart) if chart else Figure.of_page(page.view, page.step)
+        if chart:
+            return partial(Figure.of_chart, page.view, chart)
+        charts = [view.item.chart for view in page.grid.views[: page.grid.count] if view.item.chart]
+        return partial(Figure.of_page, page.view, charts)
 
 
 def _selection(widget: QWidget | None) -> str:

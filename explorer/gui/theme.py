@@ -1,4 +1,7 @@
-"""Light and dark colours. The roles' follow Okabe and Ito's, which colour-blind readers can tell apart."""
+"""Light and dark colours. The roles' follow Okabe and Ito's, which colour-blind readers can tell apart.
+
+Amber is lighter than theirs and vermilion redder, since the two often cross.
+"""
 
 from dataclasses import dataclass
 from functools import cache
@@ -9,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 CHOICES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
 SMALLEST_POINTS = 9.5
+LIGHTEST_TEXT = 0.45  # on white, as luma: about the contrast of 4.5 that WCAG asks of small type
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,17 @@ class Theme:
         colours = self.roles | {"ink": self.text, "": self.muted}
         return _colour(colours.get(role, self.roles["term 0"]), opacity)
 
+    def text_colour(self, role: str) -> QColor:
+        """The role's, darkened where it would be too pale to read."""
+        colour = self.colour(role)
+        luma = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
+        return colour.darker(round(100 * max(luma / LIGHTEST_TEXT, 1))) if self is LIGHT else colour
+
+    def tinted(self, role: str, strength: float) -> QColor:
+        """Pale but opaque, so that it does not mix with what lies under it."""
+        pairs = zip(QColor(self.surface).getRgbF(), self.colour(role).getRgbF(), strict=True)  # type: ignore
+        return QColor.fromRgbF(*(pale + strength * (full - pale) for pale, full in pairs))
+
 
 @cache
 def _colour(name: str, opacity: float) -> QColor:
@@ -44,24 +59,25 @@ _SHARED = {
     "group 4": "#8a6fbf",
     "group 5": "#9c7a54",
 }
-_SHARED |= {"paper": "#009e73", "here": "#e69f00", "far": "#56b4e9", "null": "#87909c"}
+_SHARED |= {"paper": "#009e73", "here": "#eaa800", "far": "#56b4e9", "null": "#87909c"}
 LIGHT = Theme(
     *("#f3f5f8", "#ffffff", "#1c2430", "#566170", "#d0d6de", "#e9ecf1", "#0072b2", "#e3eff8", "#b3261e"),
     _SHARED
-    | {"tuned": "#0072b2", "classical": "#d55e00", "threshold": "#b95c97", "faint": "#9aa3af"}
-    | {"sequential": "#4b2991", "term 0": "#77851c", "term 1": "#8c6d31", "term 2": "#2a9db0"},
+    | {"tuned": "#0072b2", "classical": "#c93d12", "threshold": "#b95c97", "faint": "#9aa3af"}
+    | {"sequential": "#4b2991", "term 0": "#77851c", "term 1": "#2a9db0", "term 2": "#8c6d31"},
 )
 DARK = Theme(
     *("#1b1f26", "#232831", "#e8ebf0", "#a6b0bd", "#3d4552", "#313843", "#4c9fe0", "#24384b", "#ff9a90"),
     _SHARED
-    | {"tuned": "#4c95f0", "classical": "#f47a35", "threshold": "#dd8fc0", "faint": "#76808e"}
+    | {"tuned": "#4c95f0", "classical": "#f4663c", "threshold": "#dd8fc0", "faint": "#76808e"}
     | {
+        "here": "#f5c33b",
         "paper": "#22bd90",
         "far": "#8fd8f5",
         "sequential": "#cdb8ff",
         "term 0": "#b5c94a",
-        "term 1": "#c9a865",
-        "term 2": "#4fc3d6",
+        "term 1": "#4fc3d6",
+        "term 2": "#c9a865",
     },
 )
 

@@ -3,11 +3,11 @@
 Roles: the methods "tuned", "paper" and "classical"; "threshold" (all that the seed decides); "null",
 "here" and "far" (the truth at distance 0, the chosen one and ε); "ink" (promises and exact results);
 "faint"; "group 1" to "group 5" (the data's groups after the first); and
-"term 0" to "term 2" (a theorem's terms). Marks without a label stay out of the legend.
+"term 0" to "term 2" (a theorem's terms). A mark's label is written beside it, or else in the legend.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -24,6 +24,7 @@ class Axis:
     log: bool = False
     percent: bool = False
     ticks: tuple[tuple[float, str], ...] | None = None  # None: round numbers
+    whole: bool = False  # it counts something, so a place on it reads as a whole number
 
     def share(self, values: Any) -> Any:
         """How far along the axis the values lie, from 0 to 1."""
@@ -31,7 +32,7 @@ class Axis:
             return np.log(np.maximum(values, 1e-290) / self.low) / np.log(self.high / self.low)
         return (values - self.low) / (self.high - self.low)
 
-    def at(self, share: float) -> float:
+    def at(self, share: Any) -> Any:
         if self.log:
             return self.low * (self.high / self.low) ** share
         return self.low + share * (self.high - self.low)
@@ -40,7 +41,22 @@ class Axis:
         """Of `count` cells that fill the axis."""
         return (np.geomspace if self.log else np.linspace)(self.low, self.high, 2 * count + 1)[1::2]
 
+    def part(self, start: float, end: float) -> "Axis":
+        """What lies between two shares of it."""
+        if (start, end) == (0, 1):
+            return self
+        low, high = self.at(start), self.at(end)
+        ticks = self.ticks and tuple(tick for tick in self.ticks if low <= tick[0] <= high)
+        return replace(self, low=low, high=high, ticks=ticks)
+
+    def rounded(self, value: float) -> float:
+        """To two digits, as a person would choose it, and within the axis."""
+        value = min(max(float(f"{value:.2g}"), self.low), self.high)
+        return round(value) if self.whole else value
+
     def text(self, value: float) -> str:
+        if self.whole:
+            return f"{round(value):,}"
         return words.percent(value) if self.percent else words.number(value, 4)
 
 
@@ -54,6 +70,7 @@ class Line:
     dashed: bool = False
     ghost: int = 0  # the pin's number
     fades: bool = True  # a wide interval is drawn paler, as that of a few runs should be
+    contour: bool = False  # of a Surface: thin, with its label on it and never in the legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +93,7 @@ class Dots:
     x: Array
     y: Array
     to: Array | None = None
-    symbol: Literal["dot", "big", "dash"] = "dot"
+    symbol: Literal["dot", "big", "dash", "marker"] = "dot"
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +141,26 @@ class Heat:
     kinds: tuple[tuple[str, str], ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A positive estimate that varies smoothly over the whole chart, shaded by its logarithm.
+
+    The values lie on an even grid from edge to edge, with the first row at the bottom. They are NaN where
+    there is none, and `missing` says why.
+    """
+
+    label: str
+    role: str
+    values: Array
+    missing: str
+
+    def at(self, across: float, up: float) -> float:
+        """At these shares of the axes."""
+        rows, columns = (np.linspace(0, 1, size) for size in self.values.shape)
+        column = [np.interp(across, columns, row) for row in np.log(self.values)]
+        return float(np.exp(np.interp(up, rows, column)))
+
+
 @dataclass(frozen=True)
 class Words:
     """A text at a place in the chart. It stays within the frame."""
@@ -137,7 +174,19 @@ class Words:
     label: str = ""
 
 
-Mark = Words | Line | Bars | Dots | Ranges | Span | Rule | Heat
+Mark = Words | Line | Bars | Dots | Ranges | Span | Rule | Heat | Surface
+Zoom = tuple[tuple[float, float], tuple[float, float]]  # from and to which share of x, and of y
+UNZOOMED: Zoom = ((0, 1), (0, 1))
+_FIELD_NAMES = {"distance": "Distance", "n": "n =", "n1": "n₁ =", "epsilon": "ε =", "rho": "ρ ="}
+
+
+@dataclass(frozen=True)
+class Moves:
+    """A click in the chart sets the experiment's fields `x` and `y`, and makes the changes in `also`."""
+
+    x: str
+    y: str
+    also: tuple[tuple[str, Any], ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,6 +198,32 @@ class Chart:
     # If its separate bars can be dragged: the bars of the other data sets.
     drawn_beside: tuple[tuple[float, ...], ...] | None = None
     cell: tuple[int, int, int, int] | None = None  # row, column and their spans, on a grid of 12 by 12
+    moves: Moves | None = None
+    # The reader's choices, which the window fills in.
+    hidden: frozenset[str] = frozenset()  # labels
+    zoom: Zoom = UNZOOMED
+
+    @property
+    def shown_marks(self) -> tuple[Mark, ...]:
+        return tuple(mark for mark in self.marks if mark.label not in self.hidden)
+
+    def name_of(self, mark: Mark) -> str:
+        """Its label, except that the rule at the current setting reads as its value."""
+        if not (isinstance(mark, Rule) and mark.label in ("Here", "These rows")):
+            return mark.label
+        axis = self.y if mark.horizontal else self.x
+        value = axis.text(mark.value)
+        if mark.field == "rows":
+            return f"{mark.value:,.0f} rows"
+        return f"{_FIELD_NAMES.get(mark.field, axis.title + ':')} {value}"
+
+    def move_to(self, x: float, y: float) -> dict[str, Any]:
+        """The changes that a click there makes: none where a surface has no value."""
+        x, y = self.x.rounded(x), self.y.rounded(y)
+        surfaces = (mark for mark in self.marks if isinstance(mark, Surface))
+        if not self.moves or any(np.isnan(mark.at(self.x.share(x), self.y.share(y))) for mark in surfaces):
+            return {}
+        return dict(self.moves.also) | {self.moves.x: x, self.moves.y: y}
 
 
 def spanning(title: str, *values: Any, log: bool = False, pad: float = 0.04, percent: bool = False) -> Axis:

@@ -2,12 +2,17 @@
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule
+from explorer.common.words import roughly
+from explorer.views.charts import Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule, Surface
 
 
 def readout(chart: Chart, x: float, y: float) -> list[tuple[str, str]]:
     """Lines of (role, text) for a place in the chart."""
-    named = [mark for mark in chart.marks if mark.label]
+    if chart.moves:
+        return _destination(chart, chart.x.rounded(x), chart.y.rounded(y))
+    named = [mark for mark in chart.shown_marks if mark.label]
+    if chart.x.whole or (named and all(isinstance(mark, Dots) and not np.any(mark.x % 1) for mark in named)):
+        x = round(x)
     heading = f"{chart.x.title}: {chart.x.text(x)}"
     if chart.x.ticks:
         heading = min(chart.x.ticks, key=lambda tick: abs(tick[0] - x))[1]
@@ -18,6 +23,17 @@ def readout(chart: Chart, x: float, y: float) -> list[tuple[str, str]]:
         if text := _reading(chart, mark, x, y):
             lines.append((mark.role, f"{mark.label}: {text}"))
     return [("", heading), *lines]
+
+
+def _destination(chart: Chart, x: float, y: float) -> list[tuple[str, str]]:
+    """The very place that a click would move to."""
+    lines = [("", f"{axis.title}: {axis.text(value)}") for axis, value in ((chart.x, x), (chart.y, y))]
+    for mark in chart.marks:
+        if isinstance(mark, Surface):
+            value = mark.at(chart.x.share(x), chart.y.share(y))
+            text = mark.missing if np.isnan(value) else f"{mark.label}: about {roughly(value)}"
+            lines.append((mark.role, text))
+    return lines
 
 
 def _reading(chart: Chart, mark: Mark, x: float, y: float) -> str:

@@ -3,9 +3,10 @@ import gc
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
-from explorer.gui import dialogs, recovery
+from explorer.gui import dialogs, figure_dialog, recovery
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
+from explorer.views.figure_options import USUAL_FIGURE
 from explorer.workspace.work import Work
 
 PATIENCE_MS = 60_000
@@ -82,9 +83,10 @@ def type_in(qtbot):
 
 @pytest.fixture
 def save_as(monkeypatch, tmp_path):
-    """Answers the next question for a file's name."""
+    """Answers the next question for a file's name, and any for a figure's options."""
 
     def save_as(name):
+        monkeypatch.setattr(figure_dialog, "ask", lambda *_: USUAL_FIGURE)
         monkeypatch.setattr(dialogs, "choose_target", lambda *_: tmp_path / name)
         return tmp_path / name
 

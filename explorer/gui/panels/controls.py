@@ -1,13 +1,13 @@
 """The rows of the parameter panel. Each mirrors one field of the experiment."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
 from explorer.common import InputError, checks
@@ -64,6 +64,16 @@ class Slider(QSlider):
         self.setSliderDown(False)
 
 
+class NumberBox(Box):
+    stepped = Signal(int)  # 1 for up, −1 for down
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(1 if event.key() == Qt.Key.Key_Up else -1)
+        else:
+            super().keyPressEvent(event)
+
+
 class Control:
     """`widgets` fill the columns after the label."""
 
@@ -107,7 +117,7 @@ class NumberControl(Control):
         self._store, self._offered = store, values
         self._values = () if callable(values) else values
         self._value: Any = None
-        self.box, self.slider, self.check = Box(), Slider(Qt.Orientation.Horizontal), QCheckBox(open)
+        self.box, self.slider, self.check = NumberBox(), Slider(Qt.Orientation.Horizontal), QCheckBox(open)
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
         describe(self.box, words, tip)
         describe(self.slider, f"{words}, slider", tip)
@@ -115,6 +125,7 @@ class NumberControl(Control):
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(store.commit)
         self.box.editingFinished.connect(self._typed)
+        self.box.stepped.connect(self._step)
         self.check.clicked.connect(lambda checked: store.edit(**{field: None if checked else self._value}))
         beside = self.slider if values else self.check if open else other
         super().__init__(field, words, tip, [beside, self.box])
@@ -151,6 +162,26 @@ class NumberControl(Control):
     def _slid(self, index: int) -> None:
         change = self._store.drag if self.slider.isSliderDown() else self._store.edit
         change(**{self.field: self._values[index]})
+
+    def _step(self, direction: int) -> None:
+        """To the slider's next stop. Without one, by 1 or by a few per cent."""
+        was_typed = self.box.isModified()
+        self._typed()
+        value = getattr(Shown(self._store.experiment, self._store.inquiry), self.field)
+        value = value if was_typed else self._value
+        if value is None or self.box.isModified():
+            return
+        (low, high), stops = EVERY_RANGE[self.field], self._values
+        if stops:
+            index = bisect_right(stops, value) if direction > 0 else bisect_left(stops, value) - 1
+            value = stops[index] if 0 <= index < len(stops) else value
+        elif isinstance(low, int):
+            value += direction
+        else:
+            step = round_step(abs(value) or 1, 100)
+            value = float(f"{(round(value / step) + direction) * step:.12g}")
+        if low <= value <= high:
+            self._store.edit(**{self.field: value})
 
     def _typed(self) -> None:
         if not self.box.isModified():

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from explorer.common.table import Table, cell_text
@@ -45,6 +46,8 @@ class TableView(QTableView):
     def __init__(self, name: str, sortable: bool = True) -> None:
         super().__init__()
         self._model = _Model()
+        self._stretched: int | None = None
+        self._most_rows = 0
         self.setModel(self._model)
         self.setAccessibleName(name)
         self.setAlternatingRowColors(True)
@@ -69,20 +72,37 @@ class TableView(QTableView):
     def set_table(self, table: Table, stretched: int | None = None) -> None:
         if table == self._model.table:
             return
-        header, self._model.table = self.horizontalHeader(), table
-        self.verticalHeader().setMinimumSectionSize(0)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        header, self._model.table, self._stretched = self.horizontalHeader(), table, stretched
         self._model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
-        self.resizeColumnsToContents()
-        for column in range(len(table.columns)):  # room between a number and the text after it
-            self.setColumnWidth(column, self.columnWidth(column) + self.fontMetrics().height() // 2)
-        if stretched is not None:
-            header.setSectionResizeMode(stretched, QHeaderView.ResizeMode.Stretch)
+        self._fit_cells()
 
     def fit_height(self, most_rows: int) -> None:
-        rows = min(self._model.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
-        rows += self.horizontalScrollBar().sizeHint().height() * (
-            self.horizontalHeader().length() > self.width()
-        )
-        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth())
+        """It keeps to this as the type or the width changes."""
+        header, self._most_rows = self.horizontalHeader(), most_rows
+        height = min(self._model.rowCount(), most_rows) * self.verticalHeader().defaultSectionSize()
+        if header.length() > self.viewport().width():
+            height += self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(height + header.sizeHint().height() + 2 * self.frameWidth())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            QTimer.singleShot(0, self, self._fit_cells)  # the header gets its font later
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self._most_rows:
+            self.fit_height(self._most_rows)
+
+    def _fit_cells(self) -> None:
+        header = self.horizontalHeader()
+        self.verticalHeader().setMinimumSectionSize(0)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        self.resizeColumnsToContents()
+        for column in range(header.count()):  # room between a number and the text after it
+            self.setColumnWidth(column, self.columnWidth(column) + self.fontMetrics().height() // 2)
+        if self._stretched is not None:
+            header.setSectionResizeMode(self._stretched, QHeaderView.ResizeMode.Stretch)
+        if self._most_rows:
+            self.fit_height(self._most_rows)

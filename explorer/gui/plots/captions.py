@@ -1,14 +1,16 @@
 """A chart's title, its legend and the axes' titles, which change less often than the marks."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPainter
 
-from explorer.gui.plots import legend
+from explorer.gui.plots import labels, legend
 from explorer.gui.theme import Theme
-from explorer.views.charts import Chart, Heat
+from explorer.views.charts import Chart, Heat, Mark, Surface
 
 USUAL_LINE = 14.0  # pixels of one line of small type
 _CENTRE, _ELIDE = Qt.AlignmentFlag.AlignCenter, Qt.TextElideMode.ElideRight
@@ -33,31 +35,37 @@ class Captions(pg.GraphicsObject):
         super().__init__(parent)
         self._compact, self._size, self._frame = compact, QSizeF(), QRectF()
         self._key: Any = None
+        self.legend: list[legend.Entry] = []
 
     def boundingRect(self) -> QRectF:
         return QRectF(QPointF(), self._size)
 
-    def arrange(self, chart: Chart, size: QSizeF, type: Type, theme: Theme) -> QRectF:
-        """Returns the room that is left for the axes and the marks."""
-        labels = [
-            (mark.label, mark.role, isinstance(mark, Heat) and (mark.ends, mark.kinds))
-            for mark in chart.marks
-            if mark.label
-        ]
-        key = chart.title, chart.x.title, chart.y.title, labels, size, type, theme
+    def arrange(self, chart: Chart, listed: Sequence[Mark], size: QSizeF, type: Type, theme: Theme) -> QRectF:
+        """Returns the room that is left for the axes and the marks. `listed` are the legend's."""
+        names = [(chart.name_of(mark), mark.role, _scale(mark)) for mark in listed]
+        key = chart.title, chart.x.title, chart.y.title, chart.hidden, names, size, type, theme
         if key != self._key:
             self.prepareGeometryChange()
             self._key, self._chart, self._size, self._type, self._theme = key, chart, size, type, theme
             line, pad, is_bare = type.line, type.pad, self._compact and isinstance(chart.marks[0], Heat)
-            beside = type.bold_metrics.horizontalAdvance(chart.title) + 1.5 * line
-            self._origin = QPointF(pad + beside, pad) if self._compact else QPointF(pad, pad + 1.3 * line)
-            room = size.width() - self._origin.x() - pad
-            self._legend = [] if is_bare else legend.layout(chart, type.metrics, room, type.unit)
-            top = self._origin.y() + (self._legend[-1][0].y() if self._legend else 0) + 1.45 * line
+            self.legend = [] if is_bare else self._legend(listed)
+            top = (self.legend[-1].box.top() if self.legend else pad) + 1.55 * line
             left = pad + 1.15 * line * (is_bare or not self._compact)
             self._room = QRectF(QPointF(left, top), QPointF(size.width() - pad, size.height() - pad - line))
             self.update()
         return self._room
+
+    def _legend(self, listed: Sequence[Mark]) -> list[legend.Entry]:
+        """A curve that has no room for its label goes beside the title, so that the frame stays put."""
+        chart, type, right = self._chart, self._type, self._size.width() - self._type.pad
+        left = type.pad + type.bold_metrics.horizontalAdvance(chart.title) + 1.5 * type.line
+        beside = QRectF(left, type.pad + (not self._compact) * type.unit, right - left, type.line)
+        entries = legend.layout(chart, listed, type.metrics, beside, type.unit)
+        fits = all(entry.box.top() == beside.top() and entry.box.right() <= right for entry in entries)
+        if self._compact or (fits and all(map(labels.is_curve, listed))):
+            return entries
+        below = QRectF(type.pad, type.pad + 1.3 * type.line, right - type.pad, type.line)
+        return legend.layout(chart, listed, type.metrics, below, type.unit)
 
     def centre_on(self, frame: QRectF) -> None:
         if frame != self._frame:
@@ -76,7 +84,7 @@ class Captions(pg.GraphicsObject):
         title = type.bold_metrics.elidedText(chart.title, _ELIDE, size.width() - 2 * pad)
         painter.drawText(QPointF(pad, pad + type.bold_metrics.ascent()), title)
         painter.setFont(type.small)
-        legend.paint(painter, self._theme, self._legend, self._origin, type.unit)
+        legend.paint(painter, self._theme, self.legend, chart.hidden, type.unit)
         painter.setPen(self._theme.colour(""))
         under = QRectF(frame.left() - line, size.height() - pad / 2 - line, frame.width() + 2 * line, line)
         painter.drawText(under, _CENTRE, type.metrics.elidedText(chart.x.title, _ELIDE, under.width()))
@@ -87,3 +95,10 @@ class Captions(pg.GraphicsObject):
             painter.translate(pad, frame.top() + length)
             painter.rotate(-90)
             painter.drawText(QRectF(0, 0, length, line), _CENTRE, title)
+
+
+def _scale(mark: Mark) -> Any:
+    """What a legend shows of the mark's values."""
+    if isinstance(mark, Surface):
+        return np.isnan(mark.values).any()
+    return isinstance(mark, Heat) and (mark.ends, mark.kinds)

@@ -39,6 +39,9 @@ class ChartGrid(QWidget):
         for index in range(SIDE):
             self._grid.setRowStretch(index, 1)
             self._grid.setColumnStretch(index, 1)
+        # Made now, to take the grid's place in the order of the Tab key. Later ones follow it.
+        self.views.append(self._new_view(0))
+        self.views[0].hide()
 
     def set_charts(self, charts: Sequence[Chart]) -> None:
         while len(self.views) < len(charts):
@@ -73,6 +76,6 @@ class ChartGrid(QWidget):
         view.released.connect(self._store.commit)
         view.enlarged.connect(lambda: self.enlarge(index if self.enlarged is None else None))
         view.menu_wanted.connect(lambda position: self.menu_wanted.emit(view, position))
-        before = self.views[-1] if self.views else self
-        QWidget.setTabOrder(before, view)
+        if self.views:
+            QWidget.setTabOrder(self.views[-1], view)
         return view

@@ -1,23 +1,28 @@
-"""A chart as a widget: hovering reads values, and dragging a line or a bar edits the experiment."""
+"""A chart as a widget: it reads out values, hides curves and zooms, and turns drags and clicks into edits."""
 
 from dataclasses import replace
-from typing import Any
 
-import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui import theme
+from explorer.gui.plots import zooming
+from explorer.gui.plots.bar_editor import Stroke, bars_of
 from explorer.gui.plots.chart_item import ChartItem
+from explorer.gui.plots.labels import is_contour
 from explorer.gui.plots.overlay import Overlay
 from explorer.gui.plots.scales import round_step
-from explorer.views.charts import Bars, Chart, Rule
-from explorer.workspace.settings import EVERY_RANGE, OWN
+from explorer.views.charts import UNZOOMED, Chart, Dots, Heat, Rule, Span, Surface, Zoom
+from explorer.workspace.settings import EVERY_RANGE
 
 REACH = 8  # pixels within which a line can be caught
-KEY_STEPS = 40
+KEY_STEPS = 40  # presses of an arrow that cross the frame
+ZOOM_STEP = 1.3  # for a key, or a notch of the wheel
+Key, Cursor, SHIFT = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier.ShiftModifier
+ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
+ZOOM_KEYS = {Key.Key_Plus: ZOOM_STEP, Key.Key_Equal: ZOOM_STEP, Key.Key_Minus: 1 / ZOOM_STEP}
 
 
 class ChartView(pg.GraphicsView):
@@ -38,20 +43,66 @@ class ChartView(pg.GraphicsView):
         self.item.captions.setCacheMode(self.item.CacheMode.DeviceCoordinateCache)
         self.chart: Chart | None = None
         self._held: Rule | None = None
-        self._drawing: tuple[Any, int] | None = None  # the bars' heights, and the last one touched
+        self._stroke: Stroke | None = None
+        self._bar = 0  # the one that the keys move
+        self._boxed_from: QPointF | None = None
+        self._panned_from: QPointF | None = None
+        self._pressed_at = QPointF()
+        self._compact, self.zoom = compact, UNZOOMED
+        self._hidden: dict[tuple[str, str], frozenset[str]] = {}  # labels, by `_subject`
         self._restyle()
 
     def set_chart(self, chart: Chart) -> None:
         if chart is self.chart and not self.item.is_dimmed:
             return
-        self.set_dimmed(False)
-        self.chart, shown = chart, self.item.chart
-        if shown and (self._held or self._drawing):  # the scale must not slide under the pointer
+        if self.chart and _subject(chart) != _subject(self.chart):
+            self.zoom = UNZOOMED
+        self.chart, self.item.is_dimmed = chart, False
+        self._show()
+        if chart.title != self.accessibleName():
+            keys = "Enter enlarges it."
+            if chart.moves:
+                keys = "The arrows choose a place, and Enter moves there."
+            elif chart.drawn_beside is not None:
+                keys = "Left and right choose a bar, and up and down change it."
+            self.setAccessibleName(chart.title)
+            self.setAccessibleDescription(f"{chart.y.title} against {chart.x.title}. {keys}")
+
+    @property
+    def hidden(self) -> frozenset[str]:
+        return self._hidden.get(_subject(self.chart), frozenset()) if self.chart else frozenset()
+
+    def hideable(self) -> list[str]:
+        """The labels of all but backgrounds and what can be dragged."""
+        marks = self.chart.marks if self.chart and not self._compact else ()
+        labels = (
+            mark.label
+            for mark in marks
+            if not (
+                isinstance(mark, Heat | Surface | Span)
+                or is_contour(mark)
+                or (isinstance(mark, Rule) and mark.field)
+            )
+        )
+        return list(dict.fromkeys(filter(None, labels)))
+
+    def toggle(self, label: str) -> None:
+        assert self.chart
+        self._hidden[_subject(self.chart)] = self.hidden ^ {label}
+        self._show()
+
+    def set_zoom(self, zoom: Zoom) -> None:
+        if self.chart and not self._compact:
+            self.zoom = zoom
+            self._show()
+
+    def _show(self) -> None:
+        assert self.chart
+        chart, shown = replace(self.chart, hidden=self.hidden, zoom=self.zoom), self.item.chart
+        if shown and (self._held or self._stroke):  # the scale must not slide under the pointer
             chart = replace(chart, x=shown.x) if self._held else replace(chart, y=shown.y)
         self.item.set_chart(chart)
-        if chart.title != self.accessibleName():
-            self.setAccessibleName(chart.title)
-            self.setAccessibleDescription(f"{chart.y.title} against {chart.x.title}. Enter enlarges it.")
+        self.viewport().update()
 
     def set_dimmed(self, dimmed: bool) -> None:
         self.item.is_dimmed = dimmed
@@ -70,59 +121,148 @@ class ChartView(pg.GraphicsView):
         self.viewport().update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and self.chart:
-            self._held = self._rule_at(event.position())
-            if not self._held and self._can_draw(event.position()):
-                bars = [mark for mark in self.chart.marks if isinstance(mark, Bars)]
-                self._drawing = next(mark.heights.copy() for mark in bars if mark.style == "separate"), -1
-                self._draw(event.position())
+        point = event.position()
+        if event.button() != Qt.MouseButton.LeftButton or not self.chart:
+            return
+        is_inside = self.item.frame.contains(point)
+        if self.overlay.reset_button().contains(point):
+            self.set_zoom(UNZOOMED)
+        elif event.modifiers() & SHIFT and is_inside and not self._compact:
+            self._boxed_from = point
+        elif rule := self._rule_at(point):
+            self._held = rule
+        elif label := self._label_at(point):
+            self.toggle(label)
+        elif self._can_draw(point):
+            self._stroke = Stroke(self.chart)
+            self._draw(point)
+        elif is_inside:
+            self._panned_from = self._pressed_at = point
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        point = event.position()
+        point, frame = event.position(), self.item.frame
         if self._held:
             self._drag(self._held, point)
-        elif self._drawing:
+        elif self._stroke:
             self._draw(point)
+        elif self._boxed_from:
+            self._select(QRectF(self._boxed_from, point).normalized().intersected(frame))
+        elif self._panned_from and self.zoom != UNZOOMED:
+            moved, self._panned_from = point - self._panned_from, point
+            self.set_zoom(zooming.panned(self.zoom, -moved.x() / frame.width(), moved.y() / frame.height()))
         elif self.chart:
-            shape = Qt.CursorShape.SizeVerCursor if self._can_draw(point) else Qt.CursorShape.ArrowCursor
-            self.viewport().setCursor(Qt.CursorShape.SizeHorCursor if self._rule_at(point) else shape)
-        is_editing = self._held or self._drawing or self._can_draw(point)
-        self._point(point if self.item.frame.contains(point) and not is_editing else None)
+            self.viewport().setCursor(self._cursor_at(point))
+        is_busy = self._held or self._stroke or self._boxed_from or self._can_draw(point)
+        self._point(point if frame.contains(point) and not (is_busy or self._label_at(point)) else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self.chart and (self._held or self._drawing):
-            self._held = self._drawing = None
-            self.item.set_chart(self.chart)
-            self.viewport().update()
-            self.released.emit()
+        point, box = event.position(), self.overlay.selection
+        if self._boxed_from and box and min(box.width(), box.height()) > REACH:
+            corners = map(self.item.shares_at, (box.topLeft(), box.bottomRight()))
+            self.set_zoom(zooming.between(self.zoom, *corners))
+        elif self._panned_from and (point - self._pressed_at).manhattanLength() < REACH:
+            self._move_to(point)
+        self._boxed_from = self._panned_from = None
+        self._select(None)
+        self._let_go()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event) if self._can_draw(event.position()) else self.enlarged.emit()
+        point = event.position()
+        if self._can_draw(point) or self._label_at(point):
+            self.mousePressEvent(event)
+        else:
+            self.enlarged.emit()
 
     def leaveEvent(self, event: QEvent) -> None:
         self._point(None)
 
-    def focusOutEvent(self, event: Any) -> None:
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if self.chart and self._can_draw(self.item.frame.center()) and not self.underMouse():
+            self._edit_bars(self.chart, 0, 0)
+        super().focusInEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
         self._point(None)
+        self._select(None)
+        if not self._held:
+            self._let_go()
         super().focusOutEvent(event)
 
-    def wheelEvent(self, event: QEvent) -> None:
-        event.ignore()
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.setAccepted(not self._compact and self.item.frame.contains(event.position()))
+        if event.isAccepted():
+            factor = ZOOM_STEP ** (event.angleDelta().y() / 120)
+            self.set_zoom(zooming.about(self.zoom, self.item.shares_at(event.position()), factor))
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self.menu_wanted.emit(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Enter enlarges; left and right move the readout."""
-        frame, key = self.item.frame, Qt.Key(event.key())
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.enlarged.emit()
-        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            direction = -1 if key == Qt.Key.Key_Left else 1
-            x = (self.overlay.pointer or frame.center()).x() + direction * frame.width() / KEY_STEPS
-            self._point(QPointF(min(max(x, frame.left()), frame.right()), frame.center().y()))
-        else:
+        key, chart, pointer = Key(event.key()), self.chart, self.overlay.pointer
+        if not chart:
             event.ignore()
+        elif key in (Key.Key_Return, Key.Key_Enter):
+            self._move_to(pointer) if chart.moves and pointer else self.enlarged.emit()
+        elif key in ZOOM_KEYS:
+            self.set_zoom(zooming.about(self.zoom, self.item.shares_at(self._place()), ZOOM_KEYS[key]))
+        elif key == Key.Key_0:
+            self.set_zoom(UNZOOMED)
+        elif key not in ARROWS:
+            event.ignore()
+        elif event.modifiers() & SHIFT:
+            self.set_zoom(zooming.panned(self.zoom, *(step / 8 for step in ARROWS[key])))
+        elif chart.drawn_beside is not None:
+            self._edit_bars(chart, *ARROWS[key])
+        else:
+            (across, up), frame = ARROWS[key], self.item.frame
+            step = QPointF(across * frame.width(), -up * frame.height()) / KEY_STEPS
+            x, y = self.item.shares_at(self._place() + step)
+            self._point(frame.bottomLeft() + QPointF(x * frame.width(), -y * frame.height()))
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ARROWS and not event.isAutoRepeat():
+            self._let_go()
+        event.ignore()
+
+    def _place(self) -> QPointF:
+        """Where the keys act: at the readout, or else at the marker, or else in the middle."""
+        assert self.chart
+        scale, frame = self.item.scale_, self.item.frame
+        markers = [mark for mark in self.chart.marks if isinstance(mark, Dots) and mark.symbol == "marker"]
+        places = [QPointF(scale.x(mark.x[0]), scale.y(mark.y[0])) for mark in markers]
+        return self.overlay.pointer or next(filter(frame.contains, places), frame.center())
+
+    def _let_go(self) -> None:
+        if self._held or self._stroke:
+            self._held = self._stroke = None
+            self._show()
+            self.released.emit()
+
+    def _move_to(self, point: QPointF) -> None:
+        if self.chart and (changes := self.chart.move_to(*self.item.values_at(point))):
+            self.dragged.emit(changes)
+            self.released.emit()
+
+    def _cursor_at(self, point: QPointF) -> Qt.CursorShape:
+        if self._rule_at(point):
+            return Cursor.SizeHorCursor
+        if self._label_at(point) or self.overlay.reset_button().contains(point):
+            return Cursor.PointingHandCursor
+        if self._can_draw(point):
+            return Cursor.SizeVerCursor
+        if not (self.chart and self.item.frame.contains(point)):
+            return Cursor.ArrowCursor
+        if self.chart.moves:
+            return Cursor.CrossCursor
+        return Cursor.ArrowCursor if self.zoom == UNZOOMED else Cursor.OpenHandCursor
+
+    def _label_at(self, point: QPointF) -> str:
+        label = self.item.label_at(point)
+        return label if label and label in self.hideable() else ""
+
+    def _select(self, box: QRectF | None) -> None:
+        self.overlay.selection = box
+        self.viewport().update()
 
     def _point(self, point: QPointF | None) -> None:
         if point or self.overlay.pointer:
@@ -138,23 +278,27 @@ class ChartView(pg.GraphicsView):
         return bool(self.chart and self.chart.drawn_beside is not None and self.item.frame.contains(point))
 
     def _drag(self, rule: Rule, point: QPointF) -> None:
-        assert self.item.chart
-        axis, (value, _), (low, high) = self.item.chart.x, self.item.values_at(point), EVERY_RANGE[rule.field]
+        axis, (value, _), (low, high) = self.item.x_axis, self.item.values_at(point), EVERY_RANGE[rule.field]
         step = round_step(value / 2 if axis.log else axis.high - axis.low, 100 if axis.log else 500)
         value = min(max(float(f"{round(value / step) * step:.12g}"), low), high)
         self.dragged.emit({rule.field: round(value) if isinstance(low, int) else value})
 
     def _draw(self, point: QPointF) -> None:
-        assert self._drawing and self.chart and self.chart.drawn_beside is not None
-        (heights, last), (x, height) = self._drawing, self.item.values_at(point)
-        bar = min(int(x - self.chart.x.low), len(heights) - 1)
-        touched = np.zeros(len(heights), bool)
-        touched[min(bar, bar if last < 0 else last) : max(bar, last) + 1] = True
-        # The other bars make room, so that the one under the pointer stays under it.
-        heights[touched] = height = min(height, 1 / touched.sum())
-        others = heights[~touched] + 1e-12
-        heights[~touched] = others / others.sum() * (1 - height * touched.sum())
-        self._drawing = heights, bar
-        own = (tuple(heights.tolist()), *self.chart.drawn_beside)
-        if heights.any():
-            self.dragged.emit({"family": OWN, "own": own, "own_name": "Drawn by hand", "distance": None})
+        assert self._stroke and self.chart
+        x, height = self.item.values_at(point)
+        self._bar = min(int(x - self.chart.x.low), len(self._stroke.heights) - 1)
+        self.dragged.emit(self._stroke.draw(self._bar, height))
+
+    def _edit_bars(self, chart: Chart, across: int, up: int) -> None:
+        edges, frame = self.item.scale_.x(bars_of(chart).edges), self.item.frame
+        self._bar = bar = min(max(self._bar + across, 0), len(edges) - 2)
+        self._select(QRectF(edges[bar], frame.top(), edges[bar + 1] - edges[bar], frame.height()))
+        if up:
+            self._stroke = self._stroke or Stroke(chart)
+            step = up * 2 * self.item.y_axis.high / KEY_STEPS
+            self.dragged.emit(self._stroke.draw(bar, self._stroke.heights[bar] + step))
+
+
+def _subject(chart: Chart) -> tuple[str, str]:
+    """What stays the same from frame to frame of one chart, as its title may not."""
+    return chart.x.title, chart.y.title

@@ -1,7 +1,9 @@
 """Figures on white, whatever the theme: PNG, SVG and PDF."""
 
+import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +21,14 @@ from explorer.gui.plots.chart_grid import SIDE, cells
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.theme import LIGHT
 from explorer.views.charts import Chart
+from explorer.views.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.views.view import View
 
 KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 PAGE_WIDTH, PLOT_WIDTH, PLOT_HEIGHT, MARGIN = 1120, 580, 330, 16
 SHARPNESS = 2
+CENTIMETRE = 96 / 2.54
+SMALLEST_PLOT = 150, 110  # at the usual text size; in less, the axes leave no room for the marks
 TABLE_ROWS, LONGEST_CELL = 12, 100
 NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # Qt writes them as they are
 _WRAP = int(Qt.TextFlag.TextWordWrap)
@@ -37,47 +42,57 @@ class _ExportedAxis(pg.AxisItem):
 
 
 class Figure:
-    """Built from top to bottom, in pixels at 96 to the inch."""
+    """Built from top to bottom, in pixels at 96 to the inch. The charts take the height that is left."""
 
-    def __init__(self, width: int) -> None:
-        self._width, self._bottom = width, float(MARGIN)
+    def __init__(self, usual_width: int, options: FigureOptions) -> None:
+        self._options, self._scale = options, options.text_size / USUAL_FIGURE.text_size
+        self._width = round(options.width * CENTIMETRE if options.width else usual_width * self._scale)
+        self._stretch = self._width / usual_width
+        self._bottom = float(MARGIN)
         self._texts: list[tuple[QRectF, QFont, str, str]] = []
         self._charts: list[tuple[Chart, QRectF]] = []
 
     @classmethod
-    def of_page(cls, view: View, step: int) -> "Figure":
-        """With its animations at `step`."""
-        figure, experiment, charts = cls(PAGE_WIDTH), view.experiment, view.still(step)
-        is_own = experiment.page != "data"  # an example's title and credit are not the data's
-        figure.add_text(when(is_own, experiment.title), 10, LIGHT.accent, bold=True)
-        figure.add_text(view.headline, 13, bold=True)
-        figure.add_text(view.detail, 10, LIGHT.muted)
-        figure.add_text(view.caption, 10)
-        figure.add_charts(charts, PLOT_HEIGHT * (2 if len(charts) > 2 else 1.3))
-        if view.table:
-            figure.add_table(view.table)
-        if view.second_table:
-            figure.add_table(view.second_table)
-        figure.add_text(view.footnote, 10, LIGHT.muted)
+    def of_page(cls, view: View, charts: Sequence[Chart], options: FigureOptions = USUAL_FIGURE) -> "Figure":
+        figure, experiment = cls(PAGE_WIDTH, options), view.experiment
+        if options.caption is None:
+            is_own = experiment.page != "data"  # an example's title and credit are not the data's
+            figure.add_text(when(is_own, experiment.title), 10, LIGHT.accent, bold=True)
+            figure.add_text(view.headline, 13, bold=True)
+            figure.add_text(view.detail, 10, LIGHT.muted)
+            figure.add_text(view.caption, 10)
+        top = figure._bottom
+        if options.caption is None:
+            for table in filter(None, (view.table, view.second_table)):
+                figure.add_table(table)
+            figure.add_text(view.footnote, 10, LIGHT.muted)
         figure.add_footer(view)
+        figure.insert_charts(charts, top, PLOT_HEIGHT * (2 if len(charts) > 2 else 1.3))
         return figure
 
     @classmethod
-    def of_chart(cls, view: View | None, chart: Chart) -> "Figure":
-        figure = cls(PLOT_WIDTH)
-        figure.add_charts([chart], PLOT_HEIGHT)
+    def of_chart(cls, view: View | None, chart: Chart, options: FigureOptions = USUAL_FIGURE) -> "Figure":
+        figure = cls(PLOT_WIDTH, options)
         if view:
             figure.add_footer(view)
+        figure.insert_charts([chart], MARGIN, PLOT_HEIGHT)
         return figure
 
+    @property
+    def centimetres(self) -> tuple[float, float]:
+        return self._area().width() / CENTIMETRE, self._area().height() / CENTIMETRE
+
     def add_footer(self, view: View) -> None:
+        """The data's credit stays when the parameters go."""
+        self.add_text(self._options.caption or "", 10)
         unfinished = when(view.progress < 1, f" Drawn before the end, at {view.status}.")
         credit = when(view.experiment.page != "data", view.experiment.credit)
-        self.add_text(f"{view.parameters}{unfinished} {credit}".strip(), 8.5, LIGHT.muted)
+        parameters = when(self._options.parameters, view.parameters)
+        self.add_text(f"{parameters}{unfinished} {credit}".strip(), 8.5, LIGHT.muted)
 
     def add_text(self, text: str, points: float, colour: str = LIGHT.text, bold: bool = False) -> None:
         if text:
-            height = self._write(text, MARGIN, self._width - 2 * MARGIN, _font(points, bold), colour)
+            height = self._write(text, MARGIN, self._width - 2 * MARGIN, self._font(points, bold), colour)
             self._bottom += height + 5
 
     def add_table(self, table: Table) -> None:
@@ -88,25 +103,51 @@ class Figure:
                 for row in table.rows[:TABLE_ROWS]
             ),
         ]
-        width_of = QFontMetricsF(_font(9, bold=True)).horizontalAdvance
-        widths = [min(max(map(width_of, column)), 420) + 24 for column in zip(*rows, strict=True)]
+        width_of = QFontMetricsF(self._font(9, bold=True)).horizontalAdvance
+        widths = [
+            min(max(map(width_of, column)), 420 * self._scale) + 24 for column in zip(*rows, strict=True)
+        ]
+        widths = [width * min((self._width - MARGIN) / sum(widths), 1) for width in widths]  # cells wrap
         lefts = [MARGIN + sum(widths[:i]) for i in range(len(widths))]
         for index, row in enumerate(rows):
-            placed, font = zip(row, lefts, widths, strict=True), _font(9, bold=index == 0)
+            placed, font = zip(row, lefts, widths, strict=True), self._font(9, bold=index == 0)
             self._bottom += max(self._write(*cell, font, LIGHT.text) for cell in placed) + 2
         self._bottom += 8
 
-    def add_charts(self, charts: Sequence[Chart], height: float) -> None:
-        width = self._width - MARGIN
-        for chart, (row, column, rows, columns) in zip(charts, cells(charts), strict=True):
-            left, top = MARGIN / 2 + column * width / SIDE, self._bottom + row * height / SIDE
-            self._charts.append((chart, QRectF(left, top, columns * width / SIDE, rows * height / SIDE)))
+    def insert_charts(self, charts: Sequence[Chart], top: float, usual_height: float) -> None:
+        """The texts from `top` on move down. Hidden marks are left out, with their labels."""
+        width, places = self._width - MARGIN, cells(charts)
+        least_width, least_height = (
+            least * self._scale * SIDE / min((place[index] for place in places), default=SIDE)
+            for least, index in zip(SMALLEST_PLOT, (3, 2), strict=True)
+        )
+        height, rest = max(usual_height * self._stretch, 1.5 * least_height), self._bottom + MARGIN
+        if self._options.height:
+            height = self._options.height * CENTIMETRE - rest
+        for name, size, least, more in (
+            ("width", width, least_width, MARGIN),
+            ("height", height, least_height, rest),
+        ):
+            if size < least:
+                needed = math.ceil(10 * (least + more + 1) / CENTIMETRE) / 10
+                message = f"The plots do not fit. Give a {name} of {needed:g} cm or more, or smaller text."
+                raise InputError(message, name, "text_size")
+        for chart, (row, column, rows, columns) in zip(charts, places, strict=True):
+            area = QRectF(
+                column * width / SIDE, row * height / SIDE, columns * width / SIDE, rows * height / SIDE
+            )
+            self._charts.append((replace(chart, marks=chart.shown_marks), area.translated(MARGIN / 2, top)))
+        for area, *_ in self._texts:
+            area.translate(0, (height + 8) * (area.top() >= top))
         self._bottom += height + 8
 
     def image(self) -> QImage:
         image = QImage((self._area().size() * SHARPNESS).toSize(), QImage.Format.Format_RGB32)
         image.setDevicePixelRatio(SHARPNESS)
         self._paint(QPainter(image))
+        dots = round(100 * CENTIMETRE * SHARPNESS)  # so that a document places it at its size
+        image.setDotsPerMeterX(dots)
+        image.setDotsPerMeterY(dots)
         return image
 
     def png(self) -> bytes:
@@ -150,7 +191,7 @@ class Figure:
         view, items = pg.GraphicsView(), []  # never shown, but an axis draws nothing without a view
         try:
             for chart, area in self._charts:
-                items.append(item := ChartItem(LIGHT, _font(10), axis=_ExportedAxis))
+                items.append(item := ChartItem(LIGHT, self._font(10), axis=_ExportedAxis))
                 view.addItem(item)
                 item.setGeometry(area)
                 item.set_chart(chart)
@@ -164,13 +205,12 @@ class Figure:
             painter.end()
             shiboken6.delete(view)  # the garbage collector might do it while Qt walks over all widgets
 
-
-def _font(points: float, bold: bool = False) -> QFont:
-    font = QFont(QFontInfo(QApplication.font()).family())  # the real family: SVG viewers know no aliases
-    font.setPixelSize(round(points * 96 / 72))
-    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-    return font
+    def _font(self, points: float, bold: bool = False) -> QFont:
+        font = QFont(QFontInfo(QApplication.font()).family())  # the real family: SVG viewers know no aliases
+        font.setPixelSize(round(self._scale * points * 96 / 72))
+        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        return font
 
 
 def check_suffix(path: Path) -> str:

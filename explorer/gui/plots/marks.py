@@ -1,17 +1,20 @@
 """Paints marks. Values are turned into pixels here, so that lines keep their widths in every export."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QImage, QPainter, QPen
+from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
 from explorer.gui.theme import Theme
-from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Ranges, Rule, Span, Words
+from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Ranges, Rule, Span, Surface, Words
 
 KIND_OPACITY = 0.45
+AREA_TINT = 0.3
+SURFACE_TINTS = 0.04, 0.62  # of the least and the greatest value; ink must stay legible on both
 WIDE_BAND = 0.15  # of the frame's height
 
 
@@ -20,14 +23,11 @@ def _near(shares: Any) -> Any:
     return np.minimum(np.maximum(shares, -50), 50)
 
 
-class Brush:
-    """Paints within `frame`, which shows the two axes. `unit` is 1 at the usual size of type."""
+class Frame:
+    """Turns values into pixels within `frame`, which shows the two axes."""
 
-    def __init__(self, painter: QPainter, theme: Theme, frame: QRectF, x: Axis, y: Axis, unit: float) -> None:
-        self.painter, self.theme, self.frame, self.unit = painter, theme, frame, unit
-        self._x, self._y = x, y
-        self._ceiling = frame.top()  # lines stay below any text along the top
-        self._written_up_to = frame.left()
+    def __init__(self, frame: QRectF, x: Axis, y: Axis) -> None:
+        self.frame, self._x, self._y = frame, x, y
 
     def x(self, values: Any) -> Any:
         return self.frame.left() + self.frame.width() * _near(self._x.share(values))
@@ -35,7 +35,34 @@ class Brush:
     def y(self, values: Any) -> Any:
         return self.frame.bottom() - self.frame.height() * _near(self._y.share(values))
 
-    def paint(self, mark: Mark) -> None:
+    def words_box(self, words: Words, metrics: QFontMetricsF) -> QRectF:
+        frame, width = self.frame, metrics.horizontalAdvance(words.text)
+        left = float(self.x(words.x)) - width * {"left": 0, "centre": 0.5, "right": 1}[words.anchor]
+        top = max(float(self.y(words.y)) - metrics.height() / 2, frame.top() - 3)
+        return QRectF(max(min(left, frame.right() - width), frame.left()), top, width, metrics.height())
+
+
+class Brush(Frame):
+    """`unit` is 1 at the usual size of type, and every width is a multiple of it."""
+
+    def __init__(self, painter: QPainter, theme: Theme, frame: QRectF, x: Axis, y: Axis, unit: float) -> None:
+        super().__init__(frame, x, y)
+        self.painter, self.theme, self.unit = painter, theme, unit
+        self.whole = frame  # where the unzoomed chart lies
+        self._outlines: list[tuple[QPainterPath, str]] = []
+        self._ceiling = frame.top()  # lines stay below any text along the top
+        self._written_up_to = frame.left()
+
+    def paint(self, marks: Sequence[Mark]) -> None:
+        """Histograms cover each other and do not blend, so their outlines are drawn after the last one."""
+        areas = [mark for mark in marks if isinstance(mark, Bars) and mark.style == "area"]
+        for mark in sorted(marks, key=lambda mark: not isinstance(mark, Heat | Surface | Span)):
+            self._mark(mark)
+            if areas and mark is areas[-1]:
+                for outline, role in self._outlines:
+                    self.painter.strokePath(outline, self._pen(role, 1.5))
+
+    def _mark(self, mark: Mark) -> None:
         match mark:
             case Line():
                 self._line(mark)
@@ -53,6 +80,8 @@ class Brush:
                 self._rule(mark)
             case Heat():
                 self._heat(mark)
+            case Surface():
+                self._surface(mark)
 
     def _pen(self, role: str, width: float, dashed: bool = False, opacity: float = 1) -> QPen:
         style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
@@ -73,8 +102,10 @@ class Brush:
             )
         width = 1.2 if line.role in ("threshold", "faint") else 1.8 if line.dashed else 2.3
         pen = self._pen(line.role, width, line.dashed, 0.75 if line.ghost else 1)
+        if line.contour:
+            pen = self._pen(line.role, 1, opacity=0.6)
         if line.ghost:
-            pen.setDashPattern([(4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2)][line.ghost - 1])
+            pen.setDashPattern([(4, 1.5), (1, 1.2), (5, 1.2, 1, 1.2)][(line.ghost - 1) % 3])
         self.painter.strokePath(pg.arrayToQPath(x, self.y(line.y[known])), pen)
 
     def _bars(self, bars: Bars) -> None:
@@ -82,9 +113,9 @@ class Brush:
         if bars.style == "area" and len(tops):
             outline = pg.arrayToQPath(np.repeat(edges, 2), np.hstack([floor, np.repeat(tops, 2), floor]))
             outline.closeSubpath()
-            opacity = 0.2 if bars.role == "threshold" else 0.5
-            self.painter.fillPath(outline, self.theme.colour(bars.role, opacity))
-            self.painter.strokePath(outline, self._pen(bars.role, 1))
+            if bars.role != "threshold":  # their band is shaded already
+                self.painter.fillPath(outline, self.theme.tinted(bars.role, AREA_TINT))
+            self._outlines.append((outline, bars.role))
             return
         fill = self.theme.colour(bars.role, 0.85)
         self.painter.setPen(self._pen("ink" if bars.role == "null" else bars.role, 2))
@@ -100,9 +131,9 @@ class Brush:
 
     def _dots(self, dots: Dots) -> None:
         painter, x, ends = self.painter, self.x(dots.x).tolist(), [self.y(dots.y).tolist()]
-        radius = self.unit * (3.6 if dots.symbol == "big" else 2.4)
+        radius = self.unit * {"big": 3.6, "marker": 6}.get(dots.symbol, 2.4)
         if dots.symbol == "dash":
-            half = max(self.frame.width() / 84, 3)
+            half = max(self.frame.width() / 84, 3 * self.unit)
             painter.setPen(self._pen(dots.role, 2.4))
             painter.drawLines([QLineF(a - half, b, a + half, b) for a, b in zip(x, ends[0], strict=True)])
             return
@@ -110,7 +141,7 @@ class Brush:
             ends.append(self.y(dots.to).tolist())
             painter.setPen(self._pen(dots.role, radius / self.unit / 1.8))
             painter.drawLines([QLineF(a, b, a, c) for a, b, c in zip(x, *ends, strict=True)])
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(self._pen("ink", 1.5) if dots.symbol == "marker" else QPen(Qt.PenStyle.NoPen))
         painter.setBrush(self.theme.colour(dots.role))
         for heights in ends:
             for centre in map(QPointF, x, heights):
@@ -128,19 +159,16 @@ class Brush:
         self._dots(Dots("", ranges.role, ranges.value, ranges.y, symbol="big"))
 
     def _words(self, words: Words) -> None:
+        place = QPointF(float(self.x(words.x)), float(self.y(words.y)))
+        if self.whole != self.frame and not self.frame.contains(place):
+            return
         usual, font = self.painter.font(), self.painter.font()
         font.setBold(words.bold)
         self.painter.setFont(font)
-        metrics, frame = self.painter.fontMetrics(), self.frame
-        width = metrics.horizontalAdvance(words.text)
-        left = float(self.x(words.x)) - width * {"left": 0, "centre": 0.5, "right": 1}[words.anchor]
-        baseline = float(self.y(words.y)) + (metrics.ascent() - metrics.descent()) / 2
-        self.painter.setPen(self.theme.colour(words.role))
-        left, baseline = (
-            max(min(left, frame.right() - width), frame.left()),
-            max(baseline, frame.top() + metrics.ascent() - 3),
-        )
-        self.painter.drawText(QPointF(left, baseline), words.text)
+        metrics = QFontMetricsF(font)
+        self.painter.setPen(self.theme.text_colour(words.role))
+        corner = self.words_box(words, metrics).topLeft()
+        self.painter.drawText(corner + QPointF(0, metrics.ascent()), words.text)
         self.painter.setFont(usual)
 
     def _span(self, span: Span) -> None:
@@ -148,7 +176,7 @@ class Brush:
         band = QRectF(left, self.frame.top(), right - left, self.frame.height()).intersected(self.frame)
         if span.role:
             self.painter.fillRect(band, self.theme.colour(span.role, 0.16 if span.text else 0.09))
-        if span.text:
+        if span.text and right >= self.frame.left() and left <= self.frame.right():
             metrics = self.painter.fontMetrics()
             width, self._ceiling = metrics.horizontalAdvance(span.text), self.frame.top() + metrics.height()
             centred = band.center().x() - width / 2
@@ -160,13 +188,18 @@ class Brush:
 
     def _rule(self, rule: Rule) -> None:
         frame = self.frame
-        self.painter.setPen(self._pen(rule.role, 1.3 if rule.horizontal else 2, dashed=rule.horizontal))
         if rule.horizontal:
             y = float(self.y(rule.value))
+            self.painter.setPen(self._pen(rule.role, 1.3, dashed=True))
             self.painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
-        else:
-            x = float(self.x(rule.value))
-            self.painter.drawLine(QLineF(x, self._ceiling, x, frame.bottom()))
+            return
+        x = float(self.x(rule.value))
+        line = QLineF(x, self._ceiling, x, frame.bottom())
+        if rule.role == "here":  # a gap on either side parts it from the curves that it crosses
+            self.painter.setPen(QPen(self.theme.tinted("here", 0), 4 * self.unit, c=Qt.PenCapStyle.FlatCap))
+            self.painter.drawLine(line)
+        self.painter.setPen(self._pen(rule.role, 2))
+        self.painter.drawLine(line)
 
     def _heat(self, heat: Heat) -> None:
         surface = np.array(pg.mkColor(self.theme.surface).getRgb())
@@ -176,9 +209,28 @@ class Brush:
         else:
             full = np.array(self.theme.colour(heat.role).getRgb())
             strength = (heat.values[..., None] - heat.ends[0]) / np.ptp(heat.ends)
-        pixels = (surface + (full - surface) * strength)[::-1].astype(np.uint8)
+        self._image(surface + (full - surface) * strength, self.whole)
+
+    def _surface(self, surface: Surface) -> None:
+        logs, whole = np.log(surface.values), self.whole
+        is_known = np.isfinite(logs)
+        if not is_known.all():
+            self.painter.fillRect(self.frame, self.theme.tinted("faint", AREA_TINT))
+            self.painter.fillRect(self.frame, QBrush(self.theme.colour("faint"), Qt.BrushStyle.BDiagPattern))
+        if is_known.any():
+            shares = np.interp(logs, (logs[is_known].min(), logs[is_known].max()), (0, 1))
+            pale, full = (np.array(self.theme.tinted(surface.role, tint).getRgb()) for tint in SURFACE_TINTS)
+            pixels = np.where(is_known[..., None], pale + (full - pale) * shares[..., None], 0)
+            # The outermost values lie on the edges, so half of their cells is cut off.
+            down, across = np.array([whole.height(), whole.width()]) / (np.array(logs.shape) - 1) / 2
+            self.painter.save()
+            self.painter.setClipRect(self.frame)
+            self._image(pixels, whole.adjusted(-across, -down, across, down))
+            self.painter.restore()
+
+    def _image(self, pixels: Any, area: QRectF) -> None:
         # Enlarged here, since viewers of SVG and PDF would blur a small image.
-        down, across = (1 + 400 // size for size in heat.values.shape)
-        pixels = np.ascontiguousarray(pixels.repeat(down, 0).repeat(across, 1))
+        down, across = (1 + 400 // size for size in pixels.shape[:2])
+        pixels = np.ascontiguousarray(pixels[::-1].astype(np.uint8).repeat(down, 0).repeat(across, 1))
         image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
-        self.painter.drawImage(self.frame, image.copy())
+        self.painter.drawImage(area, image.copy())

@@ -1,4 +1,4 @@
-"""Drawn on screen only: the grips of draggable lines, and the values under the pointer."""
+"""Drawn on screen only: grips, the values under the pointer, a selection, and the way out of a zoom."""
 
 from typing import Any
 
@@ -7,8 +7,11 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from explorer.gui.plots.chart_item import ChartItem
-from explorer.views.charts import Rule
+from explorer.gui.plots.labels import grip
+from explorer.views.charts import UNZOOMED, Rule
 from explorer.views.readout import readout
+
+RESET = "Zoomed · reset"
 
 
 class Overlay(pg.GraphicsObject):
@@ -16,6 +19,7 @@ class Overlay(pg.GraphicsObject):
         super().__init__(item)
         self._item = item
         self.pointer: QPointF | None = None
+        self.selection: QRectF | None = None  # the part to zoom to, or the bar that the keys move
         self.setZValue(10)
 
     def boundingRect(self) -> QRectF:
@@ -24,8 +28,16 @@ class Overlay(pg.GraphicsObject):
     def grips(self) -> list[tuple[Rule, float]]:
         chart, frame = self._item.chart, self._item.frame
         rules = [mark for mark in (chart.marks if chart else ()) if isinstance(mark, Rule) and mark.field]
-        places = [(rule, frame.left() + frame.width() * chart.x.share(rule.value)) for rule in rules if chart]
+        places = [(rule, float(self._item.scale_.x(rule.value))) for rule in rules]
         return [(rule, x) for rule, x in places if frame.left() - 1 <= x <= frame.right() + 1]
+
+    def reset_button(self) -> QRectF:
+        """Empty unless zoomed. It stands at the end of the line of the axis's title."""
+        item, type = self._item, self._item.type_
+        if not item.chart or item.chart.zoom == UNZOOMED:
+            return QRectF()
+        width, size = type.metrics.horizontalAdvance(RESET) + type.line, item.size()
+        return QRectF(size.width() - width - 3, size.height() - type.line - 5, width, type.line + 2)
 
     def lines(self) -> list[tuple[str, str]]:
         item = self._item
@@ -35,10 +47,18 @@ class Overlay(pg.GraphicsObject):
         item, theme, unit = self._item, self._item.theme, self._item.type_.unit
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         for rule, x in self.grips():
-            grip = QRectF(x - 4.5 * unit, item.frame.top() + 0.3 * item.frame.height(), 9 * unit, 18 * unit)
             painter.setPen(QPen(theme.colour(rule.role), 2 * unit))
             painter.setBrush(pg.mkColor(theme.surface))
-            painter.drawRoundedRect(grip, 4 * unit, 4 * unit)
+            painter.drawRoundedRect(grip(x, item.frame, item.type_.line), 4 * unit, 4 * unit)
+        painter.setPen(QPen(pg.mkColor(theme.accent), unit))
+        if self.selection:
+            painter.setBrush(theme.colour("ink", 0.1))
+            painter.drawRect(self.selection)
+        if button := self.reset_button():
+            painter.setBrush(pg.mkColor(theme.tint))
+            painter.drawRoundedRect(button, 4 * unit, 4 * unit)
+            painter.setFont(item.type_.small)
+            painter.drawText(button, Qt.AlignmentFlag.AlignCenter, RESET)
         if self.pointer:
             self._paint_readout(painter, self.pointer)
 
@@ -52,6 +72,8 @@ class Overlay(pg.GraphicsObject):
         box.moveTop(max(min(pointer.y() + line, size.height() - box.height() - 2), 2))
         painter.setPen(QPen(theme.colour("faint"), 1))
         painter.drawLine(QLineF(pointer.x(), item.frame.top(), pointer.x(), item.frame.bottom()))
+        if item.chart and item.chart.moves:
+            painter.drawLine(QLineF(item.frame.left(), pointer.y(), item.frame.right(), pointer.y()))
         painter.setBrush(pg.mkColor(theme.surface))
         painter.drawRoundedRect(box, 4, 4)
         painter.setFont(item.type_.small)

@@ -24,8 +24,9 @@ def round_step(span: float, most: int) -> float:
 
 
 def _linear(axis: Axis, most: int) -> Any:
-    in_quarters = axis.percent and axis.high > 0.9 and most >= 3
+    in_quarters = axis.percent and axis.high - axis.low > 0.9 and most >= 3
     step = 0.25 if in_quarters else round_step(axis.high - axis.low, most + 1)
+    step = max(step, 1) if axis.whole else step
     return step * np.arange(math.ceil(axis.low / step - 1e-9), math.floor(axis.high / step + 1e-9) + 1)
 
 

@@ -13,13 +13,14 @@ from explorer.testers import MAX_RHO, Method
 from explorer.views.charts import Axis, Chart, Dots, Heat, Line, spanning
 from explorer.views.plan import checking
 from explorer.views.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, method_lines, sweep
+from explorer.views.plan.rows_map import rows_map
 from explorer.views.plan.typical import typical
 from explorer.views.view import Job, View, planned_values
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
-from explorer.workspace.settings import CHECK, COSTS, PLAN_AXES
+from explorer.workspace.settings import CHECK, COSTS, MAP, PLAN_AXES
 
-SECTIONS = {COSTS: "What it costs", CHECK: "Check by simulation"}
+SECTIONS = {COSTS: "What it costs", MAP: "Map", CHECK: "Check by simulation"}
 CAPTION = "The information reference estimates the fewest rows that any replicable test of fixed size needs."
 MAP_CELLS = 120
 
@@ -28,6 +29,8 @@ def planning(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> 
     view = _sentences(experiment)
     if experiment.section == CHECK:
         yield from checking.checking(view, cache)
+    elif experiment.section == MAP:
+        yield from rows_map(view, inquiry, cache)
     elif experiment.tester.statistic.stops_early:
         yield from typical(view, cache)
     else:
@@ -86,7 +89,7 @@ def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
     price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
     terms_axis = spanning(rows_axis.title, methods[0].y, sizes, log=True)
     return (
-        Chart("Rows needed", x, rows_axis, (*methods, reference, cheapest, replace(here, label=""))),
+        Chart("Rows needed", x, rows_axis, (*methods, reference, cheapest, here)),
         Chart("The price of replicability", x, price_axis, (*prices, here)),
         Chart(f"{theorem}, up to constants and logs", x, terms_axis, (*slopes, methods[0], here)),
         _largest_term(Setting.of(experiment), terms),

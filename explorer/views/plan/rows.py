@@ -71,6 +71,7 @@ def sweep(experiment: Experiment, axis: str, cache: Cache) -> Generator[None, No
         yield None
     field = kind.size_names[0] if axis == "n" else axis
     x = spanning(PLAN_AXES[axis] + when(field == "n1", "₁"), places, log=True, pad=0.02)
+    x = replace(x, whole=axis == "n")
     here = Rule("Here", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
     return Sweep(x, here, places, settings, {name: np.array([at[name] for at in rows]) for name in rows[0]})
 

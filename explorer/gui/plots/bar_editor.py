@@ -1,0 +1,34 @@
+"""Draws a truth by setting the heights of a chart's separate bars."""
+
+from typing import Any
+
+import numpy as np
+
+from explorer.views.charts import Bars, Chart
+from explorer.workspace.settings import OWN
+
+
+def bars_of(chart: Chart) -> Bars:
+    return next(mark for mark in chart.marks if isinstance(mark, Bars) and mark.style == "separate")
+
+
+class Stroke:
+    """One drag, or one held key. It has its own heights, since the chart's lag behind."""
+
+    def __init__(self, chart: Chart) -> None:
+        self.heights, self._others = bars_of(chart).heights.copy(), chart.drawn_beside or ()
+        self._last: int | None = None
+
+    def draw(self, bar: int, height: float) -> dict[str, Any]:
+        """Sets every bar since the last one, and returns the changes to the experiment."""
+        heights, last = self.heights, bar if self._last is None else self._last
+        touched = np.zeros(len(heights), bool)
+        touched[min(bar, last) : max(bar, last) + 1] = True
+        # The other bars make room, so that the one under the pointer stays under it.
+        heights[touched] = height = min(max(height, 0), 1 / touched.sum())
+        others = heights[~touched] + 1e-12
+        heights[~touched] = others / others.sum() * (1 - height * touched.sum())
+        self._last = bar
+        own = (tuple(heights.tolist()), *self._others)
+        changes = {"family": OWN, "own": own, "own_name": "Drawn by hand", "distance": None}
+        return changes if heights.any() else {}

@@ -1,0 +1,169 @@
+"""Writes each curve's name where the curve runs, in the emptiest place beside it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFontMetricsF, QPainter
+
+from explorer.common import Array
+from explorer.common.words import shortened
+from explorer.gui.plots.legend import FAINT, LONGEST_LABEL
+from explorer.gui.plots.marks import Frame
+from explorer.gui.theme import Theme
+from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
+
+ANCHORS = 28  # places tried along a curve
+SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+# What a place costs, beside 1 for each cell of ink near it.
+COVERING, MOVING, LOW_DOWN = 12, 9, 10
+# The legend serves better than a label with more of its cells on ink than this. One that is in place already
+# bears more, or it would come and go as the curves move.
+MOST_COVERED, MOST_COVERED_IN_PLACE = 0.06, 0.2
+
+
+class Label(NamedTuple):
+    box: QRectF
+    text: str
+    mark: Mark
+    covers: bool  # some ink lies under it
+
+
+def is_curve(mark: Mark) -> bool:
+    return isinstance(mark, Line | Rule) or (isinstance(mark, Bars) and mark.style == "area")
+
+
+def is_contour(mark: Mark) -> bool:
+    return isinstance(mark, Line) and mark.contour
+
+
+def grip(x: float, frame: QRectF, line: float) -> QRectF:
+    """Of a rule that can be dragged."""
+    return QRectF(x - 0.32 * line, frame.top() + 0.3 * frame.height(), 0.64 * line, 1.3 * line)
+
+
+def placed(
+    chart: Chart, curves: Sequence[Mark], scale: Frame, metrics: QFontMetricsF, before: Sequence[Label]
+) -> list[Label]:
+    """Of the curves that have room. A label stays near where it was `before`, unless that is much worse."""
+    if not curves:
+        return []
+    frame, line = scale.frame, metrics.height()
+    traces = {id(mark): _trace(mark, scale, line / 4) for mark in chart.marks}
+    # Hidden curves count too, so that a label does not run from the click that hides it.
+    ink = _Ink(np.concatenate(list(traces.values())), frame, line / 4)
+    taken, labels = _reserved(chart, scale, metrics), []
+    earlier = {(label.mark.label, label.mark.role): label.box.center().toTuple() for label in before}
+    for mark in sorted(curves, key=lambda mark: not isinstance(mark, Rule)):  # a rule has the least choice
+        trace, text = traces[id(mark)], shortened(chart.name_of(mark), LONGEST_LABEL)
+        if not len(trace):
+            continue
+        half = np.array([metrics.horizontalAdvance(text) + line / 4, line]) / 2
+        sides = np.zeros((1, 2)) if is_contour(mark) else SIDES
+        if isinstance(mark, Rule):  # beside it, and not at its ends
+            sides = SIDES[:2] if mark.horizontal else SIDES[2:4]
+        anchors = trace[np.linspace(0, len(trace) - 1, ANCHORS).astype(int)].repeat(len(sides), 0)
+        sides = np.tile(sides, (ANCHORS, 1))
+        gaps = line * np.where(sides.all(axis=1, keepdims=True), 0.15, 0.4)
+        centres = anchors + sides * (half + gaps)
+        low, high = centres - half, centres + half
+        covered = ink.within(low, high)
+        # Where other ink is near, a reader could not tell whose label it is.
+        near = ink.within(anchors - line, anchors + line) + ink.within(low - line / 2, high + line / 2) / 3
+        cost = COVERING * covered + near + LOW_DOWN * (centres[:, 1] - frame.top()) / frame.height()
+        if is_contour(mark):  # along the diagonal, they read as a scale
+            shares = (centres - frame.topLeft().toTuple()) / frame.size().toTuple()
+            cost = np.abs(shares[:, 0] - shares[:, 1])
+        elif (mark.label, mark.role) in earlier:
+            moved = np.abs(centres - earlier[mark.label, mark.role]).sum(axis=1)
+            cost += MOVING * np.minimum(moved / (2 * line), 1)
+        is_free = ((low >= frame.topLeft().toTuple()) & (high <= frame.bottomRight().toTuple())).all(axis=1)
+        if not is_contour(mark):
+            is_settled = isinstance(mark, Rule) or (mark.label, mark.role) in earlier
+            is_free &= covered <= (MOST_COVERED_IN_PLACE if is_settled else MOST_COVERED) * np.prod(
+                2 * half / ink.cell
+            )
+        for box in taken:
+            is_free &= ((high < box.topLeft().toTuple()) | (low > box.bottomRight().toTuple())).any(axis=1)
+        if is_free.any():
+            best = np.argmin(np.where(is_free, cost, np.inf))
+            box = QRectF(QPointF(*low[best]), QPointF(*high[best]))
+            taken.append(box.adjusted(-line / 4, 0, line / 4, 0))
+            labels.append(Label(box, text, mark, bool(covered[best])))
+    return labels
+
+
+def paint(painter: QPainter, theme: Theme, labels: Sequence[Label], chart: Chart) -> None:
+    usual, opacity = painter.font(), painter.opacity()
+    metrics, backing = QFontMetricsF(usual), theme.tinted("ink", 0)
+    backing.setAlphaF(0.85)
+    for box, text, mark, covers in labels:
+        font, is_hidden = painter.font(), mark.label in chart.hidden
+        font.setStrikeOut(is_hidden)
+        painter.setFont(font)
+        painter.setOpacity(opacity * (FAINT if is_hidden else 1))
+        if covers:
+            painter.fillRect(box, backing)
+        painter.setPen(theme.text_colour(mark.role))
+        painter.drawText(box.topLeft() + QPointF(box.height() / 8, metrics.ascent()), text)
+    painter.setFont(usual)
+
+
+class _Ink:
+    """Counts the cells of a grid that marks pass through, within many boxes at once."""
+
+    def __init__(self, points: Array, frame: QRectF, cell: float) -> None:
+        self.cell, self._origin = cell, np.array([frame.left(), frame.top()])
+        self._size = (np.array([frame.width(), frame.height()]) / cell).astype(int) + 1
+        inked = np.zeros(self._size + 2, np.int32)
+        inked[tuple(self._cells(points) + 1)] = 1
+        self._sums = inked.cumsum(0).cumsum(1)
+
+    def _cells(self, points: Array) -> Array:
+        return np.minimum(np.maximum((points - self._origin) / self.cell, 0), self._size).astype(int).T
+
+    def within(self, low: Array, high: Array) -> Array:
+        (left, top), (right, bottom) = self._cells(low + self.cell / 2), self._cells(high + self.cell / 2)
+        sums = self._sums
+        return sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top]
+
+
+def _reserved(chart: Chart, scale: Frame, metrics: QFontMetricsF) -> list[QRectF]:
+    """The other texts, the grips and the markers."""
+    frame, line, boxes = scale.frame, metrics.height(), []
+    for mark in chart.marks:
+        if isinstance(mark, Words):
+            boxes.append(scale.words_box(mark, metrics).adjusted(-line / 2, 0, line / 2, 0))
+        elif isinstance(mark, Span) and mark.text:
+            boxes.append(QRectF(frame.left(), frame.top(), frame.width(), line))
+        elif isinstance(mark, Rule) and mark.field:
+            boxes.append(grip(float(scale.x(mark.value)), frame, line))
+        elif isinstance(mark, Dots) and mark.symbol == "marker":
+            for x, y in zip(scale.x(mark.x), scale.y(mark.y), strict=True):
+                boxes.append(QRectF(x - line / 2, y - line / 2, line, line))
+    return boxes
+
+
+def _trace(mark: Mark, scale: Frame, step: float) -> Array:
+    """Points of the mark within the frame, about `step` pixels apart."""
+    frame = scale.frame.adjusted(-1, -1, 1, 1)
+    left, top, right, bottom = frame.left(), frame.top(), frame.right(), frame.bottom()
+    x = y = np.zeros(0)
+    if isinstance(mark, Line):
+        x, y = scale.x(mark.x), scale.y(mark.y)
+    elif isinstance(mark, Bars) and len(mark.heights):
+        x, y = scale.x(mark.edges).repeat(2)[1:-1], scale.y(mark.heights).repeat(2)
+    elif isinstance(mark, Rule) and mark.horizontal:
+        x, y = np.array([left + 1, right - 1]), np.full(2, scale.y(mark.value))
+    elif isinstance(mark, Rule):
+        x, y = np.full(2, scale.x(mark.value)), np.array([top + 1, bottom - 1])
+    elif isinstance(mark, Dots | Ranges):
+        x, y = scale.x(mark.x if isinstance(mark, Dots) else mark.value), scale.y(mark.y)
+    is_known = np.isfinite(x + y)
+    x, y = x[is_known], y[is_known]
+    if len(x) > 1 and not isinstance(mark, Dots | Ranges):
+        along = np.append(0, np.hypot(np.diff(x), np.diff(y)).cumsum())
+        even = np.linspace(0, along[-1], min(int(along[-1] / step) + 2, 20_000))
+        x, y = np.interp(even, along, x), np.interp(even, along, y)
+    return np.column_stack([x, y])[(left <= x) & (x <= right) & (top <= y) & (y <= bottom)]
