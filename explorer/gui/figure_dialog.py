@@ -134,7 +134,7 @@ class FigureDialog(QDialog):
             if check.isChecked():
                 with QSignalBlocker(self.boxes[name]):
                     self.boxes[name].setValue(size)
-        ratio, smooth = self.devicePixelRatioF(), Qt.TransformationMode.SmoothTransformation
-        image = figure.image().scaled(PREVIEW * ratio, Qt.AspectRatioMode.KeepAspectRatio, smooth)
+        ratio = self.devicePixelRatioF()
+        image = figure.preview(PREVIEW * ratio)
         image.setDevicePixelRatio(ratio)
         self.picture.setPixmap(QPixmap.fromImage(image))

@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QWheelEvent
 from PySide6.QtWidgets import QApplication
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from explorer.cli import main
 from explorer.gui import dialogs, theme
 from explorer.gui.plots.chart_view import ChartView
+from explorer.gui.plots.zooming import NARROWEST
 from explorer.views.charts import UNZOOMED, Axis, Bars, Chart, Dots, Line, Rule
 from explorer.views.readout import readout
 from explorer.workspace.settings import MAP
@@ -33,12 +35,13 @@ CHART = Chart(
 
 @pytest.fixture
 def plot(qtbot):
-    qtbot.addWidget(plot := ChartView())
+    plot = ChartView()
     plot.resize(520, 340)
     plot.show()
     plot.set_chart(CHART)
     qtbot.waitExposed(plot)
-    return plot
+    yield plot
+    shiboken6.delete(plot)  # once closed, a pyqtgraph view crashes the next change of style
 
 
 def at(plot, x, y):
@@ -119,7 +122,7 @@ def test_a_box_zooms_a_drag_pans_and_rules_still_follow_the_pointer(plot, qtbot)
     qtbot.keyClicks(plot, "-" * 5)
     assert plot.zoom == UNZOOMED
     qtbot.keyClicks(plot, "+" * 40)
-    assert plot.zoom[0] == pytest.approx((0.49, 0.51), abs=0.5) and np.ptp(plot.zoom[0]) > 0.019
+    assert np.ptp(plot.zoom[0]) == pytest.approx(NARROWEST)
     qtbot.keyClicks(plot, "0")
     assert plot.zoom == UNZOOMED
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyqtgraph as pg
 import shiboken6
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
@@ -148,6 +148,14 @@ class Figure:
         dots = round(100 * CENTIMETRE * SHARPNESS)  # so that a document places it at its size
         image.setDotsPerMeterX(dots)
         image.setDotsPerMeterY(dots)
+        return image
+
+    def preview(self, room: QSize) -> QImage:
+        size = self._area().size().toSize().scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
+        image = QImage(size, QImage.Format.Format_RGB32)
+        painter = QPainter(image)
+        painter.scale(size.width() / self._width, size.height() / self._area().height())
+        self._paint(painter)
         return image
 
     def png(self) -> bytes:

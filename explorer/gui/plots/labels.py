@@ -16,7 +16,7 @@ from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, S
 
 ANCHORS = 28  # places tried along a curve
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
-# What a place costs, beside 1 for each cell of ink near it.
+# What a place costs, beside 1 for each point of ink near it.
 COVERING, MOVING, LOW_DOWN = 12, 9, 10
 # The legend serves better than a label with more of its cells on ink than this. One that is in place already
 # bears more, or it would come and go as the curves move.
@@ -111,13 +111,13 @@ def paint(painter: QPainter, theme: Theme, labels: Sequence[Label], chart: Chart
 
 
 class _Ink:
-    """Counts the cells of a grid that marks pass through, within many boxes at once."""
+    """Counts the marks' points within many boxes at once, from running sums over a grid of cells."""
 
     def __init__(self, points: Array, frame: QRectF, cell: float) -> None:
         self.cell, self._origin = cell, np.array([frame.left(), frame.top()])
         self._size = (np.array([frame.width(), frame.height()]) / cell).astype(int) + 1
-        inked = np.zeros(self._size + 2, np.int32)
-        inked[tuple(self._cells(points) + 1)] = 1
+        inked = np.zeros(self._size + 2, int)
+        np.add.at(inked, tuple(self._cells(points) + 1), 1)
         self._sums = inked.cumsum(0).cumsum(1)
 
     def _cells(self, points: Array) -> Array:
@@ -153,7 +153,7 @@ def _trace(mark: Mark, scale: Frame, step: float) -> Array:
     if isinstance(mark, Line):
         x, y = scale.x(mark.x), scale.y(mark.y)
     elif isinstance(mark, Bars) and len(mark.heights):
-        x, y = scale.x(mark.edges).repeat(2)[1:-1], scale.y(mark.heights).repeat(2)
+        x, y = scale.x(mark.edges).repeat(2), np.hstack([bottom, scale.y(mark.heights).repeat(2), bottom])
     elif isinstance(mark, Rule) and mark.horizontal:
         x, y = np.array([left + 1, right - 1]), np.full(2, scale.y(mark.value))
     elif isinstance(mark, Rule):
