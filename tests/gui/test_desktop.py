@@ -98,7 +98,7 @@ def test_figures_are_white_in_the_dark_theme_and_state_their_parameters(window, 
     text = " ".join(ET.parse(paths[1]).getroot().itertext())
     assert all(words in text for words in ("Disagreement by distance", "Classical", "50%", "seed: 7"))
     picture = QImage(paths[1])  # drawn by another reader of SVG: the first plot's title must not be clipped
-    assert min(picture.pixelColor(x, y).lightness() for x in range(20, 200) for y in range(88, 104)) < 100
+    assert min(picture.pixelColor(x, y).lightness() for x in range(20, 200) for y in range(68, 104)) < 100
     assert paths[2].read_bytes().startswith(b"%PDF")
 
 

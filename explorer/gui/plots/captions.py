@@ -49,7 +49,8 @@ class Captions(pg.GraphicsObject):
             self._key, self._chart, self._size, self._type, self._theme = key, chart, size, type, theme
             line, pad, is_bare = type.line, type.pad, self._compact and isinstance(chart.marks[0], Heat)
             self.legend = [] if is_bare else self._legend(listed)
-            top = (self.legend[-1].box.top() if self.legend else pad) + 1.55 * line
+            title_top = pad if self._compact else pad + 0.2 * line  # its type is larger
+            top = max([title_top, *(entry.box.top() for entry in self.legend)]) + 1.5 * line
             left = pad + 1.15 * line * (is_bare or not self._compact)
             self._room = QRectF(QPointF(left, top), QPointF(size.width() - pad, size.height() - pad - line))
             self.update()

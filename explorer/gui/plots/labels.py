@@ -15,6 +15,7 @@ from explorer.gui.theme import Theme
 from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
 
 ANCHORS = 28  # places tried along a curve
+STEM_POINTS = 24  # that stand for the line between two joined dots
 SIDES = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
 # What a place costs, beside 1 for each point of ink near it.
 COVERING, MOVING, LOW_DOWN = 12, 9, 10
@@ -158,6 +159,9 @@ def _trace(mark: Mark, scale: Frame, step: float) -> Array:
         x, y = np.array([left + 1, right - 1]), np.full(2, scale.y(mark.value))
     elif isinstance(mark, Rule):
         x, y = np.full(2, scale.x(mark.value)), np.array([top + 1, bottom - 1])
+    elif isinstance(mark, Dots) and mark.to is not None:
+        stems = np.linspace(scale.y(mark.y), scale.y(mark.to), STEM_POINTS, axis=1)
+        x, y = scale.x(mark.x).repeat(STEM_POINTS), stems.ravel()
     elif isinstance(mark, Dots | Ranges):
         x, y = scale.x(mark.x if isinstance(mark, Dots) else mark.value), scale.y(mark.y)
     is_known = np.isfinite(x + y)
