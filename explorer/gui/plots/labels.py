@@ -1,10 +1,10 @@
 """Writes each curve's name where the curve runs, in the emptiest place beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
 from explorer.common import Array
@@ -55,43 +55,15 @@ def placed(
     # Hidden curves count too, so that a label does not run from the click that hides it.
     ink = _Ink(np.concatenate(list(traces.values())), frame, line / 4)
     taken, labels = _reserved(chart, scale, metrics), []
-    earlier = {(label.mark.label, label.mark.role): label.box.center().toTuple() for label in before}
+    earlier = {(label.mark.label, label.mark.role): label.box.center() for label in before}
     for mark in sorted(curves, key=lambda mark: not isinstance(mark, Rule)):  # a rule has the least choice
-        trace, text = traces[id(mark)], shortened(chart.name_of(mark), LONGEST_LABEL)
-        if not len(trace):
-            continue
-        half = np.array([metrics.horizontalAdvance(text) + line / 4, line]) / 2
-        sides = np.zeros((1, 2)) if is_contour(mark) else SIDES
-        if isinstance(mark, Rule):  # beside it, and not at its ends
-            sides = SIDES[:2] if mark.horizontal else SIDES[2:4]
-        anchors = trace[np.linspace(0, len(trace) - 1, ANCHORS).astype(int)].repeat(len(sides), 0)
-        sides = np.tile(sides, (ANCHORS, 1))
-        gaps = line * np.where(sides.all(axis=1, keepdims=True), 0.15, 0.4)
-        centres = anchors + sides * (half + gaps)
-        low, high = centres - half, centres + half
-        covered = ink.within(low, high)
-        # Where other ink is near, a reader could not tell whose label it is.
-        near = ink.within(anchors - line, anchors + line) + ink.within(low - line / 2, high + line / 2) / 3
-        cost = COVERING * covered + near + LOW_DOWN * (centres[:, 1] - frame.top()) / frame.height()
-        if is_contour(mark):  # along the diagonal, they read as a scale
-            shares = (centres - frame.topLeft().toTuple()) / frame.size().toTuple()
-            cost = np.abs(shares[:, 0] - shares[:, 1])
-        elif (mark.label, mark.role) in earlier:
-            moved = np.abs(centres - earlier[mark.label, mark.role]).sum(axis=1)
-            cost += MOVING * np.minimum(moved / (2 * line), 1)
-        is_free = ((low >= frame.topLeft().toTuple()) & (high <= frame.bottomRight().toTuple())).all(axis=1)
-        if not is_contour(mark):
-            is_settled = isinstance(mark, Rule) or (mark.label, mark.role) in earlier
-            is_free &= covered <= (MOST_COVERED_IN_PLACE if is_settled else MOST_COVERED) * np.prod(
-                2 * half / ink.cell
-            )
-        for box in taken:
-            is_free &= ((high < box.topLeft().toTuple()) | (low > box.bottomRight().toTuple())).any(axis=1)
-        if is_free.any():
-            best = np.argmin(np.where(is_free, cost, np.inf))
-            box = QRectF(QPointF(*low[best]), QPointF(*high[best]))
-            taken.append(box.adjusted(-line / 4, 0, line / 4, 0))
-            labels.append(Label(box, text, mark, bool(covered[best])))
+        text = shortened(chart.name_of(mark), LONGEST_LABEL)
+        size = QSizeF(metrics.horizontalAdvance(text) + line / 4, line)
+        for box, covers in _places(mark, traces[id(mark)], size, ink, earlier.get((mark.label, mark.role))):
+            if frame.contains(box) and not any(map(box.intersects, taken)):
+                taken.append(box.adjusted(-line / 4, 0, line / 4, 0))
+                labels.append(Label(box, text, mark, covers))
+                break
     return labels
 
 
@@ -115,7 +87,7 @@ class _Ink:
     """Counts the marks' points within many boxes at once, from running sums over a grid of cells."""
 
     def __init__(self, points: Array, frame: QRectF, cell: float) -> None:
-        self.cell, self._origin = cell, np.array([frame.left(), frame.top()])
+        self.frame, self.cell, self._origin = frame, cell, np.array([frame.left(), frame.top()])
         self._size = (np.array([frame.width(), frame.height()]) / cell).astype(int) + 1
         inked = np.zeros(self._size + 2, int)
         np.add.at(inked, tuple(self._cells(points) + 1), 1)
@@ -124,10 +96,41 @@ class _Ink:
     def _cells(self, points: Array) -> Array:
         return np.minimum(np.maximum((points - self._origin) / self.cell, 0), self._size).astype(int).T
 
-    def within(self, low: Array, high: Array) -> Array:
-        (left, top), (right, bottom) = self._cells(low + self.cell / 2), self._cells(high + self.cell / 2)
+    def around(self, centres: Array, reach: Array | float) -> Array:
+        centres = centres + self.cell / 2  # so that the edges go to the nearest cell's
+        (left, top), (right, bottom) = self._cells(centres - reach), self._cells(centres + reach)
         sums = self._sums
         return sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top]
+
+
+def _places(
+    mark: Mark, trace: Array, size: QSizeF, ink: _Ink, earlier: QPointF | None
+) -> Iterator[tuple[QRectF, bool]]:
+    """The boxes that would do for its label, the best first, and whether each covers any ink."""
+    if not len(trace):
+        return
+    frame, line, half = ink.frame, size.height(), np.array([size.width(), size.height()]) / 2
+    sides = np.zeros((1, 2)) if is_contour(mark) else SIDES
+    if isinstance(mark, Rule):  # beside it, and not at its ends
+        sides = SIDES[:2] if mark.horizontal else SIDES[2:4]
+    anchors = trace[np.arange(ANCHORS) * (len(trace) - 1) // (ANCHORS - 1)]
+    gaps = line * np.where(sides[:, :1] * sides[:, 1:], 0.15, 0.4)  # a corner can come closer than a side
+    centres = (anchors[:, None] + sides * (half + gaps)).reshape(-1, 2)
+    (x, y), covered = centres.T, ink.around(centres, half)
+    down = (y - frame.top()) / frame.height()
+    if is_contour(mark):  # along the diagonal, they read as a scale
+        cost, most = np.abs((x - frame.left()) / frame.width() - down), np.inf
+    else:
+        # Where other ink is near, a reader could not tell whose label it is.
+        near = ink.around(anchors, line).repeat(len(sides)) + ink.around(centres, half + line / 2) / 3
+        cost = COVERING * covered + near + LOW_DOWN * down
+        if earlier:
+            cost += MOVING * np.minimum(np.hypot(x - earlier.x(), y - earlier.y()) / (2 * line), 1)
+        share = MOST_COVERED_IN_PLACE if earlier or isinstance(mark, Rule) else MOST_COVERED
+        most = share * size.width() * line / ink.cell**2
+    order = cost.argsort()
+    for best in order[covered[order] <= most].tolist():
+        yield QRectF(QPointF(x[best] - half[0], y[best] - half[1]), size), bool(covered[best])
 
 
 def _reserved(chart: Chart, scale: Frame, metrics: QFontMetricsF) -> list[QRectF]:

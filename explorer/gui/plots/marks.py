@@ -231,6 +231,7 @@ class Brush(Frame):
     def _image(self, pixels: Any, area: QRectF) -> None:
         # Enlarged here, since viewers of SVG and PDF would blur a small image.
         down, across = (1 + 400 // size for size in pixels.shape[:2])
-        pixels = np.ascontiguousarray(pixels[::-1].astype(np.uint8).repeat(down, 0).repeat(across, 1))
-        image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
-        self.painter.drawImage(area, image.copy())
+        pixels = np.ascontiguousarray(pixels[::-1], np.uint8)
+        height, width = pixels.shape[:2]
+        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
+        self.painter.drawImage(area, image.copy().scaled(width * across, height * down))
