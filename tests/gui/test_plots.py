@@ -7,7 +7,7 @@ import pytest
 import shiboken6
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QWheelEvent
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from explorer.cli import main
 from explorer.gui import dialogs, theme
@@ -85,6 +85,15 @@ def test_crowded_labels_neither_overlap_nor_get_lost(plot):
     assert not any(a.intersects(b) for a, b in combinations(boxes(plot).values(), 2))
 
 
+def test_labels_follow_quick_frames_and_then_find_their_curves_again(plot, qtbot):
+    plot.set_zoom(UNZOOMED)
+    before = boxes(plot)
+    moved = replace(CHART.marks[0], y=X / 10), *CHART.marks[1:-1], replace(CHART.marks[-1], value=0.35)
+    plot.set_chart(replace(CHART, marks=moved))
+    assert boxes(plot)["Distance 0.35"].left() > before["Distance 0.25"].left()
+    qtbot.waitUntil(lambda: plot.item.values_at(boxes(plot)["Rising"].center())[1] < 0.2)
+
+
 def test_a_click_on_a_label_hides_its_curve_until_the_next_click(plot, qtbot):
     drawn = colour_at(plot, 0.7, 0.7)
     qtbot.mouseClick(plot.viewport(), LEFT, pos=boxes(plot)["Rising"].center().toPoint())
@@ -159,7 +168,8 @@ def test_the_map_moves_the_experiment_by_click_and_by_keys(window, settle, qtbot
 def test_a_figure_has_the_chosen_size_and_caption_and_no_hidden_curve(window, monkeypatch, tmp_path):
     monkeypatch.setattr(dialogs, "choose_target", lambda *_: tmp_path / "figure.svg")
     plot, offered = window.explore.grid.views[2], []
-    plot.toggle("This seed")
+    window.exporter.fill_plot_menu(menu := QMenu(window), plot)
+    next(action for action in menu.actions() if action.text() == "This seed").trigger()
 
     def answer():
         dialog = QApplication.activeModalWidget()

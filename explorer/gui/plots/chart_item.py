@@ -1,6 +1,7 @@
 """One chart in a graphics scene. The window and the exports both use it."""
 
 import math
+import re
 from typing import Any
 
 import pyqtgraph as pg
@@ -24,6 +25,7 @@ class ChartItem(pg.GraphicsWidget):
         self.captions = Captions(self, compact)
         self.axes = {side: axis(side, parent=self, maxTickLength=3) for side in ("left", "bottom")}
         self.labels: list[labels.Label] = []
+        self._listed: list[Mark] = []  # in the legend
         self._ticks: dict[str, Any] = {}
         self.set_style(theme, font)
 
@@ -47,6 +49,21 @@ class ChartItem(pg.GraphicsWidget):
     def set_chart(self, chart: Chart) -> None:
         self.chart = chart
         self._arrange()
+
+    def follow(self, chart: Chart) -> None:
+        """Several times quicker than `set_chart`: labels stay where they are, or move with their rules."""
+        before = self.chart
+        if not before or _names(chart) != _names(before):
+            return self.set_chart(chart)
+        old_scale, self.chart = self.scale_, chart
+        now = {id(old): new for old, new in zip(_named(before), _named(chart), strict=True)}
+        self._zoom_axes(chart)
+        self._lay_out(chart, [now[id(mark)] for mark in self._listed])
+        if self.frame != old_scale.frame:
+            return self._arrange()
+        self.labels = [
+            labels.carried(label, now[id(label.mark)], chart, old_scale, self.scale_) for label in self.labels
+        ]
 
     def resizeEvent(self, event: Any) -> None:
         self._arrange()
@@ -97,8 +114,8 @@ class ChartItem(pg.GraphicsWidget):
         if self.chart is None:
             return
         chart = self.chart
-        self.x_axis, self.y_axis = chart.x.part(*chart.zoom[0]), chart.y.part(*chart.zoom[1])
-        named = [mark for mark in chart.marks if mark.label]
+        self._zoom_axes(chart)
+        named = _named(chart)
         curves = [mark for mark in named if labels.is_curve(mark) and not self._compact]
         before = self.labels
         self._lay_out(chart, [mark for mark in named if mark not in curves])
@@ -112,8 +129,11 @@ class ChartItem(pg.GraphicsWidget):
             if self.frame == frame:
                 return
 
+    def _zoom_axes(self, chart: Chart) -> None:
+        self.x_axis, self.y_axis = chart.x.part(*chart.zoom[0]), chart.y.part(*chart.zoom[1])
+
     def _lay_out(self, chart: Chart, listed: list[Mark]) -> None:
-        line, metrics = self.type_.line, self.type_.metrics
+        line, metrics, self._listed = self.type_.line, self.type_.metrics, listed
         room = self.captions.arrange(chart, listed, self.size(), self.type_, self.theme)
         tick_lines = min(max((text.count("\n") for _, text in chart.x.ticks or ()), default=0) + 1, 2)
         height = max(room.height() - (tick_lines + 0.35) * line * (chart.x.ticks != ()), 10)
@@ -143,3 +163,13 @@ class ChartItem(pg.GraphicsWidget):
             axis.setGeometry(area)
         if ticks != old_ticks:
             axis.setTicks([ticks])
+
+
+def _named(chart: Chart) -> list[Mark]:
+    return [mark for mark in chart.marks if mark.label]
+
+
+def _names(chart: Chart) -> list[str]:
+    """Without their numbers, which a drag changes at every frame."""
+    texts = chart.x.title, chart.y.title, *(f"{mark.role} {mark.label}" for mark in _named(chart))
+    return [re.sub(r"[\d.,]", "", text) for text in texts]

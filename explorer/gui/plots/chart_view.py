@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +19,7 @@ from explorer.workspace.settings import EVERY_RANGE
 
 REACH = 8  # pixels within which a line can be caught
 KEY_STEPS = 40  # presses of an arrow that cross the frame
+RELABEL_MS = 150  # finding places for labels takes as long as painting, so not every frame of a drag does it
 ZOOM_STEP = 1.3  # for a key, or a notch of the wheel
 Key, Cursor, SHIFT = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier.ShiftModifier
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
@@ -50,6 +51,9 @@ class ChartView(pg.GraphicsView):
         self._pressed_at = QPointF()
         self._compact, self.zoom = compact, UNZOOMED
         self._hidden: dict[tuple[str, str], frozenset[str]] = {}  # labels, by `_subject`
+        self._relabel = QTimer(self, singleShot=True, interval=RELABEL_MS)
+        self._relabel.timeout.connect(self._catch_up)
+        self._are_labels_stale = False
         self._restyle()
 
     def set_chart(self, chart: Chart) -> None:
@@ -58,7 +62,7 @@ class ChartView(pg.GraphicsView):
         if self.chart and _subject(chart) != _subject(self.chart):
             self.zoom = UNZOOMED
         self.chart, self.item.is_dimmed = chart, False
-        self._show()
+        self._show(hastily=self._relabel.isActive())
         if chart.title != self.accessibleName():
             keys = "Enter enlarges it."
             if chart.moves:
@@ -96,12 +100,21 @@ class ChartView(pg.GraphicsView):
             self.zoom = zoom
             self._show()
 
-    def _show(self) -> None:
+    def _catch_up(self) -> None:
+        if self._are_labels_stale:
+            self._show()
+
+    def _show(self, hastily: bool = False) -> None:
         assert self.chart
         chart, shown = replace(self.chart, hidden=self.hidden, zoom=self.zoom), self.item.chart
         if shown and (self._held or self._stroke):  # the scale must not slide under the pointer
             chart = replace(chart, x=shown.x) if self._held else replace(chart, y=shown.y)
-        self.item.set_chart(chart)
+        self._are_labels_stale = hastily
+        if hastily:
+            self.item.follow(chart)
+        else:
+            self.item.set_chart(chart)
+            self._relabel.start()
         self.viewport().update()
 
     def set_dimmed(self, dimmed: bool) -> None:

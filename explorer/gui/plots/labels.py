@@ -67,6 +67,16 @@ def placed(
     return labels
 
 
+def carried(label: Label, mark: Mark, chart: Chart, old: Frame, new: Frame) -> Label:
+    """Over to the same curve in the next frame."""
+    box = label.box
+    if isinstance(mark, Rule) and isinstance(label.mark, Rule):
+        was, now = label.mark.value, mark.value
+        shift = (0, new.y(now) - old.y(was)) if mark.horizontal else (new.x(now) - old.x(was), 0)
+        box = box.translated(*map(float, shift))
+    return Label(box, shortened(chart.name_of(mark), LONGEST_LABEL), mark, label.covers)
+
+
 def paint(painter: QPainter, theme: Theme, labels: Sequence[Label], chart: Chart) -> None:
     usual, opacity = painter.font(), painter.opacity()
     metrics, backing = QFontMetricsF(usual), theme.tinted("ink", 0)
@@ -117,13 +127,12 @@ def _places(
     gaps = line * np.where(sides[:, :1] * sides[:, 1:], 0.15, 0.4)  # a corner can come closer than a side
     centres = (anchors[:, None] + sides * (half + gaps)).reshape(-1, 2)
     (x, y), covered = centres.T, ink.around(centres, half)
-    down = (y - frame.top()) / frame.height()
-    if is_contour(mark):  # along the diagonal, they read as a scale
-        cost, most = np.abs((x - frame.left()) / frame.width() - down), np.inf
+    if is_contour(mark):  # at their middles, they line up as a scale
+        cost, most = np.abs(np.arange(ANCHORS) - ANCHORS / 2), np.inf
     else:
         # Where other ink is near, a reader could not tell whose label it is.
         near = ink.around(anchors, line).repeat(len(sides)) + ink.around(centres, half + line / 2) / 3
-        cost = COVERING * covered + near + LOW_DOWN * down
+        cost = COVERING * covered + near + LOW_DOWN * (y - frame.top()) / frame.height()
         if earlier:
             cost += MOVING * np.minimum(np.hypot(x - earlier.x(), y - earlier.y()) / (2 * line), 1)
         share = MOST_COVERED_IN_PLACE if earlier or isinstance(mark, Rule) else MOST_COVERED
