@@ -9,6 +9,7 @@ from explorer.workspace import resources
 PAGES = (
     "idea",
     "window",
+    "plots",
     "lessons",
     "data",
     "uncertainty",

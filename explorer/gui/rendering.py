@@ -15,7 +15,9 @@ from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
 
 
-def render(experiment: Experiment, path: Path, options: FigureOptions = USUAL_FIGURE, inquiry: Inquiry = USUAL) -> View:
+def render(
+    experiment: Experiment, path: Path, options: FigureOptions = USUAL_FIGURE, inquiry: Inquiry = USUAL
+) -> View:
     check_suffix(path)
     if experiment.page not in JOBS:  # a saved experiment holds no data
         experiment = experiment.edited(page="explore")

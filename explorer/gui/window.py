@@ -170,10 +170,7 @@ class Window(QMainWindow):
         if not self.player.lesson:
             plot = (self.page.favourite if plot is None else plot) if self.is_presenting else None
         self._stage(self._fields, plot)
-        keys = (
-            f"{key('PgDown')}: next.  {key('Ctrl+B')}: panel.  {key('Ctrl++')}: larger.  {key('Esc')}: leave."
-        )
-        self.say(when(self.is_presenting, keys))
+        self.say(when(self.is_presenting, f"{key('PgDown')}: next.  {key('Esc')}: leave."))
 
     def turn_page(self, step: int) -> None:
         """To the next scene or, outside a lesson, to the next plot."""
@@ -184,7 +181,7 @@ class Window(QMainWindow):
 
     def enlarge_next(self, step: int) -> None:
         grid = self.page.grid
-        grid.enlarge(min(step, 0) if grid.enlarged is None else grid.enlarged + step)
+        grid.enlarge((min(step, 0) if grid.enlarged is None else grid.enlarged + step) % max(grid.count, 1))
 
     def go_to_plots(self) -> None:
         """From a plot, it goes back to the panel."""
@@ -233,7 +230,6 @@ class Window(QMainWindow):
         )
         if self.is_presenting or self.player.lesson:
             self.splitter.setSizes([1, self.width()])
-        self.page.grid.enlarged = plot
         self.page.grid.enlarge(plot)
 
     def _as_scene(self) -> tuple[Scene, dict[str, str]]:

@@ -29,7 +29,7 @@ from explorer.testers.randomness import new_seed
 from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import WHAT_IFS
-from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR, TWO_LABS, WHAT_IF
+from explorer.workspace.settings import MAP, MOST_RUNS, OWN, SOLVE_FOR, TWO_LABS, WHAT_IF
 
 CHOOSE, TYPE = "choose a file", "type it"
 When = Callable[[Shown], Any]  # whether a row is shown
@@ -56,7 +56,11 @@ def _has_threshold(e: Shown) -> bool:
 
 
 def _has_runs(e: Shown) -> bool:
-    return e.page != "data" and not _in(TWO_LABS)(e)
+    return e.page != "data" and not _in(TWO_LABS)(e) and _has_chance(e)
+
+
+def _has_chance(e: Shown) -> bool:
+    return (e.page, e.section) != ("plan", MAP)
 
 
 def _has_size(name: str) -> When:
@@ -211,10 +215,10 @@ class ParameterPanel(QScrollArea):
         self._number("xi", "Bias ξ", tip, _on("bounds"), values=linear(0.2))
 
     def _add_chance(self) -> None:
-        self._wide(Text("heading", "Chance"))
+        self._wide(Text("heading", "Chance"), _has_chance)
         self.new_seed = button("New seed", "Draw another seed.", lambda: self._store.edit(seed=new_seed()))
         tip = f"Sets the threshold that labs share. {SEED_WARNING}"
-        self._number("seed", "Seed", tip, other=self.new_seed)
+        self._number("seed", "Seed", tip, _has_chance, other=self.new_seed)
         tip = "How many data sets are simulated for each point of a curve."
         self._number("runs", "Runs", tip, _has_runs, values=logarithmic(10, MOST_RUNS))
         self._wide(Text("muted", SEED_WARNING), _on("data"))

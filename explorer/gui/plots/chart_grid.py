@@ -58,13 +58,13 @@ class ChartGrid(QWidget):
             view.set_dimmed(True)
 
     def enlarge(self, index: int | None) -> None:
-        self.enlarged = index if index is None or not self.count else index % self.count
-        shown = self.views[: self.count]
-        shown = shown if self.enlarged is None else shown[self.enlarged : self.enlarged + 1]
+        """While there are too few charts to have one at that index, all are shown."""
+        self.enlarged, shown, places = index, self.views[: self.count], self._places
+        if index is not None and index < self.count:
+            shown, places = [shown[index]], [(0, 0, SIDE, SIDE)]
         for view in self.views:
             self._grid.removeWidget(view)
             view.setVisible(view in shown)
-        places = self._places if self.enlarged is None else [(0, 0, SIDE, SIDE)] * len(shown)
         for view, cell in zip(shown, places, strict=True):
             self._grid.addWidget(view, *cell)
 

@@ -52,7 +52,8 @@ def verdict_view(result: Result, experiment: Experiment) -> View:
 
 
 def _shares_chart(crosstab: Crosstab) -> Chart:
-    shown = crosstab.most_telling(SHOWN_CATEGORIES)
+    are_short = all(len(name) <= 3 for name in crosstab.categories[: 2 * SHOWN_CATEGORIES])  # such as digits
+    shown = crosstab.most_telling(SHOWN_CATEGORIES * (2 if are_short else 1))
     names, edges = tuple(crosstab.categories[i] for i in shown), np.arange(len(shown) + 1) - 0.5
     groups = np.sort(np.argsort(-crosstab.totals, kind="stable")[:SHOWN_GROUPS])
     marks = []

@@ -162,7 +162,7 @@ def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> 
             marks += _threshold(axis, thresholds, _eased(moment, MEASURED, DROPPED) if scale.band else 1)
         if moment >= MEASURED and (low < high).any():
             marks.append(Ranges("", scale.role, LANES, places, low, high))
-        marks.append(Dots("", scale.role, places, LANES, symbol="big"))
+        marks.append(Dots("", scale.role, places, LANES, symbol="marker"))
         if moment >= DROPPED:
             marks += [_word(axis, each, *ends) for each, *ends in zip(results, low, high, LANES, strict=True)]
             title += ":  ✓ they agree" if results[0].reject == results[1].reject else ":  ✗ they disagree"
@@ -185,7 +185,7 @@ def _threshold(axis: Axis, thresholds: Floats, fallen: float) -> list[Mark]:
 
 def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> Words:
     """On the side away from the threshold, where there is room."""
-    gap = (axis.high - axis.low) / 60
+    gap = (axis.high - axis.low) / 45
     if axis.share(high) < 0.88 and (result.statistic > result.threshold or axis.share(low) < 0.12):
         return Words(result.word, "ink", high + gap, lane, "left", bold=True)
     return Words(result.word, "ink", low - gap, lane, "right", bold=True)
@@ -199,7 +199,10 @@ def _tally(scale: Scale, splits: Array, rho: float | None) -> Chart:
         marks: list[Mark] = [Line("", scale.role, pairs, np.cumsum(splits)[pairs - 1] / pairs)]
         marks += [Rule(f"Promise: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []
         return Chart(
-            title, Axis("Pairs so far", 0, count), Axis("Disagree", -0.02, 0.7, percent=True), tuple(marks)
+            title,
+            Axis("Pairs so far", 0, count, whole=True),
+            Axis("Disagree", -0.02, 0.7, percent=True),
+            tuple(marks),
         )
     signs = tuple(
         Words(

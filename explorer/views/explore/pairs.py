@@ -42,7 +42,7 @@ class Pairs:
         ]
         title = f"{self.title}: {split.sum()} of {counted(len(pairs), 'pair')} split"
         seeds_used = "all with this seed" if self.hold_seed else "each with a fresh seed"
-        across = Axis(f"Pair of labs, {seeds_used}", x[0] - 0.8, x[0] + SHOWN - 0.2)
+        across = Axis(f"Pair of labs, {seeds_used}", x[0] - 0.8, x[0] + SHOWN - 0.2, whole=True)
         return Chart(title, across, self.axis, tuple(marks))
 
     def _thresholds(self, seeds: list[int], freedom: Floats) -> Floats:

@@ -99,7 +99,7 @@ class ManyLabs(Question):
         )
 
     def control(self) -> tuple[Axis, Sequence[float]]:
-        return Axis("Number of labs", 2, 100, log=True), COUNTS[1:]
+        return Axis("Number of labs", 2, 100, log=True, whole=True), COUNTS[1:]
 
     def guides(self, along_control: bool) -> list[Mark]:
         """Labs that are not unanimous split at least k − 1 of their k(k − 1)/2 pairs."""
@@ -234,7 +234,7 @@ class Unshared(Question):
 
         return [
             shared._replace(label="One shared seed"),
-            Series("A seed each", "threshold", shared.tester, apart, dashed=True),
+            Series("A seed each", "classical", shared.tester, apart),
         ]
 
     def headline(self, here: list[str]) -> str:
@@ -274,7 +274,7 @@ class Shopping(Question):
         ]
 
     def control(self) -> tuple[Axis, Sequence[float]]:
-        return Axis("Seeds tried", 1, 100, log=True), COUNTS
+        return Axis("Seeds tried", 1, 100, log=True, whole=True), COUNTS
 
     def guides(self, along_control: bool) -> list[Mark]:
         return []

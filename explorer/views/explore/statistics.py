@@ -30,7 +30,12 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     far_label = "At ε" if found.far == tester.epsilon else f"At {words.number(found.far)}"
     null = _distribution(found, "Distance 0", "null", found.ends[0])
     far = _distribution(found, far_label, "far", found.ends[1])
-    chosen = _distribution(found, "Here", "here", here)
+    chosen = _distribution(
+        found,
+        f"Distance {words.number(found.distance)}" + when(not found.distance, ", the truth"),
+        "here",
+        here,
+    )
     predicted = is_shown_predicted(found, here)
     scores = found.predictions[0].scores(found.distance, _NORMALS) if predicted else here.runs().scores
     freedom = float(np.median(scores.freedom))

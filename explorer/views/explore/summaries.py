@@ -12,7 +12,7 @@ from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.statistics import is_shown_predicted
 from explorer.workspace.experiment import Experiment
 
-COLUMNS = ("Curve", "What differs", "Rows", "Disagree here", "Worst", "Reject here")
+COLUMNS = ("Curve", "What differs", "Rows", "Disagree", "At worst", "Reject")
 
 
 def headline(found: Exploration) -> str:
@@ -41,7 +41,7 @@ def detail(found: Exploration, lines: list[Pair]) -> str:
         swept = "all distances" if experiment.sweep == "distance" else "these rows"
         worst = [f"{tester_title(own)} {_worst(found, i, lines[i])}" for i, own in enumerate(found.testers)]
         parts.append(f"Worst over {swept}: {', '.join(worst)}.")
-    parts.append(f"Here, {_here(found, 0).rejection.value:.0%} of labs reject.")
+    parts.append(f"At this distance {_here(found, 0).rejection.value:.0%} of labs reject.")
     if found.tester.statistic.stops_early and found.here[0].count > 1:
         parts.append(f"They stop after {roughly(found.here[0].rows()[0].value)} rows on average.")
     if found.distance < (experiment.distance or 0):
@@ -69,7 +69,7 @@ def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
     settings = [wording.settings(each.experiment) for each in explorations]
     rows, names = (
         [],
-        [tester_title(explorations[0].tester) + " (now)", *pin_names(explorations[0].experiment)],
+        [tester_title(explorations[0].tester), *pin_names(explorations[0].experiment)],
     )
     for i, (found, pair, own) in enumerate(zip(explorations, lines, settings, strict=True)):
         here, name = _here(found, 0), names[i]

@@ -99,6 +99,12 @@ class TwoLabs:
     def _axis(self, tester: Tester, point: Point) -> Axis:
         scores = point.runs().scores.first(4 if tester.statistic.is_slow else SCALE_RUNS)
         values, freedom = scores.values[:, -1], float(np.median(scores.freedom))
+        if (
+            self._found.tester.statistic.stops_early and tester is not self._found.tester
+        ):  # it sees fewer rows
+            values = np.array(
+                [lab.results[1].statistic for pair in range(FILMED // 2) for lab in self._pair(pair)]
+            )
         values = values[np.isfinite(values)]
         spread = [values.mean() + np.array([-1, 1]) * np.ptp(values) * 0.7] if len(values) else []
         band = law_ends(tester.laws[-1], tester.thresholds(self._found.experiment.seed, freedom)[-1])
