@@ -92,7 +92,9 @@ def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, s
     assert settle(window).solved["epsilon"] == pytest.approx(0.1, rel=0.001)
     type_in(window.panel.controls["rows"].box, "2,000")
     expected = explorer.plan("uniformity", n=100, rows=2000, rho=0.1)
-    assert f"2,000 rows in total afford a tolerance of ε = {expected.epsilon:.3g}" in settle(window).headline
+    assert (
+        f"2,000 rows for each lab afford a tolerance of ε = {expected.epsilon:.3g}" in settle(window).headline
+    )
     click_tab(qtbot, page.sections, 2)
     assert len(settle(window).table.rows) == 7
     path = save_as("p.json")

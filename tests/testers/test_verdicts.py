@@ -41,7 +41,7 @@ def test_thresholds_follow_their_law_over_seeds():
 
 def test_too_few_rows_say_what_they_afford():
     tester = explorer.plan("uniformity", n=10, epsilon=0.1, rho=0.1)
-    with pytest.raises(explorer.InputError, match=f"{tester.rows:,} are needed in total") as refusal:
+    with pytest.raises(explorer.InputError, match=f"{tester.rows:,} are needed for each lab") as refusal:
         tester.test([100] * 10)
     epsilon, rho = refusal.value.epsilon, refusal.value.rho
     assert f"ε = {epsilon:g}" in str(refusal.value)

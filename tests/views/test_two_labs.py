@@ -25,7 +25,7 @@ def counts_on(chart):
 
 
 def verdicts_on(chart):
-    return [mark.text.startswith("Reject") for mark in chart.marks if isinstance(mark, Words) and mark.bold]
+    return ["Reject" in mark.text for mark in chart.marks if isinstance(mark, Words) and mark.bold]
 
 
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: f"{method.property} {method.name}")
@@ -50,10 +50,7 @@ def test_chi_square_judges_the_same_samples_and_the_tally_counts_what_was_shown(
             stats.chisquare(*counts_on(lab)).pvalue < 0.05 for lab in charts[:2]
         ]
         splits += [len(set(verdicts_on(charts[index]))) == 2 for index in (2, 4)]
-    assert (
-        f"in {splits[0]} of 10 pairs with a shared random threshold, and in {splits[1]} of 10 with χ²"
-        in headline
-    )
+    assert f"in {splits[0]} of 10 pairs with Tuned, and in {splits[1]} with χ²" in headline
     assert splits[1] > 0
 
 

@@ -48,6 +48,9 @@ class Page(QWidget):
         self.status.setTextFormat(Qt.TextFormat.PlainText)
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.progress.setFixedWidth(70)
+        policy = self.progress.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.progress.setSizePolicy(policy)
         self.progress.setAccessibleName("Progress")
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 8, 10, 8)
@@ -55,8 +58,9 @@ class Page(QWidget):
         self.top_row = row(self.sections, None)
         self.top_row.addLayout(self.offers)
         self.column.addLayout(self.top_row)
-        for widget in (self.headline, self.detail):
-            self.column.addWidget(Steady(widget))
+        self._detail_holder = Steady(self.detail)
+        self.column.addWidget(Steady(self.headline))
+        self.column.addWidget(self._detail_holder)
         self.column.addWidget(self.caption)
         self.column.addWidget(self.grid, 3)
         self.column.addWidget(self.table)
@@ -71,8 +75,9 @@ class Page(QWidget):
         return 0
 
     def restrict(self, fields: Collection[str] | None) -> None:
-        """For a scene that shows only these fields' controls."""
+        """For a scene that shows only these fields' controls. Its own text stands in for the detail."""
         self.fields = fields
+        self._detail_holder.setVisible(fields is None)
         self.sections.setVisible(bool(self._sections) and fields is None)
 
     def refresh(self, gesture: bool = False) -> None:
@@ -93,6 +98,7 @@ class Page(QWidget):
         if not self._saying.isActive():
             self.status.setText(status)
         self.progress.setValue(int(1000 * fraction))
+        self.progress.setVisible(fraction < 1)
 
     def show_sections(self, titles: dict[int, str], current: int) -> None:
         """By their numbers, in the order of the tabs."""

@@ -247,6 +247,7 @@ class ParameterPanel(QScrollArea):
     def restrict(self, fields: Collection[str] | None) -> None:
         """Shows only these fields' controls, or all with None. The picture of the truth is "truth"."""
         self._fields = fields
+        self._fit_to_type()
         self._grid.setContentsMargins(10, 2 if fields is None else 12, 10, 8)
         self._edited()
 
@@ -284,7 +285,7 @@ class ParameterPanel(QScrollArea):
 
     def _fit_to_type(self) -> None:
         line = self.fontMetrics().height()
-        self.setMinimumWidth(22 * line)
+        self.setMinimumWidth((22 if self._fields is None else 18) * line)
         self.truth.setFixedHeight(9 * line)
         for control in self.controls.values():
             if isinstance(control, NumberControl):

@@ -4,7 +4,16 @@ from dataclasses import replace
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QFont,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QApplication
 
 from explorer.gui import theme
@@ -24,6 +33,7 @@ ZOOM_STEP = 1.3  # for a key, or a notch of the wheel
 Key, Cursor, SHIFT = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier.ShiftModifier
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
 ZOOM_KEYS = {Key.Key_Plus: ZOOM_STEP, Key.Key_Equal: ZOOM_STEP, Key.Key_Minus: 1 / ZOOM_STEP}
+FEWEST_LINES = 9
 
 
 class ChartView(pg.GraphicsView):
@@ -127,11 +137,28 @@ class ChartView(pg.GraphicsView):
             self._restyle()
         super().changeEvent(event)
 
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if (
+            event and self._fitting_font() != self._font
+        ):  # pyqtgraph calls it with None while it is being made
+            self._restyle()
+
     def _restyle(self) -> None:
         current = theme.current()
         self.setBackground(current.surface)
-        self.item.set_style(current, QApplication.font())
+        self._font = self._fitting_font()
+        self.item.set_style(current, self._font)
         self.viewport().update()
+
+    def _fitting_font(self) -> QFont:
+        """A presentation's type would leave a low chart no room for its marks."""
+        font = QApplication.font()
+        if self._compact:
+            return font
+        fitting = font.pointSizeF() * self.height() / (FEWEST_LINES * QFontMetricsF(font).height())
+        font.setPointSizeF(min(font.pointSizeF(), max(round(fitting), theme.SMALLEST_POINTS)))
+        return font
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = event.position()

@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF, QPainter
 from explorer.common.words import shortened
 from explorer.gui.plots.marks import Brush
 from explorer.gui.theme import Theme
-from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule, Surface
+from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule, Span, Surface
 
 SWATCH, GAP = 17, 11
 LONGEST_LABEL = 48
@@ -64,6 +64,8 @@ def _swatches(mark: Mark) -> list[Mark]:
         return [replace(mark, y=_MIDDLE, value=_MIDDLE, low=_ENDS[:1], high=_ENDS[1:])]
     if isinstance(mark, Dots):
         return [replace(mark, x=_MIDDLE, y=_MIDDLE, to=None)]
+    if isinstance(mark, Span):
+        return [replace(mark, low=0, high=1, text="")]
     if isinstance(mark, Rule):
         return [replace(mark, value=0.5)]
     if isinstance(mark, Heat):

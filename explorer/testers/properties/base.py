@@ -44,7 +44,7 @@ class Property(ABC):
     data_sets: ClassVar[int] = 1
     variables: ClassVar[int] = 1
     has_reference: ClassVar[bool] = False
-    rows_unit: ClassVar[str] = "in total"
+    rows_unit: ClassVar[str] = "for each lab"
     size_names: ClassVar[tuple[str, ...]] = ("n",)  # an experiment's fields for the numbers of categories
     count_titles: ClassVar[tuple[str, ...]] = ("Observed",)
 

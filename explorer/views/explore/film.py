@@ -117,16 +117,11 @@ class Film:
     def _headline(self, splits: Array) -> str:
         if not len(splits):
             return "Two labs test one source, each on a sample of its own. Will they reach the same verdict?"
-        tallies = [
-            f"{split:,} of {pairs} with {'χ²' if scale.name == 'χ²' else scale.threshold}"
-            for scale, split, pairs in zip(
-                self.scales,
-                splits.sum(axis=0),
-                (counted(len(splits), "pair"), f"{len(splits):,}"),
-                strict=False,
-            )
-        ]
-        return f"The labs disagreed in {', and in '.join(tallies)}."
+        own, *others = splits.sum(axis=0)
+        rival = "".join(f", and in {split:,} with χ²" for split in others)
+        return (
+            f"Labs disagreed in {own:,} of {counted(len(splits), 'pair')} with {self.scales[0].name}{rival}."
+        )
 
     def _counts(self, index: int, lab: Lab, moment: float) -> Chart:
         step, counts = round(FILLING_STEPS * min(moment / COUNTED, 1)), lab.counts
@@ -165,7 +160,9 @@ def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> 
         marks.append(Dots("", scale.role, places, LANES, symbol="marker"))
         if moment >= DROPPED:
             marks += [_word(axis, each, *ends) for each, *ends in zip(results, low, high, LANES, strict=True)]
-            title += ":  ✓ they agree" if results[0].reject == results[1].reject else ":  ✗ they disagree"
+            title = (
+                f"{'✓ They agree' if results[0].reject == results[1].reject else '✗ They disagree'}:  {title}"
+            )
     elif not scale.band:
         marks += _threshold(axis, np.full(2, results[0].threshold if results else scale.usual), 1)
     lanes = Axis("", 0, 1, ticks=tuple(zip(LANES, ("Lab A", "Lab B"), strict=True)))
@@ -185,15 +182,14 @@ def _threshold(axis: Axis, thresholds: Floats, fallen: float) -> list[Mark]:
 
 def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> Words:
     """On the side away from the threshold, where there is room."""
-    gap = (axis.high - axis.low) / 45
     if axis.share(high) < 0.88 and (result.statistic > result.threshold or axis.share(low) < 0.12):
-        return Words(result.word, "ink", high + gap, lane, "left", bold=True)
-    return Words(result.word, "ink", low - gap, lane, "right", bold=True)
+        return Words(f"   {result.word}", "ink", high, lane, "left", bold=True)
+    return Words(f"{result.word}   ", "ink", low, lane, "right", bold=True)
 
 
 def _tally(scale: Scale, splits: Array, rho: float | None) -> Chart:
     count = len(splits)
-    title = f"{splits.sum():,} of {count:,} disagree ({percent(splits.mean())})" if count else "No pairs yet"
+    title = f"{splits.sum():,} of {count:,} disagree" if count else "No pairs yet"
     if count > TALLY_COLUMNS * TALLY_ROWS:
         pairs = np.unique(np.linspace(1, count, 200).round().astype(int))
         marks: list[Mark] = [Line("", scale.role, pairs, np.cumsum(splits)[pairs - 1] / pairs)]

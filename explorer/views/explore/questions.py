@@ -281,9 +281,9 @@ class Shopping(Question):
 
     def headline(self, here: list[str]) -> str:
         return (
-            f"With one seed, {here[1]} of labs reject. After trying {counted(self.value, 'seed')}, "
-            f"{here[0]} of those that "
-            f"want to reject do, and {here[2]} of those that want to accept."
+            f"An honest lab reports Reject in {here[1]} of repeats. After trying "
+            f"{counted(self.value, 'seed')}, one that hopes for Reject reports it in {here[0]}, and one "
+            f"that hopes for Accept in only {here[2]}."
         )
 
     def detail(self, worst: list[str]) -> str:
@@ -291,7 +291,7 @@ class Shopping(Question):
             return f"{self.names[0]} promises nothing: its threshold is the same whatever the seed."
         if self.value == 1:
             return "With one seed, fixed before the data is seen, the promise applies."
-        return f"{VOID}: it needs a seed that was fixed before the data was seen. Publish the protocol first."
+        return f"{VOID}: it needs a seed that was fixed before the data was seen. Publish the seed first."
 
 
 class StricterChiSquare(Question):
