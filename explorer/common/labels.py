@@ -2,13 +2,25 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, time
+from decimal import Decimal
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\u200b\ufeff]")
+BOOLEANS = ("true", "false")
+MOMENT = re.compile(
+    r"(?:(\d{4}-\d\d-\d\d)[ T])?(\d\d:\d\d:\d\d)(?:[.,](\d+))? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?", re.ASCII
+)
+SHORT_TIME = re.compile(r"(\d{4}-\d\d-\d\d[ T])?(\d\d?)(:\d\d)(:\d\d)?")
+OFFSET = re.compile(r"(?<=:\d\d)(\.\d+)?[+-]\d\d:\d\d$")
+DECIMAL = re.compile(r"-?\d+(?:\.(\d+))?(E-\d\d?)?", re.ASCII)  # Arrow writes a decimal 0 as 0E-10
+MARK_OF_TYPE = re.compile(r"\d[.:E]|^(true|false)$", re.I)  # spares a million codes the closer look
+EXCEL_DAY_ZERO = ("1899-12-31", "1904-01-01")
 
 
 def clean(cell: str) -> str:
@@ -31,14 +43,81 @@ def label_of(value: Any) -> str:
         value = value.astype("datetime64[us]").item()
     if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return ""
-    if isinstance(value, datetime):
-        return str(value.replace(tzinfo=None)).removesuffix(" 00:00:00")
+    if isinstance(value, datetime | time):
+        return standard(str(value))
+    if isinstance(value, Decimal):
+        return "" if value.is_nan() else _without_zeros(f"{value:f}")
     if isinstance(value, tuple):
         return ", ".join(map(label_of, value))
     if isinstance(value, bytes):
         with suppress(UnicodeDecodeError):
             value = value.decode()
     return clean(str(value))
+
+
+def is_typed(label: str) -> bool:
+    return label.lower() in BOOLEANS or bool(MOMENT.fullmatch(label))
+
+
+def standard(label: str) -> str:
+    """The one spelling of a boolean, or of a time with its seconds. Any other label stays as it is."""
+    if label.lower() in BOOLEANS:
+        return label.lower()
+    if not (moment := MOMENT.fullmatch(label)):
+        return label
+    day, clock, fraction, zone = moment.groups("")
+    clock = _without_zeros(f"{clock}.{fraction}")
+    if zone:
+        clock += "+00:00" if zone.isalpha() else f"{zone[:3]}:{zone[3:].lstrip(':') or '00'}"
+    if not day or day in EXCEL_DAY_ZERO:
+        return clock
+    return day if clock == "00:00:00" else f"{day} {clock}"
+
+
+def respellings(labels: Collection[str], known: Collection[str]) -> dict[str, str]:
+    """For labels that are not `known`, the known one that writes the same value: "1.5" for "1.50".
+
+    Two spellings that stand side by side, on either side, are meant to differ.
+    """
+    unknown, unmet = set(labels).difference(known), set(known).difference(labels)
+    if not (unknown and unmet and any(map(MARK_OF_TYPE.search, chain(unknown, unmet)))):
+        return {}
+    own, theirs = _by_value(labels), _by_value(known)
+    matches = {}
+    for value, label in own.items():
+        if label not in unknown:
+            continue
+        # Excel has no offsets from UTC, and release 0.2 dropped them.
+        match = theirs.get(value) or theirs.get(standard(OFFSET.sub(r"\1", value)))
+        if match and match in unmet:
+            matches[label] = match
+    return matches
+
+
+def _by_value(labels: Collection[str]) -> dict[str, str]:
+    """The labels that could be typed cells, by their standard spelling. Empty where two share one."""
+    typed = [label for label in labels if label.lstrip("-")[:1].isdigit() or label.lower() in BOOLEANS]
+    numbers = [number for label in typed if (number := DECIMAL.fullmatch(label))]
+    places = {len(number[1] or "") for number in numbers if not number[2]}
+    values = {number[0]: number[0] for number in numbers}
+    for number in numbers:
+        # Zeros are padding only if every number has them: beside 1.9, the version 1.10 is not 1.1.
+        if number[2] or (0 not in places and (len(places) == 1 or number[1] == "0")):
+            values[number[0]] = label_of(Decimal(number[0])) if number[2] else _without_zeros(number[0])
+    by_value: dict[str, str] = {}
+    for label in typed:
+        value = values.get(label) or standard(_with_seconds(label))
+        by_value[value] = "" if value in by_value else label
+    return by_value
+
+
+def _with_seconds(label: str) -> str:
+    short = SHORT_TIME.fullmatch(label)
+    return f"{short[1] or ''}{short[2]:0>2}{short[3]}{short[4] or ':00'}" if short else label
+
+
+def _without_zeros(number: str) -> str:
+    return number.rstrip("0").rstrip(".") if "." in number else number
 
 
 def _float_label(value: Any) -> str:

@@ -12,8 +12,12 @@ TOTAL = re.compile(
     r"|all|overall|gesamtergebnis|total général",
     re.I,
 )
-EXCEL_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
-MISSING_CODES = {"na", "n/a", "nan", "null", "?", "-", "(blank)", *EXCEL_ERRORS}
+MISSING_CODE = re.compile(
+    r"n/?a|n\.a\.|nan|nat|null|[(<\[](na|null|blank)[)>\]]|\?|-|-9{2,}(\.0)?"
+    r"|\.+|\.[a-z]|\\n"  # SAS, Stata and MySQL
+    r"|#n/a|#div/0!|#name\?|#(value|ref|num|null|spill|calc)!",
+    re.I,
+)
 GARBLED = re.compile("Ã[\xa1-\xbf„–œŸ‰]")  # UTF-8's accented letters, read as Windows-1252
 PADDING_OF_NUMBER = re.compile(r"^0+(?=\d)|(?<=\d)\.0+$")
 
@@ -34,7 +38,7 @@ def label_notes(labels: Sequence[str]) -> Iterator[Note]:
         key = PADDING_OF_NUMBER.sub("", fold(label).rstrip("."))
         if first.setdefault(key, label) != label:
             alike.setdefault(key, [first[key]]).append(label)
-        if key in MISSING_CODES:
+        if MISSING_CODE.fullmatch(label) or MISSING_CODE.fullmatch(key):
             like_missing.append(label)
     if groups := [" / ".join(spellings) for spellings in alike.values()]:
         yield Note(

@@ -2,13 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from explorer.common import InputError
+from explorer.common.words import listed
+from explorer.tables import limits
 
-SHAPES = ("rows", "counts", "table")
+SUMMARIES = ("trials", "one-row", "expected")
+SHAPES = ("rows", "counts", "table", *SUMMARIES)
 UNNAMED = "value"  # the title of a column that came without one
+
+
+def printable(path: Path | str) -> str:
+    """A name that is not UTF-8 has characters that can be neither shown nor saved."""
+    return str(path).encode(errors="replace").decode()
 
 
 @dataclass(frozen=True)
@@ -26,7 +35,7 @@ class Source:
 
     @property
     def name(self) -> str:
-        return "Pasted cells" if self.path is None else self.path.name or str(self.path)
+        return "Pasted cells" if self.path is None else printable(self.path.name or self.path)
 
 
 @dataclass(frozen=True)
@@ -50,11 +59,15 @@ class ReadOptions:
             value = getattr(self, name) or ()
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
         if self.shape and self.shape not in SHAPES:
-            raise InputError(f"The shape is rows, counts or table, not {self.shape!r}.", "shape")
+            raise InputError(f"The shape is one of {listed(SHAPES)}, not {self.shape!r}.", "shape")
         if self.decimal and self.decimal not in (".", ","):
             raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.", "decimal")
-        if self.header is not None and self.header < 0:
-            raise InputError("The header is a line number, or 0 for none.", "header")
+        if self.header is not None and not (
+            isinstance(self.header, Integral) and 0 <= self.header <= limits.HEADER_LINE
+        ):
+            raise InputError(
+                f"The header is a line number up to {limits.HEADER_LINE:,}, or 0 for none.", "header"
+            )
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.common import InputError
 from explorer.tables import limits
+from explorer.tables.formats.furniture import without_footer
 from explorer.tables.formats.grid import Grid, Row
 
 LINE_END = re.compile(rb"\r\n?|\n")
@@ -26,7 +27,7 @@ def chunks(pieces: Iterable[bytes], grid: Grid, first_line: int = 1) -> Iterator
     """The text from `first_line` on, without the blank lines at its end."""
     line = 1
     try:
-        for data in _whole_lines(pieces):
+        for data in without_footer(_whole_lines(pieces), grid):
             if len(data) > limits.LINE_BYTES and not LINE_END.search(data, 0, limits.LINE_BYTES + 1):
                 message = f"it is longer than the limit of {limits.LINE_BYTES >> 20} MiB. Save a row a line."
                 raise grid.refusal(message, line=line)

@@ -48,7 +48,11 @@ UNICODE = ("utf-8-sig", "utf-16", "utf-32", *(name for name in ENCODINGS if name
 # With a second one-byte code page, such as cp1251, chardet misreads short Western files: "café", "£5".
 DETECTED = ("ascii", *UNICODE, "cp1252", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949")
 NOT_ASCII = re.compile(rb"[\x80-\xff]")
-NO_TABLE = "this is not a CSV, TSV, gzip, Excel or Parquet file. Save it as one of those."
+NO_TABLE = "this is not a CSV, TSV, gzip, Excel, Parquet, SPSS or Stata file. Save it as one of those."
+# tar, bzip2, xz, Zstandard, 7-Zip and RAR, and what is left packed once gzip is undone
+ARCHIVE_START = re.compile(
+    rb".{257}ustar[ \0]|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|PK\x03\x04|\x1f\x8b", re.S
+)
 DOCUMENT_START = re.compile(rb'\s*(%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table|(\[\s*)?\{\s*"|\[\r?\n)', re.I)
 
 
@@ -57,6 +61,8 @@ def utf8_pieces(grid: Grid, is_gzip: bool) -> Iterator[bytes]:
     chosen = grid.options.encoding if grid.source.path else "utf-8"
     pieces = _unpacked(grid, is_gzip)
     first = next(pieces, b"")
+    if ARCHIVE_START.match(first):
+        raise grid.refusal("it is an archive. Unpack it, and choose the file of data inside.")
     if not chosen and DOCUMENT_START.match(first):
         raise grid.refusal(NO_TABLE)
     encoding = chosen or "ascii"

@@ -33,11 +33,12 @@ class DelimitedGrid(Grid):
         super().__init__(source, options)
         self.source = source
         self.is_gzip = is_gzip
+        start = next(self._chunks(options.header or 1), Chunk(1, 0, b"")).data
+        self.starts_with_quote = start.startswith(b'"')
         if options.delimiter:
             self.delimiter = chosen_delimiter(options.delimiter, self)
         else:
-            start = next(self._chunks(options.header or 1), Chunk(1, 0, b""))
-            self.delimiter = likely_delimiter(start.data, default="," if source.path else "\t")
+            self.delimiter = likely_delimiter(start, self, default="," if source.path else "\t")
         name = "TSV" if self.delimiter == "\t" else "CSV"
         self.format = "pasted" if source.path is None else f"{name} (gzip)" if is_gzip else name
 
@@ -70,6 +71,8 @@ class DelimitedGrid(Grid):
             cause = f"the row has {counted(len(row.cells), 'cell')}, but {model} has {named}"
             mend = f"Mend the row (a cell with {self.delimiter!r} in it needs quotes)"
             message = f"{cause}. {mend}, or choose the delimiter or the header line."
+            if named == 1:
+                message += " If it is all one column, choose a delimiter that does not occur in it."
             raise self.refusal(message, "delimiter", "header", line=row.line)
 
     def _chunks(self, first_line: int) -> Iterator[Chunk]:

@@ -48,6 +48,7 @@ class Grid(ABC):
     format: str
     source: Source  # of text only
     delimiter: str | None = None
+    starts_with_quote = False
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     fixed_header: int | None = None
@@ -76,7 +77,9 @@ class Grid(ABC):
         return f"line {line}"
 
     def note(self, text: str, *settings: str, severity: Severity = "warning") -> None:
-        self.notes.append(Note(f"{self.name}: {text}", settings, severity))
+        note = Note(f"{self.name}: {text}", settings, severity)
+        if note not in self.notes:  # a source is passed over several times
+            self.notes.append(note)
 
     def refusal(self, text: str, *settings: str, line: int | None = None) -> InputError:
         where = self.name if line is None else f"{self.name}, {self.place(line)}"

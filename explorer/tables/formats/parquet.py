@@ -32,7 +32,10 @@ class ParquetGrid(TypedGrid):
     @contextmanager
     def _file(self) -> Iterator[pq.ParquetFile]:
         try:
-            with pq.ParquetFile(self.path, pre_buffer=False, buffer_size=2**20) as file:
-                yield file
+            with self.path.open("rb") as file:  # Arrow takes only names in UTF-8
+                # In nanoseconds, Spark's timestamps would wrap around after the year 2262.
+                yield pq.ParquetFile(
+                    file, pre_buffer=False, buffer_size=2**20, coerce_int96_timestamp_unit="us"
+                )
         except (pa.ArrowException, OSError) as error:
             raise self.refusal("the Parquet file is damaged or cut short. Get a new copy.") from error

@@ -1,13 +1,14 @@
 """Arrow's typed columns, from a Parquet file or from memory, with their values as text."""
 
 from abc import abstractmethod
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.common.labels import clean, label_of
+from explorer.common.labels import clean, label_of, standard
 from explorer.common.words import quoted
 from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
 from explorer.tables.source import Frame, ReadOptions
@@ -71,13 +72,24 @@ def _as_text(column: pa.Array) -> pa.Array:
         return pc.if_else(column.is_valid(), "…", "")
     if pa.types.is_floating(column.type):
         return _floats_as_text(column).fill_null("")
+    if pa.types.is_decimal(column.type):
+        return _each_value(column.cast(pa.string()), lambda text: label_of(Decimal(text)))
     try:
         text = column.cast(pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # one faulty value fails its whole batch
+        if pa.types.is_timestamp(column.type) and column.type.tz not in (None, "UTC"):  # an unknown zone
+            return _as_text(column.cast(pa.timestamp(column.type.unit, "UTC")))
         text = pa.array(map(label_of, column.to_pylist()), pa.string())
-    if pa.types.is_timestamp(column.type):
-        text = pc.replace_substring_regex(text, r"(?: 00:00:00(?:\.0+)?|\.0+)(?:Z|[+-]\d{4})?$", "")
+    if pa.types.is_timestamp(column.type) or pa.types.is_time(column.type):
+        return _each_value(text, standard)
     return text.fill_null("")
+
+
+def _each_value(column: pa.Array, spell: Callable[[str], str]) -> pa.Array:
+    """Python spells only the distinct values."""
+    values = column.unique().drop_null()
+    texts = pa.array(map(spell, values.to_pylist()), pa.string())
+    return texts.take(pc.index_in(column, values)).fill_null("")
 
 
 def _floats_as_text(column: pa.Array) -> pa.Array:

@@ -1,25 +1,53 @@
 """One sheet of an Excel or OpenDocument workbook. It is held in memory whole."""
 
+import io
+import re
 import zipfile
+import zlib
 from collections.abc import Generator, Sequence
 from functools import reduce
 from pathlib import Path
+from xml.etree.ElementTree import ParseError
 
 import fastexcel
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.common.labels import clean
+from explorer.common.labels import clean, standard
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
+from explorer.tables.formats.sheet_xml import (
+    Outline,
+    ods_outlines,
+    sheet_parts,
+    with_errors_as_text,
+    xlsx_outline,
+)
 from explorer.tables.labels import fold
 from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions, Source
 
-# fastexcel writes a date with a time of midnight, and a time of day with the workbook's day zero.
-DATE_OR_TIME = r"^(?:1899-12-31 (\d\d:\d\d:\d\d)|(\d{4}-\d\d-\d\d) 00:00:00|1904-01-01 (\d\d:\d\d:\d\d))$"
-ERRORS = {"(NA)": "#N/A", "(Div0)": "#DIV/0!", "(Ref)": "#REF!", "(Name)": "#NAME?", "(Num)": "#NUM!"}
+MOMENT = r"^\d{4}-\d\d-\d\d[ T]\d\d:"  # fastexcel gives a date a time, and a time of day a date
+ODS_TIME = re.compile(r"PT(\d+)H(\d+)M(\d+)([.,]\d+)?S")
+ERRORS = {
+    "(NA)": "#N/A",
+    "(Div0)": "#DIV/0!",
+    "(Ref)": "#REF!",
+    "(Name)": "#NAME?",
+    "(Num)": "#NUM!",
+    "(Null)": "#NULL!",
+}
+DAMAGE = (
+    fastexcel.FastExcelError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    KeyError,
+    RuntimeError,
+    EOFError,
+)
 BLOCK_ROWS = 256  # turned into Python text at a time, since mostly only the head is wanted
 MOST_ROWS_OF_NOTES = 30  # a guess: a longer sheet is data, not a cover page
 
@@ -30,16 +58,14 @@ class WorkbookGrid(Grid):
     def __init__(self, path: Path, options: ReadOptions, all_digits: bool) -> None:
         super().__init__(Source(path), options)
         try:
-            self._check_size(path)
-            self.book = fastexcel.read_excel(path.read_bytes())  # given a path, it trusts the extension
-            self.sheets = tuple(self.book.sheet_names)
+            self._open(path)
             if options.sheet:
                 self._load(self._named_sheet(options.sheet))
             else:
                 self._load_first_with_data()
             if all_digits:
                 self._restore_digits()
-        except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+        except DAMAGE as error:
             cause = "it is damaged, has a password or is another kind of archive"
             cure = "Unpack it, or save it again as .xlsx or CSV."
             raise self.refusal(f"it cannot be opened as a workbook: {cause}. {cure}") from error
@@ -57,7 +83,7 @@ class WorkbookGrid(Grid):
 
     def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
         body = [column.slice(header.body[0].line - 1) for column in self.columns]
-        filled = reduce(pc.or_, (pc.not_equal(pc.utf8_trim_whitespace(column), "") for column in body))
+        filled = _filled(body)
         last = pc.indices_nonzero(filled)[-1].as_py()
         self.last_cells = [column[last].as_py() for column in body]
         if len(header.cells) == 1:  # as in text, a gap in the only column is an empty label
@@ -65,14 +91,43 @@ class WorkbookGrid(Grid):
         else:
             yield count_distinct([body[column].filter(filled) for column in columns])
 
-    def _check_size(self, path: Path) -> None:
-        size = path.stat().st_size
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                size = sum(member.file_size for member in archive.infolist())
+    def _open(self, path: Path) -> None:
+        self._check_size(path.stat().st_size)
+        content = path.read_bytes()  # given a path, fastexcel trusts the extension
+        self.archive = zipfile.ZipFile(io.BytesIO(content)) if content.startswith(b"PK") else None
+        outlines = []
+        if self.archive:
+            self._check_size(sum(member.file_size for member in self.archive.infolist()))
+            if "content.xml" in self.archive.namelist():  # all of its sheets are loaded at once
+                outlines = ods_outlines(self.archive.read("content.xml"))
+        for number, outline in enumerate(outlines, 1):
+            self._check_area(outline, f"sheet {number}")
+        self.book = fastexcel.read_excel(content)
+        self.sheets = tuple(self.book.sheet_names)
+        self.outlines = dict(zip(self.sheets, outlines, strict=False))
+
+    def _check_size(self, size: int) -> None:
         if size > limits.WORKBOOK_BYTES:
             limit = f"{limits.WORKBOOK_BYTES / 1e9:g} GB"
             raise self.refusal(f"the workbook unpacks to more than the limit of {limit}. Save it as CSV.")
+
+    def _check_area(self, outline: Outline, sheet: str) -> None:
+        """fastexcel takes memory for the whole rectangle, and aborts the process if there is none."""
+        if outline.area > max(limits.SHEET_AREA, limits.AREA_PER_CELL * outline.cells):
+            cause = f"{sheet} reaches as far as {outline.far_cells()}, over mostly empty cells"
+            raise self.refusal(
+                f"{cause}. Delete what lies outside the table, or copy the table to a new file."
+            )
+
+    def _prepare(self, name: str) -> Outline:
+        """Makes the sheet safe to load."""
+        if self.archive and (part := sheet_parts(self.archive).get(name)):
+            outline = xlsx_outline(self.archive.read(part))
+            self._check_area(outline, f"the sheet {quoted(name)}")
+            if outline.has_new_errors:
+                self.book = fastexcel.read_excel(with_errors_as_text(self.archive, part))
+            return outline
+        return self.outlines.get(name, Outline())
 
     def _named_sheet(self, name: str) -> str:
         by_position = {str(position): sheet for position, sheet in enumerate(self.sheets, 1)}
@@ -83,19 +138,36 @@ class WorkbookGrid(Grid):
         return sheet_name
 
     def _load(self, name: str) -> None:
+        outline = self._prepare(name)
         sheet = self.book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
         self.sheet, self.visible = name, sheet.visible == "visible"
         cells, errors = sheet.to_arrow_with_errors()
-        filled = (column.fill_null("") for column in cells.columns)
-        self.columns = [pc.replace_substring_regex(column, DATE_OR_TIME, r"\1\2\3") for column in filled]
+        self.columns = [_with_standard_times(column.fill_null("")) for column in cells.columns]
         # Cells such as #DIV/0! arrive empty, and a cross-table would take them for 0.
         faults = errors.errors if errors else []
         mended = {at: self.columns[at].to_pylist() for at in {fault.offset_position[1] for fault in faults}}
         for fault in faults:
             row, column = fault.offset_position
-            mended[column][row] = next((ERRORS[key] for key in ERRORS if key in fault.detail), "#VALUE!")
+            mended[column][row] = _cell_of(fault.detail)
         for column, texts in mended.items():
             self.columns[column] = pa.array(texts)
+        if outline.merges and self.columns:
+            self._fill_down(outline, first_column=sheet.selected_columns[0].absolute_index + 1)
+
+    def _fill_down(self, outline: Outline, first_column: int) -> None:
+        """A merged label holds for each of its rows. A number could be a count, unless it leads the row."""
+        is_filled = np.array(_filled(self.columns))
+        by_column: dict[int, list[tuple[int, int]]] = {}
+        for column, first, last in outline.merges:
+            if 0 <= column - first_column < len(self.columns) and 0 < first < min(last, len(is_filled)) + 1:
+                by_column.setdefault(column - first_column, []).append((first - 1, last))
+        for column, spans in by_column.items():
+            leads = all(before in by_column for before in range(column))
+            taken = np.arange(len(is_filled))
+            for first, end in spans:
+                if leads or not is_number(self.columns[column][first].as_py()):
+                    taken[first:end][is_filled[first:end]] = first
+            self.columns[column] = self.columns[column].take(taken)
 
     def _load_first_with_data(self) -> None:
         heights = {}
@@ -121,3 +193,21 @@ class WorkbookGrid(Grid):
             written = pc.if_else(pc.match_substring_regex(texts, r"^\d+(\.\d+)?$"), texts, None)
             rounded = pc.not_equal(written.cast(pa.float64()), values).fill_null(False)
             self.columns[index] = pc.if_else(rounded, values.cast(pa.string()), texts)
+
+
+def _filled(columns: list[pa.Array]) -> pa.Array:
+    """For each row, whether it has any text."""
+    return reduce(pc.or_, (pc.not_equal(pc.utf8_trim_whitespace(column), "") for column in columns))
+
+
+def _with_standard_times(column: pa.Array) -> pa.Array:
+    is_moment = pc.match_substring_regex(column, MOMENT)
+    moments = pa.array(map(standard, column.filter(is_moment).to_pylist()), column.type)
+    return pc.replace_with_mask(column, is_moment, moments) if len(moments) else column
+
+
+def _cell_of(fault: str) -> str:
+    """fastexcel reports an OpenDocument time as a fault too."""
+    if time := ODS_TIME.search(fault):
+        return standard("{:0>2}:{:0>2}:{:0>2}{}".format(*time.groups("")))
+    return next((ERRORS[key] for key in ERRORS if key in fault), "#VALUE!")

@@ -17,7 +17,7 @@ from explorer.testers.numerics.cells import ClippedPearson
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, stabilised
 from explorer.testers.properties.base import Labelled
-from explorer.testers.properties.matching import Check, by_position, labels_of, numbers_of, placed
+from explorer.testers.properties.matching import Check, by_position, labels_of, numbers_of, placed, places_of
 from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
 from explorer.testers.statistic import CellStatistic, Domain
 
@@ -61,7 +61,7 @@ class Identity(OneSample):
         own = labels_of(values, labels)
         if own is None:
             return [values]
-        if own and set(own).isdisjoint(labels):
+        if own and places_of(own, labels).min() == len(labels):
             if is_pandas(values, "Series") and is_numbered(values.index) and not is_by_size(values):
                 return [values]  # its index numbers the rows of a frame
             raise InputError(f"{NO_MATCH} Or give a list in the reference's order.", "counts", "reference")
@@ -72,10 +72,9 @@ class Identity(OneSample):
 
     def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
         (labels,), (given,), notes = data.labels, data.counts, []
-        place = {label: index for index, label in enumerate(reference_labels)}
-        places = np.array([place.get(label, len(place)) for label in labels])
-        counts = np.bincount(places, given, len(place) + 1).astype(np.int64)
-        if outside := [labels[i] for i in np.flatnonzero((places == len(place)) & (given > 0))]:
+        places, n = places_of(labels, reference_labels), len(reference_labels)
+        counts = np.bincount(places, given, n + 1).astype(np.int64)
+        if outside := [labels[i] for i in np.flatnonzero((places == n) & (given > 0))]:
             notes.append(
                 f"{counted(int(counts[-1]), 'row')} had labels outside the reference, and were pooled into "
                 f"one category of probability 0: {listed(outside)}."

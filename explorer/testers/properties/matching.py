@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Array, InputError, Shape
-from explorer.common.labels import label_of
+from explorer.common.labels import label_of, respellings
 from explorer.common.series import (
     VALUE_COUNTS_NAMES,
     ends_in_sums,
@@ -44,10 +44,16 @@ def placed(values: Any, labels: Sequence[str], order: Sequence[str], check: Chec
     numbers = check(numbers_of(values))
     if numbers.ndim != 1:
         raise InputError("A label has several numbers. Give one for each label.", "counts")
-    place = {label: index for index, label in enumerate(order)}
     result = np.zeros(len(order) + 1, numbers.dtype)
-    np.add.at(result, np.array([place.get(label, len(order)) for label in labels], int), numbers)
+    np.add.at(result, places_of(labels, order), numbers)
     return result
+
+
+def places_of(labels: Sequence[str], order: Sequence[str]) -> Array:
+    """Each label's index in `order`, however it is spelt there, or else one past the end."""
+    place = {label: index for index, label in enumerate(order)}
+    place |= {label: place[known] for label, known in respellings(labels, order).items()}
+    return np.array([place.get(label, len(order)) for label in labels], int)
 
 
 def on_union(given: Sequence[Any], check: Check) -> list[Any]:
@@ -58,7 +64,10 @@ def on_union(given: Sequence[Any], check: Check) -> list[Any]:
         sizes = [len(values) for values in given if hasattr(values, "__len__") and not labels_of(values)]
         cure = "Give both as Series or mappings, or both as lists in one order."
         return [by_position(values, max(sizes, default=0), "the other data set", cure) for values in given]
-    union = list(dict.fromkeys(label for own in labels for label in own))
+    union: list[str] = []
+    for own in labels:
+        respelt = respellings(own, union)
+        union = list(dict.fromkeys([*union, *(label for label in own if label not in respelt)]))
     if len(given) == 2 and _are_slices(*given):
         return list(given)
     return [placed(values, own, union, check)[:-1] for values, own in zip(given, labels, strict=True)]
