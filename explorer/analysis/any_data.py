@@ -1,7 +1,7 @@
 """`analyse`: one call from data of any kind to a result."""
 
 import inspect
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -11,8 +11,9 @@ from explorer import tables
 from explorer.analysis.judging import analysis, planned_analysis, read_under
 from explorer.analysis.protocol import Protocol, load_protocol
 from explorer.analysis.result import Result
-from explorer.common import InputError, checks
-from explorer.tables import ReadOptions, Reference, Source
+from explorer.common import InputError, Note, checks
+from explorer.common.errors import after_notes
+from explorer.tables import Dataset, ReadOptions, Reference, Source
 from explorer.testers import plan, property_named
 from explorer.testers.randomness import new_seed
 
@@ -39,7 +40,8 @@ def analyse(
     **keywords
         Those of `plan`, where `n` is by default the labels seen and `reference` may also be a file; and
         those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
-        `header`, `delimiter`, `encoding` and `decimal`.
+        `header`, `delimiter`, `encoding` and `decimal`. A reference takes `missing`, those others that it
+        cannot be read without, and `reference_sheet`.
 
     Returns
     -------
@@ -56,6 +58,7 @@ def analyse(
     for single, plural in ("column", "columns"), ("group", "groups"):  # as the flags are named
         if single in keywords:
             keywords[plural] = keywords.pop(single)
+    reference_sheet = keywords.pop("reference_sheet", None)
     for name in keywords.keys() - {*READING, *PLANNING}:
         raise InputError(
             f"There is no keyword {name!r}. Choose from: {', '.join((*PLANNING, *READING))}.", name
@@ -75,20 +78,44 @@ def analyse(
         data = arguments[1:] if first == kind.name else arguments
     reader = partial(tables.dataset_of, data, samples=kind.data_sets, variables=kind.variables)
     if protocol:
-        return analysis(read_under(protocol, reader, options), protocol, options)
+        dataset = read_under(protocol, reader, options)
+        with after_notes(dataset.notes):
+            return analysis(dataset, protocol, options)
     if sum(name in given for name in ("epsilon", "rho", "rows")) < 2:
         message = "A test needs a tolerance and a replicability. Give both, or a protocol."
         raise InputError(message, "epsilon", "rho", "protocol")
     given["seed"] = new_seed() if seed is None else checks.seed(seed)
-    given["reference"] = as_reference(given.get("reference"))
-    return planned_analysis(reader(options), kind.name, options=options, **given)
+    dataset = reader(options)
+    with after_notes(dataset.notes):
+        reference = given.pop("reference", None)
+        if isinstance(reference, str | PathLike):
+            reference = _reference_beside(dataset, Path(reference), options, reference_sheet)
+        return planned_analysis(
+            dataset, kind.name, options=options, reference=as_reference(reference), **given
+        )
+
+
+def _reference_beside(dataset: Dataset, path: Path, options: ReadOptions, sheet: str | None) -> Reference:
+    """Beside data that has no sheets, a chosen sheet can only be the reference's."""
+    if sheet is None and not any(reading.sheet for reading in dataset.readings):
+        sheet = options.sheet
+
+    def renamed(note: Note) -> Note:
+        return replace(
+            note, settings=tuple("reference_sheet" if name == "sheet" else name for name in note.settings)
+        )
+
+    try:
+        reference = tables.read_reference(Source(path), ReadOptions(sheet=sheet), options)
+    except InputError as error:
+        error.note = renamed(error.note)
+        raise
+    return replace(reference, notes=tuple(map(renamed, reference.notes)))
 
 
 def as_reference(given: Any) -> Reference | None:
     if given is None or isinstance(given, Reference):
         return given
-    if isinstance(given, str | PathLike):
-        return tables.read_reference(Source(Path(given)))
     # Only the reference of this plan is used, with the labels that a protocol gives it.
     planned = plan("identity", reference=given, epsilon=0.1, rho=0.1, rows=2, method="classical")
     return Protocol(planned, 0).reference

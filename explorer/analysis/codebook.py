@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.common import InputError, Note
+from explorer.common.labels import respellings
 from explorer.common.words import listed, quoted
 from explorer.tables import Dataset, ReadOptions
 
@@ -57,7 +58,8 @@ class Codebook:
         for name, axis in (
             zip(dataset.variable_names, dataset.labels, strict=True) if all(self.labels) else ()
         ):
-            if new := [label for label in axis if label not in known]:
+            respelt = {label for own in self.labels for label in respellings(axis, own)}
+            if new := [label for label in axis if label not in known and label not in respelt]:
                 text = f"{quoted(name)} has labels that the protocol lacks: {listed(new)}."
                 notes.append(Note(f"{text} Check their spelling, or name them as missing.", ("missing",)))
         if extra := [code for code in options.missing if code not in self.missing]:
@@ -68,6 +70,8 @@ class Codebook:
 def _columns(dataset: Dataset, options: ReadOptions) -> tuple[str, ...]:
     """By name, as `ReadOptions` takes them: one for all sources, or one for each."""
     first = dataset.readings[0]
+    if any(reading.shape == "one-row" for reading in dataset.readings):  # its columns are the labels
+        return options.columns
     if len(dataset.readings) > 1:
         names = [reading.columns[0] for reading in dataset.readings]
         return tuple(names if len(set(names)) > 1 else names[:1])

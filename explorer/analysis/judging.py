@@ -26,6 +26,13 @@ def planned_analysis(
     **arguments: Any,
 ) -> Result:
     """Plans for the declared n or, without one, for the labels seen. `arguments` go to `plan`."""
+    notes = []
+    if dataset.expected and property_named(property).has_reference:
+        if reference and reference is not dataset.expected:
+            notes.append(
+                Note(f"{dataset.expected.name} was not used: the reference is another one.", ("reference",))
+            )
+        reference = reference or dataset.expected
     origin = (
         f"those of the reference, {reference.name}"
         if reference
@@ -39,7 +46,7 @@ def planned_analysis(
     codebook = Codebook.of(dataset, options or ReadOptions())
     if reference:
         codebook = replace(codebook, labels=((),))  # it has its own
-    return _laid_on(dataset, Protocol(tester, seed, reference, codebook=codebook), origin, [])
+    return _laid_on(dataset, Protocol(tester, seed, reference, codebook=codebook), origin, notes)
 
 
 def analysis(dataset: Dataset, protocol: Protocol, options: ReadOptions | None = None) -> Result:

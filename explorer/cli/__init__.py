@@ -33,7 +33,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 2
     except InputError as error:
-        tell(args, error.note)
+        tell(args, *error.earlier_notes, error.note)
         return 2
     except KeyboardInterrupt:
         return 130

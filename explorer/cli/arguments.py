@@ -1,7 +1,7 @@
 """The flags that several commands share."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,14 @@ from explorer.common import checks
 from explorer.testers import METHOD_TITLES, OPTIONS, randomness
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
+READING_FLAGS: dict[str, dict[str, Any]] = {  # those that a reference takes too
+    "sheet": {"help": "a workbook's sheet"},
+    "missing": {"action": "append", "metavar": "CODE", "help": "a label that means missing; may be repeated"},
+    "header": {"type": int, "metavar": "LINE", "help": "the header's line, or 0 for none"},
+    "delimiter": {"help": "the character between cells"},
+    "encoding": {"help": "such as utf-8 or cp1252"},
+    "decimal": {"help": "the decimal mark: . or ,"},
+}
 
 
 def new_parser(command: str, description: str, **more: Any) -> argparse.ArgumentParser:
@@ -33,12 +41,18 @@ def add_plan_flags(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object")
 
 
+def add_reading_flags(add: Callable[..., Any]) -> None:
+    for name, details in READING_FLAGS.items():
+        add(f"--{name}", **details)
+
+
 def given(args: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
 
 
 def given_reference(args: argparse.Namespace) -> tables.Reference | None:
-    return tables.read_reference(tables.Source(args.reference)) if args.reference else None
+    options = tables.ReadOptions(**given(args, tables.REFERENCE_OPTIONS))
+    return tables.read_reference(tables.Source(args.reference), options) if args.reference else None
 
 
 def given_seed(args: argparse.Namespace) -> int:

@@ -4,7 +4,15 @@ import argparse
 
 from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_summary, promised, rows_needed
 from explorer.analysis.protocol import Protocol
-from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, given_reference, given_seed, new_parser
+from explorer.cli.arguments import (
+    PLAN_FLAGS,
+    add_plan_flags,
+    add_reading_flags,
+    given,
+    given_reference,
+    given_seed,
+    new_parser,
+)
 from explorer.cli.output import show, tell
 from explorer.common import writing
 from explorer.common.words import capitalised, when
@@ -16,6 +24,9 @@ def arguments() -> argparse.ArgumentParser:
     parser = new_parser("plan", "Given two of --rows, --epsilon and --rho, finds the third.")
     parser.add_argument("property", choices=PROPERTIES)
     add_plan_flags(parser)
+    add_reading_flags(
+        parser.add_argument_group("reading the reference (worked out where left out)").add_argument
+    )
     return parser
 
 

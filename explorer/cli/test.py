@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from explorer.analysis.any_data import READING, analyse
-from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, given, new_parser
+from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, add_reading_flags, given, new_parser
 from explorer.cli.output import show, tell
 from explorer.common import InputError, writing
 from explorer.common.notes import Note
@@ -13,6 +13,10 @@ from explorer.tables import SHAPES
 from explorer.testers import PROPERTIES
 
 SHOWN_ROWS = 15
+SHAPES_HELP = (
+    "a row per observation, labels with counts, a cross-table, trials with successes, counts in one row, "
+    "or observed beside expected"
+)
 USAGE = """%(prog)s PROPERTY FILE... --epsilon E --rho R [options]
        %(prog)s --protocol P.json FILE... [options]"""
 
@@ -20,7 +24,9 @@ USAGE = """%(prog)s PROPERTY FILE... --epsilon E --rho R [options]
 def arguments() -> argparse.ArgumentParser:
     description = f"Gives a verdict on data. PROPERTY is one of: {', '.join(PROPERTIES)}."
     parser = new_parser("test", description, usage=USAGE)
-    parser.add_argument("words", nargs="+", metavar="FILE", help="CSV, TSV, gzip, Excel or Parquet")
+    parser.add_argument(
+        "words", nargs="+", metavar="FILE", help="CSV, TSV, gzip, Excel, Parquet, SPSS or Stata"
+    )
     parser.add_argument("--protocol", type=Path, metavar="P.json", help="test under a saved protocol")
     add_plan_flags(parser)
     parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a report")
@@ -30,13 +36,9 @@ def arguments() -> argparse.ArgumentParser:
     add("--count-column", metavar="C", help="the column of counts")
     add("--group-column", metavar="C", help="the column that splits one file into two samples")
     add("--group", dest="groups", action="append", metavar="G", help="a group to compare; twice or more")
-    add("--shape", choices=SHAPES, help="a row per observation, labels with counts, or a cross-table")
-    add("--sheet", help="a workbook's sheet")
-    add("--missing", action="append", metavar="CODE", help="a label that means missing; may be repeated")
-    add("--header", type=int, metavar="LINE", help="the header's line, or 0 for none")
-    add("--delimiter", help="the character between cells")
-    add("--encoding", help="such as utf-8 or cp1252")
-    add("--decimal", help="the decimal mark: . or ,")
+    add("--shape", choices=SHAPES, help=SHAPES_HELP)
+    add_reading_flags(add)
+    add("--reference-sheet", metavar="SHEET", help="the reference's sheet")
     return parser
 
 
@@ -48,7 +50,8 @@ def run(args: argparse.Namespace) -> int:
         if any(output.resolve() == other.resolve() for other in outputs[:index]):
             raise InputError(f"{output} is named twice, so one file would replace the other. Give two names.")
     result = analyse(
-        *args.words, **given(args, (*PLAN_FLAGS, *READING, "n", "reference", "seed", "protocol"))
+        *args.words,
+        **given(args, (*PLAN_FLAGS, *READING, "n", "reference", "reference_sheet", "seed", "protocol")),
     )
     tell(args, result.domain_note, *result.notes)
     if args.save:

@@ -1,5 +1,8 @@
 """The one error that bad input raises."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
 from explorer.common.notes import Note
 from explorer.common.words import shortened
 
@@ -28,6 +31,17 @@ class InputError(ValueError):
         super().__init__(message)
         self.field = field
         self.note = Note(message, (field, *others) if field else (), "error")
+        self.earlier_notes: tuple[Note, ...] = ()  # what was understood before the refusal
+
+
+@contextmanager
+def after_notes(notes: Iterable[Note]) -> Iterator[None]:
+    """A refusal in this block carries the notes, as they are by then."""
+    try:
+        yield
+    except InputError as error:
+        error.earlier_notes = (*notes, *error.earlier_notes)
+        raise
 
 
 def unusable(error: OSError) -> InputError:

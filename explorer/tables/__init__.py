@@ -5,5 +5,5 @@ from explorer.tables.formats.decoding import ENCODINGS
 from explorer.tables.objects.reading import dataset_of
 from explorer.tables.previews import preview
 from explorer.tables.reading import read_dataset
-from explorer.tables.reference import read_reference
+from explorer.tables.reference import REFERENCE_OPTIONS, read_reference
 from explorer.tables.source import SHAPES, ReadOptions, Source

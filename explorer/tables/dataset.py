@@ -36,6 +36,7 @@ class Dataset:
     variable_names: tuple[str, ...]
     readings: tuple[Reading, ...]
     notes: tuple[Note, ...]
+    expected: "Reference | None" = None  # from a column beside the counts
 
     @property
     def rows(self) -> tuple[int, ...]:

@@ -8,16 +8,20 @@ from typing import Any
 import numpy as np
 
 from explorer.common import InputError, Note
-from explorer.common.words import listed
+from explorer.common.errors import after_notes
+from explorer.common.labels import respellings
+from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.samples import Sample, read_samples
-from explorer.tables.counting.tally import Entries
-from explorer.tables.dataset import Dataset
+from explorer.tables.counting.tally import Entries, coded
+from explorer.tables.dataset import Dataset, Reading
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
 from explorer.tables.layout.guessing import FITS
 from explorer.tables.source import UNNAMED, Frame, ReadOptions, Source
+
+SHOWN_LABELS = 6  # fit on a line or two
 
 
 def read_dataset(
@@ -38,16 +42,19 @@ def read_dataset(
     report = progress or (lambda fraction: None)
     report(0)
     all_samples: list[Sample] = []
-    readings, notes = [], []
+    readings: list[Reading] = []
+    notes: list[Note] = []
     for index, source in enumerate(sources):
         one_column_each = len(options.columns) == len(sources) > 1
         own = replace(options, columns=(options.columns[index],)) if one_column_each else options
         own_report = part(report, index, len(sources))
-        with opened(source, own) as grid:
+        with after_notes(notes), opened(source, own) as grid, after_notes(grid.notes):
             new, reading = read_samples(grid, samples if len(sources) == 1 else 1, variables, own_report)
         all_samples += new
         readings.append(reading)
         notes += grid.notes
+    if variables == 1:
+        all_samples = _spelt_alike(all_samples, notes)
     seen = [[set(sample.entries.keys[axis].present()) for sample in all_samples] for axis in range(variables)]
     labels = tuple(tuple(sorted(set().union(*sets))) for sets in seen)
     for axis in labels:
@@ -57,14 +64,17 @@ def read_dataset(
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
     notes += _unshared_notes(names, seen[0])
+    counts = tuple(_aligned(sample.entries, labels) for sample in all_samples)
+    notes += [_counted_note(name, labels, own) for name, own in zip(names, counts, strict=True)]
     named = (sample for sample in all_samples if sample.variable_names != (UNNAMED,))
     return Dataset(
         labels=labels,
-        counts=tuple(_aligned(sample.entries, labels) for sample in all_samples),
+        counts=counts,
         sample_names=tuple(names),
         variable_names=next(named, all_samples[0]).variable_names,
         readings=tuple(readings),
         notes=tuple(dict.fromkeys(notes)),
+        expected=all_samples[0].expected if len(all_samples) == 1 else None,
     )
 
 
@@ -76,6 +86,35 @@ def _check_number(sources: Sequence[Source | Frame], samples: int) -> None:
     if len(sources) > limits.SAMPLES:
         cause = f"{len(sources)} {noun}s are more than the limit of {limits.SAMPLES} groups"
         raise InputError(f"{cause}. Choose the groups to compare, or join them and test independence.")
+
+
+def _spelt_alike(samples: list[Sample], notes: list[Note]) -> list[Sample]:
+    """A value that several samples write differently takes the spelling of the first."""
+    alike = samples[:1]
+    known: set[str] = set()
+    for sample in samples[1:]:
+        known.update(alike[-1].entries.keys[0].present())
+        (key,) = sample.entries.keys
+        if spelling := respellings(key.present(), known):
+            first = min(spelling)
+            text = f"{sample.name}: {quoted(first)} was matched with {quoted(spelling[first])}, and so on."
+            notes.append(Note(text, severity="routine"))
+            key = coded([spelling.get(label, label) for label in key.texts], key.codes)
+        alike.append(sample._replace(entries=Entries([key], sample.entries.counts)))
+    return alike
+
+
+def _counted_note(name: str, labels: tuple[tuple[str, ...], ...], counts: Any) -> Note:
+    """A misread file shows at a glance in its first labels."""
+    values, places = (counts, [range(len(counts))]) if len(labels) == 1 else (counts.data, counts.coords)
+    shown = [
+        " with ".join(quoted(axis[at[cell]]) for axis, at in zip(labels, places, strict=True)) + f" {count:,}"
+        for cell, count in enumerate(values[:SHOWN_LABELS])
+    ]
+    more = f" and {len(values) - len(shown):,} more" if len(values) > len(shown) else ""
+    return Note(
+        f"{name}: counted {counted(int(values.sum()), 'row')}: {', '.join(shown)}{more}.", severity="routine"
+    )
 
 
 def _unshared_notes(names: list[str], seen: list[set[str]]) -> list[Note]:

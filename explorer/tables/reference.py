@@ -4,47 +4,78 @@ import math
 from dataclasses import replace
 
 from explorer.common import InputError, Note
-from explorer.tables.counting.entries import read_entries
+from explorer.tables.counting.weights import read_weights
 from explorer.tables.dataset import Reference
 from explorer.tables.formats.grid import Grid
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
-from explorer.tables.layout.columns import COUNT_NAME, WEIGHT_NAME, Column, names_of
+from explorer.tables.layout.columns import COUNT_NAME, EXPECTED_NAME, WEIGHT_NAME, Column, names_of
 from explorer.tables.layout.guessing import Guesser
 from explorer.tables.layout.header import settled_header
+from explorer.tables.layout.summaries import OBSERVED_NAME
 from explorer.tables.source import ReadOptions, Source
 
-
-def read_reference(source: Source) -> Reference:
-    try:
-        return _read(source)
-    except InputError as error:
-        raise InputError(_without_settings(error.note).text, "reference") from error
+REFERENCE_OPTIONS = ("sheet", "header", "delimiter", "encoding", "decimal", "missing")
+GUESSED = {"encoding", "decimal"}  # a note on one of these means that the file itself does not settle it
 
 
-def _without_settings(note: Note) -> Note:
-    cure = "A reference takes no reading settings, so make any change in the file itself."
-    return Note(f"{note.text} {cure}", severity=note.severity) if note.settings else note
+def read_reference(
+    source: Source, options: ReadOptions | None = None, data_options: ReadOptions | None = None
+) -> Reference:
+    """`options` are meant for the reference. `data_options` suit data that may be saved otherwise.
+
+    So their missing codes apply, but the others only where the reference is refused without them, or
+    where its encoding or decimal mark would be a guess. Their sheet never does.
+    """
+    own = {name: getattr(options or ReadOptions(), name) for name in REFERENCE_OPTIONS}
+    data = data_options or ReadOptions()
+    own["missing"] += data.missing
+    offered = {
+        name for name in REFERENCE_OPTIONS if own[name] is None and getattr(data, name) is not None
+    } - {"sheet"}
+    borrowed: list[Note] = []
+    while True:
+        try:
+            reference = _read(source, ReadOptions(**own))
+            asked = offered & GUESSED & {name for note in reference.notes for name in note.settings}
+            if not asked:
+                notes = (*borrowed, *reference.notes)
+                return replace(reference, notes=tuple(_for_reference(note, options) for note in notes))
+        except InputError as error:
+            if not (asked := offered.intersection(error.note.settings)):
+                note = _for_reference(error.note, options)
+                raise InputError(note.text, "reference", *note.settings) from error
+        name = max(asked, key=REFERENCE_OPTIONS.index)  # one at a time, and the header last
+        own[name] = getattr(data, name)
+        offered.remove(name)
+        borrowed.append(Note(f"{source.name}: took the data's {name}, {own[name]!r}.", severity="routine"))
 
 
-def _read(source: Source) -> Reference:
-    with opened(source, ReadOptions(), all_digits=True) as grid:
+def _for_reference(note: Note, options: ReadOptions | None) -> Note:
+    """Only with the settings that could reach a reference."""
+    settings = tuple(name for name in note.settings if name in REFERENCE_OPTIONS)
+    if not note.settings or (options and settings):
+        return replace(note, settings=settings)
+    return Note(f"{note.text} For a reference, make the change in the file itself.", severity=note.severity)
+
+
+def _read(source: Source, options: ReadOptions) -> Reference:
+    with opened(source, options, all_digits=True) as grid:
         header, columns = settled_header(grid)
-        grid.options = ReadOptions(count_column=_weight_column(grid, columns).name)
+        is_one_row = len(header.body) == 1 and all(column.title and column.is_numeric for column in columns)
+        if not is_one_row:
+            weights = _weight_column(grid, columns)
+            grid.options = replace(options, count_column=weights.name, shape="counts")
+            columns = [
+                c for c in columns if c is weights or not (c.is_numeric and OBSERVED_NAME.fullmatch(c.title))
+            ]
         layout = replace(Guesser(grid, columns, 1, 1).layout(), weights=True)
         if len(columns) > 2:
             grid.note(f"read as {layout.describe()}.", severity="routine")
-        entries, _ = read_entries(grid, header, layout)
-    key = entries.keys[0]
-    weights = dict(zip(key.texts, entries.sums(0).tolist(), strict=True))
-    labels = tuple(sorted(key.present()))
-    total = math.fsum(weights.values())
-    if not total:
-        raise grid.refusal("every weight is 0. Give at least one label a positive weight.")
+        reference, total = read_weights(grid, header, layout)
     if not math.isclose(total, 1, rel_tol=1e-9):
         grid.note(f"the values sum to {total:,.10g}, and were normalised to sum to 1.")
-    notes = tuple(map(_without_settings, dict.fromkeys([*grid.notes, *label_notes(labels)])))
-    return Reference(labels, tuple(weights[label] / total for label in labels), notes, source.name)
+    return replace(reference, notes=(*grid.notes, *label_notes(reference.labels)))
 
 
 def _weight_column(grid: Grid, columns: list[Column]) -> Column:
@@ -52,6 +83,7 @@ def _weight_column(grid: Grid, columns: list[Column]) -> Column:
     weighable = [column for column in columns if column in numeric or not column.distinct]
     for candidates in (
         [column for column in columns if WEIGHT_NAME.fullmatch(column.title) and column in weighable],
+        [column for column in numeric if EXPECTED_NAME.fullmatch(column.title)],
         [column for column in numeric if COUNT_NAME.fullmatch(column.title)],
         [column for column in numeric if column.is_share],
         numeric,
@@ -61,5 +93,8 @@ def _weight_column(grid: Grid, columns: list[Column]) -> Column:
             return candidates[0]
     raise grid.refusal(
         "a reference needs one column of labels and one of numbers such as 0.25, 25% or 250, "
-        f"but it has {names_of(columns)}. Save it with just those two columns."
+        f"but it has {names_of(columns)}. Save it with just those two, or choose the delimiter or the sheet.",
+        "delimiter",
+        "header",
+        "sheet",
     )

@@ -10,7 +10,7 @@ from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
 from explorer.common import Note, checks
 from explorer.common.documents import Document, require
-from explorer.tables import Dataset, Reading, ReadOptions, Source
+from explorer.tables import Dataset, Reading, ReadOptions, Reference, Source
 from explorer.testers import METHOD_TITLES, is_sparse
 from explorer.workspace.data_settings import Attempt, DataSettings, Snapshot
 
@@ -38,6 +38,7 @@ class SavedCounts(Struct):
     readings: tuple[Reading, ...]
     notes: tuple[Note, ...]
     protocol: Document | None
+    expected: Reference | None = None
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "SavedCounts":
@@ -58,7 +59,15 @@ class SavedCounts(Struct):
             fits and all(each.shape == shape and each.sum() for each in counts),
             "Its counts do not fit its labels.",
         )
-        return Dataset(self.labels, counts, self.sample_names, self.variable_names, self.readings, self.notes)
+        return Dataset(
+            self.labels,
+            counts,
+            self.sample_names,
+            self.variable_names,
+            self.readings,
+            self.notes,
+            self.expected,
+        )
 
 
 class SavedData(Struct):

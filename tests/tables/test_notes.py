@@ -50,4 +50,5 @@ def test_a_note_has_its_settings_and_severity(read):
         (("header",), "routine"),
         (("columns", "count_column"), "routine"),
         (("missing",), "warning"),
+        ((), "routine"),
     ]

@@ -1,7 +1,7 @@
 import pytest
 
 from explorer.common.errors import InputError
-from explorer.tables import read_reference
+from explorer.tables import ReadOptions, read_reference
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_excel_keeps_small_probabilities(workbook):
         ("k,p\na,0\nb,0\n", "every weight is 0"),
         ("p\n0.5\n0.5\n", "one column of labels"),
         ("k,p\na,1/6\nb,5/6\n", "numbers such as 0.25"),
-        ("k,p\na,0.5\nb,half\n", "line 3.*takes no reading settings"),
+        ("k,p\na,0.5\nb,half\n", "line 3.*in the file itself"),
     ],
 )
 def test_bad_references(save, text, message):
@@ -47,9 +47,9 @@ def test_bad_references(save, text, message):
     assert refusal.value.note.settings == ("reference",)
 
 
-def test_only_notes_that_advise_a_setting_say_that_a_reference_takes_none(save):
+def test_only_notes_that_advise_a_setting_point_to_the_file_where_none_can_be_given(save):
     notes = read_reference(save("k,count\nNA,1\nb,2\n")).notes
-    assert [(note.settings, "takes no reading settings" in note.text) for note in notes] == [
+    assert [(note.settings, "in the file itself" in note.text) for note in notes] == [
         ((), False),
         ((), True),
     ]
@@ -59,3 +59,28 @@ def test_only_notes_that_advise_a_setting_say_that_a_reference_takes_none(save):
 def test_a_small_percentage_that_lost_its_sign_is_not_a_fraction(save, total):
     reference = read_reference(save(f"k,p\na,60%\nb,39.5\nc,0.5\n{total}"))
     assert reference.probabilities == pytest.approx((0.6, 0.395, 0.005))
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("k,p\nчай,0.25\nкофе,0.75\n".encode("cp1251"), {"encoding": "cp1251"}),
+        ("k,p\nчай,0.25\nкофе,0.75\n", {"encoding": "cp1251", "header": 3, "delimiter": ";", "decimal": ","}),
+        ("k:p\nчай:0.25\nкофе:0.75\n", {"delimiter": ":", "header": 2}),
+        ("чай,0.25\nкофе,0.75\n", {"header": 1}),
+        ("k,p\nчай,1\nкофе,3\nNA,4\n", {"missing": ["NA"]}),
+        ("чай,кофе\n0.25,0.75\n", {}),
+        ("k,observed,expected\nчай,9,1\nкофе,2,3\n", {}),
+    ],
+)
+def test_the_options_of_the_data_apply_only_where_the_reference_needs_them(save, content, options):
+    reference = read_reference(save(content), data_options=ReadOptions(**options))
+    assert (reference.labels, reference.probabilities) == (("кофе", "чай"), (0.75, 0.25))
+
+
+def test_its_own_options_always_apply(workbook):
+    source = workbook(Old=[["k", "p"], ["a", 1], ["b", 1]], New=[["k", 2017], ["a", 1], ["b", 3]])
+    assert read_reference(source, ReadOptions(sheet="New", header=1)).probabilities == (0.25, 0.75)
+    with pytest.raises(InputError) as refusal:
+        read_reference(source, ReadOptions(sheet="New"))
+    assert refusal.value.note.settings == ("reference", "header")

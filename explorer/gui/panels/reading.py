@@ -16,7 +16,14 @@ from explorer.tables import ENCODINGS
 from explorer.views.data.page import Outcome
 from explorer.workspace.data_settings import DataSettings
 
-SHAPES = {"rows": "Single rows", "counts": "Counts", "table": "Cross-table"}
+SHAPES = {
+    "rows": "Single rows",
+    "counts": "Counts",
+    "table": "Cross-table",
+    "trials": "Trials and successes",
+    "one-row": "Counts in one row",
+    "expected": "Observed and expected",
+}
 FIXED: dict[str, dict[Any, str]] = {
     "delimiter": {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"},
     "encoding": ENCODINGS,
@@ -25,10 +32,16 @@ FIXED: dict[str, dict[Any, str]] = {
     "shape": SHAPES,
 }
 FIELDS = {
-    "shape": ("Shape", "A row for each observation, labels with their counts, or a cross-table."),
+    "shape": (
+        "Shape",
+        "A row for each observation, labels with their counts, a cross-table, or another summary.",
+    ),
     "columns": ("Labels", "The column of categories."),
     "second": ("Second labels", "The second variable, the second sample, or the second file's column."),
-    "count_column": ("Counts", "The column that says how often each label occurred."),
+    "count_column": (
+        "Counts",
+        "The column that says how often each label occurred; for trials, the successes.",
+    ),
     "n": ("Categories n", "How many labels there can be, seen or not. For two variables, such as 20 x 10."),
     "group_column": ("Split by", "The column that tells two samples apart."),
     "groups": ("Groups", "The groups to compare, with semicolons between. By default, all."),

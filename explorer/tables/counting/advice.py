@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.common.words import listed, quoted
 from explorer.tables.formats.grid import Grid
-from explorer.tables.layout.columns import ID_NAME, Column, Layout, lists_each_once
+from explorer.tables.layout.columns import EXPECTED_NAME, ID_NAME, Column, Layout, lists_each_once
 from explorer.tables.numbers import is_fractional
 
 FEWEST_LABELS = 20  # a judgement: fewer can be categories, whatever they look like
@@ -31,7 +31,8 @@ def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int) 
         likeness, cure = "IDs", "Choose a column of categories"
     else:
         return
-    cause = f"{quoted(column.name)} looks like {likeness}: {len(labels):,} different values in {rows:,} rows."
+    cause = f"{quoted(column.name)} looks like {likeness}: {len(labels):,} different values in {rows:,} rows"
+    cause += f", such as {listed(inspected[:3])}."
     if not grid.options.shape:
         through = "If they are categories, choose the shape 'rows', for one row per observation."
         raise grid.refusal(f"{cause} {cure}. {through}", "columns", "shape")
@@ -55,7 +56,11 @@ def note_doubtful_counts(grid: Grid, layout: Layout, columns: list[Column]) -> N
         if PERCENT_NAME.fullmatch(column.title):
             risk = "If it holds percentages, the verdict is void: a test needs the numbers of observations."
             grid.note(f"{quoted(column.name)} was read as counts. {risk}")
-    first = layout.labels[0]
+        if EXPECTED_NAME.fullmatch(column.title) and len(layout.counts) > 1:
+            grid.note(
+                f"{quoted(column.name)} was read as observed counts. If it is a reference, test identity."
+            )
+    first = (layout.labels or layout.counts)[0]
     all_numbers = len(columns) > 2 and all(column.is_numeric for column in columns)
     if layout.unsure and all_numbers and lists_each_once([first]) and _looks_like_counts(first):
         cure = "If they are counts, add a column of labels before them."

@@ -4,15 +4,15 @@ import re
 
 import numpy as np
 
-from explorer.common.labels import clean
+from explorer.common.labels import clean, is_typed, respellings, standard
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.count_columns import read_counts
 from explorer.tables.counting.tally import Coded, Entries, coded, tally
 from explorer.tables.counting.totals import note_possible_totals, without_total_row, without_totals
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import is_total
-from explorer.tables.layout.columns import Layout, describe_columns, is_few_repeats
+from explorer.tables.labels import MISSING_CODE, is_total
+from explorer.tables.layout.columns import Column, Layout, describe_columns, is_few_repeats, repeats
 from explorer.tables.numbers import ROUNDING
 
 POINT_ZERO = re.compile(r"-?\d+\.0")
@@ -30,12 +30,28 @@ def read_entries(grid: Grid, header: Header, layout: Layout) -> tuple[Entries, i
     if left_out.counts.any():
         what = f"a weight of {left_out.counts.sum():g}" if layout.weights else counted(left_out.total, "row")
         label = f"an empty or missing ({listed(sorted(codes))})" if codes else "an empty"
-        column = f" in {quoted(layout.labels[0].name)}" if len(entries.keys) == 1 else ""
+        column = (
+            f" in {quoted(layout.labels[0].name)}" if len(entries.keys) == len(layout.labels) == 1 else ""
+        )
         merged = len(layout.keys) > 1 and any(key.among({""}).any() for key in left_out.keys[:-1])
         cure = " If a label stands once for several rows, as in merged cells, fill it down." if merged else ""
         grid.note(f"left out {what} with {label} label{column}.{cure}")
     kept = entries.where(~missing)
-    return Entries([_without_point_zero(grid, key) for key in kept.keys], kept.counts), left_out.total
+    if left_out.counts.any():
+        _note_vanished(grid, layout, left_out, kept, codes)
+    keys = [_in_standard_spelling(grid, _without_point_zero(grid, key)) for key in kept.keys]
+    return Entries(keys, kept.counts), left_out.total
+
+
+def _note_vanished(grid: Grid, layout: Layout, left_out: Entries, kept: Entries, codes: set[str]) -> None:
+    for column, gone, key in zip(layout.keys, left_out.keys, kept.keys, strict=False):
+        if not len(kept.counts) and gone.present() == [""]:
+            cause = f"no observations are left: the label column {quoted(column.name)} is empty"
+            raise grid.refusal(f"{cause}. Fill it in, or choose the columns of labels.", "columns")
+        if vanished := sorted(set(gone.where(~_is_missing(gone, codes)).present()) - set(key.present())):
+            grid.note(
+                f"no row is left of {listed(vanished)} in {quoted(column.name)}: each lacks its other label."
+            )
 
 
 def _is_missing(key: Coded, codes: set[str]) -> np.ndarray:
@@ -43,7 +59,23 @@ def _is_missing(key: Coded, codes: set[str]) -> np.ndarray:
     named = {"", *codes}
     if codes and all(POINT_ZERO.fullmatch(label) for label in key.present() if label not in named):
         named |= {f"{code}.0" for code in codes}
-    return key.among(named)
+    return key.among(named | set(respellings(key.texts, codes)))
+
+
+def _in_standard_spelling(grid: Grid, key: Coded) -> Coded:
+    """A column of booleans or of times gets the labels that it would have as typed cells."""
+    changed = {}
+    for label in key.present():
+        if not (is_typed(label) or MISSING_CODE.fullmatch(label)):
+            return key
+        changed[label] = standard(label)
+    examples = sorted(label for label in changed if changed[label] != label)
+    if not examples or len(set(changed.values())) < len(changed):
+        return key
+    grid.note(
+        f"{quoted(examples[0])} was read as {quoted(changed[examples[0]])}, and so on.", severity="routine"
+    )
+    return coded([changed.get(text, text) for text in key.texts], key.codes)
 
 
 def _without_point_zero(grid: Grid, key: Coded) -> Coded:
@@ -74,12 +106,17 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
     filled = ~np.all([column.among({""}) for column in cells[: len(used)]], axis=0)
     cells, times = [column.where(filled) for column in cells], times[filled]
     keys, markers = cells[: len(layout.keys)], cells[len(used) :]
-    _check_repeats(grid, layout, keys, times)
+    if keys:
+        _check_repeats(grid, layout, keys, times, unused)
     grid.report(1)
     by_column = read_counts(grid, header, layout, cells[len(keys) : len(used)])
     across = []
+    if layout.shape == "trials":
+        by_column = _failures_and_successes(grid, layout, keys[0], *by_column)
     if len(by_column) > 1:
         titles = [column.title if header.line else column.name for column in layout.counts]
+        if layout.shape == "trials":
+            titles[0] = f"no {titles[1]}"
         across = [coded(titles, np.repeat(np.arange(len(titles)), len(times)))]
         if len(across[0].texts) < len(titles):
             grid.note("columns that share a name were added up.")
@@ -94,14 +131,34 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
     return entries
 
 
-def _check_repeats(grid: Grid, layout: Layout, keys: list[Coded], times: np.ndarray) -> None:
+def _failures_and_successes(
+    grid: Grid, layout: Layout, labels: Coded, trials: np.ndarray, successes: np.ndarray
+) -> list[np.ndarray]:
+    for row in np.flatnonzero(successes > trials):
+        whole, part = (quoted(column.name) for column in layout.counts)
+        cause = (
+            f"{quoted(labels.texts[labels.codes[row]])} has more successes in {part} than trials in {whole}"
+        )
+        raise grid.refusal(
+            f"{cause}. Mend the row, or choose the shape or the count column.", "shape", "count_column"
+        )
+    return [trials - successes, successes]
+
+
+def _check_repeats(
+    grid: Grid, layout: Layout, keys: list[Coded], times: np.ndarray, unused: list[Column]
+) -> None:
     labelled = ~np.any([key.among({""}) for key in keys], axis=0)
     combinations = np.ravel_multi_index([key.codes for key in keys], [len(key.texts) for key in keys])
     lines = int(times[labelled].sum())
-    repeats = lines - len(np.unique(combinations[labelled]))
-    if layout.unsure and not is_few_repeats(repeats, lines):
+    repeated = lines - len(np.unique(combinations[labelled]))
+    if layout.unsure and not is_few_repeats(repeated, lines):
         cure = "Choose the count column, or the shape 'rows' for one row per observation."
         message = f"it begins like a list of counts, but its labels repeat. {cure}"
         raise grid.refusal(message, "count_column", "shape")
-    if repeats:
-        grid.note(f"added up the lines that repeat a label ({counted(repeats, 'line')}).")
+    if repeated:
+        # Lines that differ in a column which the user left out are meant to be added up.
+        others = [column for column in unused if not (column.is_id or column.is_share or column.is_remark)]
+        is_meant = grid.options.columns and others and not repeats([*layout.keys, *others])
+        text = f"added up the lines that repeat a label ({counted(repeated, 'line')})."
+        grid.note(text, severity="routine" if is_meant else "warning")

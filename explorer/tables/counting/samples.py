@@ -1,30 +1,35 @@
 """The samples in one source."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common.labels import clean
+from explorer.common import InputError
+from explorer.common.labels import clean, respellings
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.advice import check_categorical, note_doubtful_counts, note_single_labels
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.counting.tally import Entries
-from explorer.tables.dataset import Reading
-from explorer.tables.formats.grid import Grid, Report, part
+from explorer.tables.counting.weights import read_weights
+from explorer.tables.dataset import Reading, Reference
+from explorer.tables.formats.grid import Grid, Header, Report, part
 from explorer.tables.labels import fold
 from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.layout.guessing import Guesser
 from explorer.tables.layout.header import settled_header
-from explorer.tables.layout.variables import table_variables
+from explorer.tables.layout.variables import variable_names
+from explorer.tables.numbers import ROUNDING
 
 
 class Sample(NamedTuple):
     name: str
     variable_names: tuple[str, ...]
     entries: Entries
+    expected: Reference | None = None
 
 
 def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tuple[list[Sample], Reading]:
@@ -32,7 +37,7 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
     layout = Guesser(grid, columns, samples, variables).layout()
     _note_layout(grid, layout, columns)
     note_doubtful_counts(grid, layout, columns)
-    wide = len(layout.counts) > 1
+    wide = len(layout.counts) > 1 and layout.shape != "trials"
     side_by_side = samples == 2 and len(layout.labels) > 1
     passes = [replace(layout, labels=(column,)) for column in layout.labels] if side_by_side else [layout]
     _check_number(grid, len(passes), "columns")
@@ -53,12 +58,13 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
                 note_single_labels(grid, column, key.texts, entries.sums(axis))
         if one.shape == "table":
             entries = _without_zero_lines(grid, entries)
-        names = table_variables(header, one) if wide else tuple(column.name for column in one.labels)
+        names = variable_names(header, one)
         if len(entries.keys) > variables:
             own_samples += _groups(grid, one, entries, names)
             left_out += entries.total - sum(sample.entries.total for sample in own_samples)
         else:
-            own_samples.append(Sample(names[0] if side_by_side else grid.name, names, entries))
+            expected = _expected(grid, header, one, entries.total)
+            own_samples.append(Sample(names[0] if side_by_side else grid.name, names, entries, expected))
     return own_samples, Reading(
         name=grid.name,
         format=grid.format,
@@ -66,11 +72,29 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
         header_line=header.line,
         shape=layout.shape,
         columns=tuple(column.name for column in (layout.labels + layout.counts if wide else layout.labels)),
-        count_column=layout.counts[0].name if len(layout.counts) == 1 else None,
+        count_column=layout.counts[-1].name if layout.counts and not wide else None,
         group_column=layout.group.name if layout.group else None,
         rows=sum(sample.entries.total for sample in own_samples),
         left_out=left_out,
     )
+
+
+def _expected(grid: Grid, header: Header, layout: Layout, rows: int) -> Reference | None:
+    """A fault in that column stands in the way only if the user asked for it."""
+    if not layout.expected:
+        return None
+    grid.report = lambda fraction: None  # the first pass has reported all of the work
+    try:
+        reference, total = read_weights(grid, header, replace(layout, counts=(layout.expected,)))
+    except InputError as error:
+        if grid.options.shape:
+            raise
+        grid.notes.append(replace(error.note, severity="warning"))
+        return None
+    column = quoted(layout.expected.name)
+    if not any(math.isclose(total, whole, rel_tol=ROUNDING) for whole in (1, 100, rows)):
+        grid.note(f"{column} sums to {total:,.10g} and the counts to {rows:,}. Only its proportions matter.")
+    return replace(reference, name=f"{column} in {grid.name}")
 
 
 def _note_layout(grid: Grid, layout: Layout, columns: list[Column]) -> None:
@@ -78,7 +102,7 @@ def _note_layout(grid: Grid, layout: Layout, columns: list[Column]) -> None:
     if layout.shape == "rows":
         assumed = not grid.options.shape and any(column.is_numeric for column in unused)
     else:
-        assumed = not grid.options.count_column
+        assumed = not grid.options.count_column or layout.shape == "trials"
     if assumed or not grid.options.columns or (layout.group and not grid.options.group_column):
         setting = "count_column" if layout.shape == "rows" else "shape"
         text = f"read as {layout.describe()}. If not, choose the columns or the {setting.replace('_', ' ')}."
@@ -98,11 +122,12 @@ def _groups(grid: Grid, layout: Layout, entries: Entries, variables: tuple[str, 
     variable = variables[0]
     present, across = (key.where(entries.counts > 0).present() for key in (groups, labels))
     wanted = [clean(name) for name in grid.options.groups]
-    if not layout.group and _samples_are_rows(across, present, wanted):
+    if layout.shape == "trials" or (not layout.group and _samples_are_rows(across, present, wanted)):
         labels, groups, present, variable = groups, labels, sorted(across), variables[1]
     elif layout.group or len(grid.options.columns) < 2:
         present.sort()
     spelling = {fold(name): name for name in present}
+    spelling |= {fold(name): label for name, label in respellings(wanted, present).items()}
     chosen = [name if name in present else spelling.get(fold(name), name) for name in wanted] or present
     _check_number(grid, len(chosen), "groups")
     absent = [name for name in chosen if name not in present]
@@ -112,7 +137,7 @@ def _groups(grid: Grid, layout: Layout, entries: Entries, variables: tuple[str, 
         raise grid.refusal(f"{cause}. It has {listed(present)}: {cure}.", "groups")
     if others := [name for name in present if name not in chosen]:
         grid.note(f"left out the other groups: {listed(others)}.")
-    if not (layout.group or wanted) and max(len(present), len(across)) > 2:
+    if not (layout.group or wanted or layout.shape == "trials") and max(len(present), len(across)) > 2:
         cure = "To compare the table the other way round, choose the groups."
         grid.note(f"took {listed(chosen)} for the groups. {cure}", "groups", severity="routine")
     for name in chosen:

@@ -14,6 +14,7 @@ from explorer.tables.labels import fold, is_total
 from explorer.tables.numbers import is_fractional, is_number
 
 MOST_SCALE_POINTS = 12  # more distinct numbers than a rating scale or a die has
+MOST_SUMMARY_ROWS = 30  # a judgement: too few to be observations worth a test
 COUNT_NAME = re.compile(
     r"counts?(\(.*\))?|n|freq\.?|frequency|frequencies|tally|occurrences|anzahl|häufigkeit|effectifs?"
     r"|frecuencia|fréquence|aantal",
@@ -22,7 +23,17 @@ COUNT_NAME = re.compile(
 COUNT_HINT = re.compile(r"(^|[\W_])(counts?|freq|frequency)([\W_]|$)|^(n|num|number)[ _]", re.I)
 WEIGHT_NAME = re.compile(r"p|prob|probabilit(y|ies)|weights?|shares?|proportions?|percent(age)?s?|%", re.I)
 REMARK_NAME = re.compile(r"(remark|note|comment|description|bemerkung|kommentar)(s|en|e)?", re.I)
-ID_NAME = re.compile(r"(?i:(.*[\W_])?(id|uuid|index)|row|no\.?|nr\.?|#|unnamed: 0|__index_.*)|.*[a-z]I[dD]")
+ID_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid|index)|row[ ._]?(id|names?|num|number)?|no\.?|nr\.?|#"
+    r"|unnamed: 0|\.{3}1|__index_.*)|.*[a-z]I[dD]"
+)
+
+
+def name_with(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(.*[\W_])?({words})([\W_].*)?", re.I | re.S)
+
+
+EXPECTED_NAME = name_with("expected|exp|theoretical|erwartet|attendus?|esperados?")
 
 
 def mostly_numbers(cells: Sequence[str]) -> bool:
@@ -36,6 +47,8 @@ class Column:
     title: str  # as in the header
     name: str  # unique, and never empty
     cells: list[str]  # from the head of the file
+    lines: list[int]  # of those cells
+    is_under_header: bool
 
     @cached_property
     def distinct(self) -> set[str]:
@@ -62,11 +75,25 @@ class Column:
         return not steps or min(steps) <= 10 or (len(steps) == 1 and len(numbers) > 2)
 
     @property
+    def is_named_as_counts(self) -> bool:
+        return bool(COUNT_NAME.fullmatch(self.title) or COUNT_HINT.search(self.title))
+
+    @property
+    def is_short(self) -> bool:
+        return len(self.cells) <= MOST_SUMMARY_ROWS
+
+    @cached_property
+    def numbers_rows(self) -> bool:
+        """Unnamed, as pandas and R write it. Rows that were filtered or sorted keep their numbers."""
+        if self.index or self.title or not all(map(str.isdecimal, self.cells)):
+            return False
+        if self.is_under_header and not self.is_short:
+            return len(self.distinct) == len(self.cells)
+        return any(self.cells == [str(row + start) for row in range(len(self.cells))] for start in (0, 1))
+
+    @property
     def is_id(self) -> bool:
-        """Named as an ID, or unnamed and numbering the rows, as pandas and R write it."""
-        if self.index == 0 and not self.title:
-            return any(self.cells == [str(row + start) for row in range(len(self.cells))] for start in (0, 1))
-        return bool(ID_NAME.fullmatch(self.title)) and lists_each_once([self])
+        return self.numbers_rows or (bool(ID_NAME.fullmatch(self.title)) and lists_each_once([self]))
 
 
 def lists_each_once(columns: Sequence[Column]) -> bool:
@@ -92,23 +119,24 @@ def look_like_ratings(columns: Sequence[Column]) -> bool:
     return len(distinct) <= min(MOST_SCALE_POINTS, len(columns[0].cells) / 3)
 
 
-def are_crossed(columns: Sequence[Column]) -> bool:
+def are_crossed(columns: Sequence[Column], *, fully: bool = False) -> bool:
     """Whether the rows run through the combinations of labels, which observations would repeat by chance."""
     rows = list(zip(*(column.cells for column in columns), strict=True))
     combinations = math.prod(len(column.distinct) for column in columns)
     repeating = not any(lists_each_once([column]) for column in columns)
-    return repeating and len(set(rows)) == len(rows) and len(rows) ** 2 >= 4 * combinations
+    is_dense = 2 * len(rows) >= combinations if fully else len(rows) ** 2 >= 4 * combinations
+    return repeating and len(set(rows)) == len(rows) and is_dense
 
 
 def describe_columns(header: Header) -> list[Column]:
     """The columns that have a name or a value."""
-    uses = Counter(header.cells)
+    uses, lines = Counter(header.cells), [row.line for row in header.body]
     columns = []
     for index, title in enumerate(header.cells):
         name = f"column {index + 1}" if not title else title if uses[title] == 1 else f"{title} [{index + 1}]"
         cells = [row.cell(index) for row in header.body]
         if title or any(cells):
-            columns.append(Column(index, title, name, cells))
+            columns.append(Column(index, title, name, cells, lines, bool(header.line)))
     return columns
 
 
@@ -135,8 +163,11 @@ class Layout:
 
     shape: str
     labels: tuple[Column, ...]
-    counts: tuple[Column, ...] = ()  # several make their names a second variable, or the samples
+    counts: tuple[
+        Column, ...
+    ] = ()  # several make their names a variable, or the samples; or trials, successes
     group: Column | None = None
+    expected: Column | None = None  # beside the observed counts
     weights: bool = False  # fractions and percentages are allowed
     unsure: bool = False  # only the look of the first rows says that these are counts
 
@@ -150,5 +181,12 @@ class Layout:
             return f"one row per observation of {names_of(self.labels)}{split}"
         if self.shape == "table":
             return f"a cross-table with its row labels in {names_of(self.labels)}"
+        if self.shape == "trials":
+            trials, successes = (quoted(column.name) for column in self.counts)
+            return f"trials in {trials} with their successes in {successes}, by {names_of(self.labels)}"
         noun = "weights" if self.weights else "counts"
+        if self.shape == "one-row":
+            return f"one row of {noun}, with the labels over them"
+        if self.expected:
+            split = f", and what is expected in {quoted(self.expected.name)}"
         return f"labels in {names_of(self.labels)} with {noun} in {names_of(self.counts)}{split}"

@@ -3,53 +3,35 @@
 from dataclasses import replace
 
 from explorer.common import InputError
-from explorer.tables.formats.grid import Grid
-from explorer.tables.labels import is_total
+from explorer.tables.layout.choices import Choices
 from explorer.tables.layout.columns import (
     COUNT_HINT,
     COUNT_NAME,
-    MOST_SCALE_POINTS,
     Column,
     Layout,
     are_crossed,
-    find_column,
     lists_each_once,
     look_like_ratings,
     names_of,
     repeats,
 )
+from explorer.tables.layout.doubts import check_cells, check_observations, has_numbered_observations
+from explorer.tables.layout.summaries import summary_layout
 
 FITS = ((1, 1), (1, 2), (2, 1))  # the numbers of samples and variables that can be read
+MOST_COLUMNS_OF_A_LIST = 3  # two of labels and their counts; a wider list must show itself as one
 BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
 
 
-class Guesser:
-    """`samples` and `variables` are what this one source must give. Two samples stand for two or more."""
-
-    def __init__(self, grid: Grid, columns: list[Column], samples: int, variables: int) -> None:
-        self.grid, self.columns, self.shape = grid, columns, grid.options.shape
-        self.samples, self.variables = samples, variables
-        self.named = [find_column(grid, columns, name, "columns") for name in grid.options.columns]
-        self.count = self._chosen(grid.options.count_column, "count_column")
-        self.group = self._chosen(grid.options.group_column, "group_column")
-        chosen = [column for column in (*self.named, self.count, self.group) if column]
-        self.free = [column for column in columns if column not in chosen and any(column.cells)]
-        if len(self.free) + len(self.named) > 1:
-            self.free = [column for column in self.free if not column.is_remark] or self.free
-        self.used = [column for column in columns if column in self.free or column in chosen]
-        self.needed = 1 if self.group else samples * variables  # label columns
-        if len(set(chosen)) < len(chosen):
-            raise grid.refusal("one column is chosen twice. Choose different columns.", "columns")
-        if self.group and samples == 1:
-            message = "a group column only splits one file into samples. Leave it out."
-            raise grid.refusal(message, "group_column")
-        if self.count and self.shape == "rows":
-            message = "one row per observation has no count column. Leave out the shape or the count column."
-            raise grid.refusal(message, "shape", "count_column")
-
+class Guesser(Choices):
     def layout(self) -> Layout:
+        if summary := summary_layout(self):
+            return summary
         if self.count or self.shape == "rows":
             return self._long(self.count)
+        check_cells(self)
+        if has_numbered_observations(self):
+            return self._long(None)
         unchosen = [column for column in self.columns if column not in (*self.named, self.group)]
         named_counts = [column for column in unchosen if COUNT_NAME.fullmatch(column.title)]
         if any(column.is_numeric and column.title in BESIDE_N for column in unchosen):
@@ -66,9 +48,6 @@ class Guesser:
         if len(named_counts) == 1 and len(self.columns) > 1:
             return self._long(named_counts[0])
         return self._without_count_name()
-
-    def _chosen(self, name: str | None, setting: str) -> Column | None:
-        return find_column(self.grid, self.columns, name, setting) if name else None
 
     def _wide(self) -> Layout | None:
         """One column of labels beside several of counts."""
@@ -97,7 +76,7 @@ class Guesser:
         if not self.shape and look_like_ratings(counts):
             if self.named:
                 return None
-            raise self._ambiguous("it could be a cross-table, or one row per observation")
+            raise self.ambiguous("it could be a cross-table, or one row per observation")
         shape = "table" if self.variables == 2 or self.shape == "table" else "counts"
         return Layout(shape, (label,), tuple(counts), unsure=not self.shape)
 
@@ -105,39 +84,34 @@ class Guesser:
         numeric = [c for c in self.free if c.is_numeric and not c.is_id]
         hinted = [column for column in numeric if COUNT_HINT.search(column.title)]
         numeric = hinted or [column for column in numeric if not column.is_share] or numeric
+        # Whoever picks a column out of many has observations, whose other numbers are only other variables.
+        is_wide = bool(self.named) and not self.shape and len(self.used) > MOST_COLUMNS_OF_A_LIST
         for count in reversed(numeric):
             others = [c for c in self.used if c is not count and not c.is_share]
             keys = [*self.named, *filter(None, [self.group])] if self.named else others
             if len(keys) > self.needed + bool(self.group):
                 keys = [column for column in keys if not column.is_id]
-            if not keys or (not self.shape and any(column.title and column.is_id for column in keys)):
+            has_ids = any(c.title and c.is_id and not (c in self.named and c.is_short) for c in keys)
+            has_ids |= len(keys) > 1 and any(c.numbers_rows and c.is_under_header for c in keys)
+            if not keys or (has_ids and not self.shape):
                 continue
             is_list = lists_each_once(keys) and (hinted or self.shape or not look_like_ratings([count]))
             spare = [column for column in others if column not in keys]
             if is_list and spare and repeats(keys) and not (hinted or self.shape):
                 # Observations of a large domain repeat as rarely as a careless list does.
-                if any(column.title and column.is_id for column in spare):
+                if is_wide or any(column.title and column.is_id for column in spare):
                     break
-                raise self._ambiguous(f"{count.name!r} may hold counts")
+                raise self.ambiguous(f"{count.name!r} may hold counts")
             if is_list or (self.shape and len(numeric) == 1):
                 if len([column for column in numeric if column not in keys]) > 1:
-                    raise self._ambiguous("several columns could hold the counts")
+                    raise self.ambiguous("several columns could hold the counts")
                 return replace(self._long(count), unsure=not self.shape)
-            if hinted or (count is numeric[-1] and are_crossed(others)):
-                raise self._ambiguous(f"{count.name!r} may hold counts")
+            if (hinted and not is_wide) or (count is numeric[-1] and are_crossed(others, fully=is_wide)):
+                raise self.ambiguous(f"{count.name!r} may hold counts")
         if self.shape:
-            raise self._ambiguous("it is not clear which column holds the counts")
-        return self._checked_rows(self._long(None))
-
-    def _checked_rows(self, layout: Layout) -> Layout:
-        """Refuse to take the counts themselves for observations."""
-        beside_list = any(not c.is_numeric and not c.is_id and lists_each_once([c]) for c in self.used)
-        for column in layout.labels:
-            varied = len(column.distinct) > MOST_SCALE_POINTS or lists_each_once([column])
-            named_as_counts = COUNT_NAME.fullmatch(column.title) or is_total(column.title)
-            only_texts_beside = beside_list and len(self.used) == 2 and not column.is_share
-            if column.is_numeric and (named_as_counts or (varied and only_texts_beside)):
-                raise self._ambiguous(f"{column.name!r} seems to hold counts, not labels")
+            raise self.ambiguous("it is not clear which column holds the counts")
+        layout = self._long(None)
+        check_observations(self, layout)
         return layout
 
     def _long(self, count: Column | None) -> Layout:
@@ -178,8 +152,3 @@ class Guesser:
             settings.append("group_column")
         offered = names_of([column for column in self.columns if column is not count] or self.columns)
         return self.grid.refusal(f"this test needs {wanted}. Choose from {offered}, and {also}.", *settings)
-
-    def _ambiguous(self, cause: str) -> InputError:
-        cure = "choose the count column and the columns of labels, or the shape 'rows', 'counts' or 'table'"
-        message = f"{cause}. Of {names_of(self.columns)}, {cure}."
-        return self.grid.refusal(message, "count_column", "columns", "shape")

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from itertools import pairwise
+from typing import Any
 
 from explorer.common import InputError
-from explorer.common.words import counted
+from explorer.common.words import counted, quoted
 from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import fold, is_total
 from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, Column, describe_columns, mostly_numbers
+from explorer.tables.layout.headings import is_second_heading, lacks_corner, plain_headings, stacked_header
 from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions
 
@@ -19,8 +21,6 @@ HEAD_CELLS = 50_000  # cuts the head of a wide file short
 FEWEST_HEAD_ROWS = 40  # reaches past the most title rows
 MOST_TITLE_ROWS = 30  # a generous guess at an export's preamble
 YEAR = re.compile(r"(19|20)\d\d")
-RULE = re.compile(r"([:+]?[-=][-=+]{2,}:?)?")  # under a Markdown or database header; "+++" is a grade
-UNIT = re.compile(r"[(\[].*[)\]]|-?")
 
 
 def find_header(grid: Grid, head: list[Row]) -> Header:
@@ -30,33 +30,74 @@ def find_header(grid: Grid, head: list[Row]) -> Header:
         if index is None:
             message = "it is blank or past the end. Choose the header line, or 0 for none."
             raise grid.refusal(message, "header", line=line)
-        return _header_at(head, index)
+        return _header_at(grid, head, index)
     start = _first_full_row(head)
     if line == 0:
         return _no_header(head, start)
+    if stacked := stacked_header(head):
+        return stacked
+    if grid.options.shape == "one-row" and len(head) > 1:
+        return _header_at(grid, head, min(start, len(head) - 2))
     numeric = _numeric_columns(head[start:])
     index = _past_details(head, start, numeric)
     has_names = _has_names(head[index], grid.options)
     named = next((at for at, row in enumerate(head[:MOST_TITLE_ROWS]) if _has_names(row, grid.options)), None)
     if not has_names and named is not None and _is_header(head[named], head[named + 1 :], numeric):
-        return _header_at(head, named)
+        return _header_at(grid, head, named)
     is_header = has_names or _is_header(head[index], head[index + 1 :], numeric)
     adjoining = index > 0 and head[index - 1].line == head[index].line - 1
-    if adjoining and (is_header is False or (is_header is None and len(head[index - 1].filled) > 1)):
-        return _header_at(head, index - 1)  # too short for its rows, which is better refused than skipped
-    return _no_header(head, index) if is_header is False else _header_at(head, index, is_header is None)
+    if adjoining:
+        above = head[index - 1]
+        is_sure = is_header and not _are_names_of_columns(grid, above, head[index:], numeric)
+        if is_header is False or (not is_sure and len(above.filled) > 1):
+            return _header_at(
+                grid, head, index - 1
+            )  # too short for its rows: R's, or better refused than skipped
+    if is_header is False:
+        is_header = _is_header_of_sizes(head[index], head[index + 1 :])
+        if is_header:
+            cause = f"took line {head[index].line}, which ends in 0, for the header."
+            grid.note(f"{cause} If it is a label with no rows, choose the header line 0, for none.", "header")
+    return _no_header(head, index) if is_header is False else _header_at(grid, head, index, is_header is None)
 
 
-def _header_at(head: list[Row], index: int, in_doubt: bool = False) -> Header:
-    body = head[index + 1 :]
-    like_units = [_is_units_or_rule(row) for row in body]
-    units = int(len(body) > 1 and like_units[0] and not any(like_units[1:]))
-    above = head[index - 1] if index and head[index - 1].line == head[index].line - 1 else None
-    return Header(head[index].line, head[index].cells, body[units:], index + units, in_doubt, above)
+def _are_names_of_columns(grid: Grid, row: Row, body: list[Row], numeric: list[int]) -> bool:
+    """Whether a short line is R's header, and no title, though the counts under it could be column labels."""
+    is_counts = bool(numeric) and all(is_number(body[0].cell(column)) for column in numeric)
+    return is_counts and (grid.starts_with_quote or len(row.cells) > 2) and lacks_corner(grid, row, body)
 
 
-def _is_units_or_rule(row: Row) -> bool:
-    return all(map(RULE.fullmatch, row.cells)) or (len(row.cells) > 1 and all(map(UNIT.fullmatch, row.cells)))
+def _header_at(grid: Grid, head: list[Row], index: int, in_doubt: bool = False) -> Header:
+    row, body = head[index], head[index + 1 :]
+    headings = plain_headings(body)
+    is_open = not (headings or grid.fixed_header or grid.options.header)
+    if is_open and body and is_second_heading(body[0], body[1:]):
+        cause = (
+            f"skipped line {body[0].line}, {quoted(body[0].cells[body[0].filled[0]])}, as a second heading."
+        )
+        grid.note(f"{cause} If it is data, choose the header line {row.line}.", "header")
+        headings = 1
+    body = body[headings:]
+    cells = ["", *row.cells] if lacks_corner(grid, row, body) else row.cells
+    above = head[index - 1] if index and head[index - 1].line == row.line - 1 else None
+    return Header(row.line, cells, body, index + headings, in_doubt, above)
+
+
+def _is_header_of_sizes(row: Row, below: list[Row]) -> bool | None:
+    """pandas calls an unnamed column 0, as in "species,0". Its groups are sorted, and none is empty."""
+    *names, zero = row.cells
+    sizes = [other.cell(len(names)) for other in below]
+    if (
+        zero != "0"
+        or not sizes
+        or not all(size.isdecimal() and size != "0" and len(size) < 19 for size in sizes)
+    ):
+        return False
+    for column, name in enumerate(names):
+        if len(name) < 2 or is_number(name) or _is_like(name, [other.cell(column) for other in below]):
+            return False
+    orders: tuple[list[Any], ...] = [other.cell(0) for other in below], [-int(size) for size in sizes]
+    return bool(names) and (any(order == sorted(order) for order in orders) or None)
 
 
 def _no_header(head: list[Row], start: int) -> Header:
@@ -169,6 +210,8 @@ def read_head(grid: Grid, *, forgiving: bool = False) -> list[Row]:
     try:
         with closing(grid.rows()) as rows:
             for row in rows:
+                if not grid.fixed_header and row.line < (grid.options.header or 0):
+                    head.clear()  # of the lines over a chosen header, only the last matters
                 head.append(row)
                 if row.line > (grid.options.header or 0):
                     size, cells = size + 1, cells + len(row.cells)
@@ -198,7 +241,9 @@ def settled_header(grid: Grid) -> tuple[Header, list[Column]]:
     columns = describe_columns(header)
     if header.skipped and not chosen_line:
         skipped = counted(header.skipped, "line")
-        grid.note(f"skipped {skipped} of titles or units above the data.", severity="routine")
+        grid.note(f"skipped {skipped} of titles, headings or rules above the data.", severity="routine")
+    if columns and columns[0].numbers_rows and header.line and not columns[0].is_short:
+        grid.note("the first column has no name, and seems to number the rows.", severity="routine")
     if chosen_line is None and not header.line:
         grid.note("found no header. If the first line is one, choose it as the header line.", "header")
     elif chosen_line is None and not grid.fixed_header and not any(c.is_numeric for c in columns):

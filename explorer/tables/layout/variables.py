@@ -1,16 +1,27 @@
-"""The names of a cross-table's two variables, which no column holds."""
+"""The names of the variables, which in a summary no column holds."""
 
 import re
 
 from explorer.tables.formats.grid import Header
 from explorer.tables.layout.columns import Layout
+from explorer.tables.source import UNNAMED
 
 # "sex \ survived", or else "sex/survived" but not "km/h"
 CORNERS = re.compile(r"(.+?) *\\+ *(.+)"), re.compile(r"([^/(]{2,}?) */ *([^/]{2,})")
 PLACEHOLDERS = {"Row Labels", "Column Labels", "Zeilenbeschriftungen", "Spaltenbeschriftungen"}  # Excel's
 
 
-def table_variables(header: Header, layout: Layout) -> tuple[str, str]:
+def variable_names(header: Header, layout: Layout) -> tuple[str, ...]:
+    if layout.shape == "one-row":
+        return (UNNAMED,)
+    if layout.shape == "trials":
+        return layout.labels[0].name, "outcome"
+    if len(layout.counts) > 1:
+        return _table_variables(header, layout)
+    return tuple(column.name for column in layout.labels)
+
+
+def _table_variables(header: Header, layout: Layout) -> tuple[str, str]:
     """From the corner cell, and from a heading that spans the columns of counts."""
     rows, columns, above = layout.labels[0].title, "", header.above
     if above and above.filled[-1] == min(column.index for column in layout.counts) > 0:

@@ -14,7 +14,7 @@ from explorer.tables.layout.columns import MOST_SCALE_POINTS
 from explorer.tables.objects.arrays import as_array, from_capsule, positions, table_of
 from explorer.tables.objects.frames import cross_table, listed_counts, observations
 from explorer.tables.objects.pandas_objects import from_data_frame, from_series
-from explorer.tables.source import Frame, ReadOptions
+from explorer.tables.source import SUMMARIES, Frame, ReadOptions
 
 TAKEN = (
     "Give a path, a data frame (pandas, Polars or Arrow), a column of observations (a list, array or "
@@ -93,6 +93,8 @@ def _from_nested(rows: Any, options: ReadOptions) -> Frame:
         raise InputError("The rows of the table differ in length. Give a full table, with 0 in gaps.", "data")
     if options.shape == "rows" or len(columns) < 2 or not all(map(_is_numeric, columns)):
         return Frame(table_of(columns, [f"column {at}" for at in positions(len(columns))]))
+    if options.shape in SUMMARIES:
+        return Frame(table_of([positions(len(rows)), *columns], ["", *positions(len(columns))]))
     is_tall = len(columns) == 2 and len(rows) > MOST_SCALE_POINTS
     if is_tall and not options.shape and max(len(column.unique()) for column in columns) <= len(rows) / 3:
         cause = f"The {len(rows):,} pairs of numbers could be a cross-table, or one observation each."

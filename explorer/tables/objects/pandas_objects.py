@@ -18,7 +18,7 @@ from explorer.common.series import (
 from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, ID_NAME, MOST_SCALE_POINTS
 from explorer.tables.objects.arrays import table_of
 from explorer.tables.objects.frames import cross_table, listed_counts, observations
-from explorer.tables.source import Frame, ReadOptions
+from explorer.tables.source import SUMMARIES, Frame, ReadOptions
 
 CODE = re.compile(r"\D+\d+")  # as in "P017"
 
@@ -37,7 +37,7 @@ def from_data_frame(frame: Any, options: ReadOptions) -> Frame:
     columns = [frame.iloc[:, index] for index in range(frame.shape[1])]
     is_numeric = bool(columns) and all(column.dtype.kind in "iuf" for column in columns)
     is_crosstab = is_numeric and None not in (*frame.index.names, *frame.columns.names)
-    if is_crosstab and options.shape != "rows":
+    if is_crosstab and options.shape not in ("rows", *SUMMARIES):
         return _from_crosstab(frame, columns, options)
     if options.shape == "table" and is_numeric and frame.index.name is None:
         return cross_table(frame.index, columns, frame.columns)

@@ -18,7 +18,7 @@ from explorer.common import InputError
 from explorer.common.notes import Note
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
-from explorer.tables import Dataset, Preview, ReadOptions
+from explorer.tables import Dataset, Preview, ReadOptions, Reference
 from explorer.testers import PROPERTIES
 from explorer.testers.properties.base import Property, is_sparse
 from explorer.views.data.background import BackgroundReader, Report, hashes
@@ -179,13 +179,22 @@ def _attempt(result: Result, settings: DataSettings) -> Attempt:
 
 def _cells(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> int:
     if experiment.kind.has_reference:
-        return experiment.shape[0]
+        expected = _expected(dataset, settings, experiment)
+        return len(expected.labels) if expected else experiment.shape[0]
     return math.prod([size for size in settings.n if isinstance(size, int)] or map(len, dataset.labels))
+
+
+def _expected(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Reference | None:
+    """The window always has a reference. The data's own replaces a built-in one, and a file's if chosen."""
+    is_wanted = experiment.reference != FROM_FILE or settings.options.shape == "expected"
+    return dataset.expected if experiment.kind.has_reference and is_wanted else None
 
 
 def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Result:
     reference, is_built_in = experiment.labelled_reference(), experiment.reference != FROM_FILE
-    if reference and is_built_in and set(reference.labels).isdisjoint(dataset.labels[0]):
+    if expected := _expected(dataset, settings, experiment):
+        reference = expected
+    elif reference and is_built_in and set(reference.labels).isdisjoint(dataset.labels[0]):
         raise InputError(
             f"This reference's labels are {reference.labels[0]} to {reference.labels[-1]}, and the data "
             "has none of them. Choose a reference from a file of labels and probabilities.",

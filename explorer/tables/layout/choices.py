@@ -1,0 +1,47 @@
+"""The columns that the user has given a part, and those that are left to guess from."""
+
+from explorer.common import InputError
+from explorer.tables.formats.grid import Grid
+from explorer.tables.layout.columns import Column, find_column, names_of
+
+
+class Choices:
+    """`samples` and `variables` are what this one source must give. Two samples stand for two or more."""
+
+    def __init__(self, grid: Grid, columns: list[Column], samples: int, variables: int) -> None:
+        self.grid, self.columns, self.shape = grid, columns, grid.options.shape
+        self.samples, self.variables = samples, variables
+        self.named = [find_column(grid, columns, name, "columns") for name in grid.options.columns]
+        self.count = self._column(grid.options.count_column, "count_column")
+        self.group = self._column(grid.options.group_column, "group_column")
+        chosen = [column for column in (*self.named, self.count, self.group) if column]
+        self.free = [column for column in columns if column not in chosen and any(column.cells)]
+        if len(self.free) + len(self.named) > 1:
+            self.free = [column for column in self.free if not column.is_remark] or self.free
+        self.used = [column for column in columns if column in self.free or column in chosen]
+        self.needed = 1 if self.group else samples * variables  # label columns
+        if len(set(chosen)) < len(chosen):
+            raise grid.refusal("one column is chosen twice. Choose different columns.", "columns")
+        if self.group and samples == 1:
+            message = "a group column only splits one file into samples. Leave it out."
+            raise grid.refusal(message, "group_column")
+        if self.count and self.shape == "rows":
+            message = "one row per observation has no count column. Leave out the shape or the count column."
+            raise grid.refusal(message, "shape", "count_column")
+
+    def labels_and_numbers(self) -> tuple[list[Column], list[Column]]:
+        """The numbers include a chosen count column."""
+        labels = [*self.named, *filter(None, [self.group])]
+        labels = labels or [column for column in self.free if not column.is_numeric]
+        others = [column for column in self.used if column.is_numeric and column not in labels]
+        if len(others) > (2 if labels else 3) and others[0].numbers_rows:
+            others = others[1:]
+        return (labels, others) if labels else (others[:1], others[1:])
+
+    def _column(self, name: str | None, setting: str) -> Column | None:
+        return find_column(self.grid, self.columns, name, setting) if name else None
+
+    def ambiguous(self, cause: str) -> InputError:
+        cure = "choose the count column and the columns of labels, or the shape 'rows', 'counts' or 'table'"
+        message = f"{cause}. Of {names_of(self.columns)}, {cure}."
+        return self.grid.refusal(message, "count_column", "columns", "shape")

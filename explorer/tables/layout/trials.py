@@ -1,0 +1,117 @@
+"""Trials with their successes, as in "variant, visitors, conversions": one column includes the other."""
+
+from itertools import permutations
+
+from explorer.common import InputError
+from explorer.common.words import quoted
+from explorer.tables.labels import is_total
+from explorer.tables.layout.choices import Choices
+from explorer.tables.layout.columns import (
+    COUNT_NAME,
+    Column,
+    Layout,
+    are_crossed,
+    lists_each_once,
+    name_with,
+    repeats,
+)
+from explorer.tables.numbers import parse
+
+TRIALS_NAME = name_with(
+    "trials?|visitors?|visits|users|sessions|impressions|(page)?views|recipients|sent|delivered|exposed"
+    "|exposures|attempts|participants|patients|subjects|enrolled|tested|applicants|samples?|size|total|besucher"
+)
+SUCCESSES_NAME = name_with(
+    "success(es)?|conversions?|converted|clicks|clicked|opens|opened|orders|purchases|buyers|sign.?ups"
+    "|events|responders|responses|deaths|cases|positives?|hits|wins|admitted|defects|konversionen"
+)
+REST_NAME = name_with(
+    r"no|not|non\w*|un(?!ique)\w+|without|fail\w*|surviv\w+|alive|miss\w+|losses|negatives?|controls?|rejected"
+)
+
+
+def trials_layout(choices: Choices) -> Layout | None:
+    labels, numbers = choices.labels_and_numbers()
+    numbers = [column for column in numbers if not column.is_share]
+    if choices.shape:
+        pairs = [pair for pair in permutations(numbers, 2) if choices.count in (None, pair[1])]
+        for narrowed in (_holds, _is_named_trials, _is_named_successes):
+            pairs = [pair for pair in pairs if narrowed(*pair)] or pairs
+        if len(labels) == 1 and (len(pairs) == 1 or len(numbers) == 2) and pairs:
+            return Layout("trials", tuple(labels), pairs[0])
+        return None
+    if choices.count or not labels or len(choices.named) + bool(choices.group) > 1:
+        return None
+    if labels[0].is_id and not labels[0].is_short:
+        return None  # observations, with two numbers in each
+    _check_turned(choices, labels[0])
+    return _evident_trials(choices, labels, numbers)
+
+
+def _evident_trials(choices: Choices, labels: list[Column], numbers: list[Column]) -> Layout | None:
+    """Only the names tell trials from a cross-table with one larger column, so half a sign is a question."""
+    if len(numbers) == 2:
+        pairs = list(permutations(numbers))
+    else:  # a total of several columns is a cross-table's margin
+        wholes = [c for c in numbers if TRIALS_NAME.fullmatch(c.title) and not is_total(c.title)]
+        pairs = [(whole, part) for whole in wholes[:1] for part in numbers if part is not whole]
+        pairs = [pair for pair in pairs if _is_named_successes(*pair)]
+    for trials, successes in pairs:
+        titles = trials.title, successes.title
+        if any(map(REST_NAME.fullmatch, titles)) or _is_second_label(labels, successes):
+            continue
+        named = _is_named_trials(trials, successes), _is_named_successes(trials, successes)
+        is_list = len(labels) == 1 and not repeats(labels)
+        is_only = len(labels) == 1 and (len(numbers) == 2 or len(pairs) == 1)
+        if all(named) and is_only and (is_list or trials.is_short) and _holds(trials, successes):
+            return Layout("trials", tuple(labels), (trials, successes))
+        is_alike = any(all(map(name.fullmatch, titles)) for name in (TRIALS_NAME, SUCCESSES_NAME))
+        is_planned = len(trials.distinct) == 1 < len(successes.distinct)  # groups of one size
+        could_be = is_list and (any(named) or is_planned) and not is_alike
+        if all(named) or (could_be and _holds(trials, successes)):
+            raise _question(choices, trials, successes)
+    return None
+
+
+def _is_second_label(labels: list[Column], column: Column) -> bool:
+    """As "converted" is in a list of counts, where it holds 0 and 1 for each variant."""
+    is_code = column.distinct <= {"0", "1"} or are_crossed([*labels, column], fully=True)
+    return is_code and repeats(labels) > 0
+
+
+def _question(choices: Choices, trials: Column, successes: Column) -> InputError:
+    cause = f"{quoted(successes.name)} could be the successes among the trials in {quoted(trials.name)}"
+    cure = (
+        "If so, choose the shape 'trials', and any column of labels and count column of successes. "
+        "If no observation is in both, choose the shape 'table'."
+    )
+    return choices.grid.refusal(f"{cause}. {cure}", "shape", "columns", "count_column")
+
+
+def _check_turned(choices: Choices, label: Column) -> None:
+    trials = [cell for cell in label.cells if TRIALS_NAME.fullmatch(cell) and not is_total(cell)]
+    successes = [cell for cell in label.cells if SUCCESSES_NAME.fullmatch(cell) and cell not in trials]
+    has_rest = any(map(REST_NAME.fullmatch, label.cells))
+    if trials and successes and not has_rest and len(label.cells) <= 3 and lists_each_once([label]):
+        cause = (
+            f"the row {quoted(successes[0])} could be the successes among the trials in {quoted(trials[0])}"
+        )
+        cure = "If so, save them as two columns. If no observation is in both, choose the shape 'table'."
+        raise choices.grid.refusal(f"{cause}. {cure}", "shape")
+
+
+def _is_named_trials(trials: Column, successes: Column) -> bool:
+    is_named = TRIALS_NAME.fullmatch(trials.title) or COUNT_NAME.fullmatch(trials.title)
+    return bool(is_named) and not SUCCESSES_NAME.fullmatch(trials.title)
+
+
+def _is_named_successes(trials: Column, successes: Column) -> bool:
+    return bool(SUCCESSES_NAME.fullmatch(successes.title))
+
+
+def _holds(trials: Column, successes: Column) -> bool:
+    """Whether no row has more successes than trials, under either decimal mark."""
+    rows = list(zip(trials.cells, successes.cells, strict=True))
+    return any(
+        all((parse(part, mark) or 0) <= (parse(whole, mark) or 0) for whole, part in rows) for mark in ".,"
+    )
