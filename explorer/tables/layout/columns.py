@@ -75,6 +75,12 @@ class Column:
         return not steps or min(steps) <= 10 or (len(steps) == 1 and len(numbers) > 2)
 
     @property
+    def rises_evenly(self) -> bool:
+        numbers = [int(cell) for cell in self.cells if cell.isdecimal() and len(cell) < 19]
+        steps = {after - before for before, after in pairwise(numbers)} - {0}
+        return steps == {1} or (len(steps) == 1 and min(steps) > 0 and len(self.distinct) > 2)
+
+    @property
     def is_named_as_counts(self) -> bool:
         return bool(COUNT_NAME.fullmatch(self.title) or COUNT_HINT.search(self.title))
 

@@ -16,6 +16,7 @@ from explorer.tables.layout.columns import (
 )
 
 MOST_NUMBERED_LABELS = 200  # a judgement: a longer run of unnamed numbers is a frame's index
+MOST_LABELS_FROM_ONE = 999  # any number that the head can show
 WITH_UNIT = re.compile(r"\d[\d.,' ]* ?[^\W\d]+\.?|[$€£] ?\d[\d.,]*|\d[\d.,]* ?(\(.*\)|[*€])")
 
 
@@ -54,11 +55,16 @@ def has_numbered_observations(choices: Choices) -> bool:
     if not all(column.is_numeric for column in others) or any(c.is_named_as_counts for c in others):
         return False
     is_unnamed = all(column.title.isdecimal() for column in others)  # pandas numbers unnamed columns too
-    if len(others) > choices.needed and (is_unnamed or len(index.cells) <= MOST_NUMBERED_LABELS):
+    # pandas counts from 0, and R quotes its header.
+    is_from_one = index.cells[0] == "1" and index.rises_evenly and not choices.grid.starts_with_quote
+    could_be_labels = is_unnamed or len(index.cells) <= (
+        MOST_LABELS_FROM_ONE if is_from_one else MOST_NUMBERED_LABELS
+    )
+    if len(others) > choices.needed and could_be_labels:
         return False  # too many to be the variables
     if len(others) == 1 and look_like_ratings(others):
         return True
-    if is_unnamed or len(index.cells) <= MOST_NUMBERED_LABELS or _falls(others[0]):
+    if could_be_labels or _falls(others[0]):
         cause = f"the first column could number the rows, or be labels with counts in {names_of(others)}"
         raise choices.ambiguous(cause)
     cause = f"the first column was taken for row numbers, and {names_of(others)} for observations."

@@ -44,6 +44,11 @@ def test_numbered_labels_keep_their_counts(counts):
     assert counts(sizes.rename("cars").to_csv(), shape="counts") == tallied(FRAME, "code")
 
 
+def test_numbered_labels_beside_row_numbers(counts):
+    table = pd.crosstab(FRAME.year, FRAME.pet).reset_index()
+    assert counts(table.to_csv(), variables=2) == tallied(FRAME, "year", "pet")
+
+
 @pytest.mark.parametrize("delimiter", [" ", "\t", ",", ";"])
 @pytest.mark.parametrize("header", [None, 1])
 def test_r_leaves_out_the_corner(counts, delimiter, header):
