@@ -51,6 +51,9 @@ def opened(source: Source | Frame, options: ReadOptions, *, all_digits: bool = F
             from explorer.tables.formats.delimited import DelimitedGrid
 
             yield DelimitedGrid(source, options, is_gzip=start.startswith(b"\x1f\x8b"))
+    except MemoryError as error:
+        cure = "Choose a column with fewer labels, or save labels with counts."
+        raise InputError(f"{source.name}: there is not enough memory to read it. {cure}") from error
     except OSError as error:
         cause = error.strerror or error
         raise InputError(

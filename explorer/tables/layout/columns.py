@@ -91,10 +91,11 @@ class Column:
     @cached_property
     def numbers_rows(self) -> bool:
         """Unnamed, as pandas and R write it. Rows that were filtered or sorted keep their numbers."""
-        if self.index or self.title or not all(map(str.isdecimal, self.cells)):
+        if self.title or (self.index and (self.is_short or not self.is_under_header)):
             return False
-        if self.is_under_header and not self.is_short:
-            return len(self.distinct) == len(self.cells)
+        if self.is_under_header and not self.is_short and not self.index:
+            is_unique = len(self.distinct) == len(self.cells) - ("" in self.cells)
+            return is_unique and self.is_numeric and not self.is_share
         return any(self.cells == [str(row + start) for row in range(len(self.cells))] for start in (0, 1))
 
     @property

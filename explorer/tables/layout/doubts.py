@@ -49,7 +49,7 @@ def has_numbered_observations(choices: Choices) -> bool:
     """Whether numbers beside a frame's index are observations. They could be counts of numbered labels."""
     if choices.shape or choices.named or len(choices.free) < 2:
         return False
-    index, *others = choices.free
+    index, *others = sorted(choices.free, key=lambda column: not column.numbers_rows)
     if not (index.numbers_rows and index.is_under_header) or index.is_short:
         return False
     if not all(column.is_numeric for column in others) or any(c.is_named_as_counts for c in others):
@@ -65,9 +65,9 @@ def has_numbered_observations(choices: Choices) -> bool:
     if len(others) == 1 and look_like_ratings(others):
         return True
     if could_be_labels or _falls(others[0]):
-        cause = f"the first column could number the rows, or be labels with counts in {names_of(others)}"
+        cause = f"the unnamed column could number the rows, or be labels with counts in {names_of(others)}"
         raise choices.ambiguous(cause)
-    cause = f"the first column was taken for row numbers, and {names_of(others)} for observations."
+    cause = f"the unnamed column was taken for row numbers, and {names_of(others)} for observations."
     choices.grid.note(f"{cause} If they are labels and counts, choose the shape 'counts'.", "shape")
     return True
 

@@ -92,7 +92,7 @@ class Guesser(Choices):
             if len(keys) > self.needed + bool(self.group):
                 keys = [column for column in keys if not column.is_id]
             has_ids = any(c.title and c.is_id and not (c in self.named and c.is_short) for c in keys)
-            has_ids |= len(keys) > 1 and any(c.numbers_rows and c.is_under_header for c in keys)
+            has_ids |= len(keys) > 1 and any(c.numbers_rows for c in keys)
             if not keys or (has_ids and not self.shape):
                 continue
             is_list = lists_each_once(keys) and (hinted or self.shape or not look_like_ratings([count]))

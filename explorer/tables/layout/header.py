@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,7 +14,7 @@ from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import fold, is_total
 from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, Column, describe_columns, mostly_numbers
 from explorer.tables.layout.headings import is_second_heading, lacks_corner, plain_headings, stacked_header
-from explorer.tables.numbers import is_number
+from explorer.tables.numbers import is_number, parse
 from explorer.tables.source import ReadOptions
 
 HEAD_ROWS = 1000  # every guess is made from these: enough to see labels repeat, and quick to parse
@@ -34,8 +35,11 @@ def find_header(grid: Grid, head: list[Row]) -> Header:
     start = _first_full_row(head)
     if line == 0:
         return _no_header(head, start)
-    if stacked := stacked_header(head):
-        return stacked
+    for top in range(min(len(head), MOST_TITLE_ROWS)):
+        if stacked := stacked_header(head[top:]):
+            return replace(stacked, skipped=stacked.skipped + top)
+        if top >= start and sum(map(is_number, head[top].cells[1:])) > 1:
+            break  # the data has begun
     if grid.options.shape == "one-row" and len(head) > 1:
         return _header_at(grid, head, min(start, len(head) - 2))
     numeric = _numeric_columns(head[start:])
@@ -85,18 +89,15 @@ def _header_at(grid: Grid, head: list[Row], index: int, in_doubt: bool = False) 
 
 def _is_header_of_sizes(row: Row, below: list[Row]) -> bool | None:
     """pandas calls an unnamed column 0, as in "species,0". Its groups are sorted, and none is empty."""
-    *names, zero = row.cells
-    sizes = [other.cell(len(names)) for other in below]
-    if (
-        zero != "0"
-        or not sizes
-        or not all(size.isdecimal() and size != "0" and len(size) < 19 for size in sizes)
-    ):
+    *names, zero = row.cells[: row.filled[-1] + 1]
+    below = [other for other in below if not is_total(other.cell(0))]
+    sizes = [parse(other.cell(len(names)), ".") or 0 for other in below]
+    if parse(zero, ".") != 0 or not sizes or not all(size >= 1 for size in sizes):
         return False
     for column, name in enumerate(names):
         if len(name) < 2 or is_number(name) or _is_like(name, [other.cell(column) for other in below]):
             return False
-    orders: tuple[list[Any], ...] = [other.cell(0) for other in below], [-int(size) for size in sizes]
+    orders: tuple[list[Any], ...] = [other.cell(0) for other in below], [-size for size in sizes]
     return bool(names) and (any(order == sorted(order) for order in orders) or None)
 
 

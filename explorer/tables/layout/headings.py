@@ -1,12 +1,13 @@
 """Headers that are more or less than one full row: stacked, one cell short, or with more rows under them."""
 
 import re
+from dataclasses import replace
 from itertools import takewhile
 
 from explorer.tables.formats.furniture import RULE
 from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import MISSING_CODE
-from explorer.tables.layout.columns import mostly_numbers
+from explorer.tables.layout.columns import REMARK_NAME, mostly_numbers
 from explorer.tables.numbers import is_number
 
 UNIT = re.compile(r"[(\[].*[)\]]|-*")
@@ -19,6 +20,12 @@ def stacked_header(head: list[Row]) -> Header | None:
     """pandas writes a row for each level of the columns, and then one with only the names of the index."""
     if len(head) < 3 or len({len(row.cells) for row in head}) > 1:
         return None
+    width = max((column + 1 for column, cell in enumerate(head[-1].cells) if is_number(cell)), default=0)
+    if width < len(head[0].cells) and any(map(REMARK_NAME.fullmatch, head[0].cells[width:])):
+        header = stacked_header([Row(row.line, row.cells[:width]) for row in head])
+        if header is None:
+            return None
+        return replace(header, cells=header.cells + head[0].cells[width:], body=head[-len(header.body) :])
     top, width = head[0], len(head[0].cells)
     for depth, row in enumerate(head[2 : min(MOST_HEADINGS + 1, len(head) - 1)], 2):
         left = len(row.filled)
@@ -89,9 +96,8 @@ def _is_records(row: Row) -> bool:
 
 
 def _is_units_or_rule(row: Row) -> bool:
-    return bool(RULE.fullmatch("".join(row.cells))) or (
-        len(row.cells) > 1 and all(map(UNIT.fullmatch, row.cells))
-    )
+    is_rule = RULE.fullmatch("".join(row.cells)) or (row.cell(1) and RULE.fullmatch("".join(row.cells[:2])))
+    return bool(is_rule) or (len(row.cells) > 1 and all(map(UNIT.fullmatch, row.cells)))
 
 
 def is_second_heading(row: Row, below: list[Row]) -> bool:

@@ -1,5 +1,6 @@
 """Summaries that are neither a list nor a cross-table: trials, one row, and observed beside expected."""
 
+from explorer.tables.labels import MISSING_CODE
 from explorer.tables.layout.choices import Choices
 from explorer.tables.layout.columns import (
     COUNT_NAME,
@@ -40,10 +41,11 @@ def summary_layout(choices: Choices) -> Layout | None:
 def _one_row(choices: Choices) -> Layout | None:
     if choices.count or len(choices.columns[0].cells) > 1 or (choices.named and not choices.shape):
         return None
-    counts = choices.named or [column for column in choices.columns if column.title]
-    if counts and not choices.named and not counts[0].is_numeric:  # it names the row
-        counts = counts[1:]
-    is_evident = all(c.is_numeric and not COUNT_NAME.fullmatch(c.title) for c in counts)
+    counts = choices.named or [column for column in choices.columns if column.title and not column.is_remark]
+    words = [c for c in counts if not (c.is_numeric or MISSING_CODE.fullmatch(c.cells[0]))]
+    if not choices.named and words and words[0] is counts[0]:
+        counts, words = counts[1:], words[1:]  # it names the row
+    is_evident = not words and not any(COUNT_NAME.fullmatch(column.title) for column in counts)
     return Layout("one-row", (), tuple(counts)) if len(counts) > 1 and (choices.shape or is_evident) else None
 
 

@@ -78,6 +78,7 @@ def test_pivot_tables(read, counts, tmp_path, values, aggregate, margins):
     table.to_excel(tmp_path / "pivot.xlsx")
     for source in (table.to_csv(), table.rename_axis(None).to_csv(), Source(tmp_path / "pivot.xlsx")):
         assert counts(source, variables=2) == tallied(FRAME, "pet", "year")
+    assert counts(f"Pets\n\n{table.to_csv()}", variables=2) == tallied(FRAME, "pet", "year")
 
 
 def test_two_levels_of_columns_are_joined(counts):
