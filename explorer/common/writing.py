@@ -39,5 +39,5 @@ def write_text(path: Path, text: str) -> None:
 
 
 def spare(output: Path, inputs: Iterable[Path | None]) -> None:
-    if output.exists() and any(each and each.exists() and output.samefile(each) for each in inputs):
+    if output.exists() and any(each and os.path.exists(each) and output.samefile(each) for each in inputs):
         raise InputError(f"{output} is one of the files being read. Write to another name.")

@@ -121,7 +121,8 @@ class DataPage(Page):
         )
         self.reading.show_outcome(settings, outcome)
         lines = [*sentences.what_was_read(result), sentences.rows(result)] if result else []
-        lines += map(with_controls, result.notes if result else dataset.notes if dataset else ())
+        notes = result.notes if result else dataset.notes if dataset else error.earlier_notes if error else ()
+        lines += map(with_controls, notes)
         self.notes.setPlainText("\n".join(f"• {line}" for line in lines))
         is_mended = had_error and outcome.view and not self.reading.is_browsing
         section = READING if error else VERDICT if is_mended else max(self.sections.currentIndex(), 0)

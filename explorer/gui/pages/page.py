@@ -77,7 +77,7 @@ class Page(QWidget):
     def restrict(self, fields: Collection[str] | None) -> None:
         """For a scene that shows only these fields' controls. Its own text stands in for the detail."""
         self.fields = fields
-        self._detail_holder.setVisible(fields is None)
+        self._detail_holder.setVisible(fields is None or self.store.experiment.page == "data")
         self.sections.setVisible(bool(self._sections) and fields is None)
 
     def refresh(self, gesture: bool = False) -> None:

@@ -146,7 +146,7 @@ class Film:
 
 
 def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> Chart:
-    axis, title = scale.axis, f"{scale.name}{note}, with {scale.threshold}"
+    axis, title = scale.axis, scale.name + (note or f", with {scale.threshold}")
     marks: list[Mark] = (
         [Span("Where a seed can put the threshold", "threshold", *scale.band)] if scale.band else []
     )
@@ -182,7 +182,7 @@ def _threshold(axis: Axis, thresholds: Floats, fallen: float) -> list[Mark]:
 
 def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> Words:
     """On the side away from the threshold, where there is room."""
-    if axis.share(high) < 0.88 and (result.statistic > result.threshold or axis.share(low) < 0.12):
+    if axis.share(high) < 0.8 and (result.statistic > result.threshold or axis.share(low) < 0.2):
         return Words(f"   {result.word}", "ink", high, lane, "left", bold=True)
     return Words(f"{result.word}   ", "ink", low, lane, "right", bold=True)
 
