@@ -3,7 +3,7 @@
 import os
 import secrets
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from explorer.common.errors import InputError
@@ -39,5 +39,11 @@ def write_text(path: Path, text: str) -> None:
 
 
 def spare(output: Path, inputs: Iterable[Path | None]) -> None:
-    if output.exists() and any(each and os.path.exists(each) and output.samefile(each) for each in inputs):
+    if any(each and _is_same(output, each) for each in inputs):
         raise InputError(f"{output} is one of the files being read. Write to another name.")
+
+
+def _is_same(first: Path, second: Path) -> bool:
+    with suppress(OSError):  # one is missing, or has no possible name
+        return first.samefile(second)
+    return False
