@@ -6,9 +6,9 @@ from explorer.analysis.result import Result
 from explorer.common.errors import InputError
 from explorer.lower_bounds.instances import HardInstance, hard_instance
 from explorer.simulation.estimates import Estimate, Rates
+from explorer.simulation.planning import plan
 from explorer.simulation.runs import Runs, simulate
 from explorer.simulation.truths.families import family, reference
-from explorer.testers.planner import plan
 from explorer.testers.results import Look, Stage, Verdict
 from explorer.testers.tester import Tester
 from explorer.workspace.experiment import Experiment

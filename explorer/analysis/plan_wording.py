@@ -4,25 +4,28 @@ from typing import Any
 
 from explorer.common.words import number, percent, roughly, when, written
 from explorer.lower_bounds import row_estimates
-from explorer.testers import METHOD_TITLES, Tester
+from explorer.simulation.calibration import CALIBRATED, CLOSE
+from explorer.testers import Tester
 
 SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
 
 
 def rows_needed(tester: Tester) -> str:
-    return f"{when(tester.statistic.stops_early, 'at most ')}{tester.rows:,} rows {tester.kind.rows_unit}"
+    """Every sentence that states the promise names the rows, so a calibrated one's limit stands here."""
+    rows = f"{when(tester.statistic.stops_early, 'at most ')}{tester.rows:,} rows {tester.kind.rows_unit}"
+    return rows + when(tester.procedure.calibrated, f" ({CALIBRATED}, with no promise beyond them)")
 
 
 def promised(tester: Tester) -> float | None:
     """The ρ to quote: the one asked for, unless the rows afford a clearly different one."""
-    afforded = tester.promised_rho
-    return tester.rho if afforded and 0.97 * tester.rho < afforded <= tester.rho else afforded
+    afforded, close = tester.promised_rho, CLOSE if tester.procedure.calibrated else 0.97
+    return tester.rho if afforded and close * tester.rho < afforded <= tester.rho else afforded
 
 
 def plan_settings(tester: Tester) -> dict[str, str]:
     return {
         "property": tester.property,
-        "method": METHOD_TITLES[tester.method],
+        "method": tester.procedure.title,
         "n": written(tester.domain.shape),
         "ε": number(tester.epsilon),
         **({"margin": number(tester.margin)} if tester.margin else {}),

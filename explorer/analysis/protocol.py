@@ -42,6 +42,12 @@ class Protocol:
 
     def __post_init__(self) -> None:
         check_tester(self.tester)
+        if self.tester.procedure.calibrated:
+            raise InputError(
+                "An own statistic cannot go into a protocol, since no saved file holds code. Plan with a "
+                "built-in method, or share the function and the seed with the other lab yourself.",
+                "statistic",
+            )
         object.__setattr__(self, "seed", checks.seed(self.seed))
         if self.tester.kind.has_reference and self.reference is None:
             probabilities = self.tester.domain.reference.tolist()

@@ -33,63 +33,13 @@ def plan(
     repetitions: int | None = None,
     margin: float | None = None,
 ) -> Tester:
-    """Plans a replicable tester for the worst case over all distributions.
-
-    Parameters
-    ----------
-    property : {"closeness", "uniformity", "identity", "independence"}
-    n : int or pair of int
-        The number of categories: a pair for independence. Identity takes `reference` instead.
-    reference : array_like, Series or mapping
-        For identity, each category's probability under the null. The labels of a pandas Series or a mapping
-        are kept as the tester's `labels`, and labelled counts are matched to them.
-    epsilon : float
-        The tolerance ε: the least total variation distance that must be detected. From 0.01 or, for
-        "sequential", from 0.001 above the margin.
-    rho : float
-        The replicability ρ: the greatest chance that two labs disagree, or that one errs. At most 0.5,
-        and from 0.01 or, for "sequential", from 0.001.
-    rows : int
-        In each data set. Of `epsilon`, `rho` and `rows`, one may be left out, and is solved for. Given all
-        three, the tester's `promised_rho` says what the rows afford.
-    method : {"tuned", "paper", "classical", "sequential"}
-        "sequential" takes any number of rows, and its `rows` are the most that a lab can need.
-        "classical" is χ² on the rows of "tuned", and promises nothing.
-    threshold : float, optional
-        Fixes the last stage's threshold, which voids the promise.
-    alpha : float
-        The level of "classical".
-    pool, repetitions : int, optional
-        Algorithm 2's pool factor, and how many runs of Algorithm 1 it averages.
-    margin : float, optional
-        For "sequential": distances up to this one count as no difference. By default 0.
-
-    Returns
-    -------
-    Tester
-
-    Raises
-    ------
-    InputError
-        If an argument is out of range, or the rows afford no value of the one left out.
-
-    References
-    ----------
-    “Replicable Distribution Testing” (arXiv:2507.02814), which this package calls the paper. Its Theorems
-    1.3 to 1.6 give the rows up to constants and logarithms.
-
-    Examples
-    --------
-    >>> tester = explorer.plan("closeness", n=100, epsilon=0.1, rho=0.1)
-    >>> explorer.plan("closeness", n=100, rows=4 * tester.rows, rho=0.1).epsilon < 0.06
-    True
-    """
+    """For the built-in methods. `explorer.plan` describes the parameters."""
     kind = property_named(property)
     chosen, domain, alpha = kind.method(method), kind.domain(n, reference), checks.alpha(alpha)
     given = {"pool": pool, "repetitions": repetitions, "margin": None if margin == 0 else margin}
     given["alpha"] = alpha if ALPHA in chosen.options else None
-    search = Search(chosen, domain.shape, _checked_options(chosen, given))
-    rows, epsilon, rho = _solve(search, kind, kind.largest_distance(domain), rows, epsilon, rho)
+    search = Search(chosen, domain.shape, checked_options(chosen, given))
+    rows, epsilon, rho = solve(search, kind, kind.largest_distance(domain), rows, epsilon, rho)
 
     laws: tuple[ThresholdLaw, ...] = (CriticalValue(alpha),)
     promised, constants = None, {}
@@ -97,17 +47,22 @@ def plan(
         design = search.design(rows, epsilon)
         laws, constants = design.laws, design.constants
         promised = design.rho if design.rho <= MAX_RHO else None
-    if threshold is not None:
-        fixed = checks.number(threshold, "threshold", "The threshold", *checks.FINITE)
-        laws, promised = (*laws[:-1], FixedThreshold(fixed)), None
     statistic = chosen.statistic(domain, rows, **constants)
     labels = kind.reference_labels(reference)
-    return Tester(property, method, epsilon, rho, promised, statistic, laws, search.options, labels)
+    tester = Tester(property, method, epsilon, rho, promised, statistic, laws, search.options, labels)
+    return with_threshold(tester, threshold)
+
+
+def with_threshold(tester: Tester, threshold: float | None) -> Tester:
+    if threshold is None:
+        return tester
+    fixed = FixedThreshold(checks.number(threshold, "threshold", "The threshold", *checks.FINITE))
+    return replace(tester, laws=(*tester.laws[:-1], fixed), promised_rho=None)
 
 
 def confirmed(saved: Tester) -> Tester:
     """A saved plan keeps its promise only if the planner makes much the same of its rows."""
-    if saved.promised_rho is None:
+    if saved.promised_rho is None or saved.procedure.calibrated:  # no file holds a calibrated one
         return saved
     design = saved.search().design(saved.rows, saved.epsilon)
     then, now = ([law.at([0, 0.5, 1]) for law in laws] for laws in (saved.laws, design.laws))
@@ -115,7 +70,7 @@ def confirmed(saved: Tester) -> Tester:
     return saved if holds else replace(saved, promised_rho=None)
 
 
-def _checked_options(method: Method, given: dict[str, Any]) -> tuple[tuple[str, float], ...]:
+def checked_options(method: Method, given: dict[str, Any]) -> tuple[tuple[str, float], ...]:
     for name, value in given.items():
         if value is not None and OPTIONS[name] not in method.options:
             owners = [other for other in METHODS if OPTIONS[name] in other.options]
@@ -125,7 +80,7 @@ def _checked_options(method: Method, given: dict[str, Any]) -> tuple[tuple[str, 
     return method.checked_options(given)
 
 
-def _solve(
+def solve(
     search: Search, kind: Property, largest: float, rows: Any, epsilon: Any, rho: Any
 ) -> tuple[int, float, float]:
     if sum(value is None for value in (rows, epsilon, rho)) > 1:

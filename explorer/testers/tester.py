@@ -36,7 +36,8 @@ class Tester:
     margin : float
         Distances up to this one count as no difference. Only "sequential" can have one above 0.
     promised_rho : float or None
-        The ρ that the rows afford, or None if nothing is promised.
+        The ρ that the rows afford, or None if nothing is promised. For the method "own" it is calibrated on
+        the families, and says nothing beyond them.
     labels : tuple of str
         The reference's labels, in its order, if it came with any.
 

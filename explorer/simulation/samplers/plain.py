@@ -8,9 +8,12 @@ import numpy as np
 
 from explorer.common import Floats, Ints
 from explorer.common.arrays import Shape
+from explorer.simulation.own_statistic import OwnStatistic
 from explorer.testers import Scores, Tester
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.independence import TableStatistic
+
+OWN_RUNS, OWN_CELLS = 32, 20_000  # the most in one block, so that a job can soon be interrupted
 
 
 class Sampler(ABC):
@@ -40,6 +43,20 @@ class CountSampler(Sampler):
         counts = [multinomial(tester.rows, p.ravel(), 1, rng).reshape(p.shape) for p in self._truth]
         data, _ = tester.kind.checked_counts(counts, tester.domain)
         return tester.statistic.score(data, int(rng.integers(2**62)))
+
+
+class OwnSampler(Sampler):
+    def __init__(self, tester: Tester, truth: Sequence[Floats]) -> None:
+        assert isinstance(tester.statistic, OwnStatistic)
+        self._statistic, shape = tester.statistic, tester.domain.shape
+        # A truth may leave out the last categories, or add one for the labels outside a reference.
+        short = np.maximum(np.subtract(shape, truth[0].shape), 0)
+        self._truth = [np.pad(p, [(0, size) for size in short]).ravel() for p in truth]
+        self.runs = min(max(OWN_CELLS // len(self._truth[0]), 1), OWN_RUNS)
+
+    def block(self, rng: np.random.Generator) -> Scores:
+        counts = [multinomial(self._statistic.rows, p, self.runs, rng) for p in self._truth]
+        return Scores(self._statistic.values(counts)[:, None], np.zeros(self.runs))
 
 
 class TableSampler(Sampler):

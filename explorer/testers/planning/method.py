@@ -37,6 +37,7 @@ class Method:
     inside: str = ""  # the title of a section of Explore that shows how it works
     solved_rows: Callable[..., float] | None = None  # (shape, ε, ρ, **options), if there is a closed form
     least: float = 0.01  # the smallest ε and ρ that it is planned for
+    calibrated: bool = False  # a user's statistic, whose promise holds only on the simulated families
 
     def checked_options(self, given: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:
         """This method's own among the given values, less those left open."""
