@@ -1,5 +1,6 @@
 """Copy as Python: short scripts on the public API that give the numbers on screen."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
+from explorer.simulation.calibration import CALIBRATED
 from explorer.testers import Tester
 from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
@@ -22,9 +24,14 @@ def script(view: View, saved_as: Path | None) -> str:
         case (HardInstance() as instance, nearby):
             return _for_instance(instance, nearby)
         case dict() as runs:
-            return _for_simulation(view.experiment, runs, saved_as)
-    tester = _tester(view.experiment, saved_as)
+            return _for_simulation(_planned(view.experiment, next(iter(runs))), runs, saved_as)
+    tester = _tester(_planned(view.experiment, view.subject), saved_as)
     return _script(tester, "print(tester.rows, tester.epsilon, tester.promised_rho)")
+
+
+def _planned(experiment: Experiment, tester: Tester) -> Experiment:
+    """A loaded statistic may not run in this process, so its plan is the one that the view came with."""
+    return replace(experiment, saved_tester=tester) if experiment.procedure.calibrated else experiment
 
 
 def _for_simulation(experiment: Experiment, runs: dict[Tester, int], saved_as: Path | None) -> str:
@@ -77,6 +84,10 @@ def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
 
 def _tester(experiment: Experiment, saved_as: Path | None) -> str:
     saved, arguments = experiment.saved_tester, experiment.plan_arguments()
+    if experiment.procedure.calibrated and experiment.statistic:
+        function = f"runpy.run_path({experiment.statistic.path!r})['statistic']"
+        made = _plan(experiment, arguments, "statistic=statistic")
+        return f"import runpy\n\nstatistic = {function}\ntester = {made}  # {CALIBRATED}, and no others"
     if saved and saved_as and not _alike(saved, experiment.plan(**arguments)):
         return f"tester = {_loaded(saved_as)}  # as it was planned when the file was saved"
     return f"tester = {_plan(experiment, arguments)}"
@@ -90,13 +101,13 @@ def _loaded(path: Path) -> str:
     return f"explorer.load({str(path)!r}).tester"
 
 
-def _plan(experiment: Experiment, arguments: dict[str, Any]) -> str:
+def _plan(experiment: Experiment, arguments: dict[str, Any], *code: str) -> str:
     domain = f"n={experiment.tester.n!r}"
     if experiment.kind.has_reference:
         domain = f"reference={_call('reference', repr(experiment.reference), repr(experiment.n))}"
         if experiment.reference == FROM_FILE and experiment.reference_file:
             domain = f"reference={list(experiment.reference_file.probabilities)!r}"
-    return _call("plan", repr(experiment.property), domain, **arguments)
+    return _call("plan", repr(experiment.property), domain, *code, **arguments)
 
 
 def _call(function: str, *code: str, **values: Any) -> str:

@@ -9,15 +9,20 @@ import numpy as np
 from explorer.analysis.protocol import FROM_FILE
 from explorer.common import Floats, InputError, Shape, checks
 from explorer.simulation import Truth, TruthPath
-from explorer.simulation.truths import families, paths
+from explorer.simulation.calibration import OWN_METHOD, own_method
+from explorer.simulation.own_statistic import StatisticFile, name_of
+from explorer.simulation.planning import plan
+from explorer.simulation.truths import families, own_truths, paths
+from explorer.simulation.truths.own_truths import bar_of as bar_of
 from explorer.tables.dataset import Reference
-from explorer.testers import OPTIONS, PROPERTIES, Method, Property, Tester, confirmed, plan
+from explorer.testers import OPTIONS, PROPERTIES, Domain, Method, Property, Tester, confirmed
 from explorer.workspace.settings import CHOICES, MOST_PINS, OPTIONAL, OWN, RANGES
 
 NO_TEXT = dict.fromkeys(("title", "question", "watch", "credit"), "")  # what an example says about itself
 
-_DOMAIN = {"property", "n", "n1", "n2", "reference", "reference_file"}
-_PLANNING = {*_DOMAIN, *OPTIONS, "method", "epsilon", "rho", "rows", "solve_for", "threshold"}
+_NULL, _SIZES = {"property", "reference", "reference_file"}, {"n", "n1", "n2"}
+_METHOD = {"method", "statistic"}
+_PLANNING = {*_NULL, *_SIZES, *_METHOD, *OPTIONS, "epsilon", "rho", "rows", "solve_for", "threshold"}
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,9 @@ class Experiment:
     credit: str = ""
     saved_tester: Tester | None = field(default=None, compare=False, repr=False)
     margin: float = 0.0  # like alpha and pool, it counts only under the method that takes it
+    own_shape: tuple[int, ...] = ()  # the n that `own` was made for, while n is another
+    statistic: StatisticFile | None = None  # that of the method "own"; it is never saved
+    stands_in_for: str = field(default="", compare=False)  # the name of the statistic that it was saved under
 
     def __post_init__(self) -> None:
         for name, options in CHOICES.items():
@@ -101,6 +109,8 @@ class Experiment:
         for name, limits in RANGES.items():
             if not (getattr(self, name) is None and name in (*OPTIONAL, self.solve_for)):
                 object.__setattr__(self, name, checks.within(getattr(self, name), name, name, limits))
+        if self.method == OWN_METHOD and self.statistic is None:
+            raise InputError("No statistic is loaded. Load one, or choose another method.", "method")
         offered = [*families.FAMILIES[self.property], *([OWN] if self.own else [])]
         if self.family == Experiment.family and self.family not in offered:
             object.__setattr__(self, "family", offered[0])
@@ -124,7 +134,31 @@ class Experiment:
 
     @cached_property
     def procedure(self) -> Method:
-        return self.kind.method(self.method)
+        return self.methods[self.method]
+
+    @cached_property
+    def methods(self) -> dict[str, Method]:
+        own = {OWN_METHOD: own_method(self.property, self.statistic)} if self.statistic else {}
+        return self.kind.methods | own
+
+    def method_titles(self) -> dict[str, str]:
+        """The methods to offer on the page in front. Your data keeps to the built-in ones."""
+        if self.page == "data":
+            return {name: method.title for name, method in self.kind.methods.items()}
+        titles = {name: method.title for name, method in self.methods.items()}
+        if self.stands_in_for:
+            titles[self.method] += f", in place of {self.stands_in_for}"
+        return titles
+
+    def without_code(self) -> "Experiment":
+        """As it is saved: with the default method in place of a loaded statistic."""
+        if self.statistic is None or self.method != OWN_METHOD:
+            return self
+        return self.edited(method=Experiment.method, statistic=None, stands_in_for=name_of(self.statistic))
+
+    @cached_property
+    def domain(self) -> Domain:
+        return self.kind.domain(self.shape, self.reference_probabilities)
 
     @cached_property
     def has_marginals(self) -> bool:
@@ -168,11 +202,13 @@ class Experiment:
 
     def plan(self, **arguments: Any) -> Tester:
         """Any tester on this domain."""
+        if arguments.get("method") == OWN_METHOD:
+            arguments["statistic"] = self.statistic
         return plan(self.property, n=self.shape, reference=self.reference_probabilities, **arguments)
 
     def rival(self, method: str, **arguments: Any) -> Tester:
         """Another method's tester, for the same ε and ρ as far as that method goes down."""
-        least = self.kind.method(method).least
+        least = self.methods[method].least
         same = {"epsilon": max(self.tester.epsilon, least), "rho": max(self.tester.rho, least)}
         return self.plan(**same, method=method, **arguments)
 
@@ -183,8 +219,17 @@ class Experiment:
 
     @cached_property
     def own_truth(self) -> Truth:
-        shares = [self._spread(np.array(weights)) for weights in self.own]
-        return tuple(self.kind.checked_truth(shares, self.tester.domain))
+        if self.own_shape:
+            made = self.as_drawn()
+            truth = [own_truths.stretched(shares, made.domain, self.domain) for shares in made.own_truth]
+        else:
+            truth = [own_truths.from_weights(np.array(weights), self.domain) for weights in self.own]
+        return tuple(self.kind.checked_truth(truth, self.domain))
+
+    def as_drawn(self) -> "Experiment":
+        """With the n that the own truth was made for."""
+        sizes: dict[str, Any] = dict(zip(self.kind.size_names, self.own_shape or self.shape, strict=True))
+        return replace(self, **sizes, own_shape=())
 
     @cached_property
     def truth(self) -> Truth:
@@ -199,7 +244,7 @@ class Experiment:
     @cached_property
     def own_distance(self) -> float:
         """Of the drawn or loaded truth, if that is the family."""
-        return self.kind.distance(self.tester.domain, self.own_truth) if self.family == OWN else 0.0
+        return self.kind.distance(self.domain, self.own_truth) if self.family == OWN else 0.0
 
     def path(self) -> TruthPath:
         return self._path
@@ -236,17 +281,24 @@ class Experiment:
             implied |= {"solve_for": "nothing" if self.solve_for == "rows" else "rows", "saved_tester": None}
         if "reference" in changed and new["reference"] == "benford":
             implied["n"] = 9  # the first digits
-        if changed & {"property", "method"}:
+        if changed & {"property", *_METHOD}:
             implied["threshold"] = None
+        if changed & _METHOD:
+            implied["stands_in_for"] = ""
         if "property" in changed:  # an example's text no longer applies
             implied |= NO_TEXT
         if "page" in changed:
             implied["section"] = 0
-        if changed & _DOMAIN and "own" not in changes:
-            implied |= {"own": (), "own_name": ""}
+        if "own" in changes:
+            implied["own_shape"] = ()
+        elif changed & _NULL:
+            implied |= {"own": (), "own_name": "", "own_shape": ()}
             if new["family"] not in families.FAMILIES.get(new["property"], ()):
                 implied["family"] = Experiment.family
         result = replace(self, **implied | changes)
+        if result.own and "own" not in changes and result.shape != self.shape:
+            made_for = self.own_shape or self.shape  # the weights stay as they are, so they come back exactly
+            result = replace(result, own_shape=() if result.shape == made_for else made_for)
         if result.distance is None and result.family != OWN and "distance" not in changes:
             return replace(result, distance=result.epsilon / 2)
         return result
@@ -259,20 +311,3 @@ class Experiment:
     def __getstate__(self) -> dict[str, Any]:
         """Without the cached arrays, which can be large."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
-
-    def _spread(self, weights: Floats) -> Floats:
-        """A drawn bar gives the mean of a run of categories, which keep their proportions under the null."""
-        if not (weights.min(initial=0) >= 0 and 0 < weights.sum() < np.inf):
-            raise InputError("The own truth needs weights of 0 or more, and one above 0.", "family")
-        if len(self.shape) == 2:
-            weights = weights.reshape(self.shape)
-        elif len(weights) < self.shape[0]:
-            bar = bar_of(self.shape[0], len(weights))
-            null = self.tester.domain.reference + 1e-300
-            weights = null / np.bincount(bar, null)[bar] * (weights * np.bincount(bar))[bar]
-        return weights / weights.sum()
-
-
-def bar_of(categories: int, bars: int) -> Any:
-    """The bar that shows each category."""
-    return np.arange(categories) * bars // categories

@@ -17,7 +17,7 @@ from explorer.workspace.inquiry import USUAL, Inquiry
 from explorer.workspace.work import Work
 
 # Every other field of an experiment is saved under its own name, with its own type and default.
-_NESTED = ("reference_file", "pinned", "saved_tester")
+_NESTED = ("reference_file", "pinned", "saved_tester", "statistic")  # the last is code, so no file has it
 _PLAIN = [(each.name, each.type, each.default) for each in fields(Experiment) if each.name not in _NESTED]
 _Settings: Any = msgspec.defstruct("_Settings", _PLAIN, kw_only=True)
 
@@ -32,6 +32,7 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
 
     @classmethod
     def of(cls, experiment: Experiment, with_plan: bool = True) -> "SavedExperiment":
+        experiment = experiment.without_code()
         shares, order = reference_entries(experiment.reference_file)
         plan = None
         with suppress(InputError):
@@ -55,7 +56,7 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
         tester = self.plan.tester(bare.reference_probabilities)
         require(not (unlike := bare.unlike(tester)), f"Its plan was not made for its {' or '.join(unlike)}.")
         experiment = replace(bare, saved_tester=tester)
-        require(not experiment.own or experiment.own_truth, "Its own truth is empty.")
+        require(not experiment.own or experiment.as_drawn().own_truth, "Its own truth is empty.")
         return experiment
 
 

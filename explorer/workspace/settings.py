@@ -6,6 +6,7 @@ from typing import Any
 from explorer.analysis.protocol import FROM_FILE
 from explorer.common.checks import FINITE, MAX_CATEGORIES
 from explorer.simulation import MOST_SIMULATED_RUNS
+from explorer.simulation.calibration import OWN_METHOD
 from explorer.simulation.truths import dependent_tables, families
 from explorer.testers import (
     MAX_RHO,
@@ -30,7 +31,7 @@ LEAST = min(method.least for method in METHODS)  # each method checks its own wh
 
 CHOICES = {
     "property": PROPERTIES,
-    "method": METHOD_TITLES,
+    "method": [*METHOD_TITLES, OWN_METHOD],
     "reference": [*families.REFERENCES, FROM_FILE],
     "solve_for": SOLVE_FOR,
     "marginals": dependent_tables.MARGINALS,
