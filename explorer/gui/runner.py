@@ -1,8 +1,11 @@
 """Sends jobs to the worker process, and passes on only the frames that are still wanted."""
 
 import pickle
+import re
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Qt, QTimer, Signal
@@ -27,6 +30,7 @@ class Runner(QObject):
         self._request: tuple[Any, ...] = ()
         self._newest = self._oldest_wanted = 0
         self._has_answered = False
+        self._statistic = (0, "")  # the last job that ran a user's file, and its path
         self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MS)
         self._patience.timeout.connect(self._replace_worker)
         # Replies wait their turn. Taken as they come, one repaint follows another and timers starve.
@@ -91,8 +95,14 @@ class Runner(QObject):
             self.refused.emit(InputError("The computation could not start. Start the program again."))
 
     def _died(self) -> None:
+        deque(self._replies(), 0)
+        dump, (number, path) = self._buffer.decode(errors="replace"), self._statistic
+        if dump and number != self._newest:  # the job that failed is no longer wanted
+            self._replace_worker()
+            return
         self.close()
-        self.refused.emit(InputError("The computation stopped, perhaps for want of memory. Try a smaller n."))
+        error = InputError("The computation stopped, perhaps for want of memory. Try a smaller n.")
+        self.refused.emit(_stopped_by(path, dump) if path and number == self._newest else error)
 
     def _receive(self) -> None:
         replies = [reply for reply in self._replies() if reply[0] >= self._oldest_wanted]
@@ -112,7 +122,20 @@ class Runner(QObject):
                 return
             number, kind, value = pickle.loads(self._buffer[LENGTH.size : end])
             del self._buffer[:end]
-            if kind == "began":
+            if kind == "statistic":
+                self._statistic = number, value
+            elif kind == "began":
                 self._has_answered = True
                 self._patience.stop() if number == self._newest else self._patience.start()
             yield number, kind, value
+
+
+def _stopped_by(path: str, dump: str) -> InputError:
+    """The dump lists the innermost call first, and escapes all but ASCII."""
+    written = re.escape(path.encode("ascii", "backslashreplace").decode())
+    line, name = re.search(rf'File "{written}", line (\d+)', dump), Path(path).name
+    where = f"at line {line[1]} of {name}" if line else f"in {name}"
+    cause = f"The statistic crashed {where}, or ran out of memory. Mend it"
+    if dump.startswith("Timeout"):
+        cause = f"The statistic took too long, and was stopped {where}. Look for an endless loop"
+    return InputError(f"{cause}, or choose another method.", "statistic", "method")

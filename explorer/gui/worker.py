@@ -1,22 +1,30 @@
 """The process that computes, so that Python's interpreter lock never holds up the window.
 
 It reads pickled requests on standard input and runs the newest job. A job's last argument is the one cache.
-Each reply is (job number, kind, value).
+Each reply is (job number, kind, value). If a user's statistic crashes or hangs, the process ends, and
+Python's own dump of the stack follows the last reply.
 """
 
+import faulthandler
 import os
 import pickle
 import struct
 import traceback
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO
 
 from explorer.common import InputError
 from explorer.simulation import Cache
+from explorer.simulation.own_statistic import StatisticFile
 
 LENGTH = struct.Struct("<Q")
+
+
+class _Replaced(BaseException):
+    """Leaves a calibration, which cannot yield, when a newer job waits."""
 
 
 def call(function: Callable[..., Any], arguments: tuple[Any, ...], cache: Cache) -> Iterator[tuple[Any]]:
@@ -32,13 +40,32 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(5)  # the window and the display come first
     requests: SimpleQueue[tuple[Any, ...]] = SimpleQueue()
-    Thread(target=_listen, args=(pipe, requests), daemon=True).start()
+    newest = [0]  # the number of the last job asked for
+    Thread(target=_listen, args=(pipe, requests, newest), daemon=True).start()
 
     def reply(kind: str, value: Any = None) -> None:
         message = pickle.dumps((number, kind, value))
         replies.write(LENGTH.pack(len(message)) + message)
         replies.flush()
 
+    @contextmanager
+    def watch(path: str, seconds: float) -> Iterator[None]:
+        nonlocal announced
+        if newest[0] != number:
+            raise _Replaced
+        if announced != (number, path):
+            announced = number, path
+            reply("statistic", path)
+        # Its timer needs no interpreter lock, so it also ends a loop in compiled code.
+        faulthandler.enable(replies)
+        faulthandler.dump_traceback_later(seconds, file=replies, exit=True)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            faulthandler.disable()
+
+    StatisticFile.watch, announced = watch, (0, "")
     job: Iterator[Any] | None = None
     number, paused, cache = 0, False, Cache()
     while True:
@@ -55,6 +82,8 @@ def main() -> None:
             continue
         except StopIteration:
             reply("done")
+        except _Replaced:
+            pass
         except InputError as error:
             reply("refused", error)
         except MemoryError:
@@ -64,10 +93,13 @@ def main() -> None:
         job = None
 
 
-def _listen(pipe: BinaryIO, requests: SimpleQueue[tuple[Any, ...]]) -> None:
+def _listen(pipe: BinaryIO, requests: SimpleQueue[tuple[Any, ...]], newest: list[int]) -> None:
     try:
         while True:
-            requests.put(pickle.load(pipe))
+            request = pickle.load(pipe)
+            if request[0] == "start":
+                newest[0] = request[1]
+            requests.put(request)
     except EOFError:
         pass  # the window is gone
     except Exception:
