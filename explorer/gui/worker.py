@@ -48,6 +48,8 @@ def main() -> None:
         replies.write(LENGTH.pack(len(message)) + message)
         replies.flush()
 
+    announced = 0, ""
+
     @contextmanager
     def watch(path: str, seconds: float) -> Iterator[None]:
         nonlocal announced
@@ -65,7 +67,7 @@ def main() -> None:
             faulthandler.cancel_dump_traceback_later()
             faulthandler.disable()
 
-    StatisticFile.watch, announced = watch, (0, "")
+    StatisticFile.watch = watch
     job: Iterator[Any] | None = None
     number, paused, cache = 0, False, Cache()
     while True:

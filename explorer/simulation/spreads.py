@@ -16,6 +16,8 @@ from explorer.testers import RandomThreshold, Tester
 from explorer.testers.planning.worst_case import LAW_KNOTS, Design, stabilised
 
 SEED = 2507_02814  # any that users are unlikely to simulate with, so that their checks are independent
+SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)  # of ε: the spread can leap while the mean hardly moves
+FINE_SHARES = tuple(np.geomspace(1 / 32, 0.85, 18))  # the planner's own families change shape on the way
 WIDEST_STEP = 0.2  # of the gap, between the means at neighbouring distances
 ROOM = 1.1  # on ρ, for the error in a simulated spread and for peaks between the distances
 MOST_DISTANCES = 30  # for each family: enough halvings to find a jump at a billion rows
@@ -65,10 +67,15 @@ def calibrated(tester: Tester, runs: int) -> Calibrated:
     # Closest at the null's end, where the spread changes fastest.
     knots = low + (high - low) * np.linspace(0, 1, LAW_KNOTS) ** 1.5
     variances = np.full(LAW_KNOTS, (1e-6 * (high - low)) ** 2)
+    planned = {each.title for each in families.FAMILIES[tester.property].values() if each.follows_plan}
     for title, curve in curves.items():
+        shares = FINE_SHARES if title in planned else SHARES
+        curve[1:1] = [at[title](share * curve[1].distance) for share in shares]
         _fill(curve, at[title], low, high)
         means, own = np.transpose(sorted((each.mean, each.variance) for each in curve))
-        variances = np.maximum(variances, np.interp(knots, means, own))
+        # As for Tuned: the greatest among the truths whose mean is at most the knot.
+        reached = np.where(means <= knots[:, None], own, 0).max(axis=1)
+        variances = np.max([variances, np.interp(knots, means, own), reached], axis=0)
     design = stabilised(knots, np.maximum.accumulate(variances))
 
     # The formula is first-order. Where the runs themselves show more, as long tails can, they count.

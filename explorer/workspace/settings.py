@@ -1,6 +1,7 @@
 """What each field of an experiment may hold."""
 
 import math
+from collections import ChainMap
 from typing import Any
 
 from explorer.analysis.protocol import FROM_FILE
@@ -31,7 +32,7 @@ LEAST = min(method.least for method in METHODS)  # each method checks its own wh
 
 CHOICES = {
     "property": PROPERTIES,
-    "method": [*METHOD_TITLES, OWN_METHOD],
+    "method": ChainMap({OWN_METHOD: ""}, METHOD_TITLES),
     "reference": [*families.REFERENCES, FROM_FILE],
     "solve_for": SOLVE_FOR,
     "marginals": dependent_tables.MARGINALS,

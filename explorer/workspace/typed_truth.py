@@ -138,7 +138,8 @@ def _looks_numeric(label: str) -> bool:
 
 
 def _only_columns_sum_alike(table: Floats) -> bool:
-    return np.isclose(*table.sum(axis=0), ROUNDING) and not np.isclose(*table.sum(axis=1), ROUNDING)
+    columns, lines = (np.ptp(sums) <= ROUNDING * sums.max() for sums in (table.sum(0), table.sum(1)))
+    return bool(columns and not lines)
 
 
 def _data_sets(table: Floats, count: int) -> list[Floats]:
