@@ -11,6 +11,7 @@ PAGES = (
     "window",
     "plots",
     "lessons",
+    "own",
     "data",
     "uncertainty",
     "files",

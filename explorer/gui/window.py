@@ -17,6 +17,7 @@ from explorer.gui.documents import Documents
 from explorer.gui.exporter import Exporter
 from explorer.gui.lessons.author import Author
 from explorer.gui.lessons.player import Player
+from explorer.gui.own_inputs import OwnInputs
 from explorer.gui.pages.data import DataPage
 from explorer.gui.pages.explore import PAGE_BUTTONS, ExplorePage
 from explorer.gui.pages.live import BoundsPage
@@ -56,6 +57,7 @@ class Window(QMainWindow):
         self.author = Author(self.player, self.documents, self._as_scene, self)
         self.explore = ExplorePage(self.store, runner)
         self.files = StudyFiles(self.store, self.model, self.documents, self)
+        self.own = OwnInputs(self.store, runner, self)
         self.data = DataPage(self.store, self.model, self.documents, self.files)
         plan = PlanPage(self.store, runner, self.files.save_protocol)
         bounds = BoundsPage(self.store, runner)
@@ -108,6 +110,9 @@ class Window(QMainWindow):
         self.store.changed.connect(self._changed)
         self.documents.changed.connect(self._retitle)
         self.documents.noted.connect(self.say)
+        self.own.noted.connect(self.say)
+        self.panel.truth_wanted.connect(self.own.type_truth)
+        self.panel.truth_file_wanted.connect(self.own.read_truth)
         self.tabs.currentChanged.connect(lambda index: self.store.edit(page=list(PAGES)[index]))
         self.panel.reference_wanted.connect(self.files.choose_reference)
         self.panel.typing_wanted.connect(self.files.type_reference)

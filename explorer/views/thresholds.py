@@ -1,9 +1,12 @@
-"""Marks that show a threshold law."""
+"""Marks that show a threshold law, and what it promises."""
 
 import numpy as np
 
+from explorer.analysis.plan_wording import promised
+from explorer.common.words import percent, when
 from explorer.testers import RandomThreshold, ThresholdLaw
-from explorer.views.charts import Bars, Mark, Span
+from explorer.testers.tester import Tester
+from explorer.views.charts import Bars, Mark, Rule, Span
 
 
 def law_ends(law: ThresholdLaw, threshold: float) -> tuple[float, float]:
@@ -17,3 +20,9 @@ def law_marks(law: ThresholdLaw) -> tuple[list[Mark], float]:
     density = np.diff(law.levels) / np.diff(law.knots)
     band = Span("", "threshold", law.knots[0], law.knots[-1])
     return [band, Bars("Thresholds", "threshold", np.array(law.knots), density)], density.max()
+
+
+def promise_marks(tester: Tester) -> list[Mark]:
+    """For a chart of disagreement."""
+    rho, limit = promised(tester), when(tester.procedure.calibrated, " on these families")
+    return [Rule(f"Promise{limit}: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []

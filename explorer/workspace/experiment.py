@@ -13,7 +13,6 @@ from explorer.simulation.calibration import OWN_METHOD, own_method
 from explorer.simulation.own_statistic import StatisticFile, name_of
 from explorer.simulation.planning import plan
 from explorer.simulation.truths import families, own_truths, paths
-from explorer.simulation.truths.own_truths import bar_of as bar_of
 from explorer.tables.dataset import Reference
 from explorer.testers import OPTIONS, PROPERTIES, Domain, Method, Property, Tester, confirmed
 from explorer.workspace.settings import CHOICES, MOST_PINS, OPTIONAL, OWN, RANGES

@@ -22,7 +22,7 @@ def with_every_method(experiment: Experiment, solved: dict[str, float]) -> Exper
     on_show = experiment.method, "classical" if experiment.procedure.replicable else "tuned"
     others = [
         experiment.edited(**goal, method=name, solve_for="rows", pinned=()).pin().pinned[0]
-        for name, method in experiment.kind.methods.items()
+        for name, method in experiment.methods.items()
         if name not in on_show and method.least <= min(goal.values())
     ]
     added = [each for each in others if each not in experiment.pinned]

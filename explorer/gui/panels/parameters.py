@@ -32,6 +32,7 @@ from explorer.workspace.inquiry import WHAT_IFS
 from explorer.workspace.settings import MAP, MOST_RUNS, OWN, SOLVE_FOR, TWO_LABS, WHAT_IF
 
 CHOOSE, TYPE = "choose a file", "type it"
+OTHER_SOURCES = {TYPE: "Type or paste…", CHOOSE: "From a file…"}
 When = Callable[[Shown], Any]  # whether a row is shown
 
 
@@ -76,20 +77,12 @@ def _has_size(name: str) -> When:
 
 def _references(e: Shown) -> dict[str, str]:
     opened = {FROM_FILE: e.reference_file.name or "The file's"} if e.reference_file else {}
-    return (
-        {name: title for name, (title, _) in REFERENCES.items()}
-        | opened
-        | {TYPE: "Type or paste…", CHOOSE: "From a file…"}
-    )
+    return {name: title for name, (title, _) in REFERENCES.items()} | opened | OTHER_SOURCES
 
 
 def _families(e: Shown) -> dict[str, str]:
     own = {OWN: e.own_name} if e.own else {}
-    return {name: family.title for name, family in FAMILIES[e.property].items()} | own
-
-
-def _methods(e: Shown) -> dict[str, str]:
-    return {name: method.title for name, method in e.kind.methods.items()}
+    return {name: family.title for name, family in FAMILIES[e.property].items()} | own | OTHER_SOURCES
 
 
 class ParameterPanel(QScrollArea):
@@ -97,6 +90,8 @@ class ParameterPanel(QScrollArea):
 
     reference_wanted = Signal()
     typing_wanted = Signal()
+    truth_wanted = Signal()
+    truth_file_wanted = Signal()
 
     def __init__(self, store: Store, in_force: Callable[[], Experiment]) -> None:
         """`in_force` gives the settings to show, which on the Your data page are not all the experiment's."""
@@ -161,7 +156,7 @@ class ParameterPanel(QScrollArea):
         self._wide(self.question, None)
         self._wide(self.error, None)
         tip = " ".join({f"{method.title} {method.summary}.": None for method in METHODS})
-        self._choice("method", "Method", tip, _methods)
+        self._choice("method", "Method", tip, lambda e: e.method_titles())
         tip = "The distribution that the data should fit. A file lists labels and their probabilities."
         self._choice("reference", "Reference", tip, _references, _has_reference)
         tip = "How many different labels there can be."
@@ -317,8 +312,14 @@ class ParameterPanel(QScrollArea):
 
     def _chosen(self, field: str, value: str) -> None:
         experiment = self._store.experiment
-        if field == "reference" and value in (CHOOSE, TYPE):
-            (self.reference_wanted if value == CHOOSE else self.typing_wanted).emit()
+        asking = {
+            ("reference", CHOOSE): self.reference_wanted,
+            ("reference", TYPE): self.typing_wanted,
+            ("family", CHOOSE): self.truth_file_wanted,
+            ("family", TYPE): self.truth_wanted,
+        }
+        if (field, value) in asking:
+            asking[field, value].emit()
             self._mirror()
         elif field == "solve_for" and experiment.solve_for in self._solved:  # nothing should jump
             self._store.edit(solve_for=value, **{experiment.solve_for: self._solved[experiment.solve_for]})

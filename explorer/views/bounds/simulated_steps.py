@@ -61,7 +61,7 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
 
     def frame() -> View:
         means = [mean_estimate(np.array(rates), runs) for rates in by_bias if rates]
-        label = f"{METHOD_TITLES[tester.method]}, seed {experiment.seed}"
+        label = f"{tester.procedure.title}, seed {experiment.seed}"
         curve = estimated_line(label, tester.method, biases[: len(means)], means)
         half = Rule("One half", "faint", 0.5, horizontal=True)
         marker = Rule("This ξ", "here", hard.xi, field="xi")

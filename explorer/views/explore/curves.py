@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.analysis.plan_wording import promised
-from explorer.common.words import percent, when
+from explorer.common.words import when
 from explorer.simulation import predicted_rates
 from explorer.testers import RandomThreshold, Tester, randomness
 from explorer.views.charts import Axis, Chart, Line, Mark, Rule, Span, estimated_line, spanning
 from explorer.views.explore.exploration import Exploration
+from explorer.views.thresholds import promise_marks
 
 Pair = tuple[Line, Line]  # disagreement and rejection
 
@@ -69,7 +70,7 @@ def sweep_charts(found: Exploration, own: list[Pair], pinned: dict[str, Pair]) -
         places = (list(found.curves[0].points), *(pair[0].x for pair in drawn))
         x = spanning(f"Rows {tester.kind.rows_unit}", *places, log=True, pad=0)
         marker = Rule("These rows", "here", tester.rows, field="rows")
-    promise = [Rule(f"Promise: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []
+    promise = promise_marks(tester)
     along = f"by {by}" + when(is_curve_predicted(found), " (predicted)")
     disagree = Axis("Two labs disagree", -0.01, 0.55, percent=True)
     rejects = Axis("One lab rejects", -0.02, 1.16 if zones else 1.03, percent=True)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from explorer.common import Array, Floats, Ints
-from explorer.common.words import counted, percent, subscripted, when
+from explorer.common.words import counted, subscripted, when
 from explorer.testers import Look, RandomThreshold, Tester
 from explorer.views.charts import Axis, Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
 
@@ -92,7 +92,7 @@ class Film:
     blank: Lab  # before the first pair
     categories: Axis
     tallest: float  # share of the rows
-    rho: float | None
+    promise: Sequence[Mark]  # for the first tally
 
     def __call__(self, position: float) -> tuple[str, tuple[Chart, ...]]:
         pair = math.ceil(position) - 1
@@ -110,7 +110,7 @@ class Film:
                 )
             )
             charts.append(
-                replace(_tally(scale, splits[:, i], None if i else self.rho), cell=(top, 8, height, 4))
+                replace(_tally(scale, splits[:, i], () if i else self.promise), cell=(top, 8, height, 4))
             )
         return self._headline(splits), tuple(charts)
 
@@ -187,13 +187,13 @@ def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> W
     return Words(f"{result.word}   ", "ink", low, lane, "right", bold=True)
 
 
-def _tally(scale: Scale, splits: Array, rho: float | None) -> Chart:
+def _tally(scale: Scale, splits: Array, promise: Sequence[Mark]) -> Chart:
     count = len(splits)
     title = f"{splits.sum():,} of {count:,} disagree" if count else "No pairs yet"
     if count > TALLY_COLUMNS * TALLY_ROWS:
         pairs = np.unique(np.linspace(1, count, 200).round().astype(int))
         marks: list[Mark] = [Line("", scale.role, pairs, np.cumsum(splits)[pairs - 1] / pairs)]
-        marks += [Rule(f"Promise: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []
+        marks += promise
         return Chart(
             title,
             Axis("Pairs so far", 0, count, whole=True),

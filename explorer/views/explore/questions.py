@@ -16,9 +16,10 @@ from explorer.simulation import Estimate, Point, Runs, many_labs
 from explorer.simulation.real_labs import SurplusPoint
 from explorer.testers import MAX_ROWS, Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw
-from explorer.views.charts import Axis, Line, Mark, Rule
+from explorer.views.charts import Axis, Line, Mark
 from explorer.views.explore.curves import tester_title
 from explorer.views.explore.exploration import Exploration
+from explorer.views.thresholds import promise_marks
 from explorer.workspace.inquiry import Inquiry
 
 DISAGREE = Axis("Two labs disagree", -0.01, 0.55, percent=True)
@@ -70,7 +71,7 @@ class Question(ABC):
         raise NotImplementedError
 
     def guides(self, along_control: bool) -> list[Mark]:
-        return [Rule(f"Promise: {percent(self.rho)}", "ink", self.rho, horizontal=True)] if self.rho else []
+        return promise_marks(self.found.tester)
 
     def point(self, tester: Tester, distance: float) -> Point:
         return Point(self.found.truths, tester, min(distance, self.found.truths.path.reach))

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from explorer.common import Floats
+from explorer.simulation.truths.own_truths import bar_of
 from explorer.views.charts import Axis, Bars, Chart, Heat, from_zero
 from explorer.views.explore.exploration import Exploration
-from explorer.workspace.experiment import bar_of
 
 MOST_BARS = 40
 

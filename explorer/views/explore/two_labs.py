@@ -8,7 +8,7 @@ import numpy as np
 
 from explorer.analysis.plan_wording import promised
 from explorer.common import Floats, Ints
-from explorer.common.words import in_a_line, number, percent
+from explorer.common.words import in_a_line, number, percent, when
 from explorer.simulation import Point
 from explorer.simulation.real_labs import run_lab
 from explorer.testers import Look, Tester, randomness
@@ -17,7 +17,7 @@ from explorer.views.charts import Axis, spanning
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.film import FILMED, Film, Lab, Scale
 from explorer.views.explore.truth import MOST_BARS
-from explorer.views.thresholds import law_ends
+from explorer.views.thresholds import law_ends, promise_marks
 from explorer.views.view import View
 from explorer.workspace.inquiry import Inquiry
 
@@ -63,7 +63,14 @@ class TwoLabs:
         splits = np.array(self._drawn.splits[:count], bool).reshape(count, len(self._testers))
         blank = self._lab([np.zeros(shares.shape, int) for shares in self._truth], [], self._truth)
         rho = None if found.experiment.hold_seed else promised(found.tester)
-        film = Film(tuple(self._scales), splits, self._drawn.filmed, blank, *self._count_axes(blank), rho)
+        film = Film(
+            tuple(self._scales),
+            splits,
+            self._drawn.filmed,
+            blank,
+            *self._count_axes(blank),
+            promise_marks(found.tester) if rho else (),
+        )
         headline, charts = film(count)
         held = ", held" if found.experiment.hold_seed else " for the first pair, and one more for each next"
         return replace(
@@ -128,6 +135,9 @@ class TwoLabs:
     def _detail(self, rho: float | None) -> str:
         found = self._found
         source = f"Both sample one source, {number(found.distance)} from the null."
+        source += when(
+            found.tester.procedure.calibrated, " Your statistic is calibrated on the families alone."
+        )
         if rho:
             return (
                 f"{source} Each pair shares a fresh seed. Promised: at most {percent(rho)} disagree in the "

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
-from explorer.common.words import in_a_line, number, percent
+from explorer.common.words import in_a_line, number, percent, when
 from explorer.simulation import Estimate
 from explorer.testers.tester import Tester
 from explorer.views import wording
@@ -64,7 +64,8 @@ class WhatIf:
         return replace(
             view,
             headline=question.headline(figures),
-            detail=question.detail(worst),
+            detail=question.detail(worst)
+            + when(found.tester.procedure.calibrated, " Your statistic is calibrated on the families alone."),
             charts=(self._control_chart(), by_distance)
             if question.field
             else (by_distance, self._rejection_chart(x, marker)),

@@ -14,8 +14,9 @@ from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Estimate, Point
 from explorer.simulation.truths import families
 from explorer.testers import RandomThreshold
 from explorer.views import wording
-from explorer.views.charts import Axis, Chart, Rule, estimated_line, from_zero
+from explorer.views.charts import Axis, Chart, estimated_line, from_zero
 from explorer.views.explore.curves import tester_title
+from explorer.views.thresholds import promise_marks
 from explorer.views.truths import truths_of
 from explorer.views.view import Job, View, paced
 
@@ -65,7 +66,7 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
         replace(line, label=when(i == 0, "Other families"), role="faint", interval=None)
         for i, line in enumerate(lines.values())
     ]
-    promise = [Rule(f"Promise: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []
+    promise = promise_marks(tester)
     x = Axis("True distance from the null", 0, tester.epsilon)
     y = from_zero("Two labs disagree", 1.2 * (rho or 0), leader.y, percent=True)
     points = [point for curve in curves.values() for point in curve.points.values()]
@@ -80,7 +81,8 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
     return replace(
         view,
         caption=f"Measured: disagreement at most {_shown(worst[hardest][0])}, and error rates at most "
-        f"{percent(errors)}. Promised: {f'at most {percent(rho)} for each' if rho else 'nothing'}. Brackets "
+        f"{percent(errors)}. Promised: {f'at most {percent(rho)} for each' if rho else 'nothing'}"
+        f"{when(tester.procedure.calibrated, ', on these families only')}. Brackets "
         "hold 95% intervals; the greatest of many estimates tends to lie a little above its true value.",
         charts=(Chart("Disagreement on every family", x, y, (*others, leader, *promise)),),
         table=Table(columns, tuple((label, *map(_shown, row)) for label, row in worst.items())),
