@@ -30,10 +30,13 @@ def offered_maps(experiment: Experiment) -> dict[str, str]:
 
 def rows_map(view: View, inquiry: Inquiry, cache: Cache) -> Job:
     experiment, offered = view.experiment, offered_maps(view.experiment)
+    is_own = experiment.procedure.calibrated
+    experiment = experiment.without_code()
     across, up = (inquiry.map_axes if inquiry.map_axes in offered else WITHOUT_N).split("-")
     terrain, now = Terrain.of(experiment, across, up, cache), Setting.of(experiment)
     rows = experiment.tester.rows if experiment.solve_for == "rows" else planned_rows(experiment, now)
     caption = CAPTION + when(len(offered) == 1, " The reference's file fixes n.")
+    caption += when(is_own, " This is Tuned's map: your statistic would need a calibration at every place.")
     view = replace(view, headline=_headline(experiment, now, rows), caption=caption)
 
     def frame() -> View:
