@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Surface, Words
+from explorer.views.charts import Bars, Chart, Dots, Line, Listing, Mark, Ranges, Rule, Span, Surface, Words
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
@@ -34,6 +34,8 @@ def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:
             yield value, "", y, low, high, dict(chart.y.ticks or ()).get(y, "")
     elif isinstance(mark, Words):
         yield mark.x, "", mark.y, "", "", mark.text
+    elif isinstance(mark, Listing):
+        return
     elif isinstance(mark, Span):
         yield mark.low, mark.high, "", "", "", mark.text
     elif isinstance(mark, Rule):

@@ -16,6 +16,7 @@ PAGES = (
     "uncertainty",
     "files",
     "methods",
+    "paper",
     "api",
     "measurements",
     "glossary",

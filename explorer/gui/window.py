@@ -33,7 +33,7 @@ from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.lessons import Scene
-from explorer.workspace.settings import PAGES
+from explorer.workspace.settings import PAGES, STEP_BY_STEP
 from explorer.workspace.work import Work
 
 TEXT_SIZES = {"small": 1.15, "medium": 1.35, "large": 1.65, "huge": 2.0}  # in a presentation
@@ -178,10 +178,12 @@ class Window(QMainWindow):
         self.say(when(self.is_presenting, f"{key('PgDown')}: next.  {key('Esc')}: leave."))
 
     def turn_page(self, step: int) -> None:
-        """To the next scene or, outside a lesson, to the next plot."""
+        """To an algorithm's next step, or else the next scene, or else the next plot."""
+        if self.explore.move_step(step):
+            return
         if self.player.lesson:
             self.player.onward() if step > 0 else self.player.go(self.player.index - 1)
-        else:
+        elif not (self.page is self.explore and self.store.experiment.section == STEP_BY_STEP):
             self.enlarge_next(step)
 
     def enlarge_next(self, step: int) -> None:

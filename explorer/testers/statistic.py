@@ -76,6 +76,9 @@ class Statistic(ABC):
     name: ClassVar[str]
     version: ClassVar[int] = 1  # saved files name it: a changed statistic is a new class with a new version
     stages: ClassVar[tuple[str, ...]]
+    formula: ClassVar[str] = (
+        ""  # of one cell's term, with count x and expected count e, if it is a sum of such
+    )
     uses_every_row: ClassVar[bool] = False
     stops_early: ClassVar[bool] = False  # see `stopping.Distance`
     sampler: ClassVar[str] = "counts"  # see `simulation.samplers.choice`; this one serves any statistic
@@ -103,6 +106,10 @@ class Statistic(ABC):
         """Of one cell's share of the statistic, with Poisson counts at these rates (parts × cells)."""
         raise NotImplementedError
 
+    def contributions(self, counts: Sequence[Array]) -> Floats:
+        """Each cell's term of `formula`, from dense counts of no more than `rows` rows."""
+        raise NotImplementedError
+
     def constants(self) -> dict[str, Any]:
         return {each.name: getattr(self, each.name) for each in fields(self)[len(fields(Statistic)) :]}
 
@@ -128,6 +135,9 @@ class CellStatistic(Statistic):
     @abstractmethod
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
         """The quantities to sum over the cells, from one array of counts for each part."""
+
+    def contributions(self, counts: Sequence[Array]) -> Floats:
+        return np.sum(self.terms(counts, self.expected), axis=0)
 
     def finish(self, sums: Sequence[Floats]) -> Scores:
         return Scores(sums[0][:, None], np.zeros(len(sums[0])))

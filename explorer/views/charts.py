@@ -8,7 +8,7 @@ Roles: the methods "tuned", "paper" and "classical"; "threshold" (all that the s
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -174,7 +174,27 @@ class Words:
     label: str = ""
 
 
-Mark = Words | Line | Bars | Dots | Ranges | Span | Rule | Heat | Surface
+class Entry(NamedTuple):
+    """Of a listing. In a formula, _ and ^ lower and raise the next character, or what stands in braces."""
+
+    place: str  # in the paper
+    text: str
+    formula: str = ""
+    values: str = ""
+    departure: str = ""  # from the paper's text
+
+
+@dataclass(frozen=True)
+class Listing:
+    """An algorithm's steps, which fill the chart. Only the current one shows its values."""
+
+    entries: tuple[Entry, ...]
+    current: int
+    label: str = ""
+    role: str = "ink"
+
+
+Mark = Listing | Words | Line | Bars | Dots | Ranges | Span | Rule | Heat | Surface
 Zoom = tuple[tuple[float, float], tuple[float, float]]  # from and to which share of x, and of y
 UNZOOMED: Zoom = ((0, 1), (0, 1))
 _FIELD_NAMES = {"distance": "Distance", "n": "n =", "n1": "n₁ =", "epsilon": "ε =", "rho": "ρ ="}
@@ -202,6 +222,10 @@ class Chart:
     # The reader's choices, which the window fills in.
     hidden: frozenset[str] = frozenset()  # labels
     zoom: Zoom = UNZOOMED
+
+    @property
+    def is_text(self) -> bool:
+        return any(isinstance(mark, Listing) for mark in self.marks)
 
     @property
     def shown_marks(self) -> tuple[Mark, ...]:

@@ -15,7 +15,7 @@ WHAT_IFS = {
     "chi-square": "χ² is made stricter?",
 }
 MAPS = {"n-rho": "n and ρ", "n-epsilon": "n and ε", "epsilon-rho": "ε and ρ"}
-CHOICES = {"what_if": WHAT_IFS, "map_axes": MAPS}
+CHOICES = {"what_if": WHAT_IFS, "map_axes": MAPS, "algorithm": ("Algorithm 2", "Algorithm 1")}
 # A field whose lower limit is an int takes whole numbers.
 RANGES: dict[str, tuple[Any, Any]] = {
     "pairs": (0, MOST_PAIRS),
@@ -25,6 +25,8 @@ RANGES: dict[str, tuple[Any, Any]] = {
     "seeds_tried": (1, 100),
     "strict_alpha": checks.ALPHAS,
     "strict_margin": (0.0, 1.0),
+    "step": (0, 20),
+    "tilt": (0.0, 1.0),
 }
 
 
@@ -39,6 +41,9 @@ class Inquiry:
     strict_alpha: float = 0.001
     strict_margin: float = 0.0
     map_axes: str = "n-rho"
+    step: int = 0  # in Step by step, from 0; past the end means the last
+    algorithm: str = "Algorithm 2"  # to follow, where a test has one inside another
+    tilt: float = 1.0  # of the lower bound's tester, from symmetric to asymmetric
 
     def __post_init__(self) -> None:
         for name, options in CHOICES.items():

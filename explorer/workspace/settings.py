@@ -61,3 +61,4 @@ EVERY_RANGE = RANGES | inquiry.RANGES  # for controls, which serve both
 # An experiment saves its section by number, so a new one takes a new number wherever its tab stands.
 MANY_RUNS, INSIDE, TWO_LABS, WHAT_IF, STEP_BY_STEP = range(5)
 COSTS, CHECK, MAP = range(3)
+INSTANCE, INFORMATION, ACCEPTANCE, WALK, CONSEQUENCE, ANY_TESTER = range(6)

@@ -146,6 +146,25 @@ def rows_map(example, view):
     assert round(example.edited(n=1000).tester.rows / rows) == 2
 
 
+def algorithm_3(example, view):
+    assert view.charts[0].title == example.title.partition(",")[0]
+
+
+algorithm_1 = algorithm_2 = algorithm_3
+
+
+def asymmetric_tester(example, view):
+    assert percentages(view.headline)[0] > 45 and " 0 of 24" in view.headline
+    far_past = view_of(scene("asymmetric-tester", 1))
+    assert percentages(far_past.headline)[0] < 10 and "argument stops" in far_past.detail
+
+
+def paper(example, view):
+    assert "Theorem 1.3" in view.charts[2].title
+    largest = view_of(scene("paper", 1)).charts[3].marks[0]
+    assert largest.values[-1, -1] == 2 != largest.values[0, 0]
+
+
 def titanic(example, view):
     assert runs_of(example).rejection.value > 0.999 and not view.film.splits.any()
 

@@ -152,7 +152,7 @@ def test_every_property_and_a_slow_method_by_keyboard_then_closing_in_mid_run(wi
     qtbot.keyClick(window.panel.controls["method"].box, Qt.Key.Key_Down)
     qtbot.waitUntil(lambda: shows(method="paper"), timeout=PATIENCE_MS)
     assert window.runner.is_busy
-    assert window.explore.sections.tabText(3) == "Inside Algorithm 2"
+    assert window.explore.sections.tabText(4) == "Inside Algorithm 2"
     process = window.runner.process
     assert window.close()
     assert process.state() == process.ProcessState.NotRunning

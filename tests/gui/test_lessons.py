@@ -176,3 +176,17 @@ def test_a_hidden_alpha_changes_no_number(window, settle):
     window.store.edit(method="classical", alpha=1e-6)
     window.store.edit(method="tuned")
     assert settle(window).headline == headline
+
+
+def test_an_algorithm_is_stepped_through_before_the_next_scene(window, qtbot, settle):
+    window.player.play(resources.example("paper"), None, 2)
+    headlines = []
+    while window.player.index == 2:
+        headlines.append(settle(window).headline)
+        qtbot.keyClick(window, Qt.Key.Key_PageDown)
+    assert len(set(headlines)) == 6 and headlines[-1].startswith("Reject")
+    window.player.play_example("algorithm-2")
+    settle(window)
+    for step_button in (window.explore.later, window.explore.later, window.explore.earlier):
+        qtbot.mouseClick(step_button, LEFT)
+    assert settle(window).status.startswith("Step 2 of 8")

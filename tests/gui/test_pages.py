@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 import explorer
-from explorer.views.bounds.page import STEPS
+from explorer.views.bounds.page import TITLES as STEPS
 from tests.gui.conftest import PATIENCE_MS
 
 LEFT = Qt.MouseButton.LeftButton

@@ -232,6 +232,8 @@ def test_large_type_thickens_lines_and_leaves_the_table_whole(window, settle, qt
     window.explore.pin.click()
     window.store.edit(rho=0.2)
     settle(window)
+    window.resize(1600, 1100)
+    window.explore.grid.enlarge(2)  # a low chart keeps smaller type
     table, item = window.explore.table, window.explore.grid.views[2].item
     unit = item.type_.unit
     theme.apply("light", 2)

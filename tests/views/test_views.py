@@ -154,7 +154,7 @@ CORNERS = [
     ),
     {"page": "plan", "section": 1, "property": "independence", "method": "classical"},
     {"page": "plan", "property": "independence", "plan_axis": "epsilon", "rho": 0.5},
-    *({"page": "bounds", "section": step, "property": "closeness", "n": 2, "xi": 0.0} for step in range(5)),
+    *({"page": "bounds", "section": step, "property": "closeness", "n": 2, "xi": 0.0} for step in range(6)),
     *(
         {"page": "bounds", "section": step, "property": "identity", "m": 10**7, "xi": 1.0}
         for step in range(4)

@@ -13,10 +13,11 @@ from explorer.gui.widgets import Choice, button, describe
 from explorer.views.explore.film import FILMED
 from explorer.views.explore.page import explore, section_of
 from explorer.views.explore.summaries import pin_names
+from explorer.views.steps.page import offered_walks
 from explorer.views.view import View
 from explorer.workspace.inquiry import MOST_PAIRS
 from explorer.workspace.pins import renamed, with_every_method
-from explorer.workspace.settings import INSIDE, MANY_RUNS, SWEEPS, TWO_LABS, WHAT_IF
+from explorer.workspace.settings import INSIDE, MANY_RUNS, STEP_BY_STEP, SWEEPS, TWO_LABS, WHAT_IF
 
 FILM_MS = 3200  # for one pair or for ten
 PAGE_BUTTONS = {
@@ -42,6 +43,11 @@ class ExplorePage(LivePage):
         self.hold.clicked.connect(lambda checked: store.edit(hold_seed=checked))
         self.sweep = Choice("Sweep", "What the two lower plots vary.", lambda value: store.edit(sweep=value))
         self._sweep_label = QLabel("  Sweep")
+        self.earlier = button("◂ Step back", "The step before.", partial(self.move_step, -1))
+        self.later = button("Step on ▸", "The next step of the algorithm.", partial(self.move_step, 1))
+        tip = "Algorithm 2 calls Algorithm 1 many times. Follow the whole, or one such run."
+        self.algorithm = Choice("Algorithm to follow", tip, lambda name: store.edit(algorithm=name, step=0))
+        self.add_buttons(self.earlier, self.later, self.algorithm)
         self.add_buttons(*self.draws.values(), self.step_button, self.reset_button, self.hold)
         self.add_buttons(self._sweep_label, self.sweep)
         self._add_pin_buttons()
@@ -75,6 +81,7 @@ class ExplorePage(LivePage):
         experiment = self.store.experiment
         self.film.stop()
         self.hold.setChecked(experiment.hold_seed)
+        self.algorithm.offer({name: name for name in offered_walks(experiment)}, self.store.inquiry.algorithm)
         self.sweep.offer(SWEEPS, experiment.sweep)
         self._offer_buttons()
         super().refresh(gesture)
@@ -89,7 +96,19 @@ class ExplorePage(LivePage):
         self.store.edit(pairs=min(drawn + count, MOST_PAIRS))
 
     def single_step(self) -> None:
-        self.draw(1) if section_of(self.store.experiment) == TWO_LABS else super().single_step()
+        steps = {TWO_LABS: self.draw, STEP_BY_STEP: self.move_step}
+        if step := steps.get(section_of(self.store.experiment)):
+            step(1)
+        else:
+            super().single_step()
+
+    def move_step(self, change: int) -> bool:
+        """Whether Step by step is on show, and had a step to go to."""
+        if not (self.is_current and self.view and self.store.experiment.section == STEP_BY_STEP):
+            return False
+        last = int(self.view.limits.get("step", 0))
+        step = min(self.store.inquiry.step, last) + change
+        return 0 <= step <= last and self.store.edit(step=step)
 
     def reset(self) -> None:
         if section_of(self.store.experiment) == TWO_LABS:
@@ -104,6 +123,8 @@ class ExplorePage(LivePage):
         runs = (MANY_RUNS, INSIDE)
         offers: list[tuple[list[QWidget], str, bool]] = [
             ([*self.draws.values()], "", section == TWO_LABS),
+            ([self.earlier, self.later], "", section == STEP_BY_STEP),
+            ([self.algorithm], "", section == STEP_BY_STEP and len(offered_walks(experiment)) > 1),
             ([self.pause], "pause", section in (*runs, WHAT_IF)),
             ([self.step_button], "pause", section in runs),
             ([self.reset_button], "" if section == TWO_LABS else "pause", section in (*runs, TWO_LABS)),

@@ -29,7 +29,16 @@ from explorer.testers.randomness import new_seed
 from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import WHAT_IFS
-from explorer.workspace.settings import MAP, MOST_RUNS, OWN, SOLVE_FOR, TWO_LABS, WHAT_IF
+from explorer.workspace.settings import (
+    ANY_TESTER,
+    MAP,
+    MOST_RUNS,
+    OWN,
+    SOLVE_FOR,
+    STEP_BY_STEP,
+    TWO_LABS,
+    WHAT_IF,
+)
 
 CHOOSE, TYPE = "choose a file", "type it"
 OTHER_SOURCES = {TYPE: "Type or paste…", CHOOSE: "From a file…"}
@@ -57,7 +66,15 @@ def _has_threshold(e: Shown) -> bool:
 
 
 def _has_runs(e: Shown) -> bool:
-    return e.page != "data" and not _in(TWO_LABS)(e) and _has_chance(e)
+    return (
+        e.page != "data"
+        and not (_in(TWO_LABS)(e) or _in(STEP_BY_STEP)(e) or _is_tilted(e))
+        and _has_chance(e)
+    )
+
+
+def _is_tilted(e: Shown) -> bool:
+    return (e.page, e.section) == ("bounds", ANY_TESTER)
 
 
 def _has_chance(e: Shown) -> bool:
@@ -208,6 +225,11 @@ class ParameterPanel(QScrollArea):
         self._number("m", "Rows m", tip, _on("bounds"), values=logarithmic(1, 10**8))
         tip = "How far each category leans. The true distance is half of it."
         self._number("xi", "Bias ξ", tip, _on("bounds"), values=linear(0.2))
+        tip = (
+            "At 0 the tester ignores the categories' order. At 1 it asks only whether the first half holds "
+            "more rows."
+        )
+        self._number("tilt", "Asymmetry", tip, _is_tilted, values=linear(1))
 
     def _add_chance(self) -> None:
         self._wide(Text("heading", "Chance"), _has_chance)

@@ -51,7 +51,7 @@ class Captions(pg.GraphicsObject):
             self.legend = [] if is_bare else self._legend(listed)
             title_top = pad if self._compact else pad + 0.2 * line  # its type is larger
             top = max([title_top, *(entry.box.top() for entry in self.legend)]) + 1.5 * line
-            left = pad + 1.15 * line * (is_bare or not self._compact)
+            left = pad + 1.15 * line * (is_bare or not (self._compact or chart.is_text))
             self._room = QRectF(QPointF(left, top), QPointF(size.width() - pad, size.height() - pad - line))
             self.update()
         return self._room

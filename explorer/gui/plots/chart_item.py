@@ -110,7 +110,7 @@ class ChartItem(pg.GraphicsWidget):
 
     def _arrange(self) -> None:
         for axis in self.axes.values():
-            axis.setVisible(self.chart is not None)
+            axis.setVisible(self.chart is not None and not self.chart.is_text)
         if self.chart is None:
             return
         chart = self.chart

@@ -9,8 +9,22 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
 
+from explorer.gui.plots import listing
 from explorer.gui.theme import Theme
-from explorer.views.charts import Axis, Bars, Dots, Heat, Line, Mark, Ranges, Rule, Span, Surface, Words
+from explorer.views.charts import (
+    Axis,
+    Bars,
+    Dots,
+    Heat,
+    Line,
+    Listing,
+    Mark,
+    Ranges,
+    Rule,
+    Span,
+    Surface,
+    Words,
+)
 
 KIND_OPACITY = 0.45
 AREA_TINT = 0.3
@@ -64,6 +78,8 @@ class Brush(Frame):
 
     def _mark(self, mark: Mark) -> None:
         match mark:
+            case Listing():
+                listing.paint(self.painter, self.theme, self.frame, mark)
             case Line():
                 self._line(mark)
             case Bars():

@@ -1,7 +1,7 @@
 """What one category adds to a one-sample statistic, and its exact moments under a Poisson count."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 import scipy
@@ -23,6 +23,8 @@ class ClippedPearson:
 
     Unclipped, one heavy category has so large a variance that it needs about nine times the rows.
     """
+
+    formula: ClassVar[str] = "c(2d − c − 1) / w, where d = x − e, c is d clipped, and w is e plus a little"
 
     smoothing: float  # w = expected + smoothing, so that no rare category outweighs the rest
     deviations: float  # the clip is the largest of 1, deviations·√w and share·w

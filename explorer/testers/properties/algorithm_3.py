@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from explorer.common import Array, Floats, Ints, Shape
-from explorer.testers import randomness
+from explorer.testers import randomness, trace
 from explorer.testers.numerics.cells import Moments, poisson_pmf
 from explorer.testers.planning.method import paper_method
 from explorer.testers.planning.worst_case import Design, middle_half
@@ -31,7 +31,9 @@ class SplitDifference(CellStatistic):
             for counts in pair:
                 first = randomness.subset(counts, half, rng)
                 halves += [first, randomness.subset(counts - first, half, rng)]
-            values.append(self.terms(halves, self.expected)[0].sum())
+            (terms,) = self.terms(halves, self.expected)
+            trace.note(pair=pair, halves=halves, terms=terms)
+            values.append(terms.sum())
         return Scores.single(np.mean(values))
 
     @property

@@ -47,6 +47,7 @@ class NormalisedDifference(CellStatistic):
 
     name = "Normalised squared difference"
     stages = ("normalised difference",)
+    formula = "((x − y)^2 − x − y) / (x + y)"
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
         first, second = canonical(data)
@@ -101,6 +102,7 @@ class Homogeneity(NormalisedDifference):
 
     name = "χ² of homogeneity"
     stages = ("χ²",)
+    formula = "(x − y)^2 / (x + y)"
     uses_every_row = True
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:

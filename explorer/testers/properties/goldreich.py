@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.common import Array, Floats, Ints, Shape
-from explorer.testers import randomness
+from explorer.testers import randomness, trace
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.planning.method import paper_method
 from explorer.testers.planning.worst_case import Design
@@ -19,6 +19,7 @@ class Goldreich(CellStatistic):
 
     name = "Total absolute deviation after Goldreich's reduction"
     stages = uniformity.TotalDeviation.stages
+    formula = uniformity.TotalDeviation.formula
 
     @cached_property
     def uniform(self) -> uniformity.TotalDeviation:
@@ -51,7 +52,9 @@ class Goldreich(CellStatistic):
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
         (counts,) = data
         order = np.lexsort([counts, np.append(self.domain.reference, 0)])
-        return self.uniform.score([self.reduce(counts, randomness.coins(seed, counts[order]), order)], seed)
+        reduced = self.reduce(counts, randomness.coins(seed, counts[order]), order)
+        trace.note(reduced=reduced)
+        return self.uniform.score([reduced], seed)
 
     def parts(self, truth: Sequence[Floats]) -> Floats:
         bins, stay = self.sub_bins

@@ -109,6 +109,7 @@ class ReferenceFit(AgainstReference, PearsonFit):
 class ClippedIdentity(AgainstReference, CentredSum):
     name = "Clipped, smoothed Pearson"
     stages = ("clipped Pearson",)
+    formula = ClippedPearson.formula
 
     share: float
     smoothing: float = SMOOTHING

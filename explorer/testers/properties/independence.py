@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Floats, InputError, Shape, checks
+from explorer.common.arrays import Array
 from explorer.testers import randomness
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import ClippedPearson, Moments
@@ -89,6 +90,10 @@ class Independence(Property):
         return [table], (int(table.counts.sum()),)
 
 
+def expected_table(counts: Array) -> Floats:
+    return np.outer(counts.sum(axis=1) / counts.sum(), counts.sum(axis=0))
+
+
 class TableStatistic(Statistic):
     sampler = "tables"
 
@@ -124,6 +129,7 @@ class ClippedIndependence(TableStatistic):
 
     name = "Clipped Pearson under fixed margins"
     stages = ("clipped Pearson",)
+    formula = ClippedPearson.formula
 
     share: float
     smoothing: float = identity.SMOOTHING
@@ -147,6 +153,9 @@ class ClippedIndependence(TableStatistic):
         empty = np.outer(rows_alike, columns_alike).ravel() @ (cell(np.zeros(1), expected) - null)
         return Scores.single(occupied.sum() + empty)
 
+    def contributions(self, counts: Sequence[Array]) -> Floats:
+        return self.cell(counts[0], expected_table(counts[0]))
+
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         mean, variance, _ = self.cell.moments(rates[0], expected)
         null_mean = self.cell.moments(expected, expected).mean
@@ -158,6 +167,7 @@ class Contingency(TableStatistic):
 
     name = "χ² of independence"
     stages = ("χ²",)
+    formula = "(x − e)^2 / e"
     uses_every_row = True
 
     def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
@@ -168,6 +178,10 @@ class Contingency(TableStatistic):
         empty = total - expected.sum() if len(expected) < math.prod(seen) else 0
         value = ((table.counts - expected) ** 2 / expected).sum() + empty
         return Scores.single(value, freedom=int((seen[0] - 1) * (seen[1] - 1)))
+
+    def contributions(self, counts: Sequence[Array]) -> Floats:
+        expected = expected_table(counts[0])
+        return (counts[0] - expected) ** 2 / np.where(expected > 0, expected, 1)
 
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         shift = (rates[0] - expected) ** 2 / np.maximum(expected, 1e-300)

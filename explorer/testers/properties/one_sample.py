@@ -81,6 +81,7 @@ class PearsonFit(CellStatistic):
 
     name = "Pearson's χ²"
     stages = ("χ²",)
+    formula = "(x − e)^2 / e"
     uses_every_row = True
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:

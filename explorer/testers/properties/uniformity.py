@@ -68,6 +68,7 @@ class TotalDeviation(CentredSum):
 
     name = "Total absolute deviation"
     stages = ("total deviation",)
+    formula = "|x − e|"
 
     @property
     def cell(self) -> AbsoluteDeviation:
@@ -78,6 +79,7 @@ class TotalDeviation(CentredSum):
 class ClippedUniformity(CentredSum):
     name = "Clipped Pearson"
     stages = ("clipped Pearson",)
+    formula = ClippedPearson.formula
 
     # Fitted for few rows. No theorem gives them.
     smoothing: float = 0.25

@@ -69,32 +69,37 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
     by_rows, by_bias = [], []
     biases = np.linspace(0, max(view.limits["xi"], hard.xi), 41)
     for m in rows:
-        by_rows.append(replace(hard, m=int(m)).information(nearby))
+        by_rows.append(min(replace(hard, m=int(m)).information(nearby), ONE_BIT))
         yield None
     for bias in biases:
-        by_bias.append(hard.information(float(bias)))
+        by_bias.append(min(hard.information(float(bias)), ONE_BIT))
         yield None
-    information = hard.information(nearby)
+    information = min(hard.information(nearby), ONE_BIT)
     judged = "cannot" if information < ONE_BIT / 2 else "might"
     bit = Rule("One bit, or 0.69 nats", "faint", ONE_BIT, horizontal=True)
 
     x = spanning("Rows m", rows, log=True, pad=0)
-    y = spanning("Mutual information (nats)", by_rows, ONE_BIT, log=True)
-    marks = Line("Bound", "ink", rows, np.array(by_rows)), bit, Rule("This m", "here", hard.m, field="m")
-    rows_chart = Chart("Few rows cannot tell two nearby ξ apart", x, y, marks)
+    y = spanning("Mutual information (nats)", by_rows, 1.5 * ONE_BIT, log=True)
+    marks = Line("At most", "ink", rows, np.array(by_rows)), bit, Rule("This m", "here", hard.m, field="m")
+    rows_chart = Chart("What rows can tell of two nearby ξ", x, y, marks)
 
     x = Axis("The other bias ξ", 0, biases[-1])
-    y = Axis("Mutual information (nats)", 0, 1.15 * min(max(by_bias), 2 * ONE_BIT) or 1)
-    marks = Line("Bound", "ink", biases, np.array(by_bias)), bit, Rule("This ξ", "here", hard.xi, field="xi")
+    y = Axis("Mutual information (nats)", 0, 1.15 * ONE_BIT)
+    marks = (
+        Line("At most", "ink", biases, np.array(by_bias)),
+        bit,
+        Rule("This ξ", "here", hard.xi, field="xi"),
+    )
     bias_chart = Chart(f"What {hard.m:,} rows can tell from ξ = {number(hard.xi)}", x, y, marks)
     yield replace(
         view,
         headline=f"{hard.m:,} rows {judged} tell a bias of {number(hard.xi)} from one of {number(nearby)}: "
         f"they hold at most {number(information, 2)} nats, and a sure answer takes {ONE_BIT:.2f}.",
         caption=f"{LEMMAS[hard.property][0]}. A coin picks ξ = {number(hard.xi)} or {number(nearby)}, "
-        "which are ε·ρ apart. Where the mutual information between the coin and the sample is far below "
-        "one bit, no tester can treat the two differently. The curves are exact: n times one category's "
-        "information.",
+        "which are ε·ρ apart. The curves are upper bounds on what the sample says of the coin: n times one "
+        "category's information, and never more than one bit. Even enough rows need not tell such "
+        "neighbours apart, since a test must only tell 0 from 2ε. But far below one bit its acceptance can "
+        "change only slowly with ξ, and the next step shows what that costs.",
         charts=(rows_chart, bias_chart),
     )
 

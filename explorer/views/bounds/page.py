@@ -1,4 +1,4 @@
-"""The Lower bounds page: the paper's argument in five steps."""
+"""The Lower bounds page: the paper's argument in six steps."""
 
 from typing import Any
 
@@ -7,16 +7,26 @@ from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
 from explorer.simulation import Cache
 from explorer.views.bounds import exact_steps, simulated_steps
+from explorer.views.bounds.asymmetric_step import asymmetric_step
 from explorer.views.view import Job, View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.settings import ACCEPTANCE, ANY_TESTER, CONSEQUENCE, INFORMATION, INSTANCE, WALK
 
+TITLES = {
+    INSTANCE: "1  Hard instance",
+    INFORMATION: "2  Information",
+    ACCEPTANCE: "3  Acceptance",
+    WALK: "4  Walk",
+    ANY_TESTER: "5  Any tester",
+    CONSEQUENCE: "6  Consequence",
+}
 STEPS = {
-    "1  Hard instance": exact_steps.instance_step,
-    "2  Information": exact_steps.information_step,
-    "3  Acceptance": simulated_steps.acceptance_step,
-    "4  Random walk": exact_steps.walk_step,
-    "5  Consequence": simulated_steps.consequence_step,
+    INSTANCE: exact_steps.instance_step,
+    INFORMATION: exact_steps.information_step,
+    ACCEPTANCE: simulated_steps.acceptance_step,
+    WALK: exact_steps.walk_step,
+    CONSEQUENCE: simulated_steps.consequence_step,
 }
 BORROWED = "The paper has no instance of its own for {}; this is uniformity's."
 ROWS_BELOW_PLAN = 8
@@ -25,7 +35,7 @@ TELLING = {"n": 100_000, "m": 10_000, "epsilon": 0.2, "xi": 0.2, "solve_for": "r
 
 def bounds(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Job:
     asked, solved = experiment, experiment.tester
-    name = asked.property if asked.property in DEFINITIONS else "uniformity"
+    name = asked.property if asked.property in DEFINITIONS and asked.section != ANY_TESTER else "uniformity"
     method = asked.method if asked.procedure.replicable else "tuned"  # χ² takes its rows
     shared: dict[str, Any] = {
         "epsilon": solved.epsilon,
@@ -44,7 +54,7 @@ def bounds(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Jo
     nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
     detail = [
         when(name != asked.property, BORROWED.format(asked.property)),
-        f"The {method} test takes {rows_needed(tester)}. Five steps show why no replicable test of fixed "
+        f"The {method} test takes {rows_needed(tester)}. Six steps show why no replicable test of fixed "
         "size can do with far fewer.",
         when(solved.statistic.stops_early, "Stopping early lowers the mean rows, and not the most."),
         when(too_small, "This instance only bites where those rows are fewer than the categories."),
@@ -55,11 +65,14 @@ def bounds(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Jo
         asked,
         "",
         " ".join(filter(None, detail)),
-        sections=dict(enumerate(STEPS)),
+        sections=TITLES,
         parameters=f"{in_a_line(settings)}.",
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},
         offers=(("Show a setting where it bites", TELLING),) * too_small,
         subject=(hard, nearby),
     )
-    yield from list(STEPS.values())[min(asked.section, len(STEPS) - 1)](view, experiment, hard, nearby)
+    if asked.section == ANY_TESTER:
+        yield from asymmetric_step(view, hard, inquiry.tilt, asked.seed)
+    else:
+        yield from STEPS.get(asked.section, STEPS[CONSEQUENCE])(view, experiment, hard, nearby)

@@ -26,6 +26,7 @@ from explorer.workspace.experiment import Experiment
 
 INSTANCES = 24
 BIASES = 21
+MOST_ERROR = 0.1  # the lower bounds are about testers that err no more than this
 ROW_FACTORS = 2.0 ** np.arange(-6, 0.5)
 LEMMAS = {
     "uniformity": ("Lemmas 3.5 and 3.6", "Proposition 3.4"),
@@ -82,9 +83,10 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
             f"time, so two labs disagree {np.mean(2 * value * (1 - value)):.0%} of the time.",
             caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A correct tester accepts at ξ = 0 and "
             "rejects at ξ = 2ε, and few rows let it change its mind only slowly, so over a wide range of "
-            "ξ it accepts about half the time. Instances drawn at one ξ all get about the same rate, so "
+            "ξ it accepts about half the time. This tester is symmetric, so all instances of one ξ get "
+            "about the same rate, and "
             "on each, labs often disagree.",
-            charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)} are treated alike", x, y, marks)),
+            charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)} ", x, y, marks)),
             status=f"{runs * (len(here) + sum(map(len, by_bias))):,} runs",
             progress=len(here) / INSTANCES,
         )
@@ -101,10 +103,16 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     methods = [name for name, method in planned.kind.methods.items() if not method.statistic.stops_early]
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
     capped = when(rows[-1] > most, " Past n/2 rows, the instance stays that of m = n/2.")
-    rate = _theorem_rate(experiment)
     splits: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
 
+    errors: dict[tuple[str, int], float] = {}
+
     def work() -> Iterator[None]:
+        for (method, m), tester in testers.items():
+            null, far = (replace(hard, m=min(int(m), most), xi=xi) for xi in (0, view.limits["xi"]))
+            rejected = [_runs(tester, instance, 10 * runs, rng).rejection.value for instance in (null, far)]
+            errors[method, m] = max(rejected[0], 1 - rejected[1])
+            yield
         # ξ is spread evenly over its range, in an order in which every beginning is spread too.
         for share in (0.5 + np.arange(2 * INSTANCES) * 0.618034) % 1:
             for (method, m), tester in testers.items():
@@ -113,38 +121,62 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
                 yield
 
     def frame() -> View:
-        lines = {}
-        for method in methods:
-            done = [np.array(sorted(splits[method, m].items()))[:, 1] for m in rows if splits[method, m]]
-            means = [mean_estimate(values, runs) for values in done]
-            lines[method] = estimated_line(METHOD_TITLES[method], method, rows[: len(done)], means)
-        x, own = spanning(f"Rows {planned.kind.rows_unit}", rows, log=True, pad=0.02), lines["tuned"]
-        y = Axis("Two labs disagree", min(planned.rho / 5, 0.02), 0.7, log=True, percent=True)
-        promise = Rule(f"ρ = {percent(planned.rho)}", "faint", planned.rho, horizontal=True)
-        marks: tuple[Mark, ...] = (*lines.values(), rate, promise, Rule("Planned rows", "here", planned.rows))
-        eighth, count = max(len(own.x) - 4, 0), sum(map(len, splits.values()))
+        if not all(splits.values()):
+            return waiting
+        marks: list[Mark] = []
+        error_lines = [
+            Line(METHOD_TITLES[name], name, rows, np.array([errors[name, m] for m in rows]))
+            for name in methods
+        ]
+        rates = {
+            name: [mean_estimate(np.array(sorted(splits[name, m].items()))[:, 1], runs) for m in rows]
+            for name in methods
+        }
+        for wrong in error_lines:
+            line = estimated_line(wrong.label, wrong.role, rows, rates[wrong.role])
+            correct = np.where(wrong.y <= MOST_ERROR, line.y, np.nan)
+            marks += [
+                replace(line, dashed=True),
+                Line("", line.role, rows, correct),
+                Dots("", line.role, rows[wrong.y <= MOST_ERROR], line.y[wrong.y <= MOST_ERROR], symbol="big"),
+            ]
+        x, tuned = spanning(f"Rows {planned.kind.rows_unit}", rows, log=True, pad=0.03), rates["tuned"]
+        y = Axis("Two labs disagree", min(planned.rho / 8, 0.01), 0.7, log=True, percent=True)
+        plan, eighth = Rule("Planned rows", "here", planned.rows), max(len(rows) - 4, 0)
+        allowed = Rule(f"Correct up to {percent(MOST_ERROR)}", "ink", MOST_ERROR, horizontal=True)
+        count = sum(map(len, splits.values()))
         return replace(
             view,
-            headline=f"The tuned test's labs disagree {own.y[-1]:.0%} of the time with {own.x[-1]:,} rows, "
-            f"and {own.y[eighth]:.0%} with {own.x[eighth]:,}.",
+            headline=f"The tuned test's labs disagree {tuned[-1].value:.0%} of the time with "
+            f"{rows[-1]:,} rows, and {tuned[eighth].value:.0%} with {rows[eighth]:,}.",
             caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the "
-            "wider the range of ξ in which any correct tester wavers, and the more often two labs "
-            "disagree. χ² can lie lower on this average: its trouble sits at one ξ, and with few rows it "
-            f"simply misses ε.{capped}",
-            charts=(Chart("Disagreement on the hard instance as the rows fall below plan", x, y, marks),),
+            "wider the range of ξ in which a correct tester wavers. The bound says nothing of a tester that "
+            "errs, where its line is dashed: with few rows χ² lies low by accepting nearly everything. The "
+            f"theorem gives a slope, and no height.{capped}",
+            charts=(
+                Chart(
+                    "Disagreement, averaged over ξ", x, y, (*marks, _theorem_slope(experiment, y.low), plan)
+                ),
+                Chart(
+                    "Where each tester is no longer correct",
+                    x,
+                    Axis("The greater error, at ξ = 0 or 2ε", -0.02, 1, percent=True),
+                    (*error_lines, allowed, plan),
+                ),
+            ),
             status=f"{runs * count:,} runs",
             progress=count / (2 * INSTANCES * len(testers)),
         )
 
-    yield replace(view, headline="Simulating…", progress=0, predicted=True)
+    yield (waiting := replace(view, headline="Simulating…", progress=0, predicted=True))
     yield from paced(work(), frame)
 
 
-def _theorem_rate(experiment: Experiment) -> Line:
-    """The theorem fixes no constant, so its curve is laid through the tuned plan."""
+def _theorem_slope(experiment: Experiment, floor: float) -> Line:
+    """The theorem fixes no constant, so this is a short stroke near the floor, well away from the testers."""
     epsilon, rho = experiment.tester.epsilon, experiment.tester.rho
     theorem, terms = row_estimates.THEOREMS[experiment.property]
-    rhos = np.append(np.geomspace(4, rho / 4, 40), rho)
+    rhos = rho * np.array([2, 1])
     needed = np.sum([term(experiment.shape, epsilon, rhos) for term in terms], axis=0)
-    rows = needed[:-1] / needed[-1] * experiment.plan(epsilon=epsilon, rho=rho).rows
-    return Line(f"Rate of {theorem}, through the tuned plan", "ink", rows, rhos[:-1], dashed=True)
+    rows = needed / needed[0] * experiment.tester.rows * ROW_FACTORS[1]
+    return Line(f"Slope of {theorem}, at any height", "ink", rows, 1.25 * floor * rhos / rho)

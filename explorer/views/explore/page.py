@@ -16,11 +16,12 @@ from explorer.views.explore.stopping import Stopping
 from explorer.views.explore.truth import truth_charts
 from explorer.views.explore.two_labs import TwoLabs
 from explorer.views.explore.what_if import WhatIf
+from explorer.views.steps.page import step_view
 from explorer.views.truths import truths_of
 from explorer.views.view import Job, View, paced, planned_values
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
-from explorer.workspace.settings import INSIDE, MANY_RUNS, TWO_LABS, WHAT_IF
+from explorer.workspace.settings import INSIDE, MANY_RUNS, STEP_BY_STEP, TWO_LABS, WHAT_IF
 
 SETTLING_MS = 200
 QUICK_FRAME_SECONDS = 0.015  # so that a drag shows something at every position
@@ -33,7 +34,7 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
         cache.clear()
     if experiment.tester.statistic.is_slow and not experiment.tester.statistic.is_predictable:
         yield from _before_slow_runs(experiment, cache)
-    if experiment.section in (TWO_LABS, WHAT_IF):
+    if experiment.section in (TWO_LABS, WHAT_IF, STEP_BY_STEP):
         yield from _asked(experiment, cache, inquiry)
         return
     inside, ghosts = None, []
@@ -58,7 +59,6 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
 def _asked(experiment: Experiment, cache: Cache, inquiry: Inquiry) -> Job:
     """The sections that do runs of their own."""
     found = Exploration(replace(experiment, sweep="distance"), cache, swept=False)
-    section = (TwoLabs if experiment.section == TWO_LABS else WhatIf)(found, inquiry)
     limits = {"distance": found.top, "drift": found.tester.epsilon, "strict_margin": found.tester.epsilon}
     blank = View(
         experiment,
@@ -68,6 +68,10 @@ def _asked(experiment: Experiment, cache: Cache, inquiry: Inquiry) -> Job:
         solved=_solved(experiment),
         limits=limits,
     )
+    if experiment.section == STEP_BY_STEP:
+        yield step_view(blank, found.truths, inquiry)
+        return
+    section = (TwoLabs if experiment.section == TWO_LABS else WhatIf)(found, inquiry)
     yield from paced(section.work(), lambda: section.fill(blank), first_within=QUICK_FRAME_SECONDS)
 
 
@@ -78,7 +82,12 @@ def section_of(experiment: Experiment) -> int:
 
 def _sections(experiment: Experiment) -> dict[int, str]:
     inside = {INSIDE: experiment.procedure.inside} if experiment.procedure.inside else {}
-    return {MANY_RUNS: "Many runs", TWO_LABS: "Two labs", WHAT_IF: "What if"} | inside
+    return {
+        MANY_RUNS: "Many runs",
+        TWO_LABS: "Two labs",
+        WHAT_IF: "What if",
+        STEP_BY_STEP: "Step by step",
+    } | inside
 
 
 def _before_slow_runs(experiment: Experiment, cache: Cache) -> Job:

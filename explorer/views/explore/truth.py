@@ -27,7 +27,17 @@ def truth_charts(found: Exploration) -> tuple[Chart, ...]:
         least, most = np.min(tables), np.max(tables)
         ends = max(least - max(most - least, most / 100) / 3, 0), most  # so that a slight dependence shows
         return tuple(
-            Chart(title, columns, rows, (Heat("Probability", "here", table, ends),))
+            # Beside a heavy diagonal the product would look blank, and then has a scale of its own.
+            Chart(
+                title,
+                columns,
+                rows,
+                (
+                    Heat(
+                        "Probability", "here", table, ends if table.max() > most / 4 else (0, 2 * table.max())
+                    ),
+                ),
+            )
             for title, table in zip(("Joint", "Product of marginals"), tables, strict=True)
         )
 

@@ -115,6 +115,8 @@ class TwoLabs:
         values = values[np.isfinite(values)]
         spread = [values.mean() + np.array([-1, 1]) * np.ptp(values) * 0.7] if len(values) else []
         band = law_ends(tester.laws[-1], tester.thresholds(self._found.experiment.seed, freedom)[-1])
+        if tester.statistic.stops_early:  # a lab that stops early has a wide interval
+            spread.append(np.array([0, 2.5 * values.max()]))
         axis = spanning("", values, *spread, band, pad=0.06)
         return replace(axis, low=max(axis.low, -axis.high / 50)) if values.min(initial=0) >= 0 else axis
 

@@ -6,7 +6,8 @@ import numpy as np
 import scipy
 
 from explorer.common import Floats, Ints, Shape
-from explorer.testers import randomness
+from explorer.common.arrays import Array
+from explorer.testers import randomness, trace
 
 
 class Pools(NamedTuple):
@@ -15,6 +16,26 @@ class Pools(NamedTuple):
     row: Ints
     column: Ints
     counts: Ints  # 2 × cells
+
+
+class Split(NamedTuple):
+    """How one variable's labels were cut, in every repetition of a batch."""
+
+    starts: Ints  # the first sub-bin of each repetition's each label
+    edges: Floats  # of all sub-bins
+    source: Ints  # for each new cell, the one that it came from
+    sub_bin: Ints  # and its sub-bin
+
+
+class Batch(NamedTuple):
+    """Some runs of Algorithm 1, which are the first axis unless stated."""
+
+    spent: tuple[Ints, Ints]  # on splitting rows, and columns
+    left: Ints
+    wanted: Ints  # ℓ and ℓ′
+    proceeds: Array
+    repetition: Ints  # of each flattened cell
+    counts: Ints  # 2 × flattened cells
 
 
 def flattening_rates(shape: Shape, samples: float, pool: int) -> list[float]:
@@ -51,8 +72,12 @@ def flatten(
         # f flattening samples in a random order cut a label into f + 1 sub-bins of Dirichlet(1, …, 1) widths.
         starts = np.append(0, np.cumsum(np.bincount(owner, used.ravel()).astype(np.int64) + 1))
         edges = np.append(0, np.cumsum(rng.standard_exponential(starts[-1])))
-        source, _, flat = randomness.scatter(flat, starts[owner[cell]], starts[owner[cell] + 1], edges, rng)
+        source, sub_bin, flat = randomness.scatter(
+            flat, starts[owner[cell]], starts[owner[cell] + 1], edges, rng
+        )
         cell = cell[source]
+        trace.note(split=Split(starts, edges, source, sub_bin))
+    trace.note(batch=Batch(spent, left, wanted, proceeds, cell // len(pools.row), flat))
     return cell // len(pools.row), flat
 
 

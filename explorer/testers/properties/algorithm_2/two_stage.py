@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from explorer.common import Array, Floats, Ints
-from explorer.testers import randomness
+from explorer.testers import randomness, trace
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.algorithm_2 import flattening
 from explorer.testers.properties.algorithm_2.flattening import Pools
@@ -49,6 +49,7 @@ class TwoStage(TableStatistic):
         first, second = self.pools(table, rng)
         collisions = self.repeat(first, flattening.non_singletons, self.repetitions, rng)
         values = self.repeat(second, flattening.marking_mean, self.repetitions, rng)
+        trace.note(table=table, stage_pools=(first, second), stage_runs=(collisions, values))
         return Scores.single(collisions.mean(), values.mean())
 
     def pools(self, table: SparseTable, rng: np.random.Generator) -> list[Pools]:

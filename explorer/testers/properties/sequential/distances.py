@@ -13,6 +13,7 @@ from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import AbsoluteDeviation
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties import closeness
+from explorer.testers.properties.independence import expected_table
 from explorer.testers.statistic import subsets
 from explorer.testers.stopping import Distance, Glance
 
@@ -43,6 +44,11 @@ def _shares(counts: Array, rows: Any) -> Floats:
 class FromReference(Distance):
     """½Σ|count/rows − q|. For identity, the last entry has all the labels outside the reference."""
 
+    formula = "|x − e| / 2k, with k rows so far"
+
+    def contributions(self, counts: Sequence[Array]) -> Floats:
+        return np.abs(counts[0] / counts[0].sum() - self._null(counts[0])) / 2
+
     def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
         shares, null = _shares(counts[0], rows[0]), self._null(counts[0])
         bias = FOLDING * math.fsum(np.sqrt(null * (1 - null)))
@@ -64,6 +70,11 @@ class FromReference(Distance):
 @dataclass(frozen=True)
 class BetweenSamples(Distance):
     """½Σ|x/rows₁ − y/rows₂|."""
+
+    formula = "|x − y| / 2k, with k rows so far in each"
+
+    def contributions(self, counts: Sequence[Array]) -> Floats:
+        return np.abs(counts[0] / counts[0].sum() - counts[1] / counts[1].sum()) / 2
 
     def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
         first, second = map(_shares, counts, rows)
@@ -94,6 +105,11 @@ class BetweenSamples(Distance):
 @dataclass(frozen=True)
 class FromProduct(Distance):
     """½Σ|cell − product of margins|, times rows/(rows − 1), which makes each difference unbiased."""
+
+    formula = "|x − e| / 2(k − 1), with k rows so far"
+
+    def contributions(self, counts: Sequence[Array]) -> Floats:
+        return np.abs(counts[0] - expected_table(counts[0])) / (2 * max(counts[0].sum() - 1, 1))
 
     def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
         joint = counts[0] / np.asarray(rows[0])[..., None, None]
