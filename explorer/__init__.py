@@ -1,8 +1,11 @@
 """Replicable hypothesis tests for categorical data. The names in `__all__` are the public API."""
 
 from explorer.analysis.any_data import analyse
+from explorer.analysis.any_tables import compare
+from explorer.analysis.comparison import ColumnResult, Comparison
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
+from explorer.analysis.table_protocol import TableProtocol
 from explorer.common.errors import InputError
 from explorer.lower_bounds.instances import HardInstance, hard_instance
 from explorer.simulation.estimates import Estimate, Rates
@@ -15,6 +18,8 @@ from explorer.workspace.experiment import Experiment
 from explorer.workspace.loading import load
 
 __all__ = [
+    "ColumnResult",
+    "Comparison",
     "Estimate",
     "Experiment",
     "HardInstance",
@@ -25,9 +30,11 @@ __all__ = [
     "Result",
     "Runs",
     "Stage",
+    "TableProtocol",
     "Tester",
     "Verdict",
     "analyse",
+    "compare",
     "family",
     "hard_instance",
     "load",

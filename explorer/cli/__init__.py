@@ -5,12 +5,12 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from explorer.cli import add_to_menu, plan, render, test, window
+from explorer.cli import add_to_menu, compare, plan, render, test, window
 from explorer.cli.output import tell
 from explorer.common import InputError, Note
 from explorer.common.errors import unusable
 
-COMMANDS = {"test": test, "plan": plan, "render": render, "add-to-menu": add_to_menu}
+COMMANDS = {"test": test, "compare": compare, "plan": plan, "render": render, "add-to-menu": add_to_menu}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 from explorer.common.errors import InputError
 
 PRODUCT = "replicable-explorer"
-NAMES = ("experiment", "protocol", "result", "lesson")
+NAMES = ("experiment", "protocol", "result", "lesson", "comparison")
 MOST_BYTES = 500 * 2**20  # a file is parsed whole, so a large data file chosen by mistake is refused
 Document = dict[str, Any]
 

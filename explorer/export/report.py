@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 
 from explorer.analysis import sentences
+from explorer.analysis.comparison import Comparison
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.analysis.result import Result
 from explorer.common.table import tag
@@ -84,3 +85,24 @@ def methods_paragraph(result: Result) -> str:
         )
     others = sentences.rows, sentences.reason, sentences.headline, sentences.standing
     return " ".join(filter(None, [opening, *(part(result) for part in others)]))
+
+
+def comparison_report(comparison: Comparison, ranking: str, details: dict[str, str]) -> str:
+    """`ranking` and each column's `details` are images, as HTML."""
+    headline, *others = comparison.summary()
+    parts = [
+        tag("h1", headline),
+        *(tag("p", text) for text in others),
+        ranking,
+        comparison.table().html(len(comparison.columns)),
+    ]
+    parts += [tag("p", f"Note: {note.text}") for note in comparison.notes if note.severity != "routine"]
+    for name, column in comparison.columns.items():
+        if result := column.result:
+            body = (
+                details.get(name, "")
+                + tag("p", " ".join(result.summary()[:5]))
+                + result.table().html(SHOWN_CATEGORIES)
+            )
+            parts.append(f"<details>{tag('summary', f'{name}: {column.status}')}{body}</details>")
+    return page("Replicable comparison of two tables", parts, comparison.protocol.text())

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
+from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import InputError, documents, writing
 from explorer.gui import dialogs, errands, recovery
 from explorer.gui.data_model import DataModel
@@ -20,6 +21,7 @@ from explorer.tables import Source
 from explorer.workspace import experiment_file, loading
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.lessons import Lesson
+from explorer.workspace.settings import ALL_COLUMNS
 from explorer.workspace.work import Work
 
 MOST_RECENT = 8
@@ -103,6 +105,10 @@ class Documents(QObject):
                 document = self._load(path)
                 if isinstance(document, Protocol):
                     self._model.use_protocol(document, path)
+                elif isinstance(document, TableProtocol):
+                    self._store.edit(
+                        replace(self._store.data, table_protocol=document), page="data", section=ALL_COLUMNS
+                    )
                 elif isinstance(document, LabResult):
                     self._model.add_labs([document])
                 elif isinstance(document, Lesson):

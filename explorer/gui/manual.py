@@ -13,6 +13,7 @@ PAGES = (
     "lessons",
     "own",
     "data",
+    "columns",
     "uncertainty",
     "files",
     "methods",

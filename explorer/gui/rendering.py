@@ -2,26 +2,40 @@
 
 from pathlib import Path
 
+from explorer.analysis.comparison import Comparison
 from explorer.analysis.result import Result
 from explorer.common import writing
-from explorer.export.report import report
+from explorer.export.report import comparison_report, images, report
 from explorer.gui.plots.figure import Figure, check_suffix
 from explorer.simulation import Cache
-from explorer.views.data.verdict import verdict_view
+from explorer.views.charts import Chart
+from explorer.views.data.columns import all_columns, ranking_chart
+from explorer.views.data.verdict import shares_chart, verdict_view
 from explorer.views.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.views.pages import JOBS
 from explorer.views.view import FIRST_STEP, View, finished
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.settings import ALL_COLUMNS
+
+MOST_PICTURED = 30  # columns; the others have their tables only
 
 
 def render(
-    experiment: Experiment, path: Path, options: FigureOptions = USUAL_FIGURE, inquiry: Inquiry = USUAL
+    experiment: Experiment,
+    path: Path,
+    options: FigureOptions = USUAL_FIGURE,
+    inquiry: Inquiry = USUAL,
+    data: DataSettings | None = None,
 ) -> View:
     check_suffix(path)
-    if experiment.page not in JOBS:  # a saved experiment holds no data
-        experiment = experiment.edited(page="explore")
-    view = finished(JOBS[experiment.page](experiment, Cache(), inquiry))
+    if data and (experiment.page, experiment.section) == ("data", ALL_COLUMNS):
+        job = all_columns(experiment, Cache(), inquiry, data=data)
+    else:
+        experiment = experiment if experiment.page in JOBS else experiment.edited(page="explore")
+        job = JOBS[experiment.page](experiment, Cache(), inquiry)
+    view = finished(job)
     Figure.of_page(view, view.still(FIRST_STEP), options).save(path)
     return view
 
@@ -30,3 +44,14 @@ def write_report(analysis: Result, path: Path) -> None:
     view = verdict_view(analysis, Experiment())
     plots = [Figure.of_chart(None, chart).png() for chart in view.charts]
     writing.write_text(path, report(analysis, view, plots))
+
+
+def write_comparison(comparison: Comparison, path: Path) -> None:
+    def image(chart: Chart) -> str:
+        return images([chart], [Figure.of_chart(None, chart).png()])[0]
+
+    pictured = list(comparison.columns.items())[:MOST_PICTURED]
+    details = {
+        name: image(shares_chart(column.result.crosstab)) for name, column in pictured if column.result
+    }
+    writing.write_text(path, comparison_report(comparison, image(ranking_chart(comparison)), details))

@@ -18,6 +18,7 @@ from explorer.gui.exporter import Exporter
 from explorer.gui.lessons.author import Author
 from explorer.gui.lessons.player import Player
 from explorer.gui.own_inputs import OwnInputs
+from explorer.gui.pages.columns import ColumnsPage
 from explorer.gui.pages.data import DataPage
 from explorer.gui.pages.explore import PAGE_BUTTONS, ExplorePage
 from explorer.gui.pages.live import BoundsPage
@@ -33,7 +34,7 @@ from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.lessons import Scene
-from explorer.workspace.settings import PAGES, STEP_BY_STEP
+from explorer.workspace.settings import ALL_COLUMNS, PAGES, STEP_BY_STEP
 from explorer.workspace.work import Work
 
 TEXT_SIZES = {"small": 1.15, "medium": 1.35, "large": 1.65, "huge": 2.0}  # in a presentation
@@ -62,6 +63,7 @@ class Window(QMainWindow):
         plan = PlanPage(self.store, runner, self.files.save_protocol)
         bounds = BoundsPage(self.store, runner)
         self.pages: dict[str, Page] = dict(zip(PAGES, (self.explore, self.data, plan, bounds), strict=True))
+        self.columns = ColumnsPage(self.store, runner, self.model, self.documents)
         self.exporter = Exporter(lambda: self.page, self._open_file, self.say, self.documents.target)
         self._lay_out()
         self.documents.restore()
@@ -91,6 +93,7 @@ class Window(QMainWindow):
         for name, page in self.pages.items():
             self.tabs.addTab(PAGES[name])
             self._stack.addWidget(page)
+        self._stack.addWidget(self.columns)
         right = QWidget()
         column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
@@ -118,8 +121,9 @@ class Window(QMainWindow):
         self.panel.typing_wanted.connect(self.files.type_reference)
         self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
         self.model.changed.connect(self.panel.follow_settings)
+        self.columns.sections.currentChanged.connect(self.data.go_to)
         self.player.staged.connect(self._stage)
-        for page in self.pages.values():
+        for page in (*self.pages.values(), self.columns):
             page.shown.connect(self._shown)
             page.refused.connect(self.panel.show_error)
             page.grid.menu_wanted.connect(self.exporter.pop_up)
@@ -129,7 +133,7 @@ class Window(QMainWindow):
 
     @property
     def page(self) -> Page:
-        return self.pages[self.store.experiment.page]
+        return self.columns if self.columns.is_current else self.pages[self.store.experiment.page]
 
     @cached_property
     def crash_dialog(self) -> dialogs.CrashDialog:
@@ -219,7 +223,7 @@ class Window(QMainWindow):
 
     def _changed(self, gesture: bool = False) -> None:
         self._stack.setCurrentWidget(self.page)
-        self.tabs.setCurrentIndex(self._stack.currentIndex())
+        self.tabs.setCurrentIndex(list(PAGES).index(self.store.experiment.page))
         if self.page.runner is not self.runner:
             self.runner.cancel()
         self.page.refresh(gesture)
@@ -229,7 +233,7 @@ class Window(QMainWindow):
         """Shows only these fields' controls, or all with None."""
         self._fields = fields
         self.panel.restrict(fields)
-        for page in self.pages.values():
+        for page in (*self.pages.values(), self.columns):
             page.restrict(fields)
         self.tabs.setVisible(fields is None and not self.is_presenting)
         self.panel.setVisible(
@@ -254,6 +258,16 @@ class Window(QMainWindow):
             self.panel.show_view(view)
 
     def _in_force(self) -> Experiment:
+        experiment, data = self.store.experiment, self.store.data
+        if (experiment.page, experiment.section) == ("data", ALL_COLUMNS):
+            given = {
+                name: getattr(data.table_protocol, name)
+                for name in ("epsilon", "rho", "margin", "seed")
+                if data.table_protocol
+            }
+            return experiment.edited(
+                **{"method": "sequential", "seed": data.seed, "solve_for": "rows"} | given
+            )
         return self.model.shown() if self.store.experiment.page == "data" else self.store.experiment
 
     def _retitle(self) -> None:

@@ -35,7 +35,7 @@ def best_form(cells: pa.Array, quantity: Quantity) -> str:
 
 
 def values_of(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
-    """NaN where a cell is none of that kind. Arrow converts the plain cells, and Python the distinct others."""
+    """NaN where a cell is none of that kind. Arrow converts the plain ones, and Python the others."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
@@ -59,7 +59,7 @@ def values_of(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
 
 def written(value: float, quantity: Quantity) -> str:
     if quantity == "number":
-        return f"{value + 0:.12g}"
+        return f"{value + 0:.15g}"
     moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=value)
     clock = f"{moment:%H:%M:%S}".removesuffix(":00")
     return clock if quantity == "time" else f"{moment.date()} {clock}".removesuffix(" 00:00")

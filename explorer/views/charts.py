@@ -219,6 +219,9 @@ class Chart:
     drawn_beside: tuple[tuple[float, ...], ...] | None = None
     cell: tuple[int, int, int, int] | None = None  # row, column and their spans, on a grid of 12 by 12
     moves: Moves | None = None
+    picks: tuple[
+        dict[str, Any], ...
+    ] = ()  # the changes that a click makes in the rows at 0, −1, −2 and so on
     # The reader's choices, which the window fills in.
     hidden: frozenset[str] = frozenset()  # labels
     zoom: Zoom = UNZOOMED
@@ -243,6 +246,8 @@ class Chart:
 
     def move_to(self, x: float, y: float) -> dict[str, Any]:
         """The changes that a click there makes: none where a surface has no value."""
+        if self.picks:
+            return self.picks[min(max(round(-y), 0), len(self.picks) - 1)]
         x, y = self.x.rounded(x), self.y.rounded(y)
         surfaces = (mark for mark in self.marks if isinstance(mark, Surface))
         if not self.moves or any(np.isnan(mark.at(self.x.share(x), self.y.share(y))) for mark in surfaces):

@@ -31,6 +31,7 @@ class View:
     solved: dict[str, float] = field(default_factory=dict)  # values of the fields that were left open
     limits: dict[str, float] = field(default_factory=dict)  # where sliders should end
     offers: tuple[tuple[str, dict[str, Any]], ...] = ()  # buttons: a text, and the edit that it makes
+    splitters: tuple[str, ...] = ()  # the columns by which one table could be split in two
     status: str = ""
     progress: float = 1
     predicted: bool = False  # some of it is not yet simulated

@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
+from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Note, checks
 from explorer.common.documents import Document, require
 from explorer.tables import Dataset, Reading, ReadOptions, Reference, Source
@@ -80,6 +81,7 @@ class SavedData(Struct):
     labs: list[Document]
     attempts: tuple[Attempt, ...]
     counted: SavedCounts | None
+    table_protocol: Document | None = None
 
     @classmethod
     def of(cls, data: DataSettings) -> "SavedData":
@@ -101,6 +103,7 @@ class SavedData(Struct):
             labs,
             data.attempts,
             counted,
+            _document(data.table_protocol),
         )
 
     def settings(self, folder: Path) -> DataSettings:
@@ -120,12 +123,13 @@ class SavedData(Struct):
             method,
             self.seed,
             labs,
+            TableProtocol.recorded(self.table_protocol) if self.table_protocol else None,
             snapshot,
             self.attempts,
         )
 
 
-def _document(protocol: Protocol | None) -> Document | None:
+def _document(protocol: Protocol | TableProtocol | None) -> Document | None:
     return json.loads(protocol.text()) if protocol else None
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from explorer.analysis.analysis import MOST_SEQUENTIAL_CELLS
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
+from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Shape
 from explorer.tables import Dataset, ReadOptions, Source
 from explorer.testers import Method, Property
@@ -44,6 +45,7 @@ class DataSettings:
     method: str | None = None  # None: whichever suits the data
     seed: int = field(default_factory=new_seed)
     labs: tuple[LabResult | tuple[Source, ...], ...] = ()  # other labs' results, or their files
+    table_protocol: TableProtocol | None = None  # for All columns
     snapshot: Snapshot | None = field(default=None, compare=False)
     attempts: tuple[Attempt, ...] = field(default=(), compare=False)  # in the order in which they were shown
 

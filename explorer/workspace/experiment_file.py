@@ -63,7 +63,7 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
 def recorded(work: Work, with_plan: bool = True) -> SavedExperiment:
     saved, data = SavedExperiment.of(work.experiment, with_plan), work.data
     saved.data, saved.inquiry = (
-        SavedData.of(data) if data and (data.sources or data.protocol) else None,
+        SavedData.of(data) if data and (data.sources or data.protocol or data.table_protocol) else None,
         work.inquiry,
     )
     return saved

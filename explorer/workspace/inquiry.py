@@ -4,6 +4,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from explorer.common import checks
+from explorer.tables.bins import MOST_BINS, USUAL_BINS
 
 MOST_PAIRS = 10_000
 WHAT_IFS = {
@@ -26,6 +27,7 @@ RANGES: dict[str, tuple[Any, Any]] = {
     "strict_alpha": checks.ALPHAS,
     "strict_margin": (0.0, 1.0),
     "step": (0, 20),
+    "bins": (2, MOST_BINS),
     "tilt": (0.0, 1.0),
 }
 
@@ -43,6 +45,8 @@ class Inquiry:
     map_axes: str = "n-rho"
     step: int = 0  # in Step by step, from 0; past the end means the last
     algorithm: str = "Algorithm 2"  # to follow, where a test has one inside another
+    bins: int = USUAL_BINS  # in All columns
+    column: str = ""  # the one that is shown in full there
     tilt: float = 1.0  # of the lower bound's tester, from symmetric to asymmetric
 
     def __post_init__(self) -> None:

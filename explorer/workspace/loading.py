@@ -5,6 +5,7 @@ from typing import Any
 
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
+from explorer.analysis.table_protocol import TableProtocol
 from explorer.common.documents import read_document, undamaged
 from explorer.workspace.lessons import Lesson
 from explorer.workspace.work import Work
@@ -39,12 +40,14 @@ def load(path: Path | str) -> Any:
     return opened.experiment if isinstance(opened, Work) else opened
 
 
-def load_whole(path: Path | str) -> Work | Protocol | LabResult | Lesson:
+def load_whole(path: Path | str) -> Work | Protocol | TableProtocol | LabResult | Lesson:
     """An experiment that the window saved comes with all else that the window was set to."""
     from explorer.workspace import experiment_file, lesson_file
 
     kind, document = read_document(path)
     with undamaged(Path(path).name):
+        if kind == "comparison":
+            return TableProtocol.recorded(document)
         if kind in ("protocol", "result"):
             return (Protocol if kind == "protocol" else LabResult).recorded(document)
         return (lesson_file if kind == "lesson" else experiment_file).restored(document, Path(path).parent)

@@ -165,6 +165,17 @@ def paper(example, view):
     assert largest.values[-1, -1] == 2 != largest.values[0, 0]
 
 
+def which_columns_changed(example, view):
+    statuses = {name: column.status for name, column in view.subject.columns.items()}
+    assert {name for name in statuses if statuses[name] == "changed"} == {
+        "time_hour",
+        "air_time",
+        "dep_delay",
+        "arr_delay",
+    }
+    assert (statuses["origin"], statuses["carrier"], statuses["tailnum"]) == ("steady", "steady", "skipped")
+
+
 def titanic(example, view):
     assert runs_of(example).rejection.value > 0.999 and not view.film.splits.any()
 
@@ -187,9 +198,9 @@ benford, airport_and_month = real_data(0.09, True), real_data(0.013, False)
 
 @pytest.mark.parametrize("name", resources.examples())
 def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path):
-    example, _, inquiry = resources.open_work(name)
+    example, data, inquiry = resources.open_work(name)
     example = example.edited(runs=100) if name == "airport-and-month" else example
     assert example.title and all(scene.text for scene in resources.example(name).scenes)
-    view = render(example, tmp_path / "figure.png", inquiry=inquiry)
+    view = render(example, tmp_path / "figure.png", inquiry=inquiry, data=data)
     assert QImage(tmp_path / "figure.png").height() > 1000
     globals()[name.replace("-", "_")](example, view)

@@ -20,9 +20,10 @@ from explorer.gui.widgets import Text, button, row, set_look
 from explorer.tables import Source
 from explorer.workspace import resources
 from explorer.workspace.data_as_truth import as_truth
+from explorer.workspace.settings import ALL_COLUMNS
 
 VERDICT, LABS, READING = range(3)
-SECTIONS = {VERDICT: "Verdict", LABS: "Labs", READING: "What was read"}
+SECTIONS = {VERDICT: "Verdict", LABS: "Labs", READING: "What was read", ALL_COLUMNS: "All columns"}
 TABLE_ROWS = 5
 INVITATION = (
     "Drop a file here, or several to compare them.\n\nCSV, TSV, gzip, Excel, Parquet or pasted cells:\n"
@@ -48,7 +49,7 @@ class DataPage(Page):
         self.column.insertLayout(place, row(self.table, self.pairs))
         for widget, stretch in ((self.notes, 1), (self.reading, 3), (self.invitation, 1)):
             self.column.insertWidget(place, widget, stretch)
-        self.sections.currentChanged.connect(self._arrange)
+        self.sections.currentChanged.connect(self._choose_section)
         self.reading.corrected.connect(model.correct)
         model.opened.connect(lambda: self.show_sections(SECTIONS, VERDICT))
         model.labs_added.connect(lambda: self.sections.setCurrentIndex(LABS))
@@ -71,7 +72,14 @@ class DataPage(Page):
         tip = "Choose the parameters yourself again."
         self.release = button("Leave protocol", tip, lambda: model.use_protocol(None))
         protocol = button("Open protocol…", "Test under another lab's protocol.", files.choose_protocol)
-        self.column.insertLayout(0, row(opening, self.second, paste, samples, None, self.release, protocol))
+        tables = button(
+            "Compare two tables",
+            "Find the columns that changed.",
+            lambda: self.store.edit(section=ALL_COLUMNS),
+        )
+        self.column.insertLayout(
+            0, row(opening, self.second, paste, samples, tables, None, self.release, protocol)
+        )
         tip = "Write what another lab needs; it holds no data."
         self.save_protocol = button("Save protocol…", tip, files.save_protocol)
         tip = "Write one HTML file with the verdict and the plots."
@@ -98,6 +106,16 @@ class DataPage(Page):
 
     def refresh(self, gesture: bool = False) -> None:
         self.model.refresh(gesture)
+
+    def go_to(self, section: int) -> None:
+        self.show_sections(SECTIONS if self.model.settings.sources else {}, section)
+        self._arrange()
+
+    def _choose_section(self, section: int) -> None:
+        if section == ALL_COLUMNS:
+            self.show_sections(SECTIONS, VERDICT)
+        self.store.edit(section=section if section == ALL_COLUMNS else VERDICT)
+        self._arrange()
 
     def _explore(self) -> None:
         if self.model.outcome.analysis:

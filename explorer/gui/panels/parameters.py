@@ -30,6 +30,7 @@ from explorer.views.view import View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import WHAT_IFS
 from explorer.workspace.settings import (
+    ALL_COLUMNS,
     ANY_TESTER,
     MAP,
     MOST_RUNS,
@@ -41,6 +42,7 @@ from explorer.workspace.settings import (
 )
 
 CHOOSE, TYPE = "choose a file", "type it"
+COMPARING = ("test", "epsilon", "margin", "rho", "bins", "seed", "warning")
 OTHER_SOURCES = {TYPE: "Type or paste…", CHOOSE: "From a file…"}
 When = Callable[[Shown], Any]  # whether a row is shown
 
@@ -75,6 +77,10 @@ def _has_runs(e: Shown) -> bool:
 
 def _is_tilted(e: Shown) -> bool:
     return (e.page, e.section) == ("bounds", ANY_TESTER)
+
+
+def _compares(e: Shown) -> bool:
+    return (e.page, e.section) == ("data", ALL_COLUMNS)
 
 
 def _has_chance(e: Shown) -> bool:
@@ -167,7 +173,7 @@ class ParameterPanel(QScrollArea):
         self._number("strict_margin", "Its margin", tip, asks("chi-square"), values=linear(0.1))
 
     def _add_test(self) -> None:
-        self._wide(Text("heading", "The test"))
+        self._wide(Text("heading", "The test"), name="test")
         properties = {name: name.title() for name in PROPERTIES}
         self._choice("property", "Property", "What is tested.", lambda e: properties)
         self._wide(self.question, None)
@@ -203,6 +209,8 @@ class ParameterPanel(QScrollArea):
         self._choice("solve_for", "Solve for", tip, lambda e: SOLVE_FOR, _on("explore", "plan"))
         tip = "Fix the threshold, here or by dragging its line, and watch replicability break."
         self._number("threshold", "Threshold", tip, _has_threshold, open="as planned")
+        tip = "About how many bins a column of numbers, dates or times gets."
+        self._number("bins", "Bins", tip, _compares, values=logarithmic(2, 50))
         for name, option in OPTIONS.items():
             if name != "margin":
                 form = {"values": logarithmic(*option.slider)} if option.slider else {"open": "as planned"}
@@ -238,7 +246,7 @@ class ParameterPanel(QScrollArea):
         self._number("seed", "Seed", tip, _has_chance, other=self.new_seed)
         tip = "How many data sets are simulated for each point of a curve."
         self._number("runs", "Runs", tip, _has_runs, values=logarithmic(10, MOST_RUNS))
-        self._wide(Text("muted", SEED_WARNING), _on("data"))
+        self._wide(Text("muted", SEED_WARNING), _on("data"), "warning")
 
     def _choice(self, field: str, words: str, tip: str, options: Options, when: When = bool) -> None:
         self._add(ChoiceControl(field, words, tip, options, lambda value: self._chosen(field, value)), when)
@@ -270,7 +278,11 @@ class ParameterPanel(QScrollArea):
 
     def titles(self) -> dict[str, str]:
         """Of the controls that apply now, by the names that `restrict` takes."""
-        names = [name for name, _, applies in self._rows if name and applies(self._shown)]
+        names = [
+            name
+            for name, _, applies in self._rows
+            if (name in self.controls or name == "truth") and applies(self._shown)
+        ]
         return {
             name: self.controls[name].words if name in self.controls else "Picture of the truth"
             for name in names
@@ -315,14 +327,20 @@ class ParameterPanel(QScrollArea):
 
     def _edited(self) -> None:
         experiment = self._shown = Shown(self._in_force(), self._store.inquiry)
-        self.setEnabled(not (experiment.page == "data" and self._store.data.protocol))
+        data, fields = self._store.data, self._fields
+        self.setEnabled(
+            not (
+                experiment.page == "data"
+                and (data.table_protocol if _compares(experiment) else data.protocol)
+            )
+        )
+        if fields is None and _compares(experiment):
+            fields = COMPARING
         self.error.setText("")
-        self.question.setText(when(self._fields is None, experiment.kind.question))
+        self.question.setText(when(fields is None, experiment.kind.question))
         for name, widgets, applies in self._rows:
             for widget in widgets:
-                widget.setVisible(
-                    bool(applies(experiment)) and (self._fields is None or name in self._fields)
-                )
+                widget.setVisible(bool(applies(experiment)) and (fields is None or name in fields))
         for control in self.controls.values():
             control.forget_typing()
         self._mirror()

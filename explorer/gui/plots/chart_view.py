@@ -242,7 +242,7 @@ class ChartView(pg.GraphicsView):
         if not chart:
             event.ignore()
         elif key in (Key.Key_Return, Key.Key_Enter):
-            self._move_to(pointer) if chart.moves and pointer else self.enlarged.emit()
+            self._move_to(pointer) if (chart.moves or chart.picks) and pointer else self.enlarged.emit()
         elif key in ZOOM_KEYS:
             self.set_zoom(zooming.about(self.zoom, self.item.shares_at(self._place()), ZOOM_KEYS[key]))
         elif key == Key.Key_0:
@@ -294,6 +294,8 @@ class ChartView(pg.GraphicsView):
             return Cursor.ArrowCursor
         if self.chart.moves:
             return Cursor.CrossCursor
+        if self.chart.picks:
+            return Cursor.PointingHandCursor
         return Cursor.ArrowCursor if self.zoom == UNZOOMED else Cursor.OpenHandCursor
 
     def _label_at(self, point: QPointF) -> str:

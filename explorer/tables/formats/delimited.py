@@ -20,7 +20,7 @@ from explorer.common.words import counted
 from explorer.tables.formats.csv_parser import CODE_FENCE, Chunk, RecordParser, chunks, split
 from explorer.tables.formats.decoding import utf8_pieces
 from explorer.tables.formats.delimiters import DECLARATION, chosen_delimiter, likely_delimiter
-from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
+from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.source import ReadOptions, Source
 
 WORKERS = min(os.cpu_count() or 1, 8)  # each keeps two chunks in memory, hence the cap
@@ -97,9 +97,9 @@ class DelimitedGrid(Grid):
         ends_in_quote = "".join(self._last_cells(chunk)).endswith(("\r", "\n"))
         if table.num_rows != chunk.lines or ends_in_quote or self.delimiter == " ":
             return None
-        tally = count_distinct(table.columns)
+        tally = self.tally(table.columns)
         keys = tally.columns[:-1]
-        if any(pc.any(pc.match_substring_regex(key, '^ +"')).as_py() for key in keys):
+        if b' "' in chunk.data and any(pc.any(pc.match_substring_regex(key, '^ +"')).as_py() for key in keys):
             return None  # pyarrow takes a quote after a space for text
         if width > 1 and pc.index(keys[0], "").as_py() >= 0:
             bare = self.delimiter.encode() * (width - 1)
@@ -114,7 +114,7 @@ class DelimitedGrid(Grid):
                 self.check_width(row if row.cells else Row(row.line, [""]), header)
                 self.last_cells = row.cells
                 kept.append(row)
-        return count_distinct([pa.array([row.cell(key) for row in kept], pa.string()) for key in columns])
+        return self.tally([pa.array([row.cell(key) for row in kept], pa.string()) for key in columns])
 
 
 def _is_wrapping(row: Row) -> bool:

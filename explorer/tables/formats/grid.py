@@ -60,6 +60,7 @@ class Grid(ABC):
         self.name, self.options = source.name, options
         self.notes: list[Note] = []
         self.report: Report = lambda fraction: None
+        self.tally = count_distinct  # of a block; a reader of many columns at once has no use for grouping
         self.last_cells: list[str] = []  # known once `tallies` is exhausted
 
     @abstractmethod
@@ -68,7 +69,7 @@ class Grid(ABC):
 
     @abstractmethod
     def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
-        """`count_distinct` of these columns, for one block of the body after another."""
+        """`tally` of these columns, for one block of the body after another."""
 
     def check_width(self, row: Row, header: Header) -> None:  # noqa: B027
         """Refuse a ragged row. Only text can have one."""
@@ -84,6 +85,13 @@ class Grid(ABC):
     def refusal(self, text: str, *settings: str, line: int | None = None) -> InputError:
         where = self.name if line is None else f"{self.name}, {self.place(line)}"
         return InputError(f"{where}: {text}", *settings)
+
+
+def each_once(columns: Sequence[pa.Array]) -> pa.Table:
+    """As `count_distinct`, but with equal rows left apart."""
+    import pyarrow as pa
+
+    return pa.table([*columns, pa.repeat(1, len(columns[0]))], [*map(str, range(len(columns))), "times"])
 
 
 def count_distinct(columns: Sequence[pa.Array]) -> pa.Table:

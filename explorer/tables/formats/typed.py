@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from explorer.common.labels import clean, label_of, standard
 from explorer.common.words import quoted
-from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
+from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.source import Frame, ReadOptions
 
 BLOCK_ROWS = 2**17  # much work for each call of pyarrow, in little memory
@@ -46,7 +46,7 @@ class TypedGrid(Grid):
                 raise self.refusal(message, "columns")
         with closing(self.blocks(BLOCK_ROWS, columns)) as blocks:
             for block in blocks:
-                yield count_distinct(list(map(_as_text, block)))
+                yield self.tally(list(map(_as_text, block)))
 
 
 class FrameGrid(TypedGrid):

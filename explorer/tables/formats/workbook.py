@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from explorer.common.labels import clean, standard
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
-from explorer.tables.formats.grid import Grid, Header, Row, count_distinct
+from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.formats.sheet_xml import (
     Outline,
     ods_outlines,
@@ -87,9 +87,9 @@ class WorkbookGrid(Grid):
         last = pc.indices_nonzero(filled)[-1].as_py()
         self.last_cells = [column[last].as_py() for column in body]
         if len(header.cells) == 1:  # as in text, a gap in the only column is an empty label
-            yield count_distinct([body[0].slice(0, last + 1)])
+            yield self.tally([body[0].slice(0, last + 1)])
         else:
-            yield count_distinct([body[column].filter(filled) for column in columns])
+            yield self.tally([body[column].filter(filled) for column in columns])
 
     def _open(self, path: Path) -> None:
         self._check_size(path.stat().st_size)

@@ -25,7 +25,7 @@ FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would sque
 
 def verdict_view(result: Result, experiment: Experiment) -> View:
     tester, verdict = result.tester, result.verdict
-    charts = [_shares_chart(result.crosstab), _distance_chart(result)]
+    charts = [shares_chart(result.crosstab), _distance_chart(result)]
     if verdict and not (tester.statistic.stops_early or result.pairs):
         charts.append(
             _stage_chart(result, [stage.name for stage in verdict.stages].index(verdict.stage), verdict)
@@ -51,9 +51,12 @@ def verdict_view(result: Result, experiment: Experiment) -> View:
     )
 
 
-def _shares_chart(crosstab: Crosstab) -> Chart:
-    are_short = all(len(name) <= 3 for name in crosstab.categories[: 2 * SHOWN_CATEGORIES])  # such as digits
-    shown = crosstab.most_telling(SHOWN_CATEGORIES * (2 if are_short else 1))
+def shares_chart(crosstab: Crosstab) -> Chart:
+    # Digits, codes and bins have short names, if a bin's takes two lines.
+    most = 2 * SHOWN_CATEGORIES + 1
+    first = [name for name in crosstab.categories[:most] if not name.startswith("(")]
+    are_short = all(len(part) <= 6 for name in first for part in name.split(" to < "))
+    shown = crosstab.most_telling(most if are_short else SHOWN_CATEGORIES)
     names, edges = tuple(crosstab.categories[i] for i in shown), np.arange(len(shown) + 1) - 0.5
     groups = np.sort(np.argsort(-crosstab.totals, kind="stable")[:SHOWN_GROUPS])
     marks = []
@@ -71,7 +74,17 @@ def _shares_chart(crosstab: Crosstab) -> Chart:
     )
     whose = "each group" if len(groups) > 1 else "the rows"
     y = from_zero(f"Share of {whose}", *(mark.heights for mark in marks), percent=True)
-    return Chart(title, Axis(across, edges[0], edges[-1], ticks=tuple(enumerate(names))), y, tuple(marks))
+    return Chart(
+        title,
+        Axis(
+            across,
+            edges[0],
+            edges[-1],
+            ticks=tuple(enumerate(name.replace(" to < ", "\nto ") for name in names)),
+        ),
+        y,
+        tuple(marks),
+    )
 
 
 def _distance_chart(result: Result) -> Chart:

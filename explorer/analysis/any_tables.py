@@ -1,0 +1,124 @@
+"""`compare`: from two tables in any form to a comparison."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from explorer.analysis.comparison import Comparison, comparison
+from explorer.analysis.table_protocol import TableProtocol, sequential
+from explorer.common import InputError, checks
+from explorer.common.documents import read_document, undamaged
+from explorer.common.series import is_pandas
+from explorer.common.words import listed
+from explorer.tables import ReadOptions, Source
+from explorer.tables.bins import USUAL_BINS
+from explorer.tables.columns.reading import read_columns
+from explorer.tables.source import Frame
+from explorer.testers.randomness import new_seed
+
+READING = (
+    "columns",
+    "group_column",
+    "groups",
+    "missing",
+    "sheet",
+    "header",
+    "delimiter",
+    "encoding",
+    "decimal",
+)
+
+
+def compare(
+    first: Any,
+    second: Any = None,
+    *,
+    epsilon: float | None = None,
+    rho: float | None = None,
+    margin: float | None = None,
+    seed: int | None = None,
+    bins: int | None = None,
+    protocol: TableProtocol | Path | str | None = None,
+    **reading: Any,
+) -> Comparison:
+    """Tells which columns differ between two tables that have a row for each observation.
+
+    Parameters
+    ----------
+    first, second : path, data frame, or mapping of columns
+        Columns are matched by name. With `group_column`, give one table.
+    epsilon, rho, margin : float
+        As for `plan`, and for each column by itself. The method is "sequential".
+    seed : int, optional
+        Drawn if left out. Fix it before seeing the data.
+    bins : int, optional
+        About how many bins a column of numbers, dates or times gets: 10 by default.
+    protocol : TableProtocol or path, optional
+        In place of all those, and of `columns` and `missing`.
+    **reading
+        `columns`, `group_column`, `groups`, `missing`, `sheet`, `header`, `delimiter`, `encoding` and
+        `decimal`, as for `analyse`.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> old = {"size": ["S", "M"] * 300, "weight": list(range(60)) * 10}
+    >>> new = {"weight": list(range(30, 90)) * 10, "size": ["M", "S"] * 300}
+    >>> report = explorer.compare(old, new, epsilon=0.3, rho=0.2, margin=0.05, seed=7)
+    >>> report.columns["weight"].status, report.columns["size"].status
+    ('changed', 'steady')
+    """
+    if unknown := sorted(reading.keys() - set(READING)):
+        raise InputError(
+            f"`compare` takes no {listed(unknown)}. Its reading options are {listed(READING)}.", unknown[0]
+        )
+    tables = [first] if second is None else [first, second]
+    sources, options = [*map(_source, tables, ("first", "second"))], ReadOptions(**reading)
+    if protocol is not None:
+        given: dict[str, Any] = {"epsilon": epsilon, "rho": rho, "margin": margin, "seed": seed, "bins": bins}
+        given |= {"columns": options.columns or None, "missing": options.missing or None}
+        if twice := [name for name, value in given.items() if value is not None]:
+            raise InputError(f"The protocol fixes {listed(twice)}. Leave that out, or the protocol.", *twice)
+        protocol = _protocol(protocol)
+        return comparison(
+            read_columns(sources, protocol.reading(options, len(sources)), protocol.codings), protocol
+        )
+    if epsilon is None or rho is None:
+        raise InputError("A comparison needs ε (epsilon) and ρ (rho), or a protocol.", "epsilon", "rho")
+    asked = epsilon, rho, margin or 0.0
+    sequential(2, *asked)  # refuses bad settings before any reading
+    seed = new_seed() if seed is None else checks.seed(seed)
+    counted = read_columns(sources, options, bins=USUAL_BINS if bins is None else bins)
+    return comparison(counted, TableProtocol.planned(counted.codings, counted.options, *asked, seed))
+
+
+def _protocol(given: Any) -> TableProtocol:
+    if isinstance(given, TableProtocol):
+        return given
+    kind, document = read_document(given) if isinstance(given, str | os.PathLike) else ("", {})
+    if kind != "comparison":
+        raise InputError("That is no protocol of a comparison. Give one that `compare` made.", "protocol")
+    with undamaged(Path(given).name):
+        return TableProtocol.recorded(document)
+
+
+def _source(table: Any, name: str) -> Source | Frame:
+    if isinstance(table, str | os.PathLike | Source):
+        return table if isinstance(table, Source) else Source(Path(table))
+    from explorer.tables.objects.arrays import from_capsule, table_of
+
+    if is_pandas(table, "DataFrame") or isinstance(table, dict):
+        titles, columns = zip(*table.items(), strict=True) if len(list(table)) else ((), ())
+        if not all(np.ndim(column) == 1 and len(column) == len(columns[0]) for column in columns):
+            raise InputError(
+                f"The {name} table needs columns of one length, with a row for each observation.", name
+            )
+        return Frame(table_of(columns, [str(title) for title in titles]), name=name)
+    if hasattr(table, "__arrow_c_stream__") and hasattr(arrow := from_capsule(table), "schema"):
+        return Frame(arrow, name=name)
+    raise InputError(f"The {name} table is a {type(table).__name__}. Give a path or a data frame.", name)

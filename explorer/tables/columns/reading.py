@@ -1,0 +1,161 @@
+"""Counts every column of two tables, or of one table's two groups, in the same categories."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.common import InputError, Note, checks
+from explorer.common.words import listed, quoted
+from explorer.tables.bins import MOST_BINS, USUAL_BINS
+from explorer.tables.columns.coding import Coding, ColumnCounts, coding_of, label_of_cell
+from explorer.tables.columns.streaming import WideTable
+from explorer.tables.formats.grid import Report, part
+from explorer.tables.formats.opening import opened
+from explorer.tables.labels import fold
+from explorer.tables.layout.columns import Column, find_column
+from explorer.tables.source import Frame, ReadOptions, Source
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True, eq=False)
+class CountedColumns:
+    names: tuple[str, ...]  # of the two tables or groups
+    formats: tuple[str, ...]
+    codings: tuple[Coding, ...]  # for a protocol to pin
+    counts: dict[str, list[ColumnCounts]]  # by the name of a column that is in both
+    skipped: dict[str, str]  # the reasons
+    options: ReadOptions  # with the groups that were found
+    notes: tuple[Note, ...]
+
+
+def read_columns(
+    sources: Sequence[Source | Frame],
+    options: ReadOptions,
+    codings: Sequence[Coding] | None = None,
+    bins: int = USUAL_BINS,
+    progress: Report | None = None,
+) -> CountedColumns:
+    """Without `codings`, a first pass over the first table chooses them. `progress` cancels by raising."""
+    if len(sources) != (1 if options.group_column else 2):
+        raise InputError(
+            "Give two tables, or one table and the column that splits it in two.", "group_column"
+        )
+    bins, report = (
+        checks.whole(bins, "bins", "The number of bins", 2, MOST_BINS),
+        progress or (lambda fraction: None),
+    )
+    with ExitStack() as stack:
+        tables = [WideTable(stack.enter_context(opened(source, options))) for source in sources]
+        first, passes = tables[0], len(tables) + 1
+        split = _found(first, options.group_column, "group_column") if options.group_column else None
+        if split and not (options.groups and codings):
+            options = replace(options, groups=_two_groups(first, split, options, part(report, 0, 2 * passes)))
+        if codings is None:
+            codings = _codings(first, split, options, bins, part(report, 1, 2 * passes))
+        compared, skipped = _matched(tables, codings, split, options)
+        if not compared:
+            causes = "; ".join(f"{quoted(name)}: {reason}" for name, reason in list(skipped.items())[:6])
+            raise InputError(
+                f"No column can be compared ({causes}). Check the header, or name the columns.",
+                "columns",
+                "header",
+            )
+        counts = {
+            each.name: [ColumnCounts(each, options.missing, options.decimal) for _ in range(2)]
+            for each in compared
+        }
+        for index, table in enumerate(tables):
+            columns = [_column(table, each.name) for each in compared]
+            for block in table.blocks([*filter(None, [*columns, split])], part(report, index + 1, passes)):
+                parts = (
+                    {side: _rows_of(block, group, options) for side, group in enumerate(options.groups)}
+                    if split
+                    else {index: block}
+                )
+                for side, rows in parts.items():
+                    for both, cells in zip(counts.values(), rows.columns, strict=False):
+                        both[side].add(cells.combine_chunks())
+        names = options.groups if split else tuple(table.grid.name for table in tables)
+        for name, counted in zip(names, counts[compared[0].name], strict=True):
+            if not counted.counts.any():
+                raise InputError(f"{quoted(name)} has no rows. Check the groups' names.", "groups")
+        notes = tuple(note for table in tables for note in table.grid.notes)
+        formats = tables[0].grid.format, tables[-1].grid.format
+    names = names if names[0] != names[1] else (f"{names[0]} (1)", f"{names[1]} (2)")
+    return CountedColumns(names, formats, tuple(codings), counts, skipped, options, notes)
+
+
+def _found(table: WideTable, name: str, setting: str) -> Column:
+    return find_column(table.grid, list(table.columns.values()), name, setting)
+
+
+def _column(table: WideTable, name: str) -> Column | None:
+    return table.columns.get(name) or table.columns.get(fold(name))
+
+
+def _two_groups(table: WideTable, split: Column, options: ReadOptions, report: Report) -> tuple[str, ...]:
+    if len(groups := options.groups) != 2:
+        cells = table.sample([split], report).column(0).unique().to_pylist()
+        seen = sorted({label_of_cell(cell, options.missing) for cell in cells} - {""})
+        if groups or len(seen) != 2:
+            raise table.grid.refusal(
+                f"{quoted(split.name)} has the groups {listed(seen)}. Name two of them.", "groups"
+            )
+        groups = tuple(seen)
+    return groups
+
+
+def _rows_of(block: pa.Table, group: str, options: ReadOptions) -> pa.Table:
+    """The last column holds the groups."""
+    coded, wanted = block.columns[-1].combine_chunks().dictionary_encode(), label_of_cell(group, ())
+    is_wanted = np.array(
+        [label_of_cell(cell, options.missing) == wanted for cell in coded.dictionary.to_pylist()], bool
+    )
+    return block.filter(is_wanted[coded.indices.to_numpy()])
+
+
+def _codings(
+    table: WideTable, split: Column | None, options: ReadOptions, bins: int, report: Report
+) -> list[Coding]:
+    chosen = [_found(table, name, "columns") for name in options.columns]
+    columns = list(
+        {each.index: each for each in chosen or table.columns.values() if each is not split}.values()
+    )
+    flat = [column for column in columns if column.index not in table.nested]
+    codings = {column.name: Coding(column.name, skipped="it holds lists or records") for column in columns}
+    if flat:
+        sample = table.sample([*flat, *filter(None, [split])], report)
+        sample = _rows_of(sample, options.groups[0], options) if split else sample
+        for column, cells in zip(flat, sample.columns, strict=False):
+            report(1)
+            codings[column.name] = coding_of(
+                column.name, cells.combine_chunks(), options.missing, bins, options.decimal, bool(chosen)
+            )
+    return list(codings.values())
+
+
+def _matched(
+    tables: list[WideTable], codings: Sequence[Coding], split: Column | None, options: ReadOptions
+) -> tuple[list[Coding], dict[str, str]]:
+    compared, skipped = [], {}
+    for coding in codings:
+        lacking = [table.grid.name for table in tables if not _column(table, coding.name)]
+        if reason := f"not in {' or '.join(lacking)}" if lacking else coding.skipped:
+            skipped[coding.name] = reason
+        else:
+            compared.append(coding)
+    known = {fold(coding.name) for coding in codings}
+    for table in () if options.columns else tables:
+        for column in table.columns.values():
+            if fold(column.name) not in known and column is not split:
+                known.add(fold(column.name))
+                is_shared = all(_column(each, column.name) for each in tables)
+                skipped[column.name] = "not in the protocol" if is_shared else f"only in {table.grid.name}"
+    return compared, skipped

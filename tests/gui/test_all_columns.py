@@ -1,0 +1,55 @@
+"""Your data › All columns, as an analyst uses it."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
+
+from explorer.workspace import resources
+from explorer.workspace.settings import ALL_COLUMNS
+
+FLIGHTS = [resources.FOLDER / "data" / f"flights_{month}_sample.csv.gz" for month in ("january", "july")]
+
+
+def test_from_two_dropped_files_to_a_column_a_report_and_a_protocol(window, qtbot, settle, save_as):
+    window.documents.open(FLIGHTS)
+    settle(window)
+    window.data.sections.setCurrentIndex(ALL_COLUMNS)
+    page, view = window.page, settle(window)
+    assert page is window.columns and "of 9 columns changed" in view.headline
+    assert (
+        not window.panel.controls["method"].label.isVisible()
+        and window.panel.controls["bins"].label.isVisible()
+    )
+    plot, third = page.grid.views[0], list(view.subject.columns)[2]
+    place = plot.item.frame.center()
+    place.setY(float(plot.item.scale_.y(-2)))
+    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=place.toPoint())
+    assert settle(window).charts[1].title.startswith(third) and third in page.footnote.text()
+
+    report = save_as("report.html")
+    page.save_report.click()
+    assert report.read_text("utf-8").count("<details>") == 9
+    protocol = save_as("columns.json")
+    page.save_protocol.click()
+    window.store.edit(epsilon=0.3)
+    window.documents.open([protocol])
+    assert settle(window).status == view.status and not window.panel.isEnabled()
+    work = save_as("work.json")
+    window.documents.save()
+    window.start_afresh()
+    window.documents.open([work])
+    assert settle(window).status == view.status
+    window.page.sections.setCurrentIndex(2)
+    assert window.page is window.data and window.data.reading.isVisible()
+
+
+def test_one_table_is_split_by_a_column(window, settle, tmp_path):
+    arm = np.repeat(["<a>", "b"], 500)
+    pd.DataFrame({"arm": arm, "dose": (arm == "b") * 5, "sex": ["f", "m"] * 500}).to_csv(
+        tmp_path / "t.csv", index=False
+    )
+    window.store.edit(page="data", section=ALL_COLUMNS, margin=0.02)
+    window.documents.open([tmp_path / "t.csv"])
+    assert "choose the column" in settle(window).headline
+    window.columns.split.activated.emit(1)
+    assert settle(window).headline.startswith("1 of 2 columns changed")
