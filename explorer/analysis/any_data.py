@@ -40,8 +40,8 @@ def analyse(
     **keywords
         Those of `plan`, where `n` is by default the labels seen and `reference` may also be a file; and
         those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
-        `header`, `delimiter`, `encoding` and `decimal`. A reference takes `missing`, those others that it
-        cannot be read without, and `reference_sheet`.
+        `header`, `delimiter`, `encoding`, `decimal` and `bins` (how many, their edges, or 0 for none). A
+        reference takes `missing`, those others that it cannot be read without, and `reference_sheet`.
 
     Returns
     -------

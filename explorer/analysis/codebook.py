@@ -8,6 +8,7 @@ from explorer.common import InputError, Note
 from explorer.common.labels import respellings
 from explorer.common.words import listed, quoted
 from explorer.tables import Dataset, ReadOptions
+from explorer.tables.edges import FixedBins
 
 MOST_LABELS = 1000  # more would bury the protocol, and are likelier to name people
 
@@ -22,17 +23,23 @@ class Codebook:
     group_column: str | None = None
     groups: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
+    bins: FixedBins = ()
 
     @classmethod
     def of(cls, dataset: Dataset, options: ReadOptions) -> "Codebook":
         first = dataset.readings[0]
         labels = tuple(axis if len(axis) <= MOST_LABELS else () for axis in dataset.labels)
         chosen = first.count_column, first.group_column, options.groups, options.missing
-        return cls(_columns(dataset, options), labels, first.shape, bool(options.shape), *chosen)
+        return cls(
+            _columns(dataset, options), labels, first.shape, bool(options.shape), *chosen, dataset.bins
+        )
 
     def read(self, reader: Callable[[ReadOptions], Dataset], options: ReadOptions) -> Dataset:
-        """The user's own options come first. A file that is laid out otherwise is read as it stands."""
+        """The user's own options come first, bins apart. A file laid out otherwise is read as it stands."""
         own = replace(options, missing=tuple(dict.fromkeys([*self.missing, *options.missing])))
+        if self.bins:
+            is_swapped = len(self.bins) == 2 and _folded(options.columns) == _folded(self.columns)[::-1]
+            own = replace(own, bins=self.bins[:: -1 if is_swapped else 1])
         # Forced upon a list of counts, the shape "rows" would count each of its lines once, in silence.
         shape = self.shape if self.is_shape_chosen or self.shape != "rows" else None
         layout: dict[str, Any] = {"shape": shape, "count_column": self.count_column}
@@ -62,6 +69,8 @@ class Codebook:
             if new := [label for label in axis if label not in known and label not in respelt]:
                 text = f"{quoted(name)} has labels that the protocol lacks: {listed(new)}."
                 notes.append(Note(f"{text} Check their spelling, or name them as missing.", ("missing",)))
+        if self.bins and options.bins is not None:
+            notes.append(Note("The protocol fixes the bins, whatever is chosen.", ("bins",), "routine"))
         if extra := [code for code in options.missing if code not in self.missing]:
             notes.append(Note(f"The protocol does not name {listed(extra)} as missing.", ("missing",)))
         return notes
@@ -77,6 +86,10 @@ def _columns(dataset: Dataset, options: ReadOptions) -> tuple[str, ...]:
         return tuple(names if len(set(names)) > 1 else names[:1])
     has_columns_of_counts = first.shape != "rows" and first.count_column is None
     return (options.columns or first.columns[:1]) if has_columns_of_counts else first.columns
+
+
+def _folded(names: tuple[str, ...]) -> list[str]:
+    return [name.casefold() for name in names]
 
 
 def _names_used(dataset: Dataset) -> set[str]:

@@ -52,6 +52,7 @@ def planned_analysis(
 def analysis(dataset: Dataset, protocol: Protocol, options: ReadOptions | None = None) -> Result:
     """`options` are those that the user chose, beside the protocol's own."""
     notes = protocol.codebook.differences(dataset, options or ReadOptions()) if protocol.codebook else []
+    notes += _unfixed_bins(dataset, protocol)
     try:
         result = _laid_on(dataset, protocol, "from the protocol", [*notes, *_overpromise(protocol.tester)])
     except InputError as error:  # the labels that the protocol lacks are its likely cause
@@ -76,6 +77,14 @@ def _laid_on(dataset: Dataset, protocol: Protocol, origin: str, notes: list[Note
     domain_note = Note(f"n = {written(tester.domain.shape)} categories: {origin}.", severity="routine")
     every_note = (*notes, *dataset.notes, *reference.notes, *data.notes)
     return Result(dataset, protocol, domain_note, data.labels, names, data.counts, every_note)
+
+
+def _unfixed_bins(dataset: Dataset, protocol: Protocol) -> list[Note]:
+    fixed = protocol.codebook.bins if protocol.codebook else ()
+    if all(bins in fixed for bins in dataset.bins if bins):
+        return []
+    text = "The protocol does not hold these bins. Labs test the same thing only if all give the same edges."
+    return [Note(text, ("bins",))]
 
 
 def _overpromise(tester: Tester) -> list[Note]:

@@ -37,6 +37,7 @@ def arguments() -> argparse.ArgumentParser:
     add("--group-column", metavar="C", help="the column that splits one file into two samples")
     add("--group", dest="groups", action="append", metavar="G", help="a group to compare; twice or more")
     add("--shape", choices=SHAPES, help=SHAPES_HELP)
+    add("--bins", metavar="B", help="for measurements: how many, edges such as 0,10,20, or 0 for none")
     add_reading_flags(add)
     add("--reference-sheet", metavar="SHEET", help="the reference's sheet")
     return parser

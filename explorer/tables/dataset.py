@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from explorer.common import Note
+from explorer.tables.edges import FixedBins
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class Dataset:
     readings: tuple[Reading, ...]
     notes: tuple[Note, ...]
     expected: "Reference | None" = None  # from a column beside the counts
+    bins: FixedBins = ()  # a binned variable's labels come in the order of its bins
 
     @property
     def rows(self) -> tuple[int, ...]:

@@ -12,9 +12,10 @@ from explorer.common.errors import after_notes
 from explorer.common.labels import respellings
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
+from explorer.tables.counting.binning import Counted, bin_labels, binned
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries, coded
-from explorer.tables.dataset import Dataset, Reading
+from explorer.tables.dataset import Dataset
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
@@ -41,29 +42,34 @@ def read_dataset(
     _check_number(sources, samples)
     report = progress or (lambda fraction: None)
     report(0)
-    all_samples: list[Sample] = []
-    readings: list[Reading] = []
+    read: list[Counted] = []
     notes: list[Note] = []
     for index, source in enumerate(sources):
         one_column_each = len(options.columns) == len(sources) > 1
         own = replace(options, columns=(options.columns[index],)) if one_column_each else options
         own_report = part(report, index, len(sources))
         with after_notes(notes), opened(source, own) as grid, after_notes(grid.notes):
-            new, reading = read_samples(grid, samples if len(sources) == 1 else 1, variables, own_report)
-        all_samples += new
-        readings.append(reading)
+            wanted = samples if len(sources) == 1 else 1
+            new, reading = read_samples(grid, wanted, variables, own_report, samples * variables > 1)
+        read.append(Counted(new, reading, grid.delimiter))
         notes += grid.notes
-    if variables == 1:
+    with after_notes(notes):
+        read, bins = binned(read, options, notes)
+    all_samples = [sample for source in read for sample in source.samples]
+    if variables == 1 and not any(bins):
         all_samples = _spelt_alike(all_samples, notes)
     seen = [[set(sample.entries.keys[axis].present()) for sample in all_samples] for axis in range(variables)]
-    labels = tuple(tuple(sorted(set().union(*sets))) for sets in seen)
+    labels = tuple(
+        bin_labels(own_bins, all_samples, notes) if own_bins else tuple(sorted(set().union(*sets)))
+        for sets, own_bins in zip(seen, bins or (None,) * variables, strict=True)
+    )
     for axis in labels:
         report(1)
         notes += label_notes(axis)
     names = [sample.name for sample in all_samples]
     if len(set(names)) < len(names):
         names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
-    notes += _unshared_notes(names, seen[0])
+    notes += [] if any(bins) else _unshared_notes(names, seen[0])
     counts = tuple(_aligned(sample.entries, labels) for sample in all_samples)
     notes += [_counted_note(name, labels, own) for name, own in zip(names, counts, strict=True)]
     named = (sample for sample in all_samples if sample.variable_names != (UNNAMED,))
@@ -72,9 +78,10 @@ def read_dataset(
         counts=counts,
         sample_names=tuple(names),
         variable_names=next(named, all_samples[0]).variable_names,
-        readings=tuple(readings),
+        readings=tuple(source.reading for source in read),
         notes=tuple(dict.fromkeys(notes)),
         expected=all_samples[0].expected if len(all_samples) == 1 else None,
+        bins=bins,
     )
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from explorer.common import InputError
 from explorer.common.words import listed
 from explorer.tables import limits
+from explorer.tables.edges import FixedBins, checked_bins
 
 SUMMARIES = ("trials", "one-row", "expected")
 SHAPES = ("rows", "counts", "table", *SUMMARIES)
@@ -53,11 +54,13 @@ class ReadOptions:
     delimiter: str | None = None
     encoding: str | None = None
     decimal: str | None = None
+    bins: int | str | FixedBins | None = None  # how many (0 for none), their edges, or a protocol's
 
     def __post_init__(self) -> None:
         for name in ("columns", "groups", "missing"):
             value = getattr(self, name) or ()
             object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+        object.__setattr__(self, "bins", checked_bins(self.bins))
         if self.shape and self.shape not in SHAPES:
             raise InputError(f"The shape is one of {listed(SHAPES)}, not {self.shape!r}.", "shape")
         if self.decimal and self.decimal not in (".", ","):

@@ -12,6 +12,7 @@ from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Note, checks
 from explorer.common.documents import Document, require
 from explorer.tables import Dataset, Reading, ReadOptions, Reference, Source
+from explorer.tables.edges import FixedBins
 from explorer.testers import METHOD_TITLES, is_sparse
 from explorer.workspace.data_settings import Attempt, DataSettings, Snapshot
 
@@ -40,6 +41,7 @@ class SavedCounts(Struct):
     notes: tuple[Note, ...]
     protocol: Document | None
     expected: Reference | None = None
+    bins: FixedBins = ()
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "SavedCounts":
@@ -68,6 +70,7 @@ class SavedCounts(Struct):
             self.readings,
             self.notes,
             self.expected,
+            self.bins,
         )
 
 

@@ -46,13 +46,19 @@ FIELDS = {
     "group_column": ("Split by", "The column that tells two samples apart."),
     "groups": ("Groups", "The groups to compare, with semicolons between. By default, all."),
     "missing": ("Missing codes", "Labels to leave out, with semicolons between, such as NA; -99."),
+    "bins": ("Bins", "For measurements: a number of bins, their edges such as 0, 10, 20, or 0 for none."),
     "sheet": ("Sheet", "The workbook's sheet."),
     "header": ("Header", "The line that names the columns."),
     "delimiter": ("Delimiter", "The character between cells."),
     "decimal": ("Decimal mark", "Decides whether 1.234 is a thousand and more."),
     "encoding": ("Encoding", "How the file stores its letters."),
 }
-TYPED = {"n": "the labels seen", "groups": "such as A; B", "missing": "such as NA; -99"}
+TYPED = {
+    "n": "the labels seen",
+    "groups": "such as A; B",
+    "missing": "such as NA; -99",
+    "bins": "10, or edges",
+}
 PER_LINE = 5
 
 
@@ -106,6 +112,9 @@ class ReadingPanel(QWidget):
                 automatic = f"Auto: {offered[found[field]]}" if found.get(field) in offered else "Auto"
                 widget.offer({None: automatic} | offered, chosen[field])
                 widget.setEnabled(bool(offered))
+            elif field == "bins":
+                if not widget.isModified():
+                    widget.setText(str(options.bins) if isinstance(options.bins, int | str) else "")
             elif not widget.isModified():
                 widget.setText(" × ".join(map(str, request.n)) if field == "n" else "; ".join(chosen[field]))
         for index, (view, title) in enumerate(zip(self.previews, self._titles, strict=True)):
@@ -140,6 +149,8 @@ class ReadingPanel(QWidget):
                 sizes = [re.sub(r"[,\s]", "", size) for size in typed]
                 n: Any = tuple(int(size) if size.isdecimal() else size for size in sizes)
                 self.corrected.emit(replace(self._request, n=n))
+            elif field == "bins":
+                self._correct(field, box.text())
             else:
                 self._correct(field, tuple(filter(None, map(str.strip, box.text().split(";")))))
 

@@ -5,6 +5,8 @@ import re
 import numpy as np
 
 from explorer.common.words import listed, quoted
+from explorer.tables.counting.measurements import tried
+from explorer.tables.counting.tally import Entries
 from explorer.tables.formats.grid import Grid
 from explorer.tables.layout.columns import EXPECTED_NAME, ID_NAME, Column, Layout, lists_each_once
 from explorer.tables.numbers import is_fractional
@@ -18,25 +20,50 @@ PERCENT_NAME = re.compile(r"(\D*[\W_])?(percent(age)?s?|pct|prozent)([\W_]\D*)?|
 TIMESTAMP = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T]\d+:\d\d.*")
 
 
-def check_categorical(grid: Grid, column: Column, labels: list[str], rows: int) -> None:
-    """Refuse a column of observations that are not categories, or only warn if the user chose the shape."""
+def needs_bins(grid: Grid, column: Column, entries: Entries, axis: int, is_compared: bool) -> bool:
+    """Refuses observations that are not categories and cannot be binned, unless the user lets them through.
+
+    Only a variable that `is_compared`, between samples or with another, can give its own edges.
+    """
+    key, rows, chosen = entries.keys[axis], entries.total, grid.options.bins
+    labels = key.present()
     if len(labels) < FEWEST_LABELS:
-        return
+        return False
+    if isinstance(chosen, tuple):  # a protocol's
+        if any(chosen[axis : axis + 1]):
+            return True
+        chosen = 0
     inspected = sorted(labels)[:: len(labels) // INSPECTED_LABELS + 1]
     measured = sum(is_fractional(label) or bool(TIMESTAMP.fullmatch(label)) for label in inspected)
     if measured > 0.6 * len(inspected) and len(labels) > min(MOST_DECIMAL_CATEGORIES, rows / 2):
-        likeness, cure = "measurements", "Group the values into ranges first, or choose another column"
+        likeness, cure = "measurements", "Name any words among them as missing, or choose another column"
     # Draws from a large domain are mostly distinct too, but m of them repeat about m²/2n times.
     elif len(labels) >= (0.9 if ID_NAME.fullmatch(column.title) else 0.999) * rows:
         likeness, cure = "IDs", "Choose a column of categories"
     else:
-        return
+        return False
+    is_unbinned = chosen == 0 or (chosen is None and bool(grid.options.shape))
+    settings = ["columns", "shape"]
+    is_named_id = likeness == "IDs" and ID_NAME.fullmatch(column.title)
+    if not is_named_id and (found := tried(key.texts, entries.sums(axis), grid.options.decimal)):
+        quantity, values = found
+        # Whole numbers that never repeat could as well be IDs.
+        if quantity != "number" or (values[np.isfinite(values)] % 1).any():
+            likeness = "measurements"
+        if not is_unbinned and (chosen or (is_compared and likeness == "measurements")):
+            return True
+        wanted = "a number of bins" if is_compared else "the edges of bins, such as 0,10,20"
+        if likeness == "IDs":
+            cure, settings = f"{cure} or, if they are measurements, give {wanted}", [*settings, "bins"]
+        else:
+            cure, settings = f"Give {wanted}, or choose another column", ["bins", *settings]
     cause = f"{quoted(column.name)} looks like {likeness}: {len(labels):,} different values in {rows:,} rows"
     cause += f", such as {listed(inspected[:3])}."
-    if not grid.options.shape:
+    if not (grid.options.shape or (is_unbinned and likeness == "measurements")):
         through = "If they are categories, choose the shape 'rows', for one row per observation."
-        raise grid.refusal(f"{cause} {cure}. {through}", "columns", "shape")
+        raise grid.refusal(f"{cause} {cure}. {through}", *settings)
     grid.note(f"{cause} They were counted as categories, as chosen.")
+    return False
 
 
 def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.ndarray) -> None:

@@ -11,7 +11,7 @@ from explorer.common import InputError
 from explorer.common.labels import clean, respellings
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
-from explorer.tables.counting.advice import check_categorical, note_doubtful_counts, note_single_labels
+from explorer.tables.counting.advice import needs_bins, note_doubtful_counts, note_single_labels
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.counting.tally import Entries
 from explorer.tables.counting.weights import read_weights
@@ -30,9 +30,12 @@ class Sample(NamedTuple):
     variable_names: tuple[str, ...]
     entries: Entries
     expected: Reference | None = None
+    measured_axes: tuple[int, ...] = ()  # those that cannot be tested without bins
 
 
-def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tuple[list[Sample], Reading]:
+def read_samples(
+    grid: Grid, samples: int, variables: int, report: Report, is_compared: bool = False
+) -> tuple[list[Sample], Reading]:
     header, columns = settled_header(grid)
     layout = Guesser(grid, columns, samples, variables).layout()
     _note_layout(grid, layout, columns)
@@ -52,19 +55,26 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
         left_out += missing
         if not entries.total:
             raise grid.refusal("no observations are left: every count is 0, or every label is missing.")
+        measured: tuple[int, ...] = ()
         if one.shape == "rows":
             for axis, (column, key) in enumerate(zip(one.labels, entries.keys, strict=False)):
-                check_categorical(grid, column, key.present(), entries.total)
-                note_single_labels(grid, column, key.texts, entries.sums(axis))
+                if needs_bins(grid, column, entries, axis, is_compared):
+                    measured += (axis,)
+                else:
+                    note_single_labels(grid, column, key.texts, entries.sums(axis))
         if one.shape == "table":
             entries = _without_zero_lines(grid, entries)
         names = variable_names(header, one)
         if len(entries.keys) > variables:
-            own_samples += _groups(grid, one, entries, names)
+            own_samples += [
+                each._replace(measured_axes=measured) for each in _groups(grid, one, entries, names)
+            ]
             left_out += entries.total - sum(sample.entries.total for sample in own_samples)
         else:
             expected = _expected(grid, header, one, entries.total)
-            own_samples.append(Sample(names[0] if side_by_side else grid.name, names, entries, expected))
+            own_samples.append(
+                Sample(names[0] if side_by_side else grid.name, names, entries, expected, measured)
+            )
     return own_samples, Reading(
         name=grid.name,
         format=grid.format,

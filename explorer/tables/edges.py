@@ -1,0 +1,51 @@
+"""The setting `bins`, as users write it: a number of bins, or their edges."""
+
+import re
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from explorer.common import InputError
+from explorer.tables.bins import MOST_BINS, Bins
+from explorer.tables.values import FORMS, best_form, values_of
+
+FixedBins = tuple[Bins | None, ...]  # for each variable; None where it has categories
+CURE = f"Give 2 to {MOST_BINS} bins, 0 for none, or rising edges such as 0,10,20 or 0,5; 1,5 or dates."
+
+
+def checked_bins(given: Any) -> int | str | FixedBins | None:
+    """Edges become text. They are parsed only on reading, so that the window can show a refusal."""
+    if given is None:
+        return None
+    if isinstance(given, str):
+        text = given.strip()
+        return int(text) if re.fullmatch(r"-?\d{1,18}", text) else text or None
+    if isinstance(given, Integral) and not isinstance(given, bool):
+        return int(given)
+    if not isinstance(given, Iterable):
+        raise InputError(f"The bins cannot be {given!r}. {CURE}", "bins")
+    items = tuple(given)
+    if all(item is None or isinstance(item, Bins) for item in items):
+        return items or None
+    return "; ".join(map(str, items)) + ";" * (len(items) == 1)
+
+
+def check_count(count: int) -> None:
+    if count and not 2 <= count <= MOST_BINS:
+        raise InputError(f"The number of bins cannot be {count:,}. {CURE}", "bins")
+
+
+def bins_at(text: str) -> Bins:
+    """Commas separate the edges, unless semicolons do."""
+    import pyarrow as pa
+
+    parts = [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()]
+    cells = pa.array(parts, pa.string())
+    for quantity in FORMS if 0 < len(parts) <= MOST_BINS + 1 else ():
+        has_comma = quantity == "number" and any("," in part for part in parts)
+        edges = values_of(cells, quantity, "," if has_comma else best_form(cells, quantity))
+        if np.isfinite(edges).all() and (np.diff(edges) > 0).all():
+            return Bins(quantity, tuple(edges.tolist()))
+    raise InputError(f"The bins cannot be {text!r}. {CURE}", "bins")
