@@ -69,6 +69,21 @@ def test_decimal_commas_and_stray_words(csv):
     assert any("'broken'" in note.text for note in result.notes)
 
 
+def test_three_decimals_are_pointed_out():
+    values = X + 0.001, Y + 0.001
+    samples = [[f"{value:.3f}" for value in each] for each in values]
+    assert any("choose bins" in note.text for note in explorer.analyse("closeness", *samples, **PLAN).notes)
+    dataset = explorer.analyse("closeness", *samples, bins=5, **PLAN).dataset
+    assert dataset.counts[1].tolist() == histogram(values[1], dataset.bins[0].edges)
+
+
+def test_measurements_that_never_repeat_are_no_list_of_counts(csv):
+    x, y = np.random.default_rng(2).normal(size=(2, 500))
+    path = csv("a", arm=["a", "b"] * 250, x=x, y=y)
+    dataset = explorer.analyse("closeness", path, column="x", group_column="arm", **PLAN).dataset
+    assert dataset.counts[0].tolist() == histogram(x[::2], dataset.bins[0].edges)
+
+
 def test_dates(csv):
     days = np.datetime64("2020-01-01") + np.arange(400)
     paths = csv("a", day=days), csv("b", day=days + 30)

@@ -17,6 +17,7 @@ INSPECTED_LABELS = 1000  # enough to estimate a share, without parsing millions
 MOST_STRAY_LABELS = 3  # a heading and a footnote or two
 COMMON_LABEL_ROWS = 20  # a judgement: beside labels this common, a single row stands out
 PERCENT_NAME = re.compile(r"(\D*[\W_])?(percent(age)?s?|pct|prozent)([\W_]\D*)?|\D*%\D*", re.I)  # not "0-10%"
+THREE_DECIMALS = re.compile(r"-?\d+[.,]\d{1,3}")
 TIMESTAMP = re.compile(r"\d+[-/.]\d+[-/.]\d+[ T]\d+:\d\d.*")
 
 
@@ -41,6 +42,11 @@ def needs_bins(grid: Grid, column: Column, entries: Entries, axis: int, is_compa
     elif len(labels) >= (0.9 if ID_NAME.fullmatch(column.title) else 0.999) * rows:
         likeness, cure = "IDs", "Choose a column of categories"
     else:
+        # Three decimals could be thousands, so these are not binned unasked.
+        is_like = sum(bool(THREE_DECIMALS.fullmatch(label)) for label in inspected) > 0.6 * len(inspected)
+        if is_like and len(labels) > MOST_DECIMAL_CATEGORIES and chosen is None and not grid.options.shape:
+            cause = f"{quoted(column.name)} was read as {len(labels):,} categories"
+            grid.note(f"{cause}. If it holds measurements, choose bins.", "bins")
         return False
     is_unbinned = chosen == 0 or (chosen is None and bool(grid.options.shape))
     settings = ["columns", "shape"]

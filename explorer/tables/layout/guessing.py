@@ -17,10 +17,16 @@ from explorer.tables.layout.columns import (
 )
 from explorer.tables.layout.doubts import check_cells, check_observations, has_numbered_observations
 from explorer.tables.layout.summaries import summary_layout
+from explorer.tables.numbers import is_fractional
 
 FITS = ((1, 1), (1, 2), (2, 1))  # the numbers of samples and variables that can be read
 MOST_COLUMNS_OF_A_LIST = 3  # two of labels and their counts; a wider list must show itself as one
+FEWEST_FRACTIONS = 3  # fewer could be slips among counts
 BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
+
+
+def _has_fractions(column: Column) -> bool:
+    return not column.is_short and sum(map(is_fractional, column.distinct)) >= FEWEST_FRACTIONS
 
 
 class Guesser(Choices):
@@ -95,6 +101,8 @@ class Guesser(Choices):
             has_ids |= len(keys) > 1 and any(c.numbers_rows for c in keys)
             if not keys or (has_ids and not self.shape):
                 continue
+            if not (hinted or self.shape) and self._are_observations(keys, count):
+                continue
             is_list = lists_each_once(keys) and (hinted or self.shape or not look_like_ratings([count]))
             spare = [column for column in others if column not in keys]
             if is_list and spare and repeats(keys) and not (hinted or self.shape):
@@ -113,6 +121,13 @@ class Guesser(Choices):
         layout = self._long(None)
         check_observations(self, layout)
         return layout
+
+    def _are_observations(self, keys: list[Column], count: Column) -> bool:
+        """Measurements seldom repeat, so they only seem to be the labels of a list."""
+        is_measured = any(map(_has_fractions, keys))
+        if _has_fractions(count):  # a reference, which has one sample of one variable, may hold them
+            return len(keys) < self.needed or (is_measured and bool(self.named))
+        return is_measured and bool(self.named and self.grid.options.bins)
 
     def _long(self, count: Column | None) -> Layout:
         """One line for each observation or, with `count`, for each label."""

@@ -108,7 +108,7 @@ def test_samples_with_no_common_label_are_pointed_out(notes):
 def test_ids_and_measurements_get_advice_and_a_way_through(read, notes, text, kind):
     with pytest.raises(InputError, match=f"looks like {kind}.*shape 'rows'") as refusal:
         read(text)
-    assert refusal.value.note.settings == ("columns", "shape")
+    assert refusal.value.note.settings == ("bins",) * (kind == "measurements") + ("columns", "shape")
     assert f"looks like {kind}" in notes(text, shape="rows")
 
 
