@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from explorer.gui import qt
 from explorer.workspace import resources
+from explorer.workspace.settings import TWO_LABS
 
 
 def main():
@@ -25,7 +26,8 @@ def main():
         QTest.qWait(200)
         window.grab().save(str(resources.FOLDER / "manual" / f"{name}.png"))
 
-    capture("explore")
+    window.store.edit(n=6, epsilon=0.2, family="heavy", distance=0.03, section=TWO_LABS, pairs=8)
+    capture("two-labs")
     window.model.open_example(resources.EXAMPLE_DATA[0])
     capture("your-data")
     window.close()

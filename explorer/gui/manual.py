@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 from explorer.workspace import resources
 
 PAGES = (
+    "start",
     "idea",
     "window",
     "plots",

@@ -1,6 +1,6 @@
-"""The window's speed: python -m tests.benchmarks.window [start] [drag] [large] [memory]
+"""The window's speed: python -m tests.benchmarks.window [start] [drag] [large] [sections] [memory]
 
-It needs a display, such as `xvfb-run -s '-screen 0 1280x720x24'` gives. All four take 35 minutes.
+It needs a display, such as `xvfb-run -s '-screen 0 1280x720x24'` gives. All of it takes 40 minutes.
 `memory` needs Linux.
 """
 
@@ -25,6 +25,7 @@ from explorer import Experiment
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
 from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
+from explorer.workspace.settings import STEP_BY_STEP, TWO_LABS, WHAT_IF
 from explorer.workspace.work import Work
 from tests.benchmarks.settings import header, row
 
@@ -73,7 +74,7 @@ class Frames(QObject):
     def __init__(self, page):
         super().__init__()
         self.page, self.views = page, [page.view]
-        page.grid.views[2].viewport().installEventFilter(self)
+        page.grid.views[page.grid.count - 1].viewport().installEventFilter(self)
 
     def eventFilter(self, watched, event):
         view = self.page.view
@@ -132,6 +133,20 @@ def large_drags(window):
     drags(window, {name: large.edited(property=name) for name in PROPERTIES}, ("epsilon", "distance"))
 
 
+def section_drags(window):
+    sections = {"Two labs": TWO_LABS, "What if": WHAT_IF, "Step by step": STEP_BY_STEP}
+    drags(
+        window, {title: Experiment(section=each) for title, each in sections.items()}, ("epsilon", "distance")
+    )
+    window.store.reset(Work(Experiment(section=TWO_LABS)))
+    run_for(1)
+    moments, film = [], window.explore.film
+    film.valueChanged.connect(moments.append)
+    window.explore.draw(10)
+    run_for(film.duration() / 1000 + 1)
+    print(f"\nTwo labs' animation: {1000 * len(moments) / film.duration():.0f} frames a second.")
+
+
 def start_up():
     compileall.compile_dir(Path(__file__).parents[2] / "explorer", quiet=1)  # as installing does
     seconds = []
@@ -177,7 +192,12 @@ def main(wanted):
         window.show()
         gc.freeze()  # as the application does
         run_for(2)
-        for name, measure in (("drag", usual_drags), ("large", large_drags), ("memory", memory)):
+        for name, measure in (
+            ("drag", usual_drags),
+            ("large", large_drags),
+            ("sections", section_drags),
+            ("memory", memory),
+        ):
             if name in wanted:
                 measure(window)
         window.close()
@@ -185,4 +205,4 @@ def main(wanted):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["start", "drag", "large", "memory"])
+    main(sys.argv[1:] or ["start", "drag", "large", "sections", "memory"])

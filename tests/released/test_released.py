@@ -4,8 +4,10 @@ import json
 from pathlib import Path
 
 import pytest
+from scipy import stats
 
 import explorer
+from explorer.simulation.samplers import dense_tables
 from tests.released import observe
 
 FOLDER = Path(__file__).parent / "0.2.0"
@@ -27,6 +29,23 @@ def assert_alike(now, then):
         assert now == (pytest.approx(then, rel=1e-7, abs=1e-9) if isinstance(then, float) else then)
 
 
+@pytest.fixture
+def one_table_at_a_time(monkeypatch):
+    """As 0.2.0 drew them. In batches, a seed gives other tables of the same law."""
+    monkeypatch.setattr(dense_tables, "MOST_CELLS", 0)
+
+
+@pytest.mark.parametrize("method", ["tuned", "classical"])
+def test_tables_drawn_in_batches_have_the_same_law(method, monkeypatch):
+    tester = observe.planned("independence", method)
+    truth = explorer.family("diagonal", tester, 0.2)
+    batched = explorer.simulate(tester, *truth, runs=4000).statistics
+    monkeypatch.setattr(dense_tables, "MOST_CELLS", 0)
+    singly = explorer.simulate(tester, *truth, runs=600, seed=1).statistics
+    for others in (singly, recorded("methods.json")[f"independence {method}"]["statistics"]):
+        assert stats.ks_2samp(batched, others).pvalue > 0.001
+
+
 def test_every_public_name_takes_the_same_arguments():
     now = observe.names()
     for name, parameters in recorded("names.json").items():
@@ -44,7 +63,7 @@ def test_every_flag_json_key_and_example_remains():
 
 
 @pytest.mark.parametrize("name", recorded("methods.json"))
-def test_plans_and_simulated_numbers_are_the_same(name):
+def test_plans_and_simulated_numbers_are_the_same(name, one_table_at_a_time):
     assert_alike(observe.method_numbers(*name.split()), recorded("methods.json")[name])
 
 
@@ -69,7 +88,7 @@ def assert_whole(experiment, saved):
 
 
 @pytest.mark.parametrize("name", recorded("experiments.json"))
-def test_an_experiment_opens_whole_and_gives_the_same_numbers(name):
+def test_an_experiment_opens_whole_and_gives_the_same_numbers(name, one_table_at_a_time):
     experiment = explorer.load(FOLDER / name)
     assert_whole(experiment, recorded(name))
     assert_alike(observe.experiment_numbers(experiment), recorded("experiments.json")[name])

@@ -5,15 +5,16 @@ from typing import Any
 
 from explorer.common import Floats
 from explorer.simulation.samplers.cell_samplers import fastest
+from explorer.simulation.samplers.dense_tables import table_sampler
 from explorer.simulation.samplers.looks import LookSampler
-from explorer.simulation.samplers.plain import CountSampler, OwnSampler, Sampler, TableSampler
+from explorer.simulation.samplers.plain import CountSampler, OwnSampler, Sampler
 from explorer.testers import Tester
 
 SAMPLERS: dict[str, Callable[[Any, Sequence[Floats]], Sampler]] = {
     "counts": CountSampler,
     "own": OwnSampler,
     "cells": lambda tester, truth: fastest(tester.statistic, truth),
-    "tables": lambda tester, truth: TableSampler(tester.statistic, truth[0]),
+    "tables": lambda tester, truth: table_sampler(tester.statistic, truth[0]),
     "looks": lambda tester, truth: LookSampler(tester.statistic, truth),
 }
 
