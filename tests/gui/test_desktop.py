@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from explorer.gui import dialogs, manual, theme
+from explorer.gui.pages.data import READING
 from explorer.workspace import resources
 
 
@@ -154,7 +155,7 @@ def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settl
     assert copied(page.headline) == "Accept"
     assert copied(page.table).splitlines()[1].split("\t")[:2] == list(map(str, view.table.rows[1][:2]))
     assert (copied(page.grid.views[0]), QApplication.clipboard().image().isNull()) == ("", False)
-    page.sections.setCurrentIndex(page.sections.count() - 1)
+    page.sections.setCurrentIndex(READING)
     page.notes.selectAll()
     assert copied(page.notes) == page.notes.toPlainText()
 

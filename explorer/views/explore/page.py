@@ -24,7 +24,7 @@ from explorer.workspace.inquiry import USUAL, Inquiry
 from explorer.workspace.settings import INSIDE, MANY_RUNS, STEP_BY_STEP, TWO_LABS, WHAT_IF
 
 SETTLING_MS = 200
-QUICK_FRAME_SECONDS = 0.015  # so that a drag shows something at every position
+QUICK_FRAME_SECONDS = 0.008  # so that a drag shows something at every position
 # By the titles that methods declare.
 INSIDES: dict[str, Any] = {"Inside Algorithm 2": Flattening, "Stopping early": Stopping}
 

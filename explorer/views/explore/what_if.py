@@ -24,6 +24,17 @@ class WhatIf:
         self._curves = [found.curve(series.tester) for series in self._series]
         self._here = [series.at(found.distance, self._question.value) for series in self._series]
         self._progress = 0.0
+        # The curves by distance stay the same while the distance is dragged.
+        key = (
+            "what if",
+            found.truths.key,
+            found.truths.seed,
+            found.truths.runs,
+            found.tester,
+            found.top,
+            inquiry,
+        )
+        self._finished: list[Line] = found.truths.cache.get(key, list)
 
     def work(self) -> Iterator[None]:
         most = self._found.truths.runs
@@ -38,11 +49,12 @@ class WhatIf:
                 self._progress = min(runs / most * (index + 1) / len(self._curves), 0.99)
         for index in range(len(self._curves)):  # the points that the last round added
             yield from _filled([each for _, each in self._by_distance(index)], most)
+        self._finished[:] = self._lines_by_distance()
         self._progress = 1
 
     def fill(self, view: View) -> View:
-        found, question, indices = self._found, self._question, range(len(self._series))
-        lines = [_line(self._series[i], self._by_distance(i)) for i in indices]
+        found, question = self._found, self._question
+        lines = self._finished or self._lines_by_distance()
         here = [_estimate(measure) for measure in self._here]
         top = (
             0.5 if question.y is DISAGREE else 1
@@ -90,6 +102,9 @@ class WhatIf:
         shown = [replace(line, label="") if len(lines) == 1 else line for line in lines.values()]
         y = Axis("One lab rejects", -0.02, 1.03, percent=True)
         return Chart("Rejection by distance", x, y, (*shown[::-1], marker))
+
+    def _lines_by_distance(self) -> list[Line]:
+        return [_line(series, self._by_distance(index)) for index, series in enumerate(self._series)]
 
     def _by_distance(self, index: int) -> Measures:
         at = self._series[index].at
