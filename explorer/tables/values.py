@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Quantity = Literal["number", "date", "time"]
-_DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d")
+_DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y")
 # The ways in which a column can be written: a decimal mark, or a form of date. The first that fits best wins.
 FORMS: dict[Quantity, tuple[str, ...]] = {
     "number": (".", ","),

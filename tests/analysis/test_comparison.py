@@ -99,6 +99,15 @@ def test_every_way_of_saving_a_table_gives_the_same_report(tmp_path):
     assert distances(explorer.compare(both, group_column="half", **SETTINGS)) == expected
 
 
+@pytest.mark.parametrize("form", ["%d %B %Y", "%d-%b-%Y", "%b %d, %Y", "%m/%d/%Y"])
+def test_dates_in_any_usual_form_and_a_row_of_totals_change_nothing(form, tmp_path):
+    old, path = table(1, 300)[["colour", "day", "weight"]], tmp_path / "saved.csv"
+    path.write_text(old.to_csv(index=False, date_format=form) + "Total,,21000\n")
+    report = explorer.compare(old, path, **SETTINGS)
+    assert (report.rows, set(distances(report).values())) == ((300, 300), {0})
+    assert any("totals" in note.text for note in report.notes)
+
+
 def test_stray_words_among_numbers_are_counted_apart_and_named():
     weights = table(1).weight.astype(str).mask(np.arange(3000) < 30, "unknown")
     report = explorer.compare({"weight": weights}, {"weight": table(2).weight}, **SETTINGS)

@@ -9,10 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from explorer.common.labels import clean
+from explorer.common.words import quoted
 from explorer.tables.formats.grid import Grid, Report, Row, each_once
-from explorer.tables.labels import fold
+from explorer.tables.labels import fold, is_total
 from explorer.tables.layout.columns import Column
 from explorer.tables.layout.header import settled_header
+from explorer.tables.numbers import is_number
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -41,7 +44,21 @@ class WideTable:
     def blocks(self, columns: Sequence[Column], report: Report) -> Iterator[pa.Table]:
         self.grid.tally, self.grid.report = each_once, report
         with closing(self.grid.tallies(self._header, [column.index for column in columns])) as blocks:
-            yield from (block.drop_columns("times") for block in blocks)
+            held = None  # until it is known whether its last row is the table's
+            for block in filter(len, blocks):
+                if held is not None:
+                    yield held
+                held = block.drop_columns("times")
+        if held is not None:
+            yield held.slice(0, len(held) - self._ends_in_total())
+
+    def _ends_in_total(self) -> bool:
+        label, *others = [clean(cell) for cell in self.grid.last_cells if cell.strip()] or [""]
+        is_label = any(label in row.cells for row in self._header.body[:-1])
+        if is_label or not (others and is_total(label) and all(map(is_number, others))):
+            return False
+        self.grid.note(f"left out the last row, {quoted(label)}, as a row of totals.")
+        return True
 
     def sample(self, columns: Sequence[Column], report: Report) -> pa.Table:
         """Every row of a small table. Of a large one, rows from all over it, chosen by their places alone."""

@@ -66,8 +66,8 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
         headline,
         " ".join(detail),
         (
-            replace(ranking_chart(report, chosen), cell=(0, 0, 12, 6)),
-            replace(shares_chart(results[chosen].crosstab), cell=(0, 6, 12, 6)),
+            replace(ranking_chart(report, chosen), cell=(0, 0, 12, 5)),
+            replace(shares_chart(results[chosen].crosstab), cell=(0, 5, 12, 7)),
         ),
         caption=" ".join([note.text for note in report.notes if note.severity != "routine"][:2]),
         table=report.table(),
