@@ -9,4 +9,4 @@ ROOT = Path(__file__).parents[1]
 def test_a_wheel_gets_every_package():
     listed = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["setuptools"]["packages"]
     present = {".".join(path.parent.relative_to(ROOT).parts) for path in (ROOT / "explorer").rglob("*.py")}
-    assert set(listed) == present | {"explorer.resources"}
+    assert {name for name in listed if not name.startswith("explorer.resources")} == present

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.analysis import Analysis
+from explorer.analysis.comparison import Comparison
 from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
 from explorer.simulation.calibration import CALIBRATED
@@ -21,6 +22,8 @@ def script(view: View, saved_as: Path | None) -> str:
     match view.subject:
         case Analysis() as analysis:
             return _for_verdict(analysis, saved_as)
+        case Comparison() as report:
+            return _for_comparison(report)
         case (HardInstance() as instance, nearby):
             return _for_instance(instance, nearby)
         case dict() as runs:
@@ -55,6 +58,19 @@ def _for_simulation(experiment: Experiment, runs: dict[Tester, int], saved_as: P
         '    for name, rate in ("disagreement", runs.disagreement), ("rejection", runs.rejection):',
         '        print(f"{each.method} {name}: {rate.value:.1%} ({100 * rate.low:.1f}–{rate.high:.1%})")',
     )
+
+
+def _for_comparison(report: Comparison) -> str:
+    protocol = report.protocol
+    settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed", "missing")}
+    tables = list(map(repr, report.names))
+    if protocol.group_column:
+        tables, settings = (
+            ['"table.csv"'],
+            settings | {"group_column": protocol.group_column, "groups": protocol.groups},
+        )
+    hint = "# Give the files' whole paths. For other bins or reading options, pass a saved protocol."
+    return _script(hint, f"print({_call('compare', *tables, **settings)})")
 
 
 def _for_instance(instance: HardInstance, nearby: float) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
 
+from explorer.export.scripts import script
 from explorer.workspace import resources
 from explorer.workspace.settings import ALL_COLUMNS
 
@@ -53,3 +54,11 @@ def test_one_table_is_split_by_a_column(window, settle, tmp_path):
     assert "choose the column" in settle(window).headline
     window.columns.split.activated.emit(1)
     assert settle(window).headline.startswith("1 of 2 columns changed")
+
+
+def test_the_copied_script_repeats_the_comparison(window, settle, monkeypatch, capsys):
+    window.player.play_example("which-columns-changed")
+    view = settle(window)
+    monkeypatch.chdir(FLIGHTS[0].parent)
+    exec(script(view, None))
+    assert capsys.readouterr().out.strip() == repr(view.subject)
