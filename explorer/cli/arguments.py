@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer import tables
-from explorer.common import checks
+from explorer.common import InputError, checks, writing
 from explorer.testers import METHOD_TITLES, OPTIONS, randomness
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
@@ -57,3 +57,12 @@ def given_reference(args: argparse.Namespace) -> tables.Reference | None:
 
 def given_seed(args: argparse.Namespace) -> int:
     return randomness.new_seed() if args.seed is None else checks.seed(args.seed)
+
+
+def check_outputs(args: argparse.Namespace, names: Sequence[str], inputs: Sequence[Path | None]) -> None:
+    """No output may replace an input or another output, except that a protocol may be saved over itself."""
+    outputs = [path for name in names if (path := getattr(args, name))]
+    for index, output in enumerate(outputs):
+        writing.spare(output, [*inputs, None if output is args.save else args.protocol])
+        if any(output.resolve() == other.resolve() for other in outputs[:index]):
+            raise InputError(f"{output} is named twice, so one file would replace the other. Give two names.")

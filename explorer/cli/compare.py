@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from explorer.analysis.any_tables import READING, compare
-from explorer.cli.arguments import add_reading_flags, given, new_parser
+from explorer.cli.arguments import add_reading_flags, check_outputs, given, new_parser
 from explorer.cli.output import show, tell
-from explorer.common import InputError, writing
+from explorer.common import InputError
 from explorer.gui import qt
 
 USAGE = """%(prog)s FIRST SECOND --epsilon E --rho R [options]
@@ -37,10 +37,7 @@ def arguments() -> argparse.ArgumentParser:
 def run(args: argparse.Namespace) -> None:
     if len(args.files) > 2:
         raise InputError(f"A comparison takes two tables, not {len(args.files)}.")
-    for output in filter(None, (args.save, args.report)):
-        writing.spare(output, [*args.files, None if output is args.save else args.protocol])
-    if args.save and args.report and args.save.resolve() == args.report.resolve():
-        raise InputError(f"{args.save} is named twice, so one file would replace the other. Give two names.")
+    check_outputs(args, ("save", "report"), args.files)
     report = compare(
         *args.files, **given(args, ("epsilon", "rho", "margin", "seed", "bins", "protocol", *READING))
     )

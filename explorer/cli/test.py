@@ -4,9 +4,15 @@ import argparse
 from pathlib import Path
 
 from explorer.analysis.any_data import READING, analyse
-from explorer.cli.arguments import PLAN_FLAGS, add_plan_flags, add_reading_flags, given, new_parser
+from explorer.cli.arguments import (
+    PLAN_FLAGS,
+    add_plan_flags,
+    add_reading_flags,
+    check_outputs,
+    given,
+    new_parser,
+)
 from explorer.cli.output import show, tell
-from explorer.common import InputError, writing
 from explorer.common.notes import Note
 from explorer.gui import qt
 from explorer.tables import SHAPES
@@ -44,12 +50,7 @@ def arguments() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    outputs = [path for path in (args.save, args.report, args.save_result) if path]
-    inputs = [*map(Path, args.words), args.reference]
-    for index, output in enumerate(outputs):
-        writing.spare(output, [*inputs, None if output is args.save else args.protocol])
-        if any(output.resolve() == other.resolve() for other in outputs[:index]):
-            raise InputError(f"{output} is named twice, so one file would replace the other. Give two names.")
+    check_outputs(args, ("save", "report", "save_result"), [*map(Path, args.words), args.reference])
     result = analyse(
         *args.words,
         **given(args, (*PLAN_FLAGS, *READING, "n", "reference", "reference_sheet", "seed", "protocol")),

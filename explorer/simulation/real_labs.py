@@ -7,17 +7,13 @@ import numpy as np
 
 from explorer.common import Floats, Ints
 from explorer.simulation.runs import Runs, Stream
-from explorer.simulation.samplers.plain import Sampler, multinomial
+from explorer.simulation.samplers.plain import CountSampler, sample
 from explorer.simulation.sweeps import Truths
-from explorer.testers import Look, Scores, Tester
+from explorer.testers import Look, Tester
 from explorer.testers.stopping import Distance
 
 MOST_SURPLUS_RUNS = 400  # they go one at a time
 LOOKS_SKIPPED = 3  # so a lab looks after every quarter more rows
-
-
-def sample(truth: Sequence[Floats], rows: int, rng: np.random.Generator) -> list[Ints]:
-    return [multinomial(rows, shares.ravel(), 1, rng).reshape(shares.shape) for shares in truth]
 
 
 def run_lab(
@@ -42,7 +38,7 @@ def _added(counts: list[Ints], more: list[Ints]) -> list[Ints]:
 
 
 @dataclass(frozen=True, eq=False)
-class SurplusPoint(Sampler):
+class SurplusPoint:
     """Like a `Point`, for labs that keep to a tester but have more rows than it plans for."""
 
     truths: Truths
@@ -58,14 +54,11 @@ class SurplusPoint(Sampler):
     def count(self) -> int:
         return min(self._stream().runs, self.wanted)
 
-    def block(self, rng: np.random.Generator) -> Scores:
-        counts = sample(self.truths.at(self.tester, self.distance), self.rows, rng)
-        data, _ = self.tester.kind.checked_counts(counts, self.tester.domain)
-        return self.tester.statistic.score(data, int(rng.integers(2**62)))
-
     def fill(self, runs: int) -> Iterator[None]:
         while self.count < min(runs, self.wanted):
-            self._stream().grow(self)
+            self._stream().grow(
+                CountSampler(self.tester, self.truths.at(self.tester, self.distance), self.rows)
+            )
             yield
 
     def runs(self) -> Runs:

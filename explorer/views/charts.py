@@ -295,3 +295,8 @@ def estimate_arrays(estimates: Sequence[Estimate]) -> list[Array]:
 def estimated_line(label: str, role: str, x: Sequence[float] | Array, estimates: Sequence[Estimate]) -> Line:
     value, low, high = estimate_arrays(estimates)
     return Line(label, role, np.array(x), value, (low, high))
+
+
+def evenly_spaced(count: int, most: int) -> Array:
+    """The indices to show of `count` things, with the first and the last among them."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(int)

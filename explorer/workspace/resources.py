@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from explorer.common import InputError
 from explorer.common.documents import read_document
-from explorer.workspace.experiment import Experiment
 from explorer.workspace.lessons import Lesson
 from explorer.workspace.loading import load_whole
 from explorer.workspace.work import Work
@@ -91,7 +90,3 @@ def open_work(name_or_path: str) -> Work:
             f"{path.name} is a protocol or a result. Choose a saved experiment, or an example's name."
         )
     return opened
-
-
-def open_experiment(name_or_path: str) -> Experiment:
-    return open_work(name_or_path).experiment

@@ -32,15 +32,19 @@ def multinomial(rows: Any, shares: Floats, runs: int | Shape, rng: np.random.Gen
     return counts
 
 
-class CountSampler(Sampler):
-    """Takes the way of real data, so it serves any statistic."""
+def sample(truth: Sequence[Floats], rows: int, rng: np.random.Generator) -> list[Ints]:
+    return [multinomial(rows, shares.ravel(), 1, rng).reshape(shares.shape) for shares in truth]
 
-    def __init__(self, tester: Tester, truth: Sequence[Floats]) -> None:
-        self._tester, self._truth = tester, truth
+
+class CountSampler(Sampler):
+    """Takes the way of real data, so it serves any statistic, and more rows than are planned."""
+
+    def __init__(self, tester: Tester, truth: Sequence[Floats], rows: int | None = None) -> None:
+        self._tester, self._truth, self._rows = tester, truth, rows or tester.rows
 
     def block(self, rng: np.random.Generator) -> Scores:
         tester = self._tester
-        counts = [multinomial(tester.rows, p.ravel(), 1, rng).reshape(p.shape) for p in self._truth]
+        counts = sample(self._truth, self._rows, rng)
         data, _ = tester.kind.checked_counts(counts, tester.domain)
         return tester.statistic.score(data, int(rng.integers(2**62)))
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.common import Floats
 from explorer.simulation.truths.own_truths import bar_of
-from explorer.views.charts import Axis, Bars, Chart, Heat, from_zero
+from explorer.views.charts import Axis, Bars, Chart, Heat, evenly_spaced, from_zero
 from explorer.views.explore.exploration import Exploration
 
 MOST_BARS = 40
@@ -18,7 +18,7 @@ def truth_charts(found: Exploration) -> tuple[Chart, ...]:
     null = tester.kind.null(tester.domain, truth)
     if null.ndim == 2:
         # A large table shows some of its rows and columns: summing neighbours would cancel a checkerboard.
-        shown = [np.linspace(0, size - 1, min(size, MOST_BARS)).round().astype(int) for size in null.shape]
+        shown = [evenly_spaced(size, MOST_BARS) for size in null.shape]
         tables = [each[np.ix_(*shown)][::-1] for each in (truth[0], null)]
         rows, columns = (
             Axis(f"{name} = {size:,}" if size <= MOST_BARS else f"{MOST_BARS} of {size:,}", 0, 1, ticks=())

@@ -13,7 +13,7 @@ from explorer.simulation import Point
 from explorer.simulation.real_labs import run_lab
 from explorer.testers import Look, Tester, randomness
 from explorer.views import wording
-from explorer.views.charts import Axis, spanning
+from explorer.views.charts import Axis, evenly_spaced, spanning
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.film import FILMED, Film, Lab, Scale
 from explorer.views.explore.truth import MOST_BARS
@@ -38,7 +38,7 @@ class TwoLabs:
         self._testers = found.testers if found.tester.procedure.replicable else found.testers[:1]
         self._truth = found.truths.at(found.tester, found.distance)
         cells = math.prod(found.tester.domain.shape)
-        self._cells = np.linspace(0, cells - 1, min(cells, MOST_BARS)).round().astype(int)
+        self._cells = evenly_spaced(cells, MOST_BARS)
         key = "pairs", found.truths.key, found.tester, found.distance, experiment.seed, experiment.hold_seed
         self._drawn = found.truths.cache.get(key, _Drawn)
         self._scales: list[Scale] = []

@@ -21,6 +21,7 @@ from explorer.views.charts import (
     Mark,
     Rule,
     Words,
+    evenly_spaced,
     from_zero,
     spanning,
 )
@@ -47,7 +48,7 @@ class Step(NamedTuple):
 
 
 def shown_places(count: int) -> Ints:
-    return np.linspace(0, count - 1, min(count, MOST_BARS)).round().astype(int)
+    return evenly_spaced(count, MOST_BARS)
 
 
 def bars(

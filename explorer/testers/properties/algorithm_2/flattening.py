@@ -31,7 +31,6 @@ class Batch(NamedTuple):
     """Some runs of Algorithm 1, which are the first axis unless stated."""
 
     spent: tuple[Ints, Ints]  # on splitting rows, and columns
-    left: Ints
     wanted: Ints  # ℓ and ℓ′
     proceeds: Array
     repetition: Ints  # of each flattened cell
@@ -77,8 +76,9 @@ def flatten(
         )
         cell = cell[source]
         trace.note(split=Split(starts, edges, source, sub_bin))
-    trace.note(batch=Batch(spent, left, wanted, proceeds, cell // len(pools.row), flat))
-    return cell // len(pools.row), flat
+    batch = Batch(spent, wanted, proceeds, cell // len(pools.row), flat)
+    trace.note(batch=batch)
+    return batch.repetition, batch.counts
 
 
 def marked(counts: Ints, rng: np.random.Generator) -> Ints:
