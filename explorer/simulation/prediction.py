@@ -31,13 +31,15 @@ class Prediction:
     def scores(self, distances: Floats | float, normals: Floats) -> Scores:
         """Stand-ins for runs: at each distance, one for each of these standard normal values."""
         mean, deviation = self.at(np.atleast_1d(distances))
-        values = (mean[:, None] + deviation[:, None] * normals).reshape(-1, 1)
+        # Only the last stage is predicted: an earlier one cannot fire, and is left at 0.
+        values = np.zeros((len(mean) * len(normals), len(self.tester.laws)))
+        values[:, -1] = (mean[:, None] + deviation[:, None] * normals).ravel()
         return Scores(values, np.full(len(values), self.means[0]))  # χ²'s null mean is its freedom
 
     def levels(self, distances: Floats | float) -> Floats:
         """For each distance, the threshold law's level at evenly spaced quantiles of the statistic."""
         normals = scipy.special.ndtri((np.arange(QUANTILES) + 0.5) / QUANTILES)
-        return self.tester.levels(self.scores(distances, normals)).reshape(-1, QUANTILES)
+        return self.tester.levels(self.scores(distances, normals))[:, -1].reshape(-1, QUANTILES)
 
 
 def predicted_rates(levels: Array) -> tuple[Floats, Floats]:
@@ -48,9 +50,11 @@ def predicted_rates(levels: Array) -> tuple[Floats, Floats]:
 def predict(tester: Tester, sketches: dict[float, Sketch]) -> Prediction:
     """From the truths' sketches at rising distances, the first of which is 0."""
     statistic = tester.statistic
-    cells, shares, null = (np.concatenate(column, axis=-1) for column in zip(*sketches.values(), strict=True))
+    cells, shares, null, row_shares = (
+        np.concatenate(column, axis=-1) for column in zip(*sketches.values(), strict=True)
+    )
     truth = np.repeat(np.arange(len(sketches)), [len(each.cells) for each in sketches.values()])
-    moments = statistic.moments(shares * statistic.part_rows, null * statistic.rows)
+    moments = statistic.moments_given_margins(shares * statistic.part_rows, null * statistic.rows, row_shares)
     mean, variance, covariance = (np.bincount(truth, cells * each) for each in moments)
     fixed_total = variance - covariance**2 / (statistic.part_rows * len(shares))
     return Prediction(tester, np.array(list(sketches)), mean, np.sqrt(np.maximum(fixed_total, 1e-12)))

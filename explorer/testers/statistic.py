@@ -106,6 +106,10 @@ class Statistic(ABC):
         """Of one cell's share of the statistic, with Poisson counts at these rates (parts × cells)."""
         raise NotImplementedError
 
+    def moments_given_margins(self, rates: Floats, expected: Floats, row_shares: Floats) -> Moments:
+        """For the few statistics in which a cell's share depends on its row's probability too."""
+        return self.moments(rates, expected)
+
     def contributions(self, counts: Sequence[Array]) -> Floats:
         """Each cell's term of `formula`, from dense counts of no more than `rows` rows."""
         raise NotImplementedError

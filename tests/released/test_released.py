@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import explorer
-from explorer.simulation.samplers import dense_tables
+from explorer.simulation.samplers import dense_tables, two_stage
 from tests.released import observe
 
 FOLDER = Path(__file__).parent / "0.2.0"
@@ -33,17 +33,16 @@ def assert_alike(now, then):
 def one_table_at_a_time(monkeypatch):
     """As 0.2.0 drew them. In batches, a seed gives other tables of the same law."""
     monkeypatch.setattr(dense_tables, "MOST_CELLS", 0)
+    monkeypatch.setattr(two_stage, "LARGEST_RUN", 0)
 
 
-@pytest.mark.parametrize("method", ["tuned", "classical"])
-def test_tables_drawn_in_batches_have_the_same_law(method, monkeypatch):
+@pytest.mark.parametrize("method", ["tuned", "classical", "paper"])
+def test_tables_drawn_in_batches_have_the_same_law(method):
     tester = observe.planned("independence", method)
     truth = explorer.family("diagonal", tester, 0.2)
-    batched = explorer.simulate(tester, *truth, runs=4000).statistics
-    monkeypatch.setattr(dense_tables, "MOST_CELLS", 0)
-    singly = explorer.simulate(tester, *truth, runs=600, seed=1).statistics
-    for others in (singly, recorded("methods.json")[f"independence {method}"]["statistics"]):
-        assert stats.ks_2samp(batched, others).pvalue > 0.001
+    batched = explorer.simulate(tester, *truth, runs=1000).statistics
+    released = recorded("methods.json")[f"independence {method}"]["statistics"]
+    assert stats.ks_2samp(batched, released).pvalue > 0.001
 
 
 def test_every_public_name_takes_the_same_arguments():

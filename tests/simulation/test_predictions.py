@@ -16,7 +16,7 @@ CASES = [
 ]
 CASES += [
     {"property": "independence", "method": method, "n1": 30, "n2": 9, "marginals": "zipf"}
-    for method in ("tuned", "classical")
+    for method in METHODS
 ]
 CASES += [{"property": "identity", "method": "classical", "family": "missing", "n": 3000}]
 

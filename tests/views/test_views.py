@@ -177,15 +177,21 @@ def test_corners_give_charts_with_sound_axes(changes):
 
 
 def test_chi_squares_peak_does_not_wait_for_algorithm_2():
-    found = Exploration(Experiment().edited(**ALGORITHM_2), Cache())
+    found = Exploration(Experiment(n1=30, n2=20).edited(**ALGORITHM_2), Cache())
     slow, rival = found.curves
-    while max(point.count for point in list(slow.points.values())[1:8]) <= 4:
+    while max((point.rates()[0].disagreement.value for _, point in rival.measured()), default=0) < 0.45:
         next(found.work)
-    assert max(point.rates()[0].disagreement.value for _, point in rival.measured()) > 0.45
+    assert np.median([point.count for point in slow.points.values()]) < 30
 
 
-def test_a_slow_algorithm_2_shows_its_plan_before_any_run_but_not_once_it_has_some():
-    experiment = Experiment(n1=30, n2=20, runs=10).edited(**ALGORITHM_2)
+def test_a_slow_algorithm_2_draws_predicted_curves_before_any_run():
+    first = next(explore(Experiment(n1=30, n2=20).edited(**ALGORITHM_2), Cache()))
+    assert first.predicted and first.progress == 0
+    assert any(getattr(chart, "marks", ()) for chart in first.charts)
+
+
+def test_inside_a_slow_algorithm_2_shows_its_plan_before_any_run_but_not_once_it_has_some():
+    experiment = Experiment(n1=30, n2=20, runs=10, section=1).edited(**ALGORITHM_2)
     job = explore(experiment, cache := Cache())
     first = next(job)
     assert (first.charts, first.solved["rows"]) == ((), experiment.tester.rows)

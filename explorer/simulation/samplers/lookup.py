@@ -11,13 +11,13 @@ MISS = -1
 class Lookup:
     """Each law fills as many of its 2^bits slots as it fully pays for; a miss draws from the remainder."""
 
-    def __init__(self, values: Ints, chances: Floats, sizes: Ints, bits: int) -> None:
+    def __init__(self, values: Array, chances: Floats, sizes: Ints, bits: int) -> None:
         """The laws lie end to end in `values` and `chances`; law i has sizes[i] entries."""
         ends, self._bits = np.cumsum(sizes), bits
         scaled = chances / np.repeat(np.add.reduceat(chances, ends - sizes), sizes) * 2**bits
         slots = np.floor(scaled).astype(np.int64)
         misses = 2**bits - np.add.reduceat(slots, ends - sizes)
-        self._values = values.astype(np.int32)
+        self._values = values if values.itemsize < 4 else values.astype(np.int32)
         self._table = np.repeat(np.insert(self._values, ends, MISS), np.insert(slots, ends, misses))
         self._remainder = np.cumsum(scaled - slots)
         self._edges = np.append(0, self._remainder[ends - 1])
@@ -29,7 +29,8 @@ class Lookup:
         drawn = self._table.take((laws << self._bits) + (noise >> (16 - self._bits)), mode="wrap")
         missed = np.flatnonzero(drawn == MISS)
         law = laws[missed % len(laws)]
-        points = rng.uniform(self._edges[law], self._edges[law + 1])
+        low, high = self._edges[law], self._edges[law + 1]
+        points = low + (high - low) * rng.random(len(law))
         drawn.flat[missed] = self._values[self._remainder[:-1].searchsorted(points, "right")]
         return drawn
 

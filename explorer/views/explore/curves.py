@@ -33,7 +33,8 @@ def lines(found: Exploration) -> list[Pair]:
         if is_predicted:
             x, levels = predicted[index]
             if at_seed:
-                levels = (levels > randomness.threshold_quantile(found.experiment.seed, 0)).astype(float)
+                quantile = randomness.threshold_quantile(found.experiment.seed, len(found.tester.laws) - 1)
+                levels = (levels > quantile).astype(float)
             split, reject = predicted_rates(levels)
             pairs.append((Line(label, role, x, split), Line(label, role, x, reject)))
         else:

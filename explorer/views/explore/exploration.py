@@ -122,7 +122,7 @@ class Exploration:
                 yield from point.fill(runs if runs == ROUNDS[0] else HEAD_START * runs)
             for tester, curve in zip(self.testers, self.curves, strict=False):
                 # A quick rival does not wait for Algorithm 2, or its peak would be missing for a long time.
-                lead = RIVAL_LEAD if tester.statistic.is_predictable and not self.is_predictable else 1
+                lead = RIVAL_LEAD if self.tester.statistic.is_slow and not tester.statistic.is_slow else 1
                 for point in curve.points.values():
                     yield from point.fill(lead * runs)
                 if curve.is_scouted:

@@ -1,5 +1,6 @@
 """Why Algorithm 2 is built as it is: what flattening does to the cells, and averaging to the spread."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -37,6 +38,7 @@ class Flattening:
         self._rng = randomness.sampling_stream(found.experiment.seed, 2**31)
         self._singles: list[float] = []
         self._before, self._after = self._run()
+        deque(found.here[0].fill(2), 0)  # nothing here is predicted
 
     def work(self) -> Iterator[None]:
         while len(self._singles) < min(self._found.experiment.runs, MOST_SINGLE_RUNS):

@@ -32,13 +32,16 @@ INSIDES: dict[str, Any] = {"Inside Algorithm 2": Flattening, "Stopping early": S
 def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afresh: bool = False) -> Job:
     if afresh:
         cache.clear()
-    if experiment.tester.statistic.is_slow and not experiment.tester.statistic.is_predictable:
+    statistic = experiment.tester.statistic
+    is_inside = bool(experiment.procedure.inside) and experiment.section == INSIDE
+    starts_predicted = statistic.is_predictable and not is_inside
+    if statistic.is_slow and not starts_predicted:
         yield from _before_slow_runs(experiment, cache)
     if experiment.section in (TWO_LABS, WHAT_IF, STEP_BY_STEP):
         yield from _asked(experiment, cache, inquiry)
         return
     inside, ghosts = None, []
-    if experiment.procedure.inside and experiment.section == INSIDE:
+    if is_inside:
         section = INSIDES[experiment.procedure.inside]
         found = Exploration(replace(experiment, sweep="distance"), cache, swept=section.is_swept)
         inside = section(found)
@@ -53,6 +56,8 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
         return replace(view, beside=beside)
 
     yield frame()
+    if statistic.is_slow and starts_predicted and not found.here[0].count:
+        yield from _settling()
     yield from paced((None for _ in zip_longest(found.work, *others)), frame)
 
 
@@ -91,7 +96,7 @@ def _sections(experiment: Experiment) -> dict[int, str]:
 
 
 def _before_slow_runs(experiment: Experiment, cache: Cache) -> Job:
-    """Shows the plan at once, and waits a moment: a run would hold up a drag's next position."""
+    """Shows the plan at once."""
     tester, distance = experiment.tester, experiment.true_distance
     if Point(truths_of(experiment, cache), tester, distance).count:
         return
@@ -105,6 +110,11 @@ def _before_slow_runs(experiment: Experiment, cache: Cache) -> Job:
         progress=0,
         predicted=True,
     )
+    yield from _settling()
+
+
+def _settling() -> Job:
+    """Waits a moment, since a slow run would hold up a drag's next position."""
     for _ in range(SETTLING_MS // 10):
         time.sleep(0.01)
         yield None

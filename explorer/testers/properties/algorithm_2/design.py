@@ -20,7 +20,6 @@ from explorer.testers.thresholds import RandomThreshold
 
 # No lemma gives these constants. They are fitted to simulation, and that benchmark checks them.
 FEWEST_REPETITIONS = 16  # so that averaging leaves at most a sixteenth of one run's own variance
-COLLISIONS = 2.5  # C_N of Lemma 2.10
 COLLISION_VARIANCE = 0.5  # in Lemma 2.11
 EVENNESS = 0.55  # sub-bins have random widths, so they act as this share of equal ones
 SIGNAL = 0.98  # once cells are far apart that share is a little too kind, and a small ρ has no room for it
@@ -56,10 +55,6 @@ def model(shape: Shape, samples: int, epsilon: float, pool: int) -> Model:
     return Model(gap, linear / pool + null / pool**2, linear + null, flattening_variance)
 
 
-def collision_scale(shape: Shape, samples: float) -> float:
-    return max(samples**2 / math.prod(shape), samples / min(shape))
-
-
 def collision_variance(shape: Shape, mean: float, repetitions: float) -> float:
     return COLLISION_VARIANCE * (mean + mean**2 / (min(shape) * repetitions))
 
@@ -71,7 +66,7 @@ def paper(
     worst = model(shape, samples, epsilon, pool)
     # Unless told otherwise, repeat until the flattening adds only a quarter to the data's variance.
     times = repetitions or max(FEWEST_REPETITIONS, 4 * worst.flattening_variance / worst.data_variance)
-    unit = COLLISIONS * collision_scale(shape, samples)
+    unit = flattening.collision_scale(shape, samples)
     first = math.sqrt(collision_variance(shape, min(100 * unit, 2 * samples), times)) / (98 * unit)
     return Design(
         (RandomThreshold.uniform(2 * unit, 100 * unit), RandomThreshold.uniform(0, worst.gap)),

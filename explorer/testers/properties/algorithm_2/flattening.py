@@ -1,5 +1,6 @@
 """Algorithm 1 on counts: flatten rows and columns, keep a Poisson number of samples, compare the two sets."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,9 @@ import scipy
 from explorer.common import Floats, Ints, Shape
 from explorer.common.arrays import Array
 from explorer.testers import randomness, trace
+
+COLLISIONS = 2.5  # C_N of Lemma 2.10, which gives it no value; fitted like the constants in `design`
+MOST_SPENT = 10  # a run aborts if it spends more than this many samples for each label of a variable
 
 
 class Pools(NamedTuple):
@@ -42,6 +46,11 @@ def flattening_rates(shape: Shape, samples: float, pool: int) -> list[float]:
     return [min(size / (pool * samples), 1 / pool) for size in shape]
 
 
+def collision_scale(shape: Shape, samples: float) -> float:
+    """Lemma 2.10's bound on the mean of N under the null, which is the unit of the first threshold."""
+    return COLLISIONS * max(samples**2 / math.prod(shape), samples / min(shape))
+
+
 def flatten(
     pools: Pools, shape: Shape, samples: int, pool: int, repetitions: int, rng: np.random.Generator
 ) -> tuple[Ints, Ints]:
@@ -59,7 +68,7 @@ def flatten(
     wanted = rng.poisson(samples, (repetitions, 2))
     proceeds = (wanted <= left.sum(axis=2)).all(axis=1)
     for size, used in zip(shape, spent, strict=True):
-        proceeds &= used.sum(axis=1) <= 10 * size
+        proceeds &= used.sum(axis=1) <= MOST_SPENT * size
     kept = np.zeros((2, repetitions, len(pools.row)), np.int64)
     for repetition in np.flatnonzero(proceeds):
         for side in (0, 1):
@@ -107,5 +116,5 @@ def _distance(trials: Ints, point: Floats | Ints) -> Floats:
 
 def non_singletons(counts: Ints) -> Ints:
     """Each cell's share of N (Definition 2.7)."""
-    both = counts.sum(axis=0)
-    return np.where(both > 1, both, 0)
+    both = counts[0] + counts[1]
+    return both - (both == 1)

@@ -9,8 +9,9 @@ import numpy as np
 
 from explorer.common import Array, Floats, Ints
 from explorer.testers import randomness, trace
+from explorer.testers.numerics.cells import Moments
 from explorer.testers.numerics.sparse_table import SparseTable
-from explorer.testers.properties.algorithm_2 import flattening
+from explorer.testers.properties.algorithm_2 import flattening, moments
 from explorer.testers.properties.algorithm_2.flattening import Pools
 from explorer.testers.properties.independence import TableStatistic
 from explorer.testers.statistic import Scores
@@ -24,17 +25,24 @@ SLOW_CELLS = 30_000  # flattened cells in a run that takes some tens of millisec
 class TwoStage(TableStatistic):
     name = "Algorithm 2"
     stages = ("non-singleton count N_a", "averaged statistic Z_a")
+    sampler = "two stages"
 
     pool: int
     repetitions: int
 
     @property
     def is_predictable(self) -> bool:
-        return False
+        return super().is_predictable and not self.can_first_stage_fire
 
     @property
     def is_slow(self) -> bool:
         return self.repetitions * self.flattened_cells > SLOW_CELLS
+
+    @cached_property
+    def can_first_stage_fire(self) -> bool:
+        """N is at most the samples that a run keeps: 2m, give or take a Poisson spread."""
+        most = 2 * self.samples + 8 * math.sqrt(2 * self.samples) + 20  # passed less than once in 10¹⁴ runs
+        return 2 * flattening.collision_scale(self.domain.shape, self.samples) < most
 
     @cached_property
     def flattened_cells(self) -> int:
@@ -44,6 +52,16 @@ class TwoStage(TableStatistic):
     def samples(self) -> int:
         """The paper's m. Each stage takes pool·m rows for S_p and twice as many for S_q."""
         return self.rows // (6 * self.pool)
+
+    @property
+    def part_rows(self) -> int:
+        return self.samples
+
+    def moments_given_margins(self, rates: Floats, expected: Floats, row_shares: Floats) -> Moments:
+        null, pooled = expected / self.rows, 2 * self.pool * self.samples
+        alpha, beta = flattening.flattening_rates(self.domain.shape, self.samples, self.pool)
+        cuts = pooled * alpha * row_shares, pooled * beta * null / np.maximum(row_shares, 1e-300)
+        return moments.averaged(rates[0], null * self.samples, cuts, self.pool, self.repetitions)
 
     def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
         first, second = self.pools(table, rng)
