@@ -1,6 +1,7 @@
 """`analyse`: one call from data of any kind to a result."""
 
 import inspect
+from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import partial
 from os import PathLike
@@ -14,6 +15,7 @@ from explorer.analysis.result import Result
 from explorer.common import InputError, Note, checks
 from explorer.common.errors import after_notes
 from explorer.tables import Dataset, ReadOptions, Reference, Source
+from explorer.tables.source import with_sheets
 from explorer.testers import plan, property_named
 from explorer.testers.randomness import new_seed
 
@@ -42,6 +44,7 @@ def analyse(
         those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
         `header`, `delimiter`, `encoding`, `decimal` and `bins` (how many, their edges, or 0 for none). A
         reference takes `missing`, those others that it cannot be read without, and `reference_sheet`.
+        A list of sheets names one for each sample.
 
     Returns
     -------
@@ -63,10 +66,11 @@ def analyse(
         raise InputError(
             f"There is no keyword {name!r}. Choose from: {', '.join((*PLANNING, *READING))}.", name
         )
-    options = ReadOptions(**{name: keywords.pop(name) for name in READING if name in keywords})
+    reading = {name: keywords.pop(name) for name in READING if name in keywords}
     given: dict[str, Any] = {
         name: value for name, value in (keywords | {"seed": seed}).items() if value is not None
     }
+    data: Sequence[Any]
     first = arguments[0] if arguments and isinstance(arguments[0], str) else None
     if protocol is None:
         kind, data = property_named(first), arguments[1:]
@@ -76,6 +80,8 @@ def analyse(
             raise InputError(f"The protocol fixes {name}. Leave out one of the two.", name, "protocol")
         kind = protocol.tester.kind
         data = arguments[1:] if first == kind.name else arguments
+    data, reading["sheet"] = with_sheets(data, reading.get("sheet"))
+    options = ReadOptions(**reading)
     reader = partial(tables.dataset_of, data, samples=kind.data_sets, variables=kind.variables)
     if protocol:
         dataset = read_under(protocol, reader, options)

@@ -15,7 +15,7 @@ from explorer.common.words import listed
 from explorer.tables import ReadOptions, Source
 from explorer.tables.bins import USUAL_BINS
 from explorer.tables.columns.reading import read_columns
-from explorer.tables.source import Frame
+from explorer.tables.source import Frame, with_sheets
 from explorer.testers.randomness import new_seed
 
 READING = (
@@ -48,7 +48,7 @@ def compare(
     Parameters
     ----------
     first, second : path, data frame, or mapping of columns
-        Columns are matched by name. With `group_column`, give one table.
+        Columns are matched by name. With `group_column`, or a list of two for `sheet`, give one.
     epsilon, rho, margin : float
         As for `plan`, and for each column by itself. The method is "sequential".
     seed : int, optional
@@ -77,7 +77,11 @@ def compare(
         raise InputError(
             f"`compare` takes no {listed(unknown)}. Its reading options are {listed(READING)}.", unknown[0]
         )
-    tables = [first] if second is None else [first, second]
+    tables, reading["sheet"] = with_sheets(
+        [first] if second is None else [first, second], reading.get("sheet")
+    )
+    if len(tables) > 2:
+        raise InputError(f"A comparison takes two sheets, not {len(tables)}.", "sheet")
     sources, options = [*map(_source, tables, ("first", "second"))], ReadOptions(**reading)
     if protocol is not None:
         given: dict[str, Any] = {"epsilon": epsilon, "rho": rho, "margin": margin, "seed": seed, "bins": bins}

@@ -12,11 +12,12 @@ from explorer.analysis.result import Result
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Note
 from explorer.common.table import Table, tag
-from explorer.common.words import counted, listed, named, number, percent, when
+from explorer.common.words import counted, listed, named, number, percent, quoted, when
 from explorer.simulation import Estimate
 from explorer.tables import Dataset, Reading
 from explorer.tables.columns.coding import MOST_REMEMBERED, ColumnCounts
 from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.notation import are_comparable, unit_note
 
 Status = Literal["changed", "steady", "undecided", "skipped"]
 
@@ -182,15 +183,7 @@ def _judged(tables: CountedColumns, both: list[ColumnCounts], protocol: TablePro
         Reading(name, format, None, 1, "rows", (coding.name,), None, None, int(own.sum()), 0)
         for name, format, own in zip(tables.names, tables.formats, counts, strict=True)
     )
-    notes = tuple(
-        Note(
-            f"{name}: {named(coding.name)} has cells that are no {coding.bins.quantity}, such as "
-            f"{listed(list(each.others), 3)}. They count as a category.",
-            ("missing",),
-        )
-        for name, each in zip(tables.names, both, strict=True)
-        if coding.bins and each.others
-    )
+    notes = _notes(tables.names, both)
     dataset = Dataset((labels,), tuple(counts), tables.names, (coding.name,), readings, notes)
     result = replace(
         judging.analysis(dataset, Protocol(protocol.tester_for(coding), protocol.seed)),
@@ -200,7 +193,24 @@ def _judged(tables: CountedColumns, both: list[ColumnCounts], protocol: TablePro
     shares, new = counts / counts.sum(axis=1, keepdims=True), _new_labels(*both)
     most = np.abs(shares[1] - shares[0]).argmax()
     moved = f"{labels[most]}: {percent(shares[0, most])} → {percent(shares[1, most])}"
+    moved = "nothing" if np.array_equal(*shares) else moved
     return ColumnResult(statuses[result.reject], moved + when(new, f"; new: {listed(new, 4)}"), result, new)
+
+
+def _notes(names: tuple[str, ...], both: list[ColumnCounts]) -> tuple[Note, ...]:
+    column, bins, notes = both[0].coding.name, both[0].coding.bins, []
+    for name, counts in zip(names, both, strict=True):
+        if counts.doubt:
+            notes.append(replace(counts.doubt, text=f"{name}: in {quoted(column)}, {counts.doubt.text}"))
+        if bins and counts.others:
+            text = f"{name}: {named(column)} has cells that are no {bins.quantity}, such as "
+            text += f"{listed(list(counts.others), 3)}. They count as a category."
+            if not counts.counts[: len(bins.labels)].any():
+                text += " Write the column alike in both tables: a spreadsheet may save dates as numbers."
+            notes.append(Note(text, ("missing",)))
+    if not are_comparable(units := [counts.unit for counts in both]):
+        notes.append(unit_note(column, names, units))
+    return tuple(notes)
 
 
 def _new_labels(first: ColumnCounts, second: ColumnCounts) -> tuple[str, ...]:

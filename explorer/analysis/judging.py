@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from explorer.analysis.codebook import Codebook
@@ -65,7 +66,17 @@ def analysis(dataset: Dataset, protocol: Protocol, options: ReadOptions | None =
 def read_under(
     protocol: Protocol | None, reader: Callable[[ReadOptions], Dataset], options: ReadOptions
 ) -> Dataset:
-    return protocol.codebook.read(reader, options) if protocol and protocol.codebook else reader(options)
+    if protocol is None:
+        return reader(options)
+    read = partial(protocol.codebook.read, reader) if protocol.codebook else reader
+    dataset = read(options)
+    if options.bins is None and _unfixed_bins(dataset, protocol):
+        # A protocol that has no edges, and room for every value, takes the values for its categories.
+        unbinned = read(replace(options, bins=0))
+        sizes = zip(sorted(map(len, unbinned.labels)), sorted(protocol.tester.domain.shape), strict=True)
+        if all(seen <= planned for seen, planned in sizes):
+            return unbinned
+    return dataset
 
 
 def _laid_on(dataset: Dataset, protocol: Protocol, origin: str, notes: list[Note]) -> Result:

@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from explorer import tables
-from explorer.common import InputError, checks, writing
-from explorer.testers import METHOD_TITLES, OPTIONS, randomness
+from explorer.common import InputError, writing
+from explorer.testers import METHOD_TITLES, OPTIONS
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
 READING_FLAGS: dict[str, dict[str, Any]] = {  # those that a reference takes too
@@ -41,22 +40,14 @@ def add_plan_flags(parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object")
 
 
-def add_reading_flags(add: Callable[..., Any]) -> None:
-    for name, details in READING_FLAGS.items():
+def add_reading_flags(add: Callable[..., Any], *, several_sheets: bool = False) -> None:
+    sheets = {"sheet": {"action": "append", "help": "a workbook's sheet; or one for each sample"}}
+    for name, details in (READING_FLAGS | sheets if several_sheets else READING_FLAGS).items():
         add(f"--{name}", **details)
 
 
 def given(args: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
-
-
-def given_reference(args: argparse.Namespace) -> tables.Reference | None:
-    options = tables.ReadOptions(**given(args, tables.REFERENCE_OPTIONS))
-    return tables.read_reference(tables.Source(args.reference), options) if args.reference else None
-
-
-def given_seed(args: argparse.Namespace) -> int:
-    return randomness.new_seed() if args.seed is None else checks.seed(args.seed)
 
 
 def check_outputs(args: argparse.Namespace, names: Sequence[str], inputs: Sequence[Path | None]) -> None:

@@ -30,7 +30,7 @@ def arguments() -> argparse.ArgumentParser:
     add("--column", dest="columns", action="append", metavar="C", help="compare only this; may be repeated")
     add("--group-column", metavar="C", help="the column that splits one table in two")
     add("--group", dest="groups", action="append", metavar="G", help="a group to compare; twice")
-    add_reading_flags(add)
+    add_reading_flags(add, several_sheets=True)
     return parser
 
 

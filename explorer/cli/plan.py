@@ -9,14 +9,14 @@ from explorer.cli.arguments import (
     add_plan_flags,
     add_reading_flags,
     given,
-    given_reference,
-    given_seed,
     new_parser,
 )
 from explorer.cli.output import show, tell
-from explorer.common import writing
+from explorer.common import checks, writing
 from explorer.common.words import capitalised, when
+from explorer.tables import REFERENCE_OPTIONS, ReadOptions, Source, read_reference
 from explorer.testers import PROPERTIES, plan
+from explorer.testers.randomness import new_seed
 from explorer.views.plan.typical import typical_rows
 
 
@@ -31,7 +31,8 @@ def arguments() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
-    reference = given_reference(args)
+    options = ReadOptions(**given(args, REFERENCE_OPTIONS))
+    reference = read_reference(Source(args.reference), options) if args.reference else None
     probabilities = reference.probabilities if reference else None
     tester = plan(args.property, n=args.n, reference=probabilities, **given(args, PLAN_FLAGS))
     tell(args, *(reference.notes if reference else ()))
@@ -49,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
         lines.append(borrowed_rows(tester))
     if args.save:
         writing.spare(args.save, [args.reference])
-        protocol = Protocol(tester, given_seed(args), reference)
+        protocol = Protocol(tester, new_seed() if args.seed is None else checks.seed(args.seed), reference)
         protocol.save(args.save)
         values |= {"seed": protocol.seed, "fingerprint": protocol.fingerprint()}
         lines.append(f"Saved protocol {protocol.fingerprint()} with seed {protocol.seed} as {args.save}.")

@@ -44,7 +44,7 @@ def arguments() -> argparse.ArgumentParser:
     add("--group", dest="groups", action="append", metavar="G", help="a group to compare; twice or more")
     add("--shape", choices=SHAPES, help=SHAPES_HELP)
     add("--bins", metavar="B", help="for measurements: how many, edges such as 0,10,20, or 0 for none")
-    add_reading_flags(add)
+    add_reading_flags(add, several_sheets=True)
     add("--reference-sheet", metavar="SHEET", help="the reference's sheet")
     return parser
 

@@ -63,12 +63,11 @@ def _for_simulation(experiment: Experiment, runs: dict[Tester, int], saved_as: P
 def _for_comparison(report: Comparison) -> str:
     protocol = report.protocol
     settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed", "missing")}
+    settings |= {"columns": protocol.columns} if protocol.columns else {}
     tables = list(map(repr, report.names))
     if protocol.group_column:
-        tables, settings = (
-            ['"table.csv"'],
-            settings | {"group_column": protocol.group_column, "groups": protocol.groups},
-        )
+        tables = ['"table.csv"']
+        settings |= {"group_column": protocol.group_column, "groups": protocol.groups}
     hint = "# Give the files' whole paths. For other bins or reading options, pass a saved protocol."
     return _script(hint, f"print({_call('compare', *tables, **settings)})")
 

@@ -5,19 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.common import Floats, Ints
 from explorer.common.documents import require
-from explorer.tables.values import FORMS, Quantity, best_form, values_of, written
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from explorer.tables.values import Quantity, written
 
 USUAL_BINS, MOST_BINS = 10, 100
-LEAST_READABLE = 0.9  # of the filled cells, for a column to be one of numbers, dates or times
 SLACK = 0.2  # of a bin's share, by which an edge may move to be round
 TINY = 0.03  # of a lone value; a shift by less leaves it in its bin
 CLOCK_STEPS = (86_400, 21_600, 3600, 900, 60, 1)  # seconds
@@ -43,18 +38,6 @@ class Bins:
         return np.searchsorted(self.edges, values, "right")
 
 
-def measured(filled: pa.Array, decimal: str | None = None) -> tuple[Quantity, Floats] | None:
-    """What nearly all of these cells are, and their values, with NaN for the others."""
-    trial = filled.take(np.arange(0, len(filled), 1 + len(filled) // 200))  # spares a column of words
-    for quantity in FORMS if len(filled) else ():
-        form = decimal if decimal and quantity == "number" else best_form(trial, quantity)
-        if np.isfinite(values_of(trial, quantity, form)).mean() > 0.5:
-            values = values_of(filled, quantity, form)
-            if np.isfinite(values).mean() >= LEAST_READABLE:
-                return quantity, values
-    return None
-
-
 def equal_bins(
     quantity: Quantity, values: Floats, count: int = USUAL_BINS, weights: Floats | None = None
 ) -> Bins:
@@ -71,16 +54,13 @@ def equal_bins(
         # Away from the values themselves, which a tiny shift would otherwise carry across.
         edges.add(_roundest(low + first / 4, high - (0 if is_whole and last == 1 else last / 4), quantity))
     # A heavy least or greatest value gets an outer edge, or it could move outward unseen.
-    step = (
-        np.diff(distinct).min()
-        if len(below)
-        else max(abs(distinct[0]) * 4 * TINY, 1e-6)
-        if quantity == "number"
-        else 120
-    )
+    lone_step = max(abs(distinct[0]) * 4 * TINY, 1e-6) if quantity == "number" else 120
+    step = np.diff(distinct).min() if len(below) else lone_step
     step = max(step, 1) if is_whole else step
     if shares[0] > shares.sum() / count:
-        edges.add(_roundest(distinct[0] - step, distinct[0] - step / 4, quantity))
+        is_exact = distinct[0] == 0 or (is_whole and len(below) > 0)  # no tiny shift can cross it
+        least = float(distinct[0])
+        edges.add(least if is_exact else _roundest(least - step, least - step / 4, quantity))
     if shares[-1] > shares.sum() / count or not edges:
         edges.add(_roundest(distinct[-1] + step / 4, distinct[-1] + step, quantity))
     return Bins(quantity, tuple(sorted(edges)))

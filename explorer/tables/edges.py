@@ -9,7 +9,8 @@ import numpy as np
 
 from explorer.common import InputError
 from explorer.tables.bins import MOST_BINS, Bins
-from explorer.tables.values import FORMS, best_form, values_of
+from explorer.tables.notation import Habits, fitting_forms
+from explorer.tables.values import FORMS, cells_of, values_of
 
 FixedBins = tuple[Bins | None, ...]  # for each variable; None where it has categories
 CURE = f"Give 2 to {MOST_BINS} bins, 0 for none, or rising edges such as 0,10,20 or 0,5; 1,5 or dates."
@@ -39,13 +40,11 @@ def check_count(count: int) -> None:
 
 def bins_at(text: str) -> Bins:
     """Commas separate the edges, unless semicolons do."""
-    import pyarrow as pa
-
     parts = [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()]
-    cells = pa.array(parts, pa.string())
+    cells, habits = cells_of(parts), Habits("," if any("," in part for part in parts) else ".")
     for quantity in FORMS if 0 < len(parts) <= MOST_BINS + 1 else ():
-        has_comma = quantity == "number" and any("," in part for part in parts)
-        edges = values_of(cells, quantity, "," if has_comma else best_form(cells, quantity))
-        if np.isfinite(edges).all() and (np.diff(edges) > 0).all():
-            return Bins(quantity, tuple(edges.tolist()))
+        for form in fitting_forms(cells, quantity, habits)[:1]:
+            edges = values_of(cells, quantity, form)
+            if np.isfinite(edges).all() and (np.diff(edges) > 0).all():
+                return Bins(quantity, tuple(edges.tolist()))
     raise InputError(f"The bins cannot be {text!r}. {CURE}", "bins")

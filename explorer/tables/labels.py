@@ -26,6 +26,11 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
+def fold_name(name: str) -> str:
+    """A column's name, under which "Temp Max" is "temp_max"."""
+    return fold(name.replace("_", " "))
+
+
 def is_total(label: str) -> bool:
     return bool(TOTAL.fullmatch(label))
 

@@ -13,6 +13,7 @@ from explorer.common.labels import respellings
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.binning import Counted, bin_labels, binned
+from explorer.tables.counting.measurements import same_values
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries, coded
 from explorer.tables.dataset import Dataset
@@ -51,7 +52,7 @@ def read_dataset(
         with after_notes(notes), opened(source, own) as grid, after_notes(grid.notes):
             wanted = samples if len(sources) == 1 else 1
             new, reading = read_samples(grid, wanted, variables, own_report, samples * variables > 1)
-        read.append(Counted(new, reading, grid.delimiter))
+        read.append(Counted(new, reading, grid.habits))
         notes += grid.notes
     with after_notes(notes):
         read, bins = binned(read, options, notes)
@@ -102,7 +103,7 @@ def _spelt_alike(samples: list[Sample], notes: list[Note]) -> list[Sample]:
     for sample in samples[1:]:
         known.update(alike[-1].entries.keys[0].present())
         (key,) = sample.entries.keys
-        if spelling := respellings(key.present(), known):
+        if spelling := respellings(key.present(), known) | same_values(key.present(), known):
             first = min(spelling)
             text = f"{sample.name}: {quoted(first)} was matched with {quoted(spelling[first])}, and so on."
             notes.append(Note(text, severity="routine"))

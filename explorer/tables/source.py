@@ -1,8 +1,9 @@
 """What the readers take: a source, and the user's choices on how to read it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Integral
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ class Source:
 
     path: Path | None = None
     text: str | None = None
+    sheet: str | None = None  # where each source has its own; otherwise the options choose it
 
     def __post_init__(self) -> None:
         if (self.path is None) == (self.text is None):
@@ -36,7 +38,21 @@ class Source:
 
     @property
     def name(self) -> str:
-        return "Pasted cells" if self.path is None else printable(self.path.name or self.path)
+        name = "Pasted cells" if self.path is None else printable(self.path.name or self.path)
+        return f"{name} [{self.sheet}]" if self.sheet else name
+
+
+def with_sheets(data: Sequence[Any], sheet: str | Sequence[str] | None) -> tuple[Sequence[Any], str | None]:
+    """The data and the sheet for all of it. Several sheets make a source each, of one file or of as many."""
+    sheets = [str(name) for name in sheet] if isinstance(sheet, list | tuple) else [sheet]
+    if len(sheets) < 2:
+        return data, str(sheets[0]) if sheets and sheets[0] is not None else None
+    paths = [*data] * len(sheets) if len(data) == 1 else data
+    if len(paths) != len(sheets) or not all(isinstance(path, str | PathLike) for path in paths):
+        raise InputError(
+            f"{len(sheets)} sheets need one workbook, or one each. Give that, or one sheet.", "sheet"
+        )
+    return [Source(path, sheet=str(name)) for path, name in zip(paths, sheets, strict=True)], None
 
 
 @dataclass(frozen=True)

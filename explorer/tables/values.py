@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from contextlib import suppress
-from datetime import UTC, datetime, time, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -16,45 +15,58 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 Quantity = Literal["number", "date", "time"]
-_DAYS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%Y/%m/%d", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y")
-# The ways in which a column can be written: a decimal mark, or a form of date. The first that fits best wins.
+ISO, SERIAL = "%Y-%m-%d", "serial"
+_DAYS = ("%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%b-%d-%Y")  # any separator is read as a hyphen
+# The ways in which a column can be written: its decimal mark, or the order of its dates.
 FORMS: dict[Quantity, tuple[str, ...]] = {
     "number": (".", ","),
-    "date": ("ISO", *(day + clock for day in _DAYS for clock in ("", " %H:%M", " %H:%M:%S"))),
+    "date": (ISO, *_DAYS, *(day.replace("Y", "y") for day in _DAYS), SERIAL),
     "time": ("clock",),
 }
-TRIED_CELLS = 300  # distinct ones, to choose a form
+DAY = 86_400  # seconds
+SERIAL_OF_1970 = 25_569  # spreadsheets count days from the end of 1899
+SERIALS = (3000, 80_000)  # 1908 to 2119; smaller numbers are likelier to be years
+CLOCK = (
+    r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))? ?(?P<half>(?i:[ap]m))?"
+    r" ?(?:[A-Z]{1,4})? ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
+)
+MOMENT = rf"^(?P<day>\w+[-/. ]+\w+[-/., ]+\d+)(?:[T, ]+{CLOCK})?$"
+SHORT_YEAR = r"^(\d\d\.\d\d\.|\w+[-/ ]\w+[-/, ]+)\d\d\b"  # not the version 4.2.10
+SYMBOL = "[$€£¥₹%]"
 
 
-def best_form(cells: pa.Array, quantity: Quantity) -> str:
-    distinct = cells.unique()
-    tried = distinct.take(np.arange(0, len(distinct), 1 + len(distinct) // TRIED_CELLS))
-    return max(
-        FORMS[quantity], key=lambda form: np.count_nonzero(~np.isnan(values_of(tried, quantity, form)))
-    )
+def cells_of(texts: list[str]) -> pa.Array:
+    import pyarrow as pa
+
+    return pa.array(texts, pa.string())
 
 
 def values_of(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
-    """NaN where a cell is none of that kind. Arrow converts the plain ones, and Python the others."""
+    """NaN where a cell is none of that kind. A number's form may go on with a unit, as in ". kg"."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    if "%" in form:
-        moments = pc.strptime(pc.utf8_trim_whitespace(cells), form, "s", error_is_null=True)
-        return moments.cast(pa.int64()).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    with suppress(pa.ArrowInvalid):
-        return _all_at_once(pc.if_else(pc.equal(cells, ""), None, cells), quantity, form)
-    values, others = np.full(len(cells), np.nan), np.ones(len(cells), bool)
+    cells = pc.utf8_trim_whitespace(cells)
     if quantity == "number":
-        plain = pc.match_substring_regex(cells, rf"^-?\d+([{form}]\d+)?$")
-        others = ~plain.to_numpy(zero_copy_only=False)
-        values[~others] = _all_at_once(pc.replace_substring(cells.filter(plain), ",", "."), quantity, ".")
-    coded = cells.filter(others).dictionary_encode()
-    distinct = np.array(
-        [_value(text.strip(), quantity, form) for text in coded.dictionary.to_pylist()], float
-    )
-    values[others] = distinct[coded.indices.to_numpy()]
-    return values
+        return _numbers(cells, mark=form[0], unit=form[1:])
+    if quantity == "time":
+        return _clock(pc.extract_regex(cells, f"^{CLOCK}$"))
+    if form == SERIAL:
+        days = _numbers(pc.replace_substring(cells, ",", "."), ".", "")
+        days = np.where((SERIALS[0] < days) & (days < SERIALS[1]), days, np.nan)
+        return np.round((days - SERIAL_OF_1970) * DAY)
+    for zone in (None, "UTC") if form == ISO else ():
+        with suppress(pa.ArrowInvalid):  # the fast way
+            return _floats(_filled(cells).cast(pa.timestamp("us", zone)).cast(pa.int64()), 1e6)
+    if "%y" in form:
+        cells = pc.if_else(pc.match_substring_regex(cells, SHORT_YEAR), cells, None)
+    parts = pc.extract_regex(cells, MOMENT)
+    day = pc.replace_substring_regex(pc.struct_field(parts, "day"), "[-/., ]+", "-")
+    days = _floats(pc.strptime(day, form, "s", error_is_null=True).cast(pa.int64()))
+    is_early = days < datetime(1000, 1, 1, tzinfo=UTC).timestamp()  # %Y reads "24" as the year 24
+    ahead = 3600 * _part(parts, "hours") + 60 * _part(parts, "minutes")
+    sign = np.where(_is(parts, "sign", "-"), -1, 1)
+    return np.where(is_early, np.nan, days) + _clock(parts) - sign * ahead
 
 
 def written(value: float, quantity: Quantity) -> str:
@@ -65,26 +77,55 @@ def written(value: float, quantity: Quantity) -> str:
     return clock if quantity == "time" else f"{moment.date()} {clock}".removesuffix(" 00:00")
 
 
-def _all_at_once(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
+def _numbers(cells: pa.Array, mark: str, unit: str) -> Floats:
+    """Arrow converts all but those with unusual characters, which Python takes one by one."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    if mark == ".":
+        with suppress(pa.ArrowInvalid):  # the fast way
+            return _floats(_filled(cells))
+    cells = pc.replace_substring(cells, unit, "") if unit else cells
+    cells = pc.utf8_trim_whitespace(pc.replace_substring_regex(cells, f" ?{SYMBOL} ?", ""))
+    cells = pc.replace_substring_regex(cells, r"^\((.+)\)$|^(.+)-$", r"-\1\2")  # as accountants write them
+    is_plain = pc.match_substring_regex(cells, f"^(?:{numbers.PATTERNS[mark].pattern})$")
+    bare = pc.replace_substring_regex(pc.if_else(is_plain, cells, None), rf"^\+|[^-+\deE{mark}]", "")
+    values = _floats(pc.replace_substring(bare, ",", "."))
+    unusual = ~(is_plain.to_numpy(False) | pc.string_is_ascii(cells).to_numpy(False))
+    values[unusual] = np.array(
+        [numbers.parse(text, mark) for text in cells.filter(unusual).to_pylist()], float
+    )
+    return values
+
+
+def _clock(parts: pa.Array) -> Floats:
+    """Seconds since midnight."""
+    hour, is_late = _part(parts, "hour"), _is(parts, "half", "pm")
+    hour = np.where(is_late | _is(parts, "half", "am"), hour % 12 + 12 * is_late, hour)
+    seconds = 3600 * hour + 60 * _part(parts, "minute") + _part(parts, "second")
+    return np.where(parts.is_valid().to_numpy(False) & (hour < 24), seconds, np.nan)
+
+
+def _part(parts: pa.Array, name: str) -> Floats:
+    """0 where it is left out."""
+    import pyarrow.compute as pc
+
+    return np.nan_to_num(_floats(_filled(pc.replace_substring(pc.struct_field(parts, name), ",", "."))))
+
+
+def _is(parts: pa.Array, name: str, text: str) -> np.ndarray:
+    import pyarrow.compute as pc
+
+    return pc.equal(pc.ascii_lower(pc.struct_field(parts, name)), text).fill_null(False).to_numpy(False)
+
+
+def _filled(cells: pa.Array) -> pa.Array:
+    import pyarrow.compute as pc
+
+    return pc.if_else(pc.equal(cells, ""), None, cells)
+
+
+def _floats(column: pa.Array, divisor: float = 1) -> Floats:
     import pyarrow as pa
 
-    if form == ".":
-        return cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    for zone in (None, "UTC") if quantity == "date" else ():
-        with suppress(pa.ArrowInvalid):
-            return cells.cast(pa.timestamp("us", zone)).cast(pa.int64()).to_numpy(zero_copy_only=False) / 1e6
-    raise pa.ArrowInvalid
-
-
-def _value(text: str, quantity: Quantity, form: str) -> float:
-    if quantity == "number":
-        number = numbers.parse(numbers.without_percent(text.strip("$€£ ")), form)
-        return math.nan if number is None else float(number)
-    with suppress(ValueError):
-        if quantity == "time" and ":" in text:
-            clock = time.fromisoformat(text if text.index(":") > 1 else f"0{text}")
-            return 3600 * clock.hour + 60 * clock.minute + clock.second + clock.microsecond / 1e6
-        if quantity == "date" and "-" in text:
-            moment = datetime.fromisoformat(text)
-            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
-    return math.nan
+    return column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) / divisor

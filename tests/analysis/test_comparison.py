@@ -105,7 +105,7 @@ def test_dates_in_any_usual_form_and_a_row_of_totals_change_nothing(form, tmp_pa
     path.write_text(old.to_csv(index=False, date_format=form) + "Total,,21000\n")
     report = explorer.compare(old, path, **SETTINGS)
     assert (report.rows, set(distances(report).values())) == ((300, 300), {0})
-    assert any("totals" in note.text for note in report.notes)
+    assert any("'Total'" in note.text for note in report.notes)
 
 
 def test_stray_words_among_numbers_are_counted_apart_and_named():

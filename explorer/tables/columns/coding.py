@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.common import Array
+from explorer.common import Array, Ints, Note
 from explorer.common.labels import clean, is_typed, standard
-from explorer.tables.bins import Bins, equal_bins, measured
+from explorer.tables.bins import Bins, equal_bins
 from explorer.tables.labels import MISSING_CODE
-from explorer.tables.values import best_form, values_of
+from explorer.tables.notation import Habits, best_readings, doubt, fitting_forms, measured, unit_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -50,13 +50,13 @@ def label_of_cell(cell: str, missing: Collection[str]) -> str:
 
 
 def coding_of(
-    name: str, sample: pa.Array, missing: Collection[str], bins: int, decimal: str | None, is_chosen: bool
+    name: str, sample: pa.Array, missing: Collection[str], bins: int, habits: Habits, is_chosen: bool
 ) -> Coding:
     """A column that the user has chosen is never skipped."""
     import pyarrow.compute as pc
 
     filled = sample.filter(~_is_missing(sample, missing))
-    if found := measured(filled, decimal):
+    if found := measured(filled, habits):
         quantity, values = found
         values = values[np.isfinite(values)]
         distinct = len(np.unique(values))
@@ -76,7 +76,9 @@ def coding_of(
     if counts and (share < LEAST_PINNED or are_unique) and not is_chosen:
         if np.mean([label.count(" ") for label in commonest]) >= 3:
             return Coding(name, skipped="free text")
-        return Coding(name, skipped="an identifier: few rows share a value")
+        if are_unique:
+            return Coding(name, skipped="an identifier: few rows share a value")
+        return Coding(name, skipped="too many labels, and none is common")
     return Coding(
         name, labels=tuple(sorted(commonest, key=lambda label: (label.isdecimal() and len(label), label)))
     )
@@ -85,12 +87,14 @@ def coding_of(
 class ColumnCounts:
     """Of one column of one table, in the coding's categories."""
 
-    def __init__(self, coding: Coding, missing: Collection[str], decimal: str | None) -> None:
-        self.coding, self._missing = coding, missing
+    def __init__(self, coding: Coding, missing: Collection[str], habits: Habits) -> None:
+        self.coding, self._missing, self._habits = coding, missing, habits
         self.counts = np.zeros(len(coding.categories), np.int64)
         self.others = Counter[str]()  # the first of the labels or stray words that have no category
+        self.unit = ""
+        self.doubt: Note | None = None  # on how its numbers or dates were read
         self._places = {label: place for place, label in enumerate(coding.labels)} | {"": -1}
-        self._form = decimal if coding.bins and coding.bins.quantity == "number" else None
+        self._binned: dict[str, Ints] = {}  # under each form that has read as much as any other
         self._repeats = True  # so that each distinct cell is worth converting only once
 
     def add(self, cells: pa.Array) -> None:
@@ -100,28 +104,38 @@ class ColumnCounts:
         if self._repeats:
             cells, counts = pc.value_counts(cells).flatten()
             self._repeats, times = not self.coding.bins or 5 * len(cells) < len(times), counts.to_numpy()
-        if bins := self.coding.bins:
-            if not self._form and not (is_missing := _is_missing(cells, self._missing)).all():
-                self._form = best_form(cells.filter(~is_missing), bins.quantity)
-            values = (
-                values_of(cells, bins.quantity, self._form) if self._form else np.full(len(cells), np.nan)
-            )
-            known = ~np.isnan(values)
-            if self._missing:
-                known &= ~_is_missing(cells, self._missing)
-            self.counts += np.bincount(bins.places(values[known]), times[known], len(self.counts)).astype(
-                np.int64
-            )
-            rest = cells.filter(~known).dictionary_encode()
-            cells, times = (
-                rest.dictionary,
-                np.bincount(rest.indices.to_numpy(), times[~known]).astype(np.int64),
-            )
+        if self.coding.bins:
+            is_rest = ~self._add_to_bins(self.coding.bins, cells, times)
+            rest = cells.filter(is_rest).dictionary_encode()
+            cells = rest.dictionary
+            times = np.bincount(rest.indices.to_numpy(), times[is_rest]).astype(np.int64)
         for cell, count in zip(cells.to_pylist(), times.tolist(), strict=True):
             label = cell if cell in self._places else label_of_cell(cell, self._missing)
             self.counts[self._places.get(label, -2)] += count
             if label not in self._places and (label in self.others or len(self.others) < MOST_REMEMBERED):
                 self.others[label] += count
+
+    def _add_to_bins(self, bins: Bins, cells: pa.Array, times: Array) -> Array:
+        """Tells which cells had a value. In a sorted log, only a late date may show which part is the day."""
+        if not self._binned:
+            filled = cells.filter(~_is_missing(cells, self._missing))
+            forms = fitting_forms(filled, bins.quantity, self._habits)
+            self._binned = {form: np.zeros(len(bins.labels), np.int64) for form in forms}
+            self.unit = unit_of(filled) if bins.quantity == "number" else ""
+            if not forms:
+                return np.zeros(len(cells), bool)
+        readings = best_readings(cells, bins.quantity, list(self._binned))
+        earlier_doubt = self.doubt if len(readings) == len(self._binned) else None
+        self.doubt = earlier_doubt or doubt(cells, bins.quantity, readings)
+        is_allowed = ~_is_missing(cells, self._missing) if self._missing else True
+        self._binned = {form: self._binned[form] for form in readings}
+        for form, values in readings.items():
+            known = is_allowed & ~np.isnan(values)
+            added = np.bincount(bins.places(values[known]), times[known], len(bins.labels))
+            self._binned[form] += added.astype(np.int64)
+        likeliest = next(iter(readings))
+        self.counts[: len(bins.labels)] = self._binned[likeliest]
+        return is_allowed & ~np.isnan(readings[likeliest])
 
     def seen_labels(self) -> set[str]:
         return {label for label, count in zip(self.coding.labels, self.counts, strict=False) if count} | set(

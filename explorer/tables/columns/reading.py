@@ -16,7 +16,7 @@ from explorer.tables.columns.coding import Coding, ColumnCounts, coding_of, labe
 from explorer.tables.columns.streaming import WideTable
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
-from explorer.tables.labels import fold
+from explorer.tables.labels import fold, fold_name
 from explorer.tables.layout.columns import Column, find_column
 from explorer.tables.source import Frame, ReadOptions, Source
 
@@ -55,7 +55,7 @@ def read_columns(
         tables = [WideTable(stack.enter_context(opened(source, options))) for source in sources]
         first, passes = tables[0], len(tables) + 1
         split = _found(first, options.group_column, "group_column") if options.group_column else None
-        if split and not (options.groups and codings):
+        if split and not (len(set(options.groups)) == len(options.groups) == 2 and codings):
             options = replace(options, groups=_two_groups(first, split, options, part(report, 0, 2 * passes)))
         if codings is None:
             codings = _codings(first, split, options, bins, part(report, 1, 2 * passes))
@@ -68,7 +68,9 @@ def read_columns(
                 "header",
             )
         counts = {
-            each.name: [ColumnCounts(each, options.missing, options.decimal) for _ in range(2)]
+            each.name: [
+                ColumnCounts(each, options.missing, table.grid.habits) for table in (first, tables[-1])
+            ]
             for each in compared
         }
         for index, table in enumerate(tables):
@@ -97,19 +99,18 @@ def _found(table: WideTable, name: str, setting: str) -> Column:
 
 
 def _column(table: WideTable, name: str) -> Column | None:
-    return table.columns.get(name) or table.columns.get(fold(name))
+    return table.columns.get(name) or table.columns.get(fold_name(name))
 
 
 def _two_groups(table: WideTable, split: Column, options: ReadOptions, report: Report) -> tuple[str, ...]:
-    if len(groups := options.groups) != 2:
-        cells = table.sample([split], report).column(0).unique().to_pylist()
-        seen = sorted({label_of_cell(cell, options.missing) for cell in cells} - {""})
-        if groups or len(seen) != 2:
-            raise table.grid.refusal(
-                f"{quoted(split.name)} has the groups {listed(seen)}. Name two of them.", "groups"
-            )
-        groups = tuple(seen)
-    return groups
+    cells = table.sample([split], report).column(0).unique().to_pylist()
+    seen = sorted({label_of_cell(cell, options.missing) for cell in cells} - {""})
+    spelling = {fold(label): label for label in seen}
+    groups = [name if name in seen else spelling.get(fold(name), name) for name in options.groups] or seen
+    if len(groups) != 2 or groups[0] == groups[1]:
+        cause = f"{quoted(split.name)} has the groups {listed(seen)}"
+        raise table.grid.refusal(f"{cause}. Name two of them.", "groups")
+    return tuple(groups)
 
 
 def _rows_of(block: pa.Table, group: str, options: ReadOptions) -> pa.Table:
@@ -136,7 +137,7 @@ def _codings(
         for column, cells in zip(flat, sample.columns, strict=False):
             report(1)
             codings[column.name] = coding_of(
-                column.name, cells.combine_chunks(), options.missing, bins, options.decimal, bool(chosen)
+                column.name, cells.combine_chunks(), options.missing, bins, table.grid.habits, bool(chosen)
             )
     return list(codings.values())
 
@@ -151,11 +152,11 @@ def _matched(
             skipped[coding.name] = reason
         else:
             compared.append(coding)
-    known = {fold(coding.name) for coding in codings}
+    known = {fold_name(coding.name) for coding in codings}
     for table in () if options.columns else tables:
         for column in table.columns.values():
-            if fold(column.name) not in known and column is not split:
-                known.add(fold(column.name))
+            if fold_name(column.name) not in known and column is not split:
+                known.add(fold_name(column.name))
                 is_shared = all(_column(each, column.name) for each in tables)
                 skipped[column.name] = "not in the protocol" if is_shared else f"only in {table.grid.name}"
     return compared, skipped

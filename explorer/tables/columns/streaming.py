@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.common.labels import clean
 from explorer.common.words import quoted
+from explorer.tables.counting.totals import total_row
 from explorer.tables.formats.grid import Grid, Report, Row, each_once
-from explorer.tables.labels import fold, is_total
-from explorer.tables.layout.columns import Column
+from explorer.tables.labels import fold_name
+from explorer.tables.layout.columns import COUNT_NAME, Column
 from explorer.tables.layout.header import settled_header
-from explorer.tables.numbers import is_number
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -34,10 +33,15 @@ class WideTable:
                 cause = f"it has {width:,} columns, and the limit is {MOST_COLUMNS:,}"
                 raise grid.refusal(f"{cause}. Save the columns to compare in a file of their own.")
         self.grid, (self._header, columns) = grid, settled_header(grid)
-        folded = Counter(fold(column.name) for column in columns)
+        folded = Counter(fold_name(column.name) for column in columns)
         self.columns = {
-            fold(each.name) if folded[fold(each.name)] == 1 else each.name: each for each in columns
+            fold_name(column.name) if folded[fold_name(column.name)] == 1 else column.name: column
+            for column in columns
         }
+        for column in columns:
+            if COUNT_NAME.fullmatch(column.title) and column.is_numeric and len(column.title) > 1:
+                cause = f"each line was taken for one observation, whatever its {quoted(column.name)}."
+                grid.note(f"{cause} If the lines are labels with counts, test closeness instead.")
         schema = getattr(grid, "schema", ())
         self.nested = {index for index, field in enumerate(schema) if field.type.num_fields}
 
@@ -50,15 +54,7 @@ class WideTable:
                     yield held
                 held = block.drop_columns("times")
         if held is not None:
-            yield held.slice(0, len(held) - self._ends_in_total())
-
-    def _ends_in_total(self) -> bool:
-        label, *others = [clean(cell) for cell in self.grid.last_cells if cell.strip()] or [""]
-        is_label = any(label in row.cells for row in self._header.body[:-1])
-        if is_label or not (others and is_total(label) and all(map(is_number, others))):
-            return False
-        self.grid.note(f"left out the last row, {quoted(label)}, as a row of totals.")
-        return True
+            yield held.slice(0, len(held) - 1) if total_row(self.grid, self._header) else held
 
     def sample(self, columns: Sequence[Column], report: Report) -> pa.Table:
         """Every row of a small table. Of a large one, rows from all over it, chosen by their places alone."""

@@ -8,15 +8,24 @@ import numpy as np
 
 from explorer.common import Floats, InputError, Note
 from explorer.common.words import counted, listed, quoted
-from explorer.tables.bins import LEAST_READABLE, USUAL_BINS, Bins, equal_bins
-from explorer.tables.counting.measurements import cells_of, quantity_of
+from explorer.tables.bins import USUAL_BINS, Bins, equal_bins
+from explorer.tables.counting.measurements import tried
 from explorer.tables.counting.samples import Sample
 from explorer.tables.counting.tally import Coded, Entries
 from explorer.tables.dataset import Reading
 from explorer.tables.edges import FixedBins, bins_at, check_count
-from explorer.tables.numbers import evident_decimal
+from explorer.tables.notation import (
+    LEAST_READABLE,
+    Habits,
+    are_comparable,
+    best_readings,
+    doubt,
+    fitting_forms,
+    unit_note,
+    unit_of,
+)
 from explorer.tables.source import ReadOptions
-from explorer.tables.values import TRIED_CELLS, Quantity, best_form, values_of, written
+from explorer.tables.values import Quantity, cells_of, values_of, written
 
 
 class Counted(NamedTuple):
@@ -24,7 +33,7 @@ class Counted(NamedTuple):
 
     samples: list[Sample]
     reading: Reading
-    delimiter: str | None
+    habits: Habits
 
 
 def binned(
@@ -54,7 +63,8 @@ def binned(
                 cause = "The bins' edges are too close to be written apart"
                 raise InputError(f"{cause}. Choose fewer bins, or subtract a base from the values.", "bins")
             notes.append(_edges_note(sources[0].samples[0], axis, bins))
-            sources = [_in_bins(source, axis, bins, options, notes) for source in sources]
+            notes += _unit_notes(sources, axis) if bins.quantity == "number" else []
+            sources = [_in_bins(source, axis, bins, notes) for source in sources]
     return sources, fixed
 
 
@@ -87,12 +97,13 @@ def _bins_for(sources: list[Counted], axis: int, options: ReadOptions) -> Bins |
     if is_alone and len(samples) == 1:
         cause = "Bins of equal share would decide the verdict on a single sample"
         raise InputError(f"{cause}. Give their edges, such as 0,10,20.", "bins")
-    quantity = quantity_of(entries.keys[axis].texts, weights, options.decimal)
-    if quantity is None:
+    found = tried(entries.keys[axis].texts, weights, sources[0].habits)
+    if found is None:
         if is_needed:
             raise _unreadable(samples[0], axis, "numbers, dates or time")
         return None
-    values = _values(sources[0], axis, quantity, options, [])[0]
+    quantity = found[0]
+    values = _values(sources[0], axis, quantity, [])[0]
     known = np.isfinite(values) & (weights > 0)
     values, weights = values[known], weights[known]
     if not len(values):
@@ -110,27 +121,30 @@ def _bins_for(sources: list[Counted], axis: int, options: ReadOptions) -> Bins |
     return None
 
 
-def _values(
-    source: Counted, axis: int, quantity: Quantity, options: ReadOptions, notes: list[Note]
-) -> list[Floats]:
+def _values(source: Counted, axis: int, quantity: Quantity, notes: list[Note]) -> list[Floats]:
     """For each sample, the value of each of its texts. One source has one way of writing them."""
     texts = [sample.entries.keys[axis].texts for sample in source.samples]
-    every = sorted(set().union(*texts))
-    form = options.decimal if quantity == "number" else None
-    if quantity == "number" and not form:
-        form, two_way = evident_decimal(every[:: 1 + len(every) // TRIED_CELLS])
-        if not form and (commas := [text for text in two_way if "," in text]):
-            form = "," if source.delimiter == ";" else "."
-            role = "a decimal mark" if form == "," else "a separator of thousands"
-            text = f"{source.reading.name}: the comma in {quoted(commas[0])} was read as {role}."
-            notes.append(Note(text, ("decimal",)))
-    form = form or best_form(cells_of(every), quantity)
-    return [values_of(cells_of(own), quantity, form) for own in texts]
+    every = cells_of(sorted(set().union(*texts)))
+    if not (forms := fitting_forms(every, quantity, source.habits)):
+        return [np.full(len(own), np.nan) for own in texts]
+    readings = best_readings(every, quantity, forms)
+    if note := doubt(every, quantity, readings):
+        where = f"{source.reading.name}: in {quoted(source.samples[0].variable_names[axis])}"
+        notes.append(replace(note, text=f"{where}, {note.text}"))
+    return [values_of(cells_of(own), quantity, next(iter(readings))) for own in texts]
 
 
-def _in_bins(source: Counted, axis: int, bins: Bins, options: ReadOptions, notes: list[Note]) -> Counted:
+def _unit_notes(sources: list[Counted], axis: int) -> list[Note]:
+    samples = [sample for source in sources for sample in source.samples]
+    units = [unit_of(cells_of(sample.entries.keys[axis].present())) for sample in samples]
+    if are_comparable(units):
+        return []
+    return [unit_note(samples[0].variable_names[axis], [sample.name for sample in samples], units)]
+
+
+def _in_bins(source: Counted, axis: int, bins: Bins, notes: list[Note]) -> Counted:
     samples, lost = [], 0
-    all_values = _values(source, axis, bins.quantity, options, notes)
+    all_values = _values(source, axis, bins.quantity, notes)
     for sample, values in zip(source.samples, all_values, strict=True):
         entries, keys = sample.entries, list(sample.entries.keys)
         readable = np.isfinite(values)[keys[axis].codes]
@@ -153,7 +167,7 @@ def _in_bins(source: Counted, axis: int, bins: Bins, options: ReadOptions, notes
 def _unreadable(sample: Sample, axis: int, quantity: str, strays: Sequence[str] = ()) -> InputError:
     cause = f"{quoted(sample.variable_names[axis])} cannot be binned: too many cells are not {quantity}s"
     cause += f", such as {listed(sorted(strays)[:3])}" if strays else ""
-    cure = "Name those as missing, or choose another column or other bins."
+    cure = "Write them as the others are, name them as missing, or choose another column or other bins."
     return InputError(f"{sample.name}: {cause}. {cure}", "missing", "columns", "bins")
 
 

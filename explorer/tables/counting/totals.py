@@ -14,18 +14,24 @@ SUBTOTAL_ENDINGS = (" Total", " total", " Ergebnis")
 SMALLEST_TELLING_SUM = 20  # smaller counts often add up by chance
 
 
-def without_total_row(grid: Grid, header: Header, layout: Layout, entries: Entries) -> Entries:
+def total_row(grid: Grid, header: Header) -> Row | None:
     """Observations have no sum to check, so only a last row of "Total" and numbers is taken for one."""
     last = Row(0, [clean(cell) for cell in grid.last_cells])
     words = [cell for cell in last.cells if cell and not is_number(cell)]
     if len(header.cells) == 1 or len(words) != 1 or not is_total(word := words[0]):
-        return entries
+        return None
     if word.lower() == "all" or any(word in row.cells for row in header.body[:-1]):
+        return None
+    grid.note(f"the last row, {quoted(word)}, is not an observation and was dropped.")
+    return last
+
+
+def without_total_row(grid: Grid, header: Header, layout: Layout, entries: Entries) -> Entries:
+    if not (last := total_row(grid, header)):
         return entries
     same = [key.among({last.cell(c.index)}) for key, c in zip(entries.keys, layout.keys, strict=True)]
     counts = entries.counts.copy()
     counts[np.flatnonzero(np.all(same, axis=0))[:1]] -= 1
-    grid.note(f"the last row, {quoted(word)}, is not an observation and was dropped.")
     return Entries(entries.keys, counts).where(counts > 0)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from explorer.common import InputError, Note, Severity
+from explorer.tables.notation import Habits
 from explorer.tables.source import Frame, ReadOptions, Source
 
 if TYPE_CHECKING:
@@ -62,6 +63,10 @@ class Grid(ABC):
         self.report: Report = lambda fraction: None
         self.tally = count_distinct  # of a block; a reader of many columns at once has no use for grouping
         self.last_cells: list[str] = []  # known once `tallies` is exhausted
+
+    @property
+    def habits(self) -> Habits:
+        return Habits(self.options.decimal, self.delimiter)
 
     @abstractmethod
     def rows(self) -> Generator[Row, None, None]:

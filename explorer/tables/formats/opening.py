@@ -35,6 +35,8 @@ def opened(source: Source | Frame, options: ReadOptions, *, all_digits: bool = F
         format = next((name for name, signature in SIGNATURES.items() if signature.match(start)), None)
         if LINES_OF_TEXT.fullmatch(start):  # a column may be called PAR1
             format = None
+        if source.sheet and format != "workbook":
+            raise InputError(f"{source.name}: only a workbook has sheets. Give one sheet, or none.", "sheet")
         if path and format == "Parquet":
             from explorer.tables.formats.parquet import ParquetGrid
 
@@ -42,7 +44,7 @@ def opened(source: Source | Frame, options: ReadOptions, *, all_digits: bool = F
         elif path and format == "workbook":
             from explorer.tables.formats.workbook import WorkbookGrid
 
-            yield WorkbookGrid(path, options, all_digits)
+            yield WorkbookGrid(path, source.sheet, options, all_digits)
         elif path and format:
             from explorer.tables.formats.labelled import LabelledGrid
 

@@ -55,12 +55,12 @@ MOST_ROWS_OF_NOTES = 30  # a guess: a longer sheet is data, not a cover page
 class WorkbookGrid(Grid):
     format = "Excel"
 
-    def __init__(self, path: Path, options: ReadOptions, all_digits: bool) -> None:
-        super().__init__(Source(path), options)
+    def __init__(self, path: Path, own_sheet: str | None, options: ReadOptions, all_digits: bool) -> None:
+        super().__init__(Source(path, sheet=own_sheet), options)
         try:
             self._open(path)
-            if options.sheet:
-                self._load(self._named_sheet(options.sheet))
+            if sheet := own_sheet or options.sheet:
+                self._load(self._named_sheet(sheet))
             else:
                 self._load_first_with_data()
             if all_digits:

@@ -8,10 +8,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+import numpy as np
+
 from explorer.common.words import listed, quoted
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import fold, is_total
+from explorer.tables.labels import fold_name, is_total
+from explorer.tables.notation import Habits, measured
 from explorer.tables.numbers import is_fractional, is_number
+from explorer.tables.values import DAY, cells_of
 
 MOST_SCALE_POINTS = 12  # more distinct numbers than a rating scale or a die has
 MOST_SUMMARY_ROWS = 30  # a judgement: too few to be observations worth a test
@@ -62,6 +66,15 @@ class Column:
     def is_share(self) -> bool:
         shares = sum(cell.endswith("%") or is_fractional(cell) for cell in self.distinct)
         return self.is_numeric and shares > len(self.distinct) / 2
+
+    @cached_property
+    def is_measured(self) -> bool:
+        """Whether it holds decimals, moments of a day, or whole numbers too far apart to be labels."""
+        if self.is_short or not (found := measured(cells_of(sorted(self.distinct)), Habits())):
+            return False
+        quantity, values = found
+        is_fine = np.mean(values[np.isfinite(values)] % (1 if quantity == "number" else DAY) > 0) > 0.5
+        return quantity != "time" and bool(is_fine or not self.is_scale)
 
     @property
     def is_remark(self) -> bool:
@@ -151,7 +164,7 @@ def find_column(grid: Grid, columns: Sequence[Column], name: str, setting: str) 
     """By exact name, then in any letter case, then by position."""
     matches = (
         [column for column in columns if column.name == name]
-        or [column for column in columns if fold(name) in (fold(column.name), fold(column.title))]
+        or [column for column in columns if fold_name(name) in map(fold_name, (column.name, column.title))]
         or [column for column in columns if str(column.index + 1) == name]
     )
     if len(matches) == 1:

@@ -101,7 +101,7 @@ class Guesser(Choices):
             has_ids |= len(keys) > 1 and any(c.numbers_rows for c in keys)
             if not keys or (has_ids and not self.shape):
                 continue
-            if not (hinted or self.shape) and self._are_observations(keys, count):
+            if not (hinted or self.shape) and self._are_observations(keys, count, is_wide):
                 continue
             is_list = lists_each_once(keys) and (hinted or self.shape or not look_like_ratings([count]))
             spare = [column for column in others if column not in keys]
@@ -122,12 +122,16 @@ class Guesser(Choices):
         check_observations(self, layout)
         return layout
 
-    def _are_observations(self, keys: list[Column], count: Column) -> bool:
+    def _are_observations(self, keys: list[Column], count: Column, is_wide: bool) -> bool:
         """Measurements seldom repeat, so they only seem to be the labels of a list."""
-        is_measured = any(map(_has_fractions, keys))
-        if _has_fractions(count):  # a reference, which has one sample of one variable, may hold them
-            return len(keys) < self.needed or (is_measured and bool(self.named))
-        return is_measured and bool(self.named and self.grid.options.bins)
+        if not self.named:
+            return len(keys) > self.needed + 1 or (_has_fractions(count) and len(keys) < self.needed)
+        if _has_fractions(count):
+            return True
+        has_bins = bool(self.grid.options.bins)
+        if is_wide and lists_each_once(keys):
+            return has_bins or any(key.is_measured or _has_fractions(key) for key in keys)
+        return has_bins and any(map(_has_fractions, keys))
 
     def _long(self, count: Column | None) -> Layout:
         """One line for each observation or, with `count`, for each label."""

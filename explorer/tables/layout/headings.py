@@ -101,12 +101,15 @@ def _is_units_or_rule(row: Row) -> bool:
 
 
 def is_second_heading(row: Row, below: list[Row]) -> bool:
-    """A survey's questions: no cell recurs though the answers do, and one asks, or stands over numbers."""
-    if len(below) < FEWEST_TELLING_ROWS or not row.filled:
+    """Questions or units: no cell recurs, and one asks or stands over numbers."""
+    pairs = [
+        (row.cells[at], [other.cell(at) for other in below]) for at in row.filled if row.cells[at] != "-"
+    ]
+    if len(below) < FEWEST_TELLING_ROWS or not pairs:
         return False
-    pairs = [(row.cells[column], [other.cell(column) for other in below]) for column in row.filled]
     if any(is_number(cell) or MISSING_CODE.fullmatch(cell) or cell in column for cell, column in pairs):
         return False
-    is_over_numbers = len(pairs) > 1 and any(mostly_numbers(column) for _, column in pairs)
+    over_numbers = sum(mostly_numbers(column) for _, column in pairs) if len(row.filled) > 1 else 0
     asks = any(cell.endswith("?") and not any("?" in other for other in column) for cell, column in pairs)
-    return (is_over_numbers or asks) and any(len(set(column)) <= len(column) / 4 for _, column in pairs)
+    answers_repeat = any(len(set(column)) <= len(column) / 4 for _, column in pairs)
+    return over_numbers == len(pairs) or ((over_numbers > 0 or asks) and answers_repeat)

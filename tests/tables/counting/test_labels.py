@@ -92,7 +92,7 @@ def test_a_missing_code_matches_whole_numbers_saved_as_floats(counts, code):
 
 
 def test_samples_with_no_common_label_are_pointed_out(notes):
-    assert "no label in common" in notes("day,n\n2024-01-31,5\n", "day,n\n31.01.2024,5\n", samples=2)
+    assert "no label in common" in notes("day,n\n2024-01-31,5\n", "day,n\nWednesday,5\n", samples=2)
 
 
 @pytest.mark.parametrize(

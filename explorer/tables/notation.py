@@ -1,0 +1,105 @@
+"""Work out what a column's cells are and how they are written, and say where that is in doubt."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from explorer.common import Floats, Note
+from explorer.common.words import quoted
+from explorer.tables.values import FORMS, SERIAL, SYMBOL, Quantity, values_of, written
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+LEAST_READABLE = 0.9  # of the filled cells, for a column to be one of numbers, dates or times
+TRIED_CELLS = 300
+UNIT = re.compile(rf"{SYMBOL}|(?<=\d) (?:[^\W\d]|[°/])+$")  # with no space, "12A" is a code
+
+
+class Habits(NamedTuple):
+    """What is known of a source beside its cells."""
+
+    decimal: str | None = None  # the user's choice
+    delimiter: str | None = None
+
+
+def measured(filled: pa.Array, habits: Habits) -> tuple[Quantity, Floats] | None:
+    """What nearly all of these cells are, and their values, with NaN for the others."""
+    trial = _spread(filled)  # spares a column of words
+    for quantity in FORMS:
+        forms = [form for form in fitting_forms(trial, quantity, habits) if form != SERIAL]
+        if forms and np.isfinite(values_of(trial, quantity, forms[0])).mean() > 0.5:
+            values = next(iter(best_readings(filled, quantity, forms).values()))
+            if np.isfinite(values).mean() >= LEAST_READABLE:
+                return quantity, values
+    return None
+
+
+def fitting_forms(cells: pa.Array, quantity: Quantity, habits: Habits) -> list[str]:
+    """Those that read most of some cells, the likeliest first. None, if none reads any."""
+    trial, forms = _spread(cells.unique()), FORMS[quantity]
+    if quantity == "number":
+        # Semicolons go with decimal commas.
+        marks = habits.decimal or (forms[::-1] if habits.delimiter == ";" else forms)
+        unit = unit_of(trial)
+        forms = tuple(mark + unit if unit.startswith(" ") else mark for mark in marks)
+    return [
+        form for form, values in best_readings(trial, quantity, forms).items() if np.isfinite(values).any()
+    ]
+
+
+def best_readings(cells: pa.Array, quantity: Quantity, forms: Sequence[str]) -> dict[str, Floats]:
+    """The values under each of the forms that read the most cells."""
+    readings = {form: values_of(cells, quantity, form) for form in forms}
+    read = {form: np.count_nonzero(~np.isnan(values)) for form, values in readings.items()}
+    return {form: values for form, values in readings.items() if read[form] == max(read.values())}
+
+
+def doubt(cells: pa.Array, quantity: Quantity, readings: dict[str, Floats]) -> Note | None:
+    """On a cell whose value depends on a guess. Its text follows the column's name."""
+    (form, values), *others = readings.items()
+    for _, other in others:
+        for place in np.flatnonzero(np.isfinite(values + other) & (values != other))[:1]:
+            cell = cells[place].as_py()
+            text = f"{quoted(cell)} was read as {written(values[place], quantity)}"
+            text += f", but could be {written(other[place], quantity)}."
+            if quantity == "date":
+                return Note(f"{text} If it is, save the dates with the year first.")
+            if form[0] == "," or "," in cell:
+                return Note(f"{text} If it is, choose the decimal mark.", ("decimal",))
+    if "%y" in form:
+        return Note("years with two digits were read as 1969 to 2068.")
+    if form == SERIAL:
+        return Note("the numbers were read as a spreadsheet's dates, in days since 1900.", severity="routine")
+    return None
+
+
+def unit_of(cells: pa.Array) -> str:
+    """The symbol or word that most of the numbers have beside them, if any."""
+    texts = [text.strip() for text in _spread(cells).to_pylist() if any(map(str.isdigit, text))]
+    units = Counter(unit[0] if (unit := UNIT.search(text)) else "" for text in texts)
+    return units.most_common(1)[0][0] if units else ""
+
+
+def are_comparable(units: Sequence[str]) -> bool:
+    """A bare number may have lost its unit, but 5% is as likely to be 0.05 as 5."""
+    return len(set(units) - (set() if "%" in units else {""})) < 2
+
+
+def unit_note(column: str, names: Sequence[str], units: Sequence[str]) -> Note:
+    each = " and ".join(
+        f"{quoted(unit.strip()) if unit else 'no unit'} in {name}"
+        for name, unit in zip(names, units, strict=True)
+    )
+    return Note(
+        f"{quoted(column)} has {each}. Its numbers were taken as written, so check that the scale is one."
+    )
+
+
+def _spread(cells: pa.Array) -> pa.Array:
+    return cells.take(np.arange(0, len(cells), 1 + len(cells) // TRIED_CELLS))
