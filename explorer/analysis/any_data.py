@@ -1,4 +1,4 @@
-"""`analyse`: one call from data of any kind to a result."""
+"""`analyse`: one call from data in any form to a result."""
 
 import inspect
 from collections.abc import Sequence
@@ -15,11 +15,11 @@ from explorer.analysis.result import Result
 from explorer.common import InputError, Note, checks
 from explorer.common.errors import after_notes
 from explorer.tables import Dataset, ReadOptions, Reference, Source
-from explorer.tables.source import with_sheets
+from explorer.tables.keywords import known_keywords, with_sheets
 from explorer.testers import plan, property_named
 from explorer.testers.randomness import new_seed
 
-READING = tuple(each.name for each in fields(ReadOptions))
+READING = tuple(field.name for field in fields(ReadOptions))
 PLANNING = tuple(inspect.signature(plan).parameters)[1:]
 
 
@@ -58,14 +58,8 @@ def analyse(
     >>> result.verdict.reject, round(result.distance.value, 2), result.agreement > 0.99
     (True, 0.52, True)
     """
-    for single, plural in ("column", "columns"), ("group", "groups"):  # as the flags are named
-        if single in keywords:
-            keywords[plural] = keywords.pop(single)
+    keywords = known_keywords(keywords, (*PLANNING, *READING, "reference_sheet"))
     reference_sheet = keywords.pop("reference_sheet", None)
-    for name in keywords.keys() - {*READING, *PLANNING}:
-        raise InputError(
-            f"There is no keyword {name!r}. Choose from: {', '.join((*PLANNING, *READING))}.", name
-        )
     reading = {name: keywords.pop(name) for name in READING if name in keywords}
     given: dict[str, Any] = {
         name: value for name, value in (keywords | {"seed": seed}).items() if value is not None
@@ -73,16 +67,16 @@ def analyse(
     data: Sequence[Any]
     first = arguments[0] if arguments and isinstance(arguments[0], str) else None
     if protocol is None:
-        kind, data = property_named(first), arguments[1:]
+        tested, data = property_named(first), arguments[1:]
     else:
         protocol = protocol if isinstance(protocol, Protocol) else load_protocol(protocol)
         for name in given:
             raise InputError(f"The protocol fixes {name}. Leave out one of the two.", name, "protocol")
-        kind = protocol.tester.kind
-        data = arguments[1:] if first == kind.name else arguments
+        tested = protocol.tester.kind
+        data = arguments[1:] if first == tested.name else arguments
     data, reading["sheet"] = with_sheets(data, reading.get("sheet"))
     options = ReadOptions(**reading)
-    reader = partial(tables.dataset_of, data, samples=kind.data_sets, variables=kind.variables)
+    reader = partial(tables.dataset_of, data, samples=tested.data_sets, variables=tested.variables)
     if protocol:
         dataset = read_under(protocol, reader, options)
         with after_notes(dataset.notes):
@@ -97,7 +91,7 @@ def analyse(
         if isinstance(reference, str | PathLike):
             reference = _reference_beside(dataset, Path(reference), options, reference_sheet)
         return planned_analysis(
-            dataset, kind.name, options=options, reference=as_reference(reference), **given
+            dataset, tested.name, options=options, reference=as_reference(reference), **given
         )
 
 

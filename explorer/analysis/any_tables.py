@@ -4,31 +4,19 @@ import os
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from explorer.analysis.comparison import Comparison, comparison
 from explorer.analysis.table_protocol import TableProtocol, sequential
 from explorer.common import InputError, checks
 from explorer.common.documents import read_document, undamaged
-from explorer.common.series import is_pandas
 from explorer.common.words import listed
-from explorer.tables import ReadOptions, Source
+from explorer.tables import REFERENCE_OPTIONS, ReadOptions
 from explorer.tables.bins import USUAL_BINS
 from explorer.tables.columns.reading import read_columns
-from explorer.tables.source import Frame, with_sheets
+from explorer.tables.keywords import known_keywords, with_sheets
+from explorer.tables.objects.reading import table_source
 from explorer.testers.randomness import new_seed
 
-READING = (
-    "columns",
-    "group_column",
-    "groups",
-    "missing",
-    "sheet",
-    "header",
-    "delimiter",
-    "encoding",
-    "decimal",
-)
+READING = ("columns", "group_column", "groups", *REFERENCE_OPTIONS)
 
 
 def compare(
@@ -73,16 +61,13 @@ def compare(
     >>> report.columns["weight"].status, report.columns["size"].status
     ('changed', 'steady')
     """
-    if unknown := sorted(reading.keys() - set(READING)):
-        raise InputError(
-            f"`compare` takes no {listed(unknown)}. Its reading options are {listed(READING)}.", unknown[0]
-        )
+    reading = known_keywords(reading, READING)
     tables, reading["sheet"] = with_sheets(
         [first] if second is None else [first, second], reading.get("sheet")
     )
     if len(tables) > 2:
         raise InputError(f"A comparison takes two sheets, not {len(tables)}.", "sheet")
-    sources, options = [*map(_source, tables, ("first", "second"))], ReadOptions(**reading)
+    sources, options = [*map(table_source, tables, ("first", "second"))], ReadOptions(**reading)
     if protocol is not None:
         given: dict[str, Any] = {"epsilon": epsilon, "rho": rho, "margin": margin, "seed": seed, "bins": bins}
         given |= {"columns": options.columns or None, "missing": options.missing or None}
@@ -104,25 +89,8 @@ def compare(
 def _protocol(given: Any) -> TableProtocol:
     if isinstance(given, TableProtocol):
         return given
-    kind, document = read_document(given) if isinstance(given, str | os.PathLike) else ("", {})
-    if kind != "comparison":
+    format, document = read_document(given) if isinstance(given, str | os.PathLike) else ("", {})
+    if format != "comparison":
         raise InputError("That is no protocol of a comparison. Give one that `compare` made.", "protocol")
     with undamaged(Path(given).name):
         return TableProtocol.recorded(document)
-
-
-def _source(table: Any, name: str) -> Source | Frame:
-    if isinstance(table, str | os.PathLike | Source):
-        return table if isinstance(table, Source) else Source(Path(table))
-    from explorer.tables.objects.arrays import from_capsule, table_of
-
-    if is_pandas(table, "DataFrame") or isinstance(table, dict):
-        titles, columns = zip(*table.items(), strict=True) if len(list(table)) else ((), ())
-        if not all(np.ndim(column) == 1 and len(column) == len(columns[0]) for column in columns):
-            raise InputError(
-                f"The {name} table needs columns of one length, with a row for each observation.", name
-            )
-        return Frame(table_of(columns, [str(title) for title in titles]), name=name)
-    if hasattr(table, "__arrow_c_stream__") and hasattr(arrow := from_capsule(table), "schema"):
-        return Frame(arrow, name=name)
-    raise InputError(f"The {name} table is a {type(table).__name__}. Give a path or a data frame.", name)

@@ -1,13 +1,13 @@
 """What the readers take: a source, and the user's choices on how to read it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from numbers import Integral
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from explorer.common import InputError
+from explorer.common.labels import label_of
 from explorer.common.words import listed
 from explorer.tables import limits
 from explorer.tables.edges import FixedBins, checked_bins
@@ -42,17 +42,15 @@ class Source:
         return f"{name} [{self.sheet}]" if self.sheet else name
 
 
-def with_sheets(data: Sequence[Any], sheet: str | Sequence[str] | None) -> tuple[Sequence[Any], str | None]:
-    """The data and the sheet for all of it. Several sheets make a source each, of one file or of as many."""
-    sheets = [str(name) for name in sheet] if isinstance(sheet, list | tuple) else [sheet]
-    if len(sheets) < 2:
-        return data, str(sheets[0]) if sheets and sheets[0] is not None else None
-    paths = [*data] * len(sheets) if len(data) == 1 else data
-    if len(paths) != len(sheets) or not all(isinstance(path, str | PathLike) for path in paths):
-        raise InputError(
-            f"{len(sheets)} sheets need one workbook, or one each. Give that, or one sheet.", "sheet"
-        )
-    return [Source(path, sheet=str(name)) for path, name in zip(paths, sheets, strict=True)], None
+def _text(value: Any) -> str:
+    """From Python, a name or a label may come as the value itself: -99, True or a date."""
+    return value if isinstance(value, str) else label_of(value)
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        return tuple(map(_text, values))
+    return (_text(values),) if _text(values) else ()
 
 
 @dataclass(frozen=True)
@@ -74,8 +72,10 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         for name in ("columns", "groups", "missing"):
-            value = getattr(self, name) or ()
-            object.__setattr__(self, name, (value,) if isinstance(value, str) else tuple(value))
+            object.__setattr__(self, name, _texts(getattr(self, name)))
+        for name in ("sheet", "count_column", "group_column", "delimiter", "encoding"):
+            if (value := getattr(self, name)) is not None:
+                object.__setattr__(self, name, _text(value))
         object.__setattr__(self, "bins", checked_bins(self.bins))
         if self.shape and self.shape not in SHAPES:
             raise InputError(f"The shape is one of {listed(SHAPES)}, not {self.shape!r}.", "shape")

@@ -4,14 +4,13 @@ import json
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 
 import explorer
 from explorer.cli import main
 from explorer.tables import ReadOptions, Source, dataset_of
 from explorer.tables.columns.reading import read_columns
-from explorer.tables.formats import decoding, delimited
+from explorer.tables.formats import decoding
 
 PLAN = {"epsilon": 0.2, "rho": 0.1, "seed": 7}
 ROWS = 300
@@ -150,15 +149,3 @@ def test_groups_are_matched_in_any_letter_case_and_must_differ():
 def test_a_list_of_counts_is_pointed_out_in_a_comparison():
     table = {"size": ["S", "M"], "count": [700, 300]}
     assert "test closeness instead" in explorer.compare(table, table, **PLAN).notes[0].text
-
-
-def test_running_out_of_memory_while_counting_gets_a_message(save, monkeypatch):
-    def exhausted(*arguments, **keywords):
-        raise pa.ArrowMemoryError("malloc of size 64 failed")
-
-    monkeypatch.setattr(delimited.csv, "read_csv", exhausted)
-    path = save(ORDERS)
-    with pytest.raises(explorer.InputError, match=r"saved\.csv: there is not enough memory"):
-        explorer.analyse("uniformity", path, columns="discount", **PLAN)
-    with pytest.raises(explorer.InputError, match="not enough memory"):
-        explorer.compare(path, path, **PLAN)

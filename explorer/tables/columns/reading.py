@@ -47,6 +47,9 @@ def read_columns(
         raise InputError(
             "Give two tables, or one table and the column that splits it in two.", "group_column"
         )
+    if options.groups and not options.group_column:
+        message = "Groups are values of a group column. Choose that column, or omit the groups."
+        raise InputError(message, "group_column", "groups")
     bins, report = (
         checks.whole(bins, "bins", "The number of bins", 2, MOST_BINS),
         progress or (lambda fraction: None),

@@ -37,5 +37,7 @@ class ParquetGrid(TypedGrid):
                 yield pq.ParquetFile(
                     file, pre_buffer=False, buffer_size=2**20, coerce_int96_timestamp_unit="us"
                 )
+        except MemoryError:  # Arrow's is an ArrowException too, but the file is whole
+            raise
         except (pa.ArrowException, OSError) as error:
             raise self.refusal("the Parquet file is damaged or cut short. Get a new copy.") from error

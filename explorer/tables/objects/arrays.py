@@ -42,7 +42,9 @@ def from_capsule(data: Any) -> pa.Table | pa.ChunkedArray:
 
 
 def table_of(columns: Iterable[Any], titles: Sequence[Any]) -> pa.Table:
-    arrays = [each if isinstance(each, pa.Array | pa.ChunkedArray) else as_array(each) for each in columns]
+    arrays = [
+        cells if isinstance(cells, pa.Array | pa.ChunkedArray) else as_array(cells) for cells in columns
+    ]
     return pa.table(arrays, list(map(label_of, titles)))
 
 

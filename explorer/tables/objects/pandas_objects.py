@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from explorer.common import InputError
 from explorer.common.labels import label_of
@@ -41,8 +42,14 @@ def from_data_frame(frame: Any, options: ReadOptions) -> Frame:
         return _from_crosstab(frame, columns, options)
     if options.shape == "table" and is_numeric and frame.index.name is None:
         return cross_table(frame.index, columns, frame.columns)
+    return Frame(with_index(frame))
+
+
+def with_index(frame: Any) -> pa.Table:
+    """An index that does more than number the rows comes first among the columns."""
     levels = [level for level in _levels(frame.index) if not is_numbered(level)]
-    return Frame(table_of([*levels, *columns], [*(level.name for level in levels), *frame.columns]))
+    columns = [column for _, column in frame.items()]
+    return table_of([*levels, *columns], [*(level.name for level in levels), *frame.columns])
 
 
 def _from_crosstab(frame: Any, columns: list[Any], options: ReadOptions) -> Frame:

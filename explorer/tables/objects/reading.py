@@ -37,12 +37,21 @@ def dataset_of(data: Sequence[Any], options: ReadOptions, *, samples: int, varia
     return read_dataset(_named(sources), options, samples=samples, variables=variables)
 
 
+def table_source(table: Any, name: str) -> Source | Frame:
+    """Of a path, a data frame or a mapping of columns, with a row for each observation."""
+    if isinstance(table, str | os.PathLike | Source):
+        return table if isinstance(table, Source) else Source(Path(table))
+    from explorer.tables.objects.recognising import whole_table
+
+    return Frame(whole_table(table, name), name=name)
+
+
 def _source(item: Any, options: ReadOptions, samples: int) -> Source | Frame:
     if isinstance(item, str | os.PathLike):
         return Source(Path(item))
     if isinstance(item, Source):
         return item
-    from explorer.tables.objects.kinds import frame_of
+    from explorer.tables.objects.recognising import frame_of
 
     return frame_of(item, options, samples)
 

@@ -1,4 +1,4 @@
-"""Tell what kind of object the data is."""
+"""Tell what an object holds: observations, counts or a whole table."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -13,7 +13,7 @@ from explorer.common.series import flattened, is_pandas
 from explorer.tables.layout.columns import MOST_SCALE_POINTS
 from explorer.tables.objects.arrays import as_array, from_capsule, positions, table_of
 from explorer.tables.objects.frames import cross_table, listed_counts, observations
-from explorer.tables.objects.pandas_objects import from_data_frame, from_series
+from explorer.tables.objects.pandas_objects import from_data_frame, from_series, with_index
 from explorer.tables.source import SUMMARIES, Frame, ReadOptions
 
 TAKEN = (
@@ -50,6 +50,20 @@ def frame_of(data: Any, options: ReadOptions, samples: int) -> Frame:
     if len(data) and isinstance(data[0], COLLECTIONS):
         return _from_nested(data, options)
     return _from_column(as_array(data), None, options)
+
+
+def whole_table(table: Any, name: str) -> pa.Table:
+    if is_pandas(table, "DataFrame"):
+        return with_index(table)
+    if isinstance(table, Mapping):
+        columns = list(table.values())
+        if not all(np.ndim(column) == 1 and len(column) == len(columns[0]) for column in columns):
+            cause = f"The {name} table needs columns of one length, with a row for each observation."
+            raise InputError(cause, name)
+        return table_of(columns, list(table))
+    if hasattr(table, "__arrow_c_stream__") and isinstance(arrow := from_capsule(table), pa.Table):
+        return arrow
+    raise InputError(f"The {name} table is a {type(table).__name__}. Give a path or a data frame.", name)
 
 
 def _from_column(column: Any, name: Any, options: ReadOptions) -> Frame:
