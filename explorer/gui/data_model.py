@@ -7,18 +7,18 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.analysis.comparison import Comparison
 from explorer.analysis.labs import LabResult
-from explorer.analysis.protocol import FROM_FILE, Protocol
+from explorer.analysis.protocol import Protocol
 from explorer.common import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.tables import ReadOptions, Source, read_reference
+from explorer.tables import ReadOptions, Source
 from explorer.testers import PROPERTIES, Property
 from explorer.testers.randomness import new_seed
 from explorer.views.data.page import Outcome, judge
-from explorer.workspace.data_settings import Attempt, DataSettings
+from explorer.workspace.data_settings import Attempt, DataSettings, compares_columns
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.resources import ExampleData
 
 
 class DataModel(QObject):
@@ -32,6 +32,7 @@ class DataModel(QObject):
         super().__init__()
         self.runner = Runner()  # its own, so that a long read goes on behind other pages
         self.outcome = Outcome()
+        self.comparison: Comparison | None = None  # that All columns shows
         self.protocol_file: Path | None = None
         self._store, self._has_inherited = store, False
         self._attempts: dict[Attempt, None] = {}  # not in the store: what has been seen cannot be undone
@@ -46,13 +47,27 @@ class DataModel(QObject):
     def kind(self) -> Property:
         return self.settings.kind(self._store.experiment)
 
-    def shown(self) -> Experiment:
-        """The settings that are in force on this page."""
-        return self.settings.applied(self._store.experiment, self.outcome.cells)
+    def in_force(self) -> Experiment:
+        """The settings that the page in front goes by. On Your data they are not all the experiment's."""
+        experiment = self._store.experiment
+        if compares_columns(experiment):
+            return self.settings.applied_to_columns(experiment)
+        if experiment.page == "data":
+            return self.settings.applied(experiment, self.outcome.cells)
+        return experiment
+
+    def with_attempts(self) -> DataSettings:
+        """With every result that has been shown, whether before the work was saved or since."""
+        self._attempts = dict.fromkeys(self.settings.attempts) | self._attempts
+        return replace(self.settings, attempts=tuple(self._attempts))
+
+    def note(self, attempt: Attempt | None) -> None:
+        if attempt:
+            self._attempts[attempt] = None
 
     def for_saving(self) -> DataSettings:
         """With the counts and the other labs' results, so that no file is needed to open it again."""
-        settings, snapshot = replace(self.settings, attempts=tuple(self._attempts)), self.outcome.snapshot
+        settings, snapshot = self.with_attempts(), self.outcome.snapshot
         if snapshot and (snapshot.sources, snapshot.options) == (settings.sources, settings.options):
             settings = replace(settings, snapshot=snapshot)
         if len(self.outcome.labs) == len(settings.labs):
@@ -73,7 +88,7 @@ class DataModel(QObject):
         """Further groups, which are read as the first file is."""
         self._begin(replace(self.settings, sources=(*self.settings.sources, *sources), snapshot=None))
 
-    def open(self, sources: Sequence[Source], columns: tuple[str, ...] = (), **changes: Any) -> None:
+    def open(self, sources: Sequence[Source], **changes: Any) -> None:
         """A new analysis. It keeps the choice of columns if the files have them, and a seed not yet used."""
         old = self.settings
         if len(sources) > 1 and not old.protocol:
@@ -82,20 +97,13 @@ class DataModel(QObject):
             name: getattr(old.options, name)
             for name in ("columns", "count_column", "group_column", "missing")
         }
-        options = ReadOptions(columns=columns) if columns else ReadOptions(**kept)
+        options = ReadOptions(**kept)
         is_used = self.outcome.analysis is not None and tuple(sources) != old.sources and not old.protocol
-        self._has_inherited = not columns and options != ReadOptions()
+        self._has_inherited = options != ReadOptions()
         seed = new_seed() if is_used else old.seed
         self._begin(
             replace(old, sources=tuple(sources), options=options, n=(), snapshot=None, seed=seed), **changes
         )
-
-    def open_example(self, sample: ExampleData) -> None:
-        self.clear()
-        changes: dict[str, Any] = {"property": sample.property, "epsilon": sample.epsilon}
-        if sample.reference:
-            changes |= {"reference": FROM_FILE, "reference_file": read_reference(Source(sample.reference))}
-        self.open([Source(path) for path in sample.files], sample.columns, **changes)
 
     def use_protocol(self, protocol: Protocol | None, path: Path | None = None) -> None:
         """Other labs' results belong to the protocol, and leave with it."""
@@ -151,9 +159,7 @@ class DataModel(QObject):
 
     def refresh(self, gesture: bool = False) -> None:
         if self.settings.sources:
-            self._attempts = dict.fromkeys(self.settings.attempts) | self._attempts
-            settings = replace(self.settings, attempts=tuple(self._attempts))
-            self.runner.start(judge, settings, self._store.experiment, gesture=gesture)
+            self.runner.start(judge, self.with_attempts(), self._store.experiment, gesture=gesture)
             self.started.emit()
         else:
             self.runner.cancel()
@@ -161,8 +167,7 @@ class DataModel(QObject):
 
     def _arrived(self, outcome: Outcome) -> None:
         self.outcome, settings = outcome, self.settings
-        if outcome.attempt:
-            self._attempts[outcome.attempt] = None
+        self.note(outcome.attempt)
         if outcome.progress == 1 and self._has_inherited:
             self._has_inherited = False
             if outcome.error and outcome.dataset is None and self._lacks_chosen_columns():
@@ -174,8 +179,6 @@ class DataModel(QObject):
             self.lab_refused.emit(refusals[0])
 
     def _lacks_chosen_columns(self) -> bool:
-        options, offered = (
-            self.settings.options,
-            {name for each in self.outcome.previews for name in each.columns},
-        )
+        options = self.settings.options
+        offered = {name for preview in self.outcome.previews for name in preview.columns}
         return not {*options.columns, options.count_column, options.group_column} <= {*offered, None}

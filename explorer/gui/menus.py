@@ -80,14 +80,14 @@ class Menus(QObject):
         menu.addSeparator()
         self._add(menu, "&Copy selection, or page as figure", window.exporter.copy, Key.Copy)
         self._add(menu, "Copy as P&ython", window.exporter.copy_script, "Ctrl+Shift+C")
-        self._add(menu, "&Paste data", window.data.paste, Key.Paste)
+        self._add(menu, "&Paste data", window.files.paste_data, Key.Paste)
         menu.addSeparator()
         self._add(menu, "New &seed", window.panel.new_seed.click, "Ctrl+D")
         self._add(menu, "P&in curves", window.explore.pin.click, "Ctrl+I")
         self._add(menu, "U&npin", window.explore.unpin.click, "Ctrl+Shift+I")
 
     def _view(self, menu: QMenu) -> None:
-        window, panel = self._window, self._window.panel
+        window, panel, stage = self._window, self._window.panel, self._window.stage
         for number, (page, title) in enumerate(PAGES.items(), 1):
             self._add(menu, f"&{number} {title}", partial(window.store.edit, page=page), f"Ctrl+{number}")
         menu.addSeparator()
@@ -98,21 +98,21 @@ class Menus(QObject):
         ):
             self._add(menu, text, partial(window.on_page, kind, act), key)
         menu.addSeparator()
-        self._add(menu, "&Presentation", window.toggle_presentation, "F5", "F11")
+        self._add(menu, "&Presentation", stage.toggle_presentation, "F5", "F11")
         sizes = menu.addMenu("Te&xt size in presentation")
-        self._add(sizes, "&Larger", lambda: window.grow_text(1), Key.ZoomIn, "Ctrl+=")
-        self._add(sizes, "&Smaller", lambda: window.grow_text(-1), Key.ZoomOut)
-        self._add(menu, "&Next scene or plot", lambda: window.turn_page(1), "PgDown")
-        self._add(menu, "Pre&vious scene or plot", lambda: window.turn_page(-1), "PgUp")
-        self._add(menu, "&Go to the plots, or back", window.go_to_plots, "F6")
-        self._add(menu, "Back to a&ll plots", window.step_back, "Esc")
+        self._add(sizes, "&Larger", lambda: stage.grow_text(1), Key.ZoomIn, "Ctrl+=")
+        self._add(sizes, "&Smaller", lambda: stage.grow_text(-1), Key.ZoomOut)
+        self._add(menu, "&Next scene or plot", lambda: stage.turn_page(1), "PgDown")
+        self._add(menu, "Pre&vious scene or plot", lambda: stage.turn_page(-1), "PgUp")
+        self._add(menu, "&Go to the plots, or back", stage.go_to_plots, "F6")
+        self._add(menu, "Back to a&ll plots", stage.step_back, "Esc")
         self._add(menu, "Show or &hide the parameters", lambda: panel.setVisible(panel.isHidden()), "Ctrl+B")
         themes = menu.addMenu("&Theme")
         group = QActionGroup(themes)
         for choice, title in theme.CHOICES.items():
-            action = self._add(themes, title, partial(window.set_theme, choice))
+            action = self._add(themes, title, partial(stage.set_theme, choice))
             action.setCheckable(True)
-            action.setChecked(choice == window.theme)
+            action.setChecked(choice == theme.chosen())
             group.addAction(action)
 
     def _lessons(self, menu: QMenu) -> None:
@@ -124,9 +124,10 @@ class Menus(QObject):
             self._add(groups[group], title, partial(player.play_example, name))
         menu.addSeparator()
         self._add(menu, "&Add this as a scene…", author.add_scene, "Ctrl+L")
+        menu = menu.addMenu("&My lesson")
         own = [
-            self._add(menu, "&Play my lesson", author.play),
-            self._add(menu, "Begin a &new lesson", author.begin_anew),
+            self._add(menu, "&Play it", author.play),
+            self._add(menu, "Begin a &new one", author.begin_anew),
         ]
         on_show = [
             self._add(menu, "&Edit this scene…", author.edit_scene),

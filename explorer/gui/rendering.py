@@ -14,10 +14,9 @@ from explorer.views.data.verdict import shares_chart, verdict_view
 from explorer.views.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.views.pages import JOBS
 from explorer.views.view import FIRST_STEP, View, finished
-from explorer.workspace.data_settings import DataSettings
+from explorer.workspace.data_settings import DataSettings, compares_columns
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
-from explorer.workspace.settings import ALL_COLUMNS
 
 MOST_PICTURED = 30  # columns; the others have their tables only
 
@@ -30,7 +29,7 @@ def render(
     data: DataSettings | None = None,
 ) -> View:
     check_suffix(path)
-    if data and (experiment.page, experiment.section) == ("data", ALL_COLUMNS):
+    if data and compares_columns(experiment):
         job = all_columns(experiment, Cache(), inquiry, data=data)
     else:
         experiment = experiment if experiment.page in JOBS else experiment.edited(page="explore")

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import FROM_FILE, Protocol, load_protocol, save_protocol
@@ -16,13 +17,16 @@ from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
 from explorer.gui.errands import is_large_file, is_large_work, patiently
-from explorer.gui.rendering import write_report
+from explorer.gui.rendering import write_comparison, write_report
 from explorer.gui.store import Store
 from explorer.tables import Reference, Source, read_reference
 from explorer.testers.randomness import new_seed
 from explorer.workspace import loading
+from explorer.workspace.data_settings import compares_columns
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import ALL_COLUMNS, VERDICT
 
+REPORT = "Report (*.html)"
 MOST_TYPED = 1000
 TYPING = (
     "One label a line, with its probability, percentage or weight. Cells from a spreadsheet can be pasted."
@@ -32,6 +36,22 @@ TYPING = (
 class StudyFiles:
     def __init__(self, store: Store, model: DataModel, documents: Documents, parent: QWidget) -> None:
         self._store, self._model, self._documents, self._parent = store, model, documents, parent
+
+    def choose_data(self, joins: bool = False) -> None:
+        """Begins an analysis, or else adds groups to the present one."""
+        if paths := dialogs.choose_files(self._parent, "Open data", dialogs.DATA):
+            sources = [Source(path) for path in paths]
+            if joins:
+                self._model.join(sources)
+            else:
+                section = ALL_COLUMNS if compares_columns(self._store.experiment) else VERDICT
+                self._documents.opening.emit()  # ends a lesson, which would not keep the data
+                self._model.open(sources, section=section)
+            self._documents.remember(*paths)
+
+    def paste_data(self) -> None:
+        self._documents.opening.emit()
+        self._model.add(Source(text=QApplication.clipboard().text()))
 
     def choose_protocol(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open protocol", dialogs.PROTOCOL)[:1]:
@@ -43,6 +63,13 @@ class StudyFiles:
         """For the data if its page is in front, and otherwise for the panel's settings."""
         experiment, analysis = self._store.experiment, self._model.outcome.analysis
         with dialogs.reporting(self._parent):
+            if compares_columns(experiment):
+                if not self._model.comparison:
+                    raise InputError("This protocol lists the columns. Open two tables first.")
+                self._save(
+                    "Save protocol", "columns.json", dialogs.PROTOCOL, self._model.comparison.protocol.save
+                )
+                return
             if experiment.page != "data":
                 if experiment.seed == Experiment.seed:  # which every user would otherwise share
                     self._store.edit(seed=new_seed())
@@ -76,11 +103,8 @@ class StudyFiles:
                 )
 
     def save_result(self) -> None:
-        result = self._model.outcome.analysis
-        if result and (path := self._documents.target("Save result", "result.json", "Result (*.json)")):
-            with dialogs.reporting(self._parent):
-                result.save(path)
-                self._documents.noted.emit(f"Saved {path.name}.")
+        if result := self._model.outcome.analysis:
+            self._save("Save result", "result.json", "Result (*.json)", result.save)
 
     def choose_reference(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:
@@ -116,11 +140,17 @@ class StudyFiles:
         self._documents.noted.emit(" ".join([f"The reference has {len(reference.labels):,} labels.", *notes]))
 
     def save_report(self) -> None:
-        result = self._model.outcome.analysis
-        if result and (path := self._documents.target("Save report", "report.html", "HTML (*.html)")):
+        comparison, result = self._model.comparison, self._model.outcome.analysis
+        if comparison and compares_columns(self._store.experiment):
+            self._save("Save report", "comparison.html", REPORT, partial(write_comparison, comparison))
+        elif result:
+            self._save("Save report", "report.html", REPORT, partial(write_report, result))
+
+    def _save(self, title: str, suggestion: str, kinds: str, write: Callable[[Path], object]) -> None:
+        if path := self._documents.target(title, suggestion, kinds):
             with dialogs.reporting(self._parent):
-                write_report(result, path)
-                self._documents.noted.emit("Saved the report.")
+                write(path)
+                self._documents.noted.emit(f"Saved {path.name}.")
 
     def _opened(self, read: Callable[[Any], Any], source: Any, path: Path) -> Any:
         return patiently(self._parent, f"Reading {path.name}…", is_large_file(path), read, source)

@@ -6,7 +6,7 @@ Amber is lighter than theirs and vermilion redder, since the two often cross.
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -80,6 +80,11 @@ DARK = Theme(
         "term 2": "#c9a865",
     },
 )
+
+
+def chosen() -> str:
+    choice = str(QSettings().value("theme"))
+    return choice if choice in CHOICES else "system"
 
 
 def current() -> Theme:

@@ -8,6 +8,7 @@ from typing import Any
 from explorer.common.table import Table
 from explorer.testers import Tester
 from explorer.views.charts import Chart
+from explorer.workspace.data_settings import Attempt
 from explorer.workspace.experiment import Experiment
 
 FRAME_SECONDS = 0.12
@@ -32,6 +33,7 @@ class View:
     limits: dict[str, float] = field(default_factory=dict)  # where sliders should end
     offers: tuple[tuple[str, dict[str, Any]], ...] = ()  # buttons: a text, and the edit that it makes
     splitters: tuple[str, ...] = ()  # the columns by which one table could be split in two
+    attempt: Attempt | None = None  # of a comparison, for the tally of settings tried
     status: str = ""
     progress: float = 1
     predicted: bool = False  # some of it is not yet simulated

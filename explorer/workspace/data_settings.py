@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from explorer.analysis.analysis import MOST_SEQUENTIAL_CELLS
 from explorer.analysis.labs import LabResult
@@ -13,8 +13,13 @@ from explorer.tables import Dataset, ReadOptions, Source
 from explorer.testers import Method, Property
 from explorer.testers.randomness import new_seed
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import ALL_COLUMNS
 
 OWN_FIELDS = ("method", "seed")  # which the page does not share
+
+
+def compares_columns(experiment: Experiment) -> bool:
+    return (experiment.page, experiment.section) == ("data", ALL_COLUMNS)
 
 
 class Attempt(NamedTuple):
@@ -56,6 +61,17 @@ class DataSettings:
 
     def kind(self, experiment: Experiment) -> Property:
         return (self.protocol.tester if self.protocol else experiment).kind
+
+    def with_attempt(self, attempt: Attempt) -> list[Attempt]:
+        """All that have been shown of its data, with itself last."""
+        return [earlier for earlier in (*self.attempts, attempt) if earlier.counts == attempt.counts]
+
+    def applied_to_columns(self, experiment: Experiment) -> Experiment:
+        """The experiment with the settings that All columns goes by."""
+        settings: dict[str, Any] = {"method": "sequential", "seed": self.seed, "solve_for": "rows"}
+        if protocol := self.table_protocol:
+            settings |= {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
+        return experiment.edited(**settings)
 
     def applied(self, experiment: Experiment, cells: int) -> Experiment:
         """The experiment with the settings that judge data of this many cells."""

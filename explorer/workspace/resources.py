@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from explorer.common import InputError
 from explorer.common.documents import read_document
@@ -14,47 +13,8 @@ _PACKAGE = Path(__file__).parents[1]
 # An installed copy holds the folder inside the package; a clone holds it beside the package.
 FOLDER = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
 TOUR = "tour"
-GROUPS = ("", "The idea", "What if", "What it costs", "The paper", "Real data")
-
-
-class ExampleData(NamedTuple):
-    title: str
-    property: str
-    epsilon: float
-    files: tuple[Path, ...]
-    reference: Path | None = None
-    columns: tuple[str, ...] = ()
-
-
-def _data(*names: str) -> tuple[Path, ...]:
-    return tuple(FOLDER / "data" / f"{name}.csv" for name in names)
-
-
-EXAMPLE_DATA = (
-    ExampleData(
-        "Who survived the Titanic", "independence", 0.1, _data("titanic"), columns=("sex", "survived")
-    ),
-    ExampleData(
-        "Penguins' species and island", "independence", 0.1, _data("penguins"), columns=("species", "island")
-    ),
-    ExampleData("Digits of π", "uniformity", 0.05, _data("pi_digit_pairs")),
-    ExampleData("Flights' departure minutes", "uniformity", 0.1, _data("flights_scheduled_minute")),
-    ExampleData(
-        "Destinations in two half-years",
-        "closeness",
-        0.04,
-        _data("flights_dest_jan_jun", "flights_dest_jul_dec"),
-    ),
-    ExampleData(
-        "Populations and Benford's law (GeoNames, CC BY 4.0)",
-        "identity",
-        0.05,
-        _data("geonames_first_digit"),
-        _data("benford_reference")[0],
-    ),
-    ExampleData("Airline and destination", "independence", 0.1, _data("flights_carrier_dest")),
-    ExampleData("Airport and month", "independence", 0.2, _data("flights_origin_month")),
-)
+REAL_DATA = "Real data"
+GROUPS = ("", "The idea", "What if", "What it costs", "The paper", REAL_DATA)
 
 
 def examples() -> dict[str, Path]:

@@ -62,4 +62,4 @@ EVERY_RANGE = RANGES | inquiry.RANGES  # for controls, which serve both
 MANY_RUNS, INSIDE, TWO_LABS, WHAT_IF, STEP_BY_STEP = range(5)
 COSTS, CHECK, MAP = range(3)
 INSTANCE, INFORMATION, ACCEPTANCE, WALK, CONSEQUENCE, ANY_TESTER = range(6)
-ALL_COLUMNS = 3  # Your data's other sections are not saved
+VERDICT, LABS, READING, ALL_COLUMNS = range(4)  # of these, only All columns is saved

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from explorer.export.scripts import script
 from explorer.workspace import resources
 from explorer.workspace.settings import ALL_COLUMNS
+from tests.gui.gestures import open_section
 
 FLIGHTS = [resources.FOLDER / "data" / f"flights_{month}_sample.csv.gz" for month in ("january", "july")]
 
@@ -14,9 +15,9 @@ FLIGHTS = [resources.FOLDER / "data" / f"flights_{month}_sample.csv.gz" for mont
 def test_from_two_dropped_files_to_a_column_a_report_and_a_protocol(window, qtbot, settle, save_as):
     window.documents.open(FLIGHTS)
     settle(window)
-    window.data.sections.setCurrentIndex(ALL_COLUMNS)
+    open_section(window, "All columns")
     page, view = window.page, settle(window)
-    assert page is window.columns and "of 9 columns changed" in view.headline
+    assert page is window.pages.columns and "of 9 columns changed" in view.headline
     assert (
         not window.panel.controls["method"].label.isVisible()
         and window.panel.controls["bins"].label.isVisible()
@@ -40,7 +41,7 @@ def test_from_two_dropped_files_to_a_column_a_report_and_a_protocol(window, qtbo
     window.start_afresh()
     window.documents.open([work])
     assert settle(window).status == view.status
-    window.page.sections.setCurrentIndex(2)
+    open_section(window, "What was read")
     assert window.page is window.data and window.data.reading.isVisible()
 
 
@@ -52,7 +53,7 @@ def test_one_table_is_split_by_a_column(window, settle, tmp_path):
     window.store.edit(page="data", section=ALL_COLUMNS, margin=0.02)
     window.documents.open([tmp_path / "t.csv"])
     assert "choose the column" in settle(window).headline
-    window.columns.split.activated.emit(1)
+    window.pages.columns.split.activated.emit(1)
     assert settle(window).headline.startswith("1 of 2 columns changed")
 
 

@@ -12,8 +12,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from explorer.gui import dialogs, manual, theme
-from explorer.gui.pages.data import READING
 from explorer.workspace import resources
+from tests.gui.gestures import drop, open_section
 
 
 def choose_from_menu(window, text):
@@ -57,7 +57,7 @@ def test_unsaved_work_is_never_lost_without_a_question(window, save_as, answer):
 
 def test_untitled_work_and_the_theme_come_back_at_the_next_start(window, open_window):
     window.store.edit(rho=0.25, page="bounds")
-    window.set_theme("dark")
+    window.stage.set_theme("dark")
     window.close()
     again = open_window()
     assert (again.store.experiment, again.page.name) == (window.store.experiment, "bounds")
@@ -89,7 +89,7 @@ def test_presentation_enlarges_one_plot_and_the_type(window, qtbot):
 
 
 def test_figures_are_white_in_the_dark_theme_and_state_their_parameters(window, save_as):
-    window.set_theme("dark")
+    window.stage.set_theme("dark")
     window.store.edit(title="<i>&")
     paths = []
     for suffix in ("png", "svg", "pdf"):
@@ -140,14 +140,14 @@ def test_presentation_keeps_the_first_plot_if_it_is_the_enlarged_one(window, qtb
     qtbot.keyClick(window, Qt.Key.Key_Escape)
 
 
-def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settle):
+def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settle, data):
     def copied(widget):
         widget.setFocus()
         QApplication.clipboard().clear()
         qtbot.keyClick(widget, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
         return QApplication.clipboard().text()
 
-    window.model.open_example(resources.EXAMPLE_DATA[2])
+    drop(window, data("pi_digit_pairs"))
     window.store.edit(seed=7)
     view, page = settle(window), window.data
     page.headline.setSelection(0, 6)
@@ -155,7 +155,7 @@ def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settl
     assert copied(page.headline) == "Accept"
     assert copied(page.table).splitlines()[1].split("\t")[:2] == list(map(str, view.table.rows[1][:2]))
     assert (copied(page.grid.views[0]), QApplication.clipboard().image().isNull()) == ("", False)
-    page.sections.setCurrentIndex(READING)
+    open_section(window, "What was read")
     page.notes.selectAll()
     assert copied(page.notes) == page.notes.toPlainText()
 

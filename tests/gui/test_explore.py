@@ -3,7 +3,7 @@ import time
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QProcess, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
 
 import explorer
@@ -153,9 +153,9 @@ def test_every_property_and_a_slow_method_by_keyboard_then_closing_in_mid_run(wi
     qtbot.waitUntil(lambda: shows(method="paper"), timeout=PATIENCE_MS)
     assert window.runner.is_busy
     assert window.explore.sections.tabText(4) == "Inside Algorithm 2"
-    process = window.runner.process
+    workers = window.runner.process, window.model.runner.launch()
     assert window.close()
-    assert process.state() == process.ProcessState.NotRunning
+    assert [worker.state() for worker in workers] == [QProcess.ProcessState.NotRunning] * 2
 
 
 def test_a_killed_worker_is_reported_and_replaced(window, qtbot, settle, type_in):

@@ -8,6 +8,7 @@ from explorer.gui import dialogs
 from explorer.gui.lessons.scene_dialog import SceneDialog
 from explorer.workspace import experiment_file, loading, resources
 from explorer.workspace.settings import TWO_LABS, WHAT_IF
+from tests.gui.gestures import drop
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -61,8 +62,8 @@ def test_a_newcomer_is_led_through_the_tour_with_one_key(open_window, qtbot, set
     assert shown_controls(window) == ["method", "rho"]
 
 
-def test_a_lesson_sets_unsaved_work_aside_and_brings_it_back(window, settle, never_asked):
-    window.model.open_example(resources.EXAMPLE_DATA[1])
+def test_a_lesson_sets_unsaved_work_aside_and_brings_it_back(window, settle, never_asked, data):
+    drop(window, data("pi_digit_pairs"))
     headline = settle(window).headline
     window.store.edit(page="explore", rho=0.2)
     before = window.store.state
@@ -158,7 +159,7 @@ def test_presenting_from_full_screen_stays_there_and_has_a_text_size(window, qtb
     window.showFullScreen()
     qtbot.keyClick(window, Qt.Key.Key_F5)
     size = QApplication.font().pointSizeF()
-    window.grow_text(1)
+    window.stage.grow_text(1)
     assert window.isFullScreen() and QApplication.font().pointSizeF() > size
     qtbot.keyClick(window, Qt.Key.Key_F5)
     assert window.isFullScreen()

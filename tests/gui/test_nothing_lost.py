@@ -14,8 +14,8 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog
 
 import explorer
-from explorer.gui import dialogs, errands, recovery
-from tests.gui.test_pages import drop
+from explorer.gui import dialogs, errands, recovery, theme
+from tests.gui.gestures import drop
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.2.0"
 
@@ -112,7 +112,7 @@ def test_damaged_settings_give_the_default_layout(open_window):
     for name in ("geometry", "splitter", "theme", "recent", "folder", "modified"):
         QSettings().setValue(name, "abc")
     window = open_window()
-    assert (window.isVisible(), window.theme, window.documents.recent()) == (True, "system", [Path("abc")])
+    assert (window.isVisible(), theme.chosen(), window.documents.recent()) == (True, "system", [Path("abc")])
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("figure", "figure.svg"), ("eps 0.1", "eps 0.1.svg")])

@@ -56,7 +56,7 @@ def test_a_loaded_statistic_serves_the_pages_and_never_runs_here(
     save_as("saved.json")
     assert window.documents.save()
     window.store.edit(page="data")
-    assert "own" not in window.model.shown().method_titles()
+    assert "own" not in window.model.in_force().method_titles()
     assert str(os.getpid()) not in (tmp_path / "mine.py.ran").read_text().split()
 
     exec(script)

@@ -2,32 +2,13 @@ import gzip
 import shutil
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import explorer
 from explorer.views.bounds.page import TITLES as STEPS
 from tests.gui.conftest import PATIENCE_MS
-
-LEFT = Qt.MouseButton.LeftButton
-
-
-def drop(window, *paths):
-    content = QMimeData()
-    content.setUrls([QUrl.fromLocalFile(path) for path in paths])
-    window.dropEvent(
-        QDropEvent(QPointF(600, 300), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier)
-    )
-
-
-def click_tab(qtbot, bar, index):
-    qtbot.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
-
-
-def choose(box, value):
-    box.setCurrentIndex(box.findData(value))
-    box.activated.emit(box.currentIndex())
+from tests.gui.gestures import LEFT, choose, click_tab, drop
 
 
 def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, settle, save_as, data):
@@ -65,7 +46,7 @@ def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, 
 def test_pasted_cells_are_corrected_and_too_few_rows_mended_in_one_click(window, qtbot, settle):
     page, rows = window.data, [f"{'abc'[i % 3]}\t{'xy'[i % 2]}" for i in range(900)]
     QApplication.clipboard().setText("\n".join(["colour\tside", *rows]))
-    page.paste()
+    window.files.paste_data()
     assert settle(window) is None
     assert page.reading.isVisible()
     assert "--" not in page.detail.text()
@@ -85,8 +66,8 @@ def test_a_file_that_changed_is_read_again(window, settle, data, tmp_path):
 
 
 def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, save_as):
-    page = window.pages["plan"]
-    click_tab(qtbot, window.tabs, 2)
+    page = window.pages.plan
+    click_tab(window.pages.tabs, 2)
     assert len(settle(window).charts) == 4
     choose(window.panel.controls["solve_for"].box, "epsilon")
     assert settle(window).solved["epsilon"] == pytest.approx(0.1, rel=0.001)
@@ -95,7 +76,7 @@ def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, s
     assert (
         f"2,000 rows for each lab afford a tolerance of ε = {expected.epsilon:.3g}" in settle(window).headline
     )
-    click_tab(qtbot, page.sections, 2)
+    click_tab(page.sections, 2)
     assert len(settle(window).table.rows) == 7
     path = save_as("p.json")
     qtbot.mouseClick(page.save, LEFT)
@@ -106,12 +87,12 @@ def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, s
 
 
 def test_the_lower_bounds_page_walks_through_its_steps(window, qtbot, settle, type_in):
-    page, headlines = window.pages["bounds"], []
+    page, headlines = window.pages.bounds, []
     qtbot.keyClick(window, Qt.Key.Key_4, Qt.KeyboardModifier.ControlModifier)
     settle(window)
     type_in(window.panel.controls["m"].box, 500)
     for step in range(len(STEPS)):
-        click_tab(qtbot, page.sections, step)
+        click_tab(page.sections, step)
         headlines.append(settle(window).headline)
         assert page.grid.views[0].isVisible()
     gap = explorer.hard_instance("uniformity", n=100, m=500, epsilon=0.1, xi=0.1).spectral_gap

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QMessageBox
 
 import explorer
 from explorer.gui import dialogs
-from explorer.gui.pages.data import LABS
-from tests.gui.test_pages import choose, drop
+from explorer.workspace.settings import LABS
+from tests.gui.gestures import choose, drop, open_section
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def choose_columns(window, settle):
 def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatch):
     window.store.edit(page="plan", property="independence", method="sequential", n1=2, n2=2, margin=0.02)
     protocol = save_as("protocol.json")
-    window.pages["plan"].save.click()
+    window.pages.plan.save.click()
     assert explorer.load(protocol).seed == window.store.experiment.seed != 7
 
     north, south = site("north.csv", 1), site("south.csv", 2)
@@ -45,7 +45,7 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
     assert settle(window).headline.startswith("Reject")
     drop(window, result)
     settle(window)
-    assert (window.data.sections.currentIndex(), window.data.headline.text()) == (
+    assert (window.data.section, window.data.headline.text()) == (
         LABS,
         "Both labs agree: Reject.",
     )
@@ -62,7 +62,7 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
     again.start_afresh()
     again.documents.open([study])
     assert "north.csv has gone" in settle(again).caption
-    again.data.sections.setCurrentIndex(LABS)
+    open_section(again, "Labs")
     assert (again.data.view.headline, again.data.view.table) == ("All 3 labs agree: Reject.", before.table)
 
 

@@ -14,15 +14,16 @@ from explorer.gui.lessons.player import Player
 from explorer.gui.lessons.scene_dialog import SceneDialog
 from explorer.workspace import lesson_file, loading
 from explorer.workspace.lessons import Lesson, Scene
+from explorer.workspace.work import Work
 
-# What the window shows now, and the titles of the controls that apply to it.
-Stage = Callable[[], tuple[Scene, dict[str, str]]]
+# The work as the window shows it, and the titles of the controls that apply to it.
+AsScene = Callable[[Work], tuple[Scene, dict[str, str]]]
 
 
 class Author:
-    def __init__(self, player: Player, documents: Documents, stage: Stage, parent: QWidget) -> None:
+    def __init__(self, player: Player, documents: Documents, as_scene: AsScene, parent: QWidget) -> None:
         self.path: Path | None = None  # of the lesson that scenes are added to
-        self._player, self._documents, self._stage, self._parent = player, documents, stage, parent
+        self._player, self._documents, self._as_scene, self._parent = player, documents, as_scene, parent
         self._unsaved: Scene | None = None  # so that typed words outlive a refused or cancelled save
         documents.lesson_opened.connect(lambda _, path: setattr(self, "path", path))
 
@@ -86,7 +87,7 @@ class Author:
         return lesson, self._player.index
 
     def _ask(self, title: str, words: Scene | None) -> tuple[str, Scene] | None:
-        scene, controls = self._stage()
+        scene, controls = self._as_scene(self._documents.work())
         if words:
             scene = replace(scene, text=words.text, answer=words.answer, controls=words.controls)
         dialog = SceneDialog(self._parent, title, scene, controls)

@@ -7,31 +7,32 @@ from PySide6.QtWidgets import QLabel
 
 from explorer.analysis.comparison import Comparison
 from explorer.common import InputError
-from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
-from explorer.gui.documents import Documents
 from explorer.gui.pages.data import SECTIONS, TABLE_ROWS
 from explorer.gui.pages.live import LivePage
-from explorer.gui.rendering import write_comparison
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.gui.widgets import Choice, Text, button
-from explorer.tables import Source
+from explorer.gui.study_files import StudyFiles
+from explorer.gui.widgets import Choice, Text, button, set_look
 from explorer.views.data.columns import all_columns
 from explorer.views.view import View
+from explorer.workspace.data_settings import compares_columns
 from explorer.workspace.settings import ALL_COLUMNS
 
 
 class ColumnsPage(LivePage):
     name = "data"
 
-    def __init__(self, store: Store, runner: Runner, model: DataModel, documents: Documents) -> None:
+    def __init__(self, store: Store, runner: Runner, model: DataModel, files: StudyFiles) -> None:
         super().__init__(store, runner)
-        self._model, self._documents, self.footnote = model, documents, Text("muted")
+        self._model, self.footnote = model, Text("muted")
+        set_look(self.caption, "warning")
         self.pause.hide()
         self.column.insertWidget(self.column.indexOf(self.table), self.footnote)
         self.second = button(
-            "Add the second…", "Choose the table to compare this one with.", partial(self.choose, joins=True)
+            "Add the second…",
+            "Choose the table to compare this one with.",
+            partial(files.choose_data, joins=True),
         )
         self.split = Choice("Split by", "The column whose two groups are compared.", self._split_by)
         self._split_label = QLabel("or split by")
@@ -40,13 +41,13 @@ class ColumnsPage(LivePage):
             "Choose the settings yourself again.",
             lambda: store.edit(replace(store.data, table_protocol=None)),
         )
-        opening = button("Open tables…", "Choose two tables, or one to split.", self.choose)
+        opening = button("Open tables…", "Choose two tables, or one to split.", files.choose_data)
         for widget in (self._split_label, self.split, self.second, opening, self.release):
             self.top_row.addWidget(widget)
         self.save_protocol = button(
-            "Save protocol…", "Write the columns, bins, labels and seed.", self._save_protocol
+            "Save protocol…", "Write the columns, bins, labels and seed.", files.save_protocol
         )
-        self.save_report = button("Save report…", "Write one HTML file with every column.", self._save_report)
+        self.save_report = button("Save report…", "Write one HTML file with every column.", files.save_report)
         self.cancel = button("Cancel", "Stop reading.", self._cancel)
         self.add_buttons(self.save_protocol, self.save_report, self.cancel)
         self.table.clicked.connect(self._pick)
@@ -54,25 +55,20 @@ class ColumnsPage(LivePage):
 
     @property
     def is_current(self) -> bool:
-        return (self.store.experiment.page, self.store.experiment.section) == ("data", ALL_COLUMNS)
+        return compares_columns(self.store.experiment)
 
     @property
     def favourite(self) -> int | None:
         return None
 
     def refresh(self, gesture: bool = False) -> None:
-        data = self.store.data
+        data = self._model.with_attempts()
         self.show_sections(SECTIONS, ALL_COLUMNS)
         for widget in (self.second, self._split_label, self.split):
             widget.setVisible(len(data.sources) == 1)
         self.release.setVisible(data.table_protocol is not None)
-        self._offer_saving(False)
+        self._offer_saving(None)
         self._start(partial(all_columns, data=replace(data, snapshot=None)), gesture)
-
-    def choose(self, joins: bool = False) -> None:
-        if paths := dialogs.choose_files(self, "Open tables", dialogs.DATA):
-            (self._model.join if joins else self._model.open)([Source(path) for path in paths])
-            self._documents.remember(*paths)
 
     def _show(self, view: View) -> None:
         if not self.is_current:
@@ -80,15 +76,13 @@ class ColumnsPage(LivePage):
         self.split.offer(
             {"": "(choose)"} | {name: name for name in view.splitters}, self.store.data.options.group_column
         )
-        is_passing = not view.charts and view.progress == 1 and bool(self.view and self.view.charts)
-        if is_passing and (len(self.store.data.sources) > 1 or self.store.data.options.group_column):
-            return  # the old picture stays until the new one comes
         super()._show(replace(view, sections=SECTIONS))
         self.table.fit_height(TABLE_ROWS - 1)
         self.footnote.setText(view.footnote)
         self.cancel.setVisible(view.progress < 1)
-        self._offer_saving(bool(view.charts))
-        if not view.charts:
+        self._offer_saving(view.subject)
+        self._model.note(view.attempt)
+        if not view.charts and view.progress == 1:  # while it reads, the old picture stays, dimmed
             self._clear()
 
     def _refuse(self, error: InputError) -> None:
@@ -106,9 +100,10 @@ class ColumnsPage(LivePage):
         for text in (self.caption, self.footnote):
             text.setText("")
 
-    def _offer_saving(self, is_ready: bool) -> None:
-        for each in (self.save_protocol, self.save_report):
-            each.setEnabled(is_ready)
+    def _offer_saving(self, comparison: Comparison | None) -> None:
+        self._model.comparison = comparison
+        for saver in (self.save_protocol, self.save_report):
+            saver.setEnabled(comparison is not None)
 
     def _split_by(self, name: str) -> None:
         data = self.store.data
@@ -121,21 +116,3 @@ class ColumnsPage(LivePage):
     def _cancel(self) -> None:
         self.runner.close()
         self.store.edit(replace(self.store.data, sources=()))
-
-    def _save_protocol(self) -> None:
-        report = self.view and self.view.subject
-        if isinstance(report, Comparison) and (
-            path := self._documents.target("Save protocol", "columns.json", dialogs.PROTOCOL)
-        ):
-            with dialogs.reporting(self):
-                report.protocol.save(path)
-                self.say(f"Saved {path.name}.")
-
-    def _save_report(self) -> None:
-        report = self.view and self.view.subject
-        if isinstance(report, Comparison) and (
-            path := self._documents.target("Save report", "comparison.html", "Report (*.html)")
-        ):
-            with dialogs.reporting(self):
-                write_comparison(report, path)
-                self.say(f"Saved {path.name}.")

@@ -1,40 +1,40 @@
 """The Your data page: from a file to an explained verdict."""
 
+from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QMenu, QPlainTextEdit
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QPlainTextEdit, QWidget
 
 from explorer.analysis import sentences
 from explorer.analysis.plan_wording import plan_settings
 from explorer.common.words import in_a_line, when
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
-from explorer.gui.documents import Documents
 from explorer.gui.pages.page import Page
 from explorer.gui.panels.reading import ReadingPanel, with_controls
 from explorer.gui.panels.table import TableView
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
 from explorer.gui.widgets import Text, button, row, set_look
-from explorer.tables import Source
 from explorer.workspace import resources
 from explorer.workspace.data_as_truth import as_truth
-from explorer.workspace.settings import ALL_COLUMNS
+from explorer.workspace.settings import ALL_COLUMNS, LABS, READING, VERDICT
 
-VERDICT, LABS, READING = range(3)
-SECTIONS = {VERDICT: "Verdict", LABS: "Labs", READING: "What was read", ALL_COLUMNS: "All columns"}
+SECTIONS = {VERDICT: "Verdict", ALL_COLUMNS: "All columns", LABS: "Labs", READING: "What was read"}
 TABLE_ROWS = 5
 INVITATION = (
-    "Drop a file here, or several to compare them.\n\nCSV, TSV, gzip, Excel, Parquet or pasted cells:\n"
+    "Drop a file here, or several to compare them.\n\nCSV, Excel, Parquet, SPSS, Stata or pasted cells:\n"
     "a row per observation, labels with counts, or a cross-table."
 )
 
 
 class DataPage(Page):
-    def __init__(self, store: Store, model: DataModel, documents: Documents, files: StudyFiles) -> None:
+    example_wanted = Signal(str)  # its name
+
+    def __init__(self, store: Store, model: DataModel, files: StudyFiles) -> None:
         super().__init__(store, model.runner)
-        self.model, self._documents, self._had_error = model, documents, False
+        self.model, self._had_error = model, False
         self.reading, self.invitation = ReadingPanel(), Text("drop", INVITATION)
         self.notes = QPlainTextEdit(readOnly=True)
         self.invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -49,10 +49,10 @@ class DataPage(Page):
         self.column.insertLayout(place, row(self.table, self.pairs))
         for widget, stretch in ((self.notes, 1), (self.reading, 3), (self.invitation, 1)):
             self.column.insertWidget(place, widget, stretch)
-        self.sections.currentChanged.connect(self._choose_section)
+        self.section_chosen.connect(self._choose_section)
         self.reading.corrected.connect(model.correct)
         model.opened.connect(lambda: self.show_sections(SECTIONS, VERDICT))
-        model.labs_added.connect(lambda: self.sections.setCurrentIndex(LABS))
+        model.labs_added.connect(lambda: self.sections.setCurrentIndex(list(SECTIONS).index(LABS)))
         model.lab_refused.connect(lambda error: dialogs.message(self, str(error)).open())
         model.started.connect(self._started)
         model.changed.connect(self._show)
@@ -60,26 +60,27 @@ class DataPage(Page):
 
     def _add_buttons(self, files: StudyFiles) -> None:
         model = self.model
-        opening = button("Open data…", "Choose a file, or several to compare.", self.choose)
+        opening = button("Open data…", "Choose a file, or several to compare.", files.choose_data)
         self.second = button(
-            "Add a file…", "Choose one more group to compare.", partial(self.choose, joins=True)
+            "Add a file…", "Choose one more group to compare.", partial(files.choose_data, joins=True)
         )
-        paste = button("Paste", "Read cells copied from a spreadsheet.", self.paste)
-        samples, menu = button("Sample data", "Real data that comes with the program."), QMenu(self)
-        for sample in resources.EXAMPLE_DATA:
-            menu.addAction(sample.title, partial(model.open_example, sample))
+        paste = button("Paste", "Read cells copied from a spreadsheet.", files.paste_data)
+        samples, menu = button("Sample data", "Real data, each as a short lesson."), QMenu(self)
+        for name, (group, title) in resources.example_titles().items():
+            if group == resources.REAL_DATA:
+                menu.addAction(title, partial(self.example_wanted.emit, name))
         samples.setMenu(menu)
         tip = "Choose the parameters yourself again."
         self.release = button("Leave protocol", tip, lambda: model.use_protocol(None))
         protocol = button("Open protocol…", "Test under another lab's protocol.", files.choose_protocol)
-        tables = button(
-            "Compare two tables",
-            "Find the columns that changed.",
-            lambda: self.store.edit(section=ALL_COLUMNS),
+        tip = "Find the columns that changed."
+        self.tables = button("Compare two tables", tip, lambda: self.store.edit(section=ALL_COLUMNS))
+        self._openers = QWidget()
+        self._openers.setLayout(
+            row(opening, self.second, paste, samples, self.tables, None, self.release, protocol)
         )
-        self.column.insertLayout(
-            0, row(opening, self.second, paste, samples, tables, None, self.release, protocol)
-        )
+        # Under the tabs, so that those stand where All columns has them.
+        self.column.insertWidget(1, self._openers)
         tip = "Write what another lab needs; it holds no data."
         self.save_protocol = button("Save protocol…", tip, files.save_protocol)
         tip = "Write one HTML file with the verdict and the plots."
@@ -96,16 +97,13 @@ class DataPage(Page):
         self.add_buttons(self.save_protocol, self.save_report, self.explore, self.add_lab, self.save_result)
         self.add_buttons(self.read_again, self.cancel)
 
-    def choose(self, joins: bool = False) -> None:
-        if paths := dialogs.choose_files(self, "Open data", dialogs.DATA):
-            (self.model.join if joins else self.model.open)([Source(path) for path in paths])
-            self._documents.remember(*paths)
-
-    def paste(self) -> None:
-        self.model.add(Source(text=QApplication.clipboard().text()))
-
     def refresh(self, gesture: bool = False) -> None:
         self.model.refresh(gesture)
+
+    def restrict(self, fields: Collection[str] | None) -> None:
+        super().restrict(fields)
+        self._openers.setVisible(fields is None)
+        self._arrange()
 
     def go_to(self, section: int) -> None:
         self.show_sections(SECTIONS if self.model.settings.sources else {}, section)
@@ -124,8 +122,11 @@ class DataPage(Page):
 
     def _started(self) -> None:
         self.stale.start()
-        for each in (self.save_protocol, self.save_report, self.explore, self.save_result):
-            each.setEnabled(False)
+        self._offer_saving(False)
+
+    def _offer_saving(self, has_result: bool) -> None:
+        for needs_result in (self.save_protocol, self.save_report, self.explore, self.save_result):
+            needs_result.setEnabled(has_result)
 
     def _show(self) -> None:
         outcome, had_error, settings = self.model.outcome, self._had_error, self.model.settings
@@ -143,10 +144,9 @@ class DataPage(Page):
         lines += map(with_controls, notes)
         self.notes.setPlainText("\n".join(f"• {line}" for line in lines))
         is_mended = had_error and outcome.view and not self.reading.is_browsing
-        section = READING if error else VERDICT if is_mended else max(self.sections.currentIndex(), 0)
+        section = READING if error else VERDICT if is_mended else self.section
         self.show_sections(SECTIONS if settings.sources else {}, section)
-        for each in (self.save_protocol, self.save_report, self.explore, self.save_result):
-            each.setEnabled(result is not None)
+        self._offer_saving(result is not None)
         self.cancel.setVisible(is_reading)
         self.progress.setVisible(is_reading)
         self.read_again.setVisible(outcome.is_stale)
@@ -174,7 +174,7 @@ class DataPage(Page):
 
     def _arrange(self) -> None:
         """Shows the section in front."""
-        outcome, section = self.model.outcome, self.sections.currentIndex()
+        outcome, section = self.model.outcome, self.section
         view = self.view = outcome.labs_view if section == LABS else outcome.view
         self.headline.setText(view.headline if view else self._headline())
         self.detail.setText(view.detail if view else str(outcome.error or ""))
@@ -183,22 +183,24 @@ class DataPage(Page):
         set_look(self.detail, when(outcome.error, "error"))
         shown = view if section != READING else None
         self.footnote.setText(shown.footnote if shown else "")
-        self.grid.setVisible(shown is not None)
-        if shown:
-            self.grid.set_charts(shown.still(0))
-        for widget, table in (
+        has_data = bool(self.model.settings.sources)
+        # A scene that hides the controls shows no form while it reads.
+        has_form = has_data and not shown and (self.fields is None or outcome.error is not None)
+        self.grid.setVisible(has_data and not has_form)
+        self.grid.set_charts(shown.still(0) if shown else ())
+        for table_view, table in (
             (self.table, shown and shown.table),
             (self.pairs, shown and shown.second_table),
         ):
-            widget.setVisible(table is not None)
+            table_view.setVisible(table is not None)
             if table:
-                widget.set_table(table)
-                widget.fit_height(TABLE_ROWS)
-        has_data = bool(self.model.settings.sources)
-        self.reading.setVisible(has_data and not shown)
-        self.notes.setVisible(has_data and not shown and bool(self.notes.toPlainText()))
+                table_view.set_table(table)
+                table_view.fit_height(TABLE_ROWS)
+        self.reading.setVisible(has_form)
+        self.notes.setVisible(has_form and bool(self.notes.toPlainText()))
         self.invitation.setVisible(not has_data)
-        for each in (self.add_lab, self.save_result):
-            each.setVisible(section == LABS)
-        for each in (self.save_report, self.explore):
-            each.setVisible(section != LABS)
+        self.tables.setVisible(not has_data)  # with data there is a tab for it
+        for widget in (self.add_lab, self.save_result):
+            widget.setVisible(section == LABS)
+        for widget in (self.save_report, self.explore):
+            widget.setVisible(section != LABS)

@@ -77,6 +77,10 @@ class ExplorePage(LivePage):
     def favourite(self) -> int | None:
         return {MANY_RUNS: 2, INSIDE: 2}.get(section_of(self.store.experiment))
 
+    @property
+    def is_stepping(self) -> bool:
+        return self.is_current and self.store.experiment.section == STEP_BY_STEP
+
     def refresh(self, gesture: bool = False) -> None:
         experiment = self.store.experiment
         self.film.stop()
@@ -104,7 +108,7 @@ class ExplorePage(LivePage):
 
     def move_step(self, change: int) -> bool:
         """Whether Step by step is on show, and had a step to go to."""
-        if not (self.is_current and self.view and self.store.experiment.section == STEP_BY_STEP):
+        if not (self.is_stepping and self.view):
             return False
         last = int(self.view.limits.get("step", 0))
         step = min(self.store.inquiry.step, last) + change

@@ -31,7 +31,7 @@ class LivePage(Page):
         self._clock.timeout.connect(self._advance)
         self._clock.start()
         self.add_buttons(self.pause)
-        self.sections.currentChanged.connect(self._choose_section)
+        self.section_chosen.connect(self._choose_section)
         runner.frame.connect(self._show)
         runner.refused.connect(self._refuse)
 
@@ -42,9 +42,9 @@ class LivePage(Page):
     def refresh(self, gesture: bool = False) -> None:
         self._start(JOBS[self.name], gesture)
 
-    def _choose_section(self, index: int) -> None:
+    def _choose_section(self, section: int) -> None:
         self.grid.enlarge(None)
-        self.store.edit(section=self.sections.tabData(index))
+        self.store.edit(section=section)
 
     def _start(self, job: Callable[..., Job], gesture: bool = False) -> None:
         self.runner.start(partial(job, inquiry=self.store.inquiry), self.store.experiment, gesture=gesture)

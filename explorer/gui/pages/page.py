@@ -22,6 +22,7 @@ LEAST_WIDTH = 640
 class Page(QWidget):
     shown = Signal(object)  # a View
     refused = Signal(object)  # an InputError
+    section_chosen = Signal(int)  # its number, which need not be its tab's place
 
     def __init__(self, store: Store, runner: Runner) -> None:
         super().__init__()
@@ -42,6 +43,7 @@ class Page(QWidget):
         self._saying.timeout.connect(lambda: self.status.setText(self._status))
         self.setMinimumWidth(LEAST_WIDTH)  # or large type would push the window off a small screen
         self.sections.setAccessibleName("Sections")
+        self.sections.currentChanged.connect(lambda: self.section_chosen.emit(self.section))
         self.sections.hide()
         self.table.hide()
         self.status.setProperty("look", "muted")
@@ -73,6 +75,11 @@ class Page(QWidget):
     def favourite(self) -> int | None:
         """The plot that a presentation begins with, if any."""
         return 0
+
+    @property
+    def section(self) -> int:
+        """The number of the one whose tab is in front."""
+        return self.sections.tabData(self.sections.currentIndex()) or 0
 
     def restrict(self, fields: Collection[str] | None) -> None:
         """For a scene that shows only these fields' controls. Its own text stands in for the detail."""

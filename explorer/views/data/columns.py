@@ -1,22 +1,24 @@
 """The All columns section: two tables' columns ranked by distance, and one of them in full."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
+from explorer.analysis import sentences
 from explorer.analysis.comparison import Comparison, comparison
 from explorer.analysis.table_protocol import TableProtocol, sequential
+from explorer.common import Note
 from explorer.common.words import in_a_line, named, number
 from explorer.simulation import Cache
-from explorer.tables import preview
-from explorer.tables.columns.reading import read_columns
+from explorer.simulation.cache import digest
+from explorer.tables import ReadOptions, Source
+from explorer.tables.columns.reading import CountedColumns, read_columns
 from explorer.views.charts import Chart, Dots, Rule, Words
-from explorer.views.data.background import BackgroundReader
+from explorer.views.data.background import BackgroundReader, Report, hashes, previews
 from explorer.views.data.distances import Row, distance_chart
 from explorer.views.data.verdict import shares_chart
 from explorer.views.view import Job, View
-from explorer.workspace.data_settings import DataSettings
+from explorer.workspace.data_settings import Attempt, DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
 
@@ -31,24 +33,43 @@ def all_columns(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, 
     options = replace(data.options, columns=(), shape=None, count_column=None)
     options = options if len(sources) == 1 else replace(options, group_column=None, groups=())
     options = protocol.reading(options, len(sources)) if protocol else options
-    names = preview(sources[0], options).columns if len(sources) == 1 else ()
-    yield (waiting := View(experiment, INVITATION, splitters=names, predicted=True))
+    waiting = View(experiment, INVITATION, predicted=True)
+    reading = replace(waiting, headline="Reading every column…", status="Reading…", progress=0)
+    names = (yield from previews(sources, options, cache, reading))[0].columns if len(sources) == 1 else ()
     if not sources or (len(sources) == 1 and not options.group_column):
+        yield replace(waiting, splitters=names)
         return
     asked = experiment.epsilon, experiment.rho, experiment.margin
     if not protocol:
-        sequential(2, *asked)
+        sequential(2, *asked)  # refuses bad settings before a long read
     reader, codings = cache.get("columns", BackgroundReader), protocol.codings if protocol else None
-    for fraction in reader.progress(
-        sources,
-        (options, codings, inquiry.bins),
-        partial(read_columns, sources, options, codings, inquiry.bins),
-    ):
-        yield replace(waiting, headline="Reading every column…", status="Reading…", progress=fraction)
-    counted = reader.future.result()
+
+    def read(report: Report) -> tuple[CountedColumns, str]:
+        return read_columns(sources, options, codings, inquiry.bins, report), _identity(sources, options)
+
+    for fraction in reader.progress(sources, (options, codings, inquiry.bins), read):
+        yield replace(reading, splitters=names, progress=fraction)
+    counted, identity = reader.future.result()
     protocol = protocol or TableProtocol.planned(counted.codings, counted.options, *asked, data.seed)
     report = cache.get(("comparison", counted, protocol), lambda: comparison(counted, protocol))
-    yield replace(comparison_view(report, experiment, inquiry.column), splitters=names)
+    attempt = Attempt(identity, protocol.fingerprint(), data.table_protocol is not None)
+    report = _marked(report, len({shown.settings for shown in data.with_attempt(attempt)}))
+    yield replace(comparison_view(report, experiment, inquiry.column), splitters=names, attempt=attempt)
+
+
+def _identity(sources: tuple[Source, ...], options: ReadOptions) -> str:
+    """Of what is compared. The counts would not do, since other bins give other counts."""
+    contents = sorted(source.text or own for source, own in zip(sources, hashes(sources), strict=True))
+    return digest(repr((contents, options.group_column, sorted(options.groups))).encode()).hex()[:16]
+
+
+def _marked(report: Comparison, settings_tried: int) -> Comparison:
+    """As a note, so that the saved report says it too."""
+    if settings_tried == 1:
+        return report
+    result = next(column.result for column in report.columns.values() if column.result)
+    note = Note(sentences.standing(replace(result, settings_tried=settings_tried)))
+    return replace(report, notes=(note, *report.notes))
 
 
 def comparison_view(report: Comparison, experiment: Experiment, chosen: str = "") -> View:
@@ -71,7 +92,7 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
         ),
         caption=" ".join([note.text for note in report.notes if note.severity != "routine"][:2]),
         table=report.table(),
-        footnote=f"{named(chosen)}. {' '.join(results[chosen].summary()[:4])}",
+        footnote=f"{named(chosen)}. {' '.join(results[chosen].summary()[:3])}",
         parameters=f"{in_a_line(settings)}.",
         status=f"Protocol {protocol.fingerprint()}",
         subject=report,

@@ -1,7 +1,7 @@
 """The Your data page's job: read the sources, then judge them."""
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -21,7 +21,7 @@ from explorer.simulation.cache import digest
 from explorer.tables import Dataset, Preview, ReadOptions, Reference
 from explorer.testers import PROPERTIES
 from explorer.testers.properties.base import Property, is_sparse
-from explorer.views.data.background import BackgroundReader, Report, hashes
+from explorer.views.data.background import BackgroundReader, Report, hashes, previews
 from explorer.views.data.labs import labs_view
 from explorer.views.data.verdict import verdict_view
 from explorer.views.view import View
@@ -58,7 +58,9 @@ def judge(settings: DataSettings, experiment: Experiment, cache: Cache) -> Itera
     try:
         saved = _saved_counts(settings, kind)
         with suppress(*([InputError] if saved else [])):
-            outcome = replace(outcome, previews=(yield from _previews(settings, cache)))
+            outcome = replace(
+                outcome, previews=(yield from previews(settings.sources, settings.options, cache, Outcome()))
+            )
         reader = cache.get("reader", BackgroundReader)
         key = (
             settings.options,
@@ -82,7 +84,7 @@ def judge(settings: DataSettings, experiment: Experiment, cache: Cache) -> Itera
             if saved and saved.protocol and _asked(saved.protocol) == _asked(result.protocol):
                 result = replace(result, protocol=saved.protocol)  # so that it outlives the planner
         attempt = _attempt(result, settings)
-        shown = [each for each in (*settings.attempts, attempt) if each.counts == attempt.counts]
+        shown = settings.with_attempt(attempt)
         tried = len({each.settings for each in shown})
         result = replace(result, settings_tried=tried, is_fixed_beforehand=shown[0].under_protocol)
         view, labs = verdict_view(result, experiment), []
@@ -115,16 +117,6 @@ def _saved_counts(settings: DataSettings, kind: Property) -> Snapshot | None:
         return None
     fits = min(len(saved.dataset.counts), 2), len(saved.dataset.labels)
     return saved if fits == (kind.data_sets, kind.variables) else None
-
-
-def _previews(settings: DataSettings, cache: Cache) -> Generator[Outcome, None, tuple[Preview, ...]]:
-    def work(report: Report) -> tuple[Preview, ...]:
-        return tuple(tables.preview(source, settings.options) for source in settings.sources)
-
-    reader = cache.get("previews", BackgroundReader)
-    for _ in reader.progress(settings.sources, settings.options, work):
-        yield Outcome()
-    return reader.future.result()
 
 
 def _dataset(settings: DataSettings, kind: Property, report: Report) -> Dataset:

@@ -1,0 +1,118 @@
+"""How much the window shows, and how large: the theme, a presentation, and a scene's choice of controls."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QObject, QSettings, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
+
+from explorer.common.words import when
+from explorer.gui import theme
+from explorer.gui.lessons.player import Player
+from explorer.gui.pages.explore import PAGE_BUTTONS
+from explorer.gui.pages.stack import PageStack
+from explorer.gui.panels.parameters import ParameterPanel
+from explorer.gui.widgets import key
+from explorer.workspace.lessons import Scene
+from explorer.workspace.work import Work
+
+TEXT_SIZES = {"small": 1.15, "medium": 1.35, "large": 1.65, "huge": 2.0}  # in a presentation
+
+
+class Stage(QObject):
+    def __init__(self, window: QMainWindow, panel: ParameterPanel, pages: PageStack, player: Player) -> None:
+        super().__init__(window)
+        self._window, self._panel, self._pages, self._player = window, panel, pages, player
+        self.text_size = size if (size := str(QSettings().value("text size"))) in TEXT_SIZES else "medium"
+        self.is_presenting, self._was_full_screen = False, False
+        self._fields: Collection[str] | None = None  # whose controls a scene shows
+        column = QVBoxLayout(right := QWidget())
+        column.setContentsMargins(0, 0, 0, 0)
+        column.setSpacing(0)
+        column.addWidget(player.bar)
+        column.addWidget(pages.tabs)
+        column.addWidget(pages, 1)
+        self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        self.splitter.addWidget(panel)
+        self.splitter.addWidget(right)
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setSizes([1, 1])
+        window.setCentralWidget(self.splitter)
+        player.staged.connect(self._show_only)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+
+    def set_theme(self, choice: str) -> None:
+        QSettings().setValue("theme", choice)
+        self._restyle()
+
+    def grow_text(self, step: int) -> None:
+        sizes = list(TEXT_SIZES)
+        self.text_size = sizes[min(max(sizes.index(self.text_size) + step, 0), len(sizes) - 1)]
+        QSettings().setValue("text size", self.text_size)
+        self._restyle()
+
+    def toggle_presentation(self) -> None:
+        window, page = self._window, self._pages.front
+        self.is_presenting = not self.is_presenting
+        if self.is_presenting:
+            self._was_full_screen = window.isFullScreen()
+        if not self._was_full_screen:
+            window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
+        window.menuBar().setVisible(not self.is_presenting)
+        self._restyle()
+        plot = page.grid.enlarged
+        if not self._player.lesson:
+            plot = (page.favourite if plot is None else plot) if self.is_presenting else None
+        self._show_only(self._fields, plot)
+        page.say(when(self.is_presenting, f"{key('PgDown')}: next.  {key('Esc')}: leave."))
+
+    def turn_page(self, step: int) -> None:
+        """To an algorithm's next step, or else the next scene, or else the next plot."""
+        explore, player, grid = self._pages.explore, self._player, self._pages.front.grid
+        if explore.move_step(step):
+            return
+        if player.lesson:
+            player.onward() if step > 0 else player.go(player.index - 1)
+        elif not explore.is_stepping:
+            grid.enlarge(
+                (min(step, 0) if grid.enlarged is None else grid.enlarged + step) % max(grid.count, 1)
+            )
+
+    def go_to_plots(self) -> None:
+        """From a plot, it goes back to the panel."""
+        plots: list[QWidget | None] = [view for view in self._pages.front.grid.views if view.isVisible()]
+        boxes = [
+            control.widgets[-1] for control in self._panel.controls.values() if control.label.isVisible()
+        ]
+        for widget in filter(None, boxes[:1] if self._window.focusWidget() in plots else plots[:1]):
+            widget.setFocus()
+
+    def step_back(self) -> None:
+        self._panel.cancel_typing()
+        self.toggle_presentation() if self.is_presenting else self._pages.front.grid.enlarge(None)
+
+    def as_scene(self, work: Work) -> tuple[Scene, dict[str, str]]:
+        """With the titles of the controls that apply to it."""
+        page = self._pages.front
+        if work.experiment.page != "data":  # a lesson is for passing on, so it takes only data that it shows
+            work = work._replace(data=None)
+        buttons = PAGE_BUTTONS if page is self._pages.explore else {}
+        fields = None if self._fields is None else tuple(self._fields)
+        return Scene(work, plot=page.grid.enlarged, controls=fields), self._panel.titles() | buttons
+
+    def _show_only(self, fields: Collection[str] | None, plot: int | None) -> None:
+        """These fields' controls and this plot. None stands for all."""
+        self._fields, panel = fields, self._panel
+        panel.restrict(fields)
+        for page in self._pages.all:
+            page.restrict(fields)
+        self._pages.tabs.setVisible(fields is None and not self.is_presenting)
+        panel.setVisible(
+            not self.is_presenting if fields is None else any(name in fields for name in panel.titles())
+        )
+        if self.is_presenting or self._player.lesson:
+            self.splitter.setSizes([1, self._window.width()])
+        self._pages.front.grid.enlarge(plot)
+
+    def _restyle(self) -> None:
+        theme.apply(theme.chosen(), TEXT_SIZES[self.text_size] if self.is_presenting else 1)
