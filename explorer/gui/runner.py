@@ -56,16 +56,22 @@ class Runner(QObject):
 
     def launch(self) -> QProcess:
         if self.process is None:
-            self.process = QProcess(self)
+            process = QProcess()
             environment = QProcessEnvironment.systemEnvironment()
             environment.insert("OPENBLAS_NUM_THREADS", "1")  # on tiny matrices, more threads only spin
-            self.process.setProcessEnvironment(environment)
-            self.process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
-            self.process.readyReadStandardOutput.connect(self._turn.start)
-            self.process.finished.connect(self._died)
-            self.process.errorOccurred.connect(self._failed, Qt.ConnectionType.QueuedConnection)
-            self.process.start(sys.executable, ["-c", BOOT, *sys.path])
+            process.setProcessEnvironment(environment)
+            process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+            self.adopt(process)
+            process.start(sys.executable, ["-c", BOOT, *sys.path])
+            return process
         return self.process
+
+    def adopt(self, process: QProcess) -> None:
+        self.process = process
+        process.setParent(self)
+        process.readyReadStandardOutput.connect(self._turn.start)
+        process.finished.connect(self._died)
+        process.errorOccurred.connect(self._failed, Qt.ConnectionType.QueuedConnection)
 
     def close(self) -> None:
         self._patience.stop()

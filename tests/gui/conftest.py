@@ -6,23 +6,65 @@ from PySide6.QtCore import QEvent, QSettings
 from explorer.gui import dialogs, figure_dialog, recovery
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
+from explorer.gui.worker import call
 from explorer.views.figure_options import USUAL_FIGURE
 from explorer.workspace.work import Work
 
 PATIENCE_MS = 60_000
 
 
+@pytest.fixture(scope="session")
+def frozen(qapp):
+    """Spares each collection a walk over all the libraries."""
+    gc.collect()
+    gc.freeze()
+
+
 @pytest.fixture(autouse=True)
-def collected():
+def collected(frozen):
     """Qt crashes if an earlier test's widgets are collected while it restyles them, or on another thread."""
     gc.collect()
     yield
     gc.collect()
 
 
+class SpareWorkers:
+    """Passes workers on from test to test, since starting one takes longer than most tests do."""
+
+    def __init__(self):
+        self._idle = []
+
+    def lend(self, runner):
+        if self._idle and runner.process is None:
+            runner.adopt(self._idle.pop())
+        return runner
+
+    def take_back(self, runner, qtbot):
+        if runner.process is None:
+            return
+        runner.blockSignals(True)
+        runner.start(call, int, ())  # once this is done, no earlier reply is left in the pipe
+        qtbot.waitUntil(lambda: not runner.is_busy, timeout=PATIENCE_MS)
+        worker, runner.process = runner.process, None
+        for signal in (worker.readyReadStandardOutput, worker.finished, worker.errorOccurred):
+            signal.disconnect()
+        worker.setParent(None)
+        self._idle.append(worker)
+
+    def close(self):
+        while self._idle:
+            self.lend(Runner()).close()
+
+
+@pytest.fixture(scope="session")
+def spare_workers(qapp):
+    yield (spare := SpareWorkers())
+    spare.close()
+
+
 @pytest.fixture
-def open_window(qtbot, qapp, tmp_path, monkeypatch):
-    """Opens windows with settings of their own, and fails on a crash or on a worker left running."""
+def open_window(qtbot, qapp, tmp_path, monkeypatch, spare_workers):
+    """Opens windows with settings of their own, and fails on a crash."""
     qapp.setOrganizationName("tests")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
@@ -30,7 +72,8 @@ def open_window(qtbot, qapp, tmp_path, monkeypatch):
     windows, crashes = [], []
 
     def open_window():
-        windows.append(window := window_with_menus(Runner()))
+        windows.append(window := window_with_menus(spare_workers.lend(Runner())))
+        spare_workers.lend(window.data.runner)
         for runner in (window.runner, window.data.runner):
             runner.crashed.connect(crashes.append)
         window.showNormal()
@@ -42,8 +85,9 @@ def open_window(qtbot, qapp, tmp_path, monkeypatch):
     yield open_window
     monkeypatch.setattr(dialogs, "ask_to_save", lambda *_: dialogs.Button.Discard)
     for window in windows:
+        for runner in (window.data.runner, window.runner):
+            spare_workers.take_back(runner, qtbot)
         window.close()
-        assert (window.runner.process, window.data.runner.process) == (None, None)
         window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     windows.clear()
