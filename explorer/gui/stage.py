@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QMainWindow, QSplitter, QVBoxLayout, QWidget
 from explorer.common.words import when
 from explorer.gui import theme
 from explorer.gui.lessons.player import Player
-from explorer.gui.pages.explore import PAGE_BUTTONS
 from explorer.gui.pages.stack import PageStack
 from explorer.gui.panels.parameters import ParameterPanel
 from explorer.gui.widgets import key
@@ -17,6 +16,7 @@ from explorer.workspace.lessons import Scene
 from explorer.workspace.work import Work
 
 TEXT_SIZES = {"small": 1.15, "medium": 1.35, "large": 1.65, "huge": 2.0}  # in a presentation
+PLAIN_HEIGHT = 800  # pixels; a taller screen fills the same wall, so its type grows with it
 
 
 class Stage(QObject):
@@ -96,7 +96,7 @@ class Stage(QObject):
         page = self._pages.front
         if work.experiment.page != "data":  # a lesson is for passing on, so it takes only data that it shows
             work = work._replace(data=None)
-        buttons = PAGE_BUTTONS if page is self._pages.explore else {}
+        buttons = dict(page.button_titles)
         fields = None if self._fields is None else tuple(self._fields)
         return Scene(work, plot=page.grid.enlarged, controls=fields), self._panel.titles() | buttons
 
@@ -115,4 +115,5 @@ class Stage(QObject):
         self._pages.front.grid.enlarge(plot)
 
     def _restyle(self) -> None:
-        theme.apply(theme.chosen(), TEXT_SIZES[self.text_size] if self.is_presenting else 1)
+        scale = TEXT_SIZES[self.text_size] * max(self._window.screen().size().height() / PLAIN_HEIGHT, 1)
+        theme.apply(theme.chosen(), scale if self.is_presenting else 1)

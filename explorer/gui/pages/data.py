@@ -203,4 +203,5 @@ class DataPage(Page):
         for widget in (self.add_lab, self.save_result):
             widget.setVisible(section == LABS)
         for widget in (self.save_report, self.explore):
-            widget.setVisible(section != LABS)
+            widget.setVisible(section != LABS and self.fields is None)
+        self.save_protocol.setVisible(self.fields is None)

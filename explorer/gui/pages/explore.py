@@ -1,12 +1,11 @@
 """The Explore page."""
 
-from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QVariantAnimation
-from PySide6.QtWidgets import QCheckBox, QInputDialog, QLabel, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QInputDialog, QLabel, QMenu
 
-from explorer.gui.pages.live import LivePage
+from explorer.gui.pages.live import ButtonRule, LivePage
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Choice, button, describe
@@ -20,17 +19,17 @@ from explorer.workspace.pins import renamed, with_every_method
 from explorer.workspace.settings import INSIDE, MANY_RUNS, STEP_BY_STEP, SWEEPS, TWO_LABS, WHAT_IF
 
 FILM_MS = 3200  # for one pair or for ten
-PAGE_BUTTONS = {
-    "hold_seed": "Hold seed",
-    "sweep": "Sweep",
-    "pinned": "Pins",
-    "pause": "Pause, Step and Reset",
-}
 DRAWS = {1: "Draw one pair", 10: "Draw 10", 1000: "Draw 1,000"}
 
 
 class ExplorePage(LivePage):
     name = "explore"
+    button_titles = (
+        ("hold_seed", "Hold seed"),
+        ("sweep", "Sweep"),
+        ("pinned", "Pins"),
+        ("pause", "Pause, Step and Reset"),
+    )
 
     def __init__(self, store: Store, runner: Runner) -> None:
         super().__init__(store, runner)
@@ -87,12 +86,9 @@ class ExplorePage(LivePage):
         self.hold.setChecked(experiment.hold_seed)
         self.algorithm.offer({name: name for name in offered_walks(experiment)}, self.store.inquiry.algorithm)
         self.sweep.offer(SWEEPS, experiment.sweep)
-        self._offer_buttons()
+        for draw in self.draws.values():
+            draw.setEnabled(self.store.inquiry.pairs < MOST_PAIRS)
         super().refresh(gesture)
-
-    def restrict(self, fields: Collection[str] | None) -> None:
-        super().restrict(fields)
-        self._offer_buttons()
 
     def draw(self, count: int) -> None:
         drawn = self.store.inquiry.pairs
@@ -121,11 +117,10 @@ class ExplorePage(LivePage):
             self.step = 1
             self._start(partial(explore, afresh=True))
 
-    def _offer_buttons(self) -> None:
+    def _button_rules(self) -> list[ButtonRule]:
         experiment = self.store.experiment
-        section, fields = section_of(experiment), self.fields
-        runs = (MANY_RUNS, INSIDE)
-        offers: list[tuple[list[QWidget], str, bool]] = [
+        section, runs = section_of(experiment), (MANY_RUNS, INSIDE)
+        return [
             ([*self.draws.values()], "", section == TWO_LABS),
             ([self.earlier, self.later], "", section == STEP_BY_STEP),
             ([self.algorithm], "", section == STEP_BY_STEP and len(offered_walks(experiment)) > 1),
@@ -137,13 +132,6 @@ class ExplorePage(LivePage):
             ([self.compare, self.pin], "pinned", section == MANY_RUNS),
             ([self.rename, self.unpin], "pinned", section == MANY_RUNS and bool(experiment.pinned)),
         ]
-        for widgets, field, applies in offers:
-            for widget in widgets:
-                widget.setVisible(applies and (fields is None or not field or field in fields))
-        for draw in self.draws.values():
-            draw.setEnabled(self.store.inquiry.pairs < MOST_PAIRS)
-        if self.is_paused and self.pause.isHidden():  # or nothing in view could end the pause
-            self.toggle_pause()
 
     def _show(self, view: View) -> None:
         start, end = self._played, self.store.inquiry.pairs

@@ -1,9 +1,10 @@
 """What the pages that draw the experiment itself have in common, and the plainest of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from explorer.common import InputError
 from explorer.gui.pages.page import Page
@@ -12,8 +13,11 @@ from explorer.gui.store import Store
 from explorer.gui.widgets import button
 from explorer.views.pages import JOBS
 from explorer.views.view import Job, View
+from explorer.workspace.settings import INFORMATION, INSTANCE, WALK
 
 STEP_MS = 330
+# Buttons, the name by which a scene asks for them (none: always), and whether they act on the section.
+ButtonRule = tuple[list[QWidget], str, bool]
 
 
 class LivePage(Page):
@@ -40,7 +44,22 @@ class LivePage(Page):
         return self.store.experiment.page == self.name
 
     def refresh(self, gesture: bool = False) -> None:
+        self._offer_buttons()
         self._start(JOBS[self.name], gesture)
+
+    def restrict(self, fields: Collection[str] | None) -> None:
+        super().restrict(fields)
+        self._offer_buttons()
+
+    def _button_rules(self) -> list[ButtonRule]:
+        return []
+
+    def _offer_buttons(self) -> None:
+        for widgets, field, applies in self._button_rules():
+            for widget in widgets:
+                widget.setVisible(applies and (self.fields is None or not field or field in self.fields))
+        if self.is_current and self.is_paused and self.pause.isHidden():  # or nothing in view could end it
+            self.toggle_pause()
 
     def _choose_section(self, section: int) -> None:
         self.grid.enlarge(None)
@@ -102,7 +121,15 @@ class LivePage(Page):
 
 class BoundsPage(LivePage):
     name = "bounds"
+    button_titles = (("pause", "Pause and Step"),)
 
     def __init__(self, store: Store, runner: Runner) -> None:
         super().__init__(store, runner)
         self.add_buttons(self.step_button)
+
+    def _button_rules(self) -> list[ButtonRule]:
+        section = self.store.experiment.section
+        return [
+            ([self.pause], "pause", section not in (INSTANCE, INFORMATION)),
+            ([self.step_button], "pause", section == WALK),
+        ]

@@ -23,6 +23,7 @@ class Page(QWidget):
     shown = Signal(object)  # a View
     refused = Signal(object)  # an InputError
     section_chosen = Signal(int)  # its number, which need not be its tab's place
+    button_titles: tuple[tuple[str, str], ...] = ()  # of those that a scene can ask for, after their names
 
     def __init__(self, store: Store, runner: Runner) -> None:
         super().__init__()

@@ -4,21 +4,22 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLabel
 
-from explorer.gui.pages.live import LivePage
+from explorer.gui.pages.live import ButtonRule, LivePage
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Choice, button
 from explorer.views.plan.rows_map import offered_maps
-from explorer.workspace.settings import COSTS, MAP, PLAN_AXES
+from explorer.workspace.settings import CHECK, COSTS, MAP, PLAN_AXES
 
 
 class PlanPage(LivePage):
     name = "plan"
+    button_titles = (("axes", "Choice of axes"), ("pause", "Pause"), ("save", "Save protocol"))
 
     def __init__(self, store: Store, runner: Runner, save_protocol: Callable[[], None]) -> None:
         super().__init__(store, runner)
         tip = "What the curves vary."
-        self.axis = Choice("Curves against", tip, lambda value: store.edit(plan_axis=value, section=COSTS))
+        self.axis = Choice("Curves against", tip, lambda value: store.edit(plan_axis=value))
         self.axis.setMinimumContentsLength(13)
         self.map_axes = Choice("Map over", "What the map varies.", lambda value: store.edit(map_axes=value))
         self._label = QLabel()
@@ -27,10 +28,17 @@ class PlanPage(LivePage):
 
     def refresh(self, gesture: bool = False) -> None:
         experiment = self.store.experiment
-        is_map = experiment.section == MAP
         self.axis.offer(PLAN_AXES, experiment.plan_axis)
         self.map_axes.offer(offered_maps(experiment), self.store.inquiry.map_axes)
-        self._label.setText("  Map over" if is_map else "  Curves against")
-        self.axis.setVisible(not is_map)
-        self.map_axes.setVisible(is_map)
+        self._label.setText("  Map over" if experiment.section == MAP else "  Curves against")
         super().refresh(gesture)
+
+    def _button_rules(self) -> list[ButtonRule]:
+        section = self.store.experiment.section
+        return [
+            ([self.pause], "pause", section == CHECK),
+            ([self._label], "axes", section != CHECK),
+            ([self.axis], "axes", section == COSTS),
+            ([self.map_axes], "axes", section == MAP),
+            ([self.save], "save", True),
+        ]

@@ -68,25 +68,24 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
         marker = Rule("This ξ", "here", hard.xi, field="xi")
         x = Axis("Bias ξ (the true distance is ξ/2)", 0, biases[-1])
         y = Axis("The tester accepts", -0.02, 1.02, percent=True)
-        bias_chart = Chart("Acceptance changes only slowly with ξ", x, y, (curve, half, marker))
+        bias_chart = Chart("Acceptance by ξ", x, y, (curve, half, marker))
 
         (value, low, high), places = estimate_arrays(here), 1.0 + np.arange(len(here))
         marks = (
-            Rule("Their mean", "faint", float(value.mean()), horizontal=True),
+            Rule("", "faint", float(value.mean()), horizontal=True),
             Dots("95% interval", "faint", places, low, high),
             Dots("One instance", "here", places, value, symbol="big"),
         )
         x = Axis("Instance", 0.3, INSTANCES + 0.7)
         return replace(
             view,
-            headline=f"With {tester.rows:,} rows, a test accepts this source {value.mean():.0%} of the "
-            f"time, so two labs disagree {np.mean(2 * value * (1 - value)):.0%} of the time.",
+            headline=f"With {tester.rows:,} rows and seed {experiment.seed}, {value.mean():.0%} of labs "
+            f"accept this source, so {np.mean(2 * value * (1 - value)):.0%} of pairs disagree.",
             caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A correct tester accepts at ξ = 0 and "
             "rejects at ξ = 2ε, and few rows let it change its mind only slowly, so over a wide range of "
-            "ξ it accepts about half the time. This tester is symmetric, so all instances of one ξ get "
-            "about the same rate, and "
-            "on each, labs often disagree.",
-            charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)} ", x, y, marks)),
+            "ξ it wavers, and labs often disagree. This tester is symmetric, so all instances of one ξ get "
+            "about the same rate.",
+            charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)}, and their mean", x, y, marks)),
             status=f"{runs * (len(here) + sum(map(len, by_bias))):,} runs",
             progress=len(here) / INSTANCES,
         )

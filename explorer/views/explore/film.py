@@ -151,33 +151,36 @@ def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> 
         [Span("Where a seed can put the threshold", "threshold", *scale.band)] if scale.band else []
     )
     if results and moment > COUNTED:
-        statistics, thresholds, low, high = np.clip([each[:4] for each in results], axis.low, axis.high).T
+        statistics, thresholds, low, high = np.clip([result[:4] for result in results], axis.low, axis.high).T
         places = axis.low + (statistics - axis.low) * _eased(moment, COUNTED, MEASURED)
         if moment > MEASURED or not scale.band:
-            marks += _threshold(axis, thresholds, _eased(moment, MEASURED, DROPPED) if scale.band else 1)
+            marks += _threshold(scale, thresholds, _eased(moment, MEASURED, DROPPED) if scale.band else 1)
         if moment >= MEASURED and (low < high).any():
             marks.append(Ranges("", scale.role, LANES, places, low, high))
         marks.append(Dots("", scale.role, places, LANES, symbol="marker"))
         if moment >= DROPPED:
-            marks += [_word(axis, each, *ends) for each, *ends in zip(results, low, high, LANES, strict=True)]
+            marks += [
+                _word(axis, result, *ends) for result, *ends in zip(results, low, high, LANES, strict=True)
+            ]
             title = (
                 f"{'✓ They agree' if results[0].reject == results[1].reject else '✗ They disagree'}:  {title}"
             )
     elif not scale.band:
-        marks += _threshold(axis, np.full(2, results[0].threshold if results else scale.usual), 1)
+        marks += _threshold(scale, np.full(2, results[0].threshold if results else scale.usual), 1)
     lanes = Axis("", 0, 1, ticks=tuple(zip(LANES, ("Lab A", "Lab B"), strict=True)))
     return Chart(title, axis, lanes, tuple(marks))
 
 
-def _threshold(axis: Axis, thresholds: Floats, fallen: float) -> list[Mark]:
+def _threshold(scale: Scale, thresholds: Floats, fallen: float) -> list[Mark]:
+    axis, role = scale.axis, "threshold" if scale.band else "ink"  # pink is for what the seed decides
     if fallen < 1:
-        return [Dots("", "threshold", thresholds, np.ones(2), np.full(2, 1 - fallen), "big")]
+        return [Dots("", role, thresholds, np.ones(2), np.full(2, 1 - fallen), "big")]
     gap = (axis.high - axis.low) / 100  # χ²'s two differ where the labs saw different numbers of labels
     side: Literal["left", "right"] = "right" if axis.share(thresholds[0]) > 0.8 else "left"
-    name = Words("threshold", "threshold", thresholds[0] + (gap if side == "left" else -gap), 1, side)
+    name = Words("threshold", role, thresholds[0] + (gap if side == "left" else -gap), 1, side)
     if thresholds[0] == thresholds[1]:
-        return [Rule("", "threshold", thresholds[0]), name]
-    return [Dots("", "threshold", thresholds, LANES - 0.2, LANES + 0.2), name]
+        return [Rule("", role, thresholds[0]), name]
+    return [Dots("", role, thresholds, LANES - 0.2, LANES + 0.2), name]
 
 
 def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> Words:

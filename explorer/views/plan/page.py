@@ -9,8 +9,9 @@ from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import capitalised, in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
 from explorer.simulation import Cache
+from explorer.simulation.calibration import OWN_METHOD
 from explorer.testers import MAX_RHO, Method
-from explorer.views.charts import Axis, Chart, Dots, Heat, Line, spanning
+from explorer.views.charts import Axis, Chart, Dots, Heat, Line, Words, spanning
 from explorer.views.plan import checking
 from explorer.views.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, method_lines, sweep
 from explorer.views.plan.rows_map import rows_map
@@ -21,8 +22,12 @@ from explorer.workspace.inquiry import USUAL, Inquiry
 from explorer.workspace.settings import CHECK, COSTS, MAP, PLAN_AXES
 
 SECTIONS = {COSTS: "What it costs", MAP: "Map", CHECK: "Check by simulation"}
-CAPTION = "The information reference estimates the fewest rows that any replicable test of fixed size needs."
+REFERENCE = (
+    "The information reference estimates the fewest rows that any replicable test of fixed size needs."
+)
+ONLY_A_DOT = "Your statistic is calibrated at this setting alone, so it is a dot among the built-in methods."
 MAP_CELLS = 120
+LEAST_NAMED = 0.02  # share of the map that a term needs, to have its name written there
 
 
 def planning(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Job:
@@ -34,9 +39,11 @@ def planning(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> 
     elif experiment.tester.statistic.stops_early:
         yield from typical(view, cache)
     else:
+        view = replace(view, detail=f"{view.detail} {REFERENCE}".strip())
         yield replace(view, progress=0, predicted=True, status="Planning…")
         swept = yield from sweep(experiment, experiment.plan_axis, cache)
-        yield replace(view, charts=_charts(experiment, swept), caption=CAPTION, status="")
+        caption = when(experiment.method == OWN_METHOD, ONLY_A_DOT)
+        yield replace(view, charts=_charts(experiment, swept), caption=caption, status="")
 
 
 def _sentences(experiment: Experiment) -> View:
@@ -45,7 +52,9 @@ def _sentences(experiment: Experiment) -> View:
     if rho is None:
         headline = f"With {rows}, this test promises no replicability."
     elif experiment.solve_for == "rows":
-        headline = f"{rows} detect {epsilon}, and two labs disagree at most {percent(rho)} of the time."
+        headline = (
+            f"{rows} detect {epsilon}. Over all seeds, at most {percent(rho)} of pairs of labs disagree."
+        )
     elif experiment.solve_for == "epsilon":
         headline = f"{rows} afford a tolerance of {epsilon} at ρ = {percent(rho)}."
     else:
@@ -71,25 +80,23 @@ def _sentences(experiment: Experiment) -> View:
 
 
 def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
-    kind, x, here, places, ordinary = (
-        experiment.kind,
-        swept.x,
-        swept.here,
-        swept.places,
-        swept.rows["ordinary"],
-    )
-    methods = method_lines(kind, swept)
+    kind, x, here, places = experiment.kind, swept.x, swept.here, swept.places
+    methods, ordinary = method_lines(kind, swept), swept.rows["ordinary"]
+    own: list[Dots] = []
+    if experiment.method == OWN_METHOD:
+        place = np.array([here.value]), np.array([experiment.tester.rows])
+        own.append(Dots("Your statistic", OWN_METHOD, *place, symbol="marker"))
     reference = Line("Information reference", "ink", places, swept.rows["reference"], dashed=True)
     cheapest = Line("Not replicable", "classical", places, ordinary, dashed=True)
     prices = [replace(line, y=line.y / ordinary) for line in methods]
     theorem, terms = row_estimates.THEOREMS[kind.name]
     sizes = np.array([[term(at.shape, at.epsilon, at.rho) for at in swept.settings] for term in terms])
     slopes = [Line(term.formula, f"term {i}", places, sizes[i], dashed=True) for i, term in enumerate(terms)]
-    rows_axis = spanning(f"Rows {kind.rows_unit}", *(line.y for line in methods), ordinary, log=True)
+    rows_axis = spanning(f"Rows {kind.rows_unit}", *(mark.y for mark in (*methods, *own)), ordinary, log=True)
     price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
     terms_axis = spanning(rows_axis.title, methods[0].y, sizes, log=True)
     return (
-        Chart("Rows needed", x, rows_axis, (*methods, reference, cheapest, here)),
+        Chart("Rows needed", x, rows_axis, (*methods, reference, cheapest, here, *own)),
         Chart("The price of replicability", x, price_axis, (*prices, here)),
         Chart(f"{theorem}, up to constants and logs", x, terms_axis, (*slopes, methods[0], here)),
         _largest_term(Setting.of(experiment), terms),
@@ -105,4 +112,10 @@ def _largest_term(now: Setting, terms: tuple[row_estimates.Term, ...]) -> Chart:
     largest = Heat("Largest", "", values.argmax(axis=0).T, kinds=kinds)
     place = np.array(now.shape[:1]), np.array([now.rho])
     here = Dots("This setting", "here", *place, symbol="big")
-    return Chart("The largest term, with all constants set to 1", x, y, (largest, here))
+    names = []
+    for index, term in enumerate(terms):
+        region = np.argwhere(largest.values == index)
+        if len(region) > LEAST_NAMED * MAP_CELLS**2:
+            row, column = region.mean(axis=0).astype(int)
+            names.append(Words(term.formula, "ink", sizes[column], rhos[row], bold=True))
+    return Chart("The largest term, with all constants set to 1", x, y, (largest, *names, here))

@@ -19,15 +19,15 @@ def steps(run: Run) -> list[Step]:
     assert isinstance(statistic, TwoStage) and isinstance(batch, Batch)
     shape, index = sorted(statistic.domain.shape, reverse=True), int(batch.proceeds.argmax())
     alpha, beta = flattening.flattening_rates(tuple(shape), statistic.samples, statistic.pool)
-    spent, (wanted, wanted_too) = [each[index] for each in batch.spent], batch.wanted[index]
-    for_rows, for_columns = (int(each.sum()) for each in spent)
+    spent, (wanted, wanted_too) = [chosen[index] for chosen in batch.spent], batch.wanted[index]
+    for_rows, for_columns = (int(chosen.sum()) for chosen in spent)
     counts, size = batch.counts[:, batch.repetition == index], statistic.pool * statistic.samples
     marked, mean = (
         flattening.marked(counts, np.random.default_rng(run.verdict.seed)),
         flattening.marking_mean(counts),
     )
     split = SplitTable(pools, shape, run.notes["split"][-2:], batch, index)
-    joint, product = (algorithm_2.dense(pools.row, pools.column, each, shape) for each in pools.counts)
+    joint, product = algorithm_2.pool_tables(run, 1)
     aborts = when(not batch.proceeds[index], " This run aborts, and scores 0.")
     return [
         algorithm_2.table_step(run, "Line 1"),
@@ -58,10 +58,10 @@ def steps(run: Run) -> list[Step]:
             tuple(
                 pictures.table(
                     f"Chosen to split their {name}",
-                    algorithm_2.dense(pools.row, pools.column, each, shape),
+                    algorithm_2.dense(pools.row, pools.column, chosen, shape),
                     "paper",
                 )
-                for name, each in zip(("row", "column"), spent, strict=True)
+                for name, chosen in zip(("row", "column"), spent, strict=True)
             ),
         ),
         Step(

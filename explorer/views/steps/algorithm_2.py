@@ -7,10 +7,12 @@ import numpy as np
 from explorer.common import Array, Ints
 from explorer.common.words import counted, number, when
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
-from explorer.views.charts import Axis, Chart, Dots, Entry, Line, spanning
+from explorer.views.charts import Axis, Bars, Chart, Dots, Entry, Line, from_zero, spanning
 from explorer.views.steps import pictures
 from explorer.views.steps.pictures import Run, Step
 from explorer.views.thresholds import law_ends
+
+CELL = "Cell, row by row"
 
 
 def steps(run: Run) -> list[Step]:
@@ -32,10 +34,10 @@ def steps(run: Run) -> list[Step]:
     )
     return [
         table_step(run, "Line 1"),
-        _pools_step(run, 0, "Line 2"),
+        _first_pools_step(run),
         average_step(run, 0, "Line 3"),
         gate,
-        _pools_step(run, 1, "Line 6"),
+        _second_pools_step(run),
         average_step(run, 1, "Line 7"),
         pictures.threshold_step(
             run,
@@ -78,9 +80,10 @@ def average_step(run: Run, stage: int, place: str) -> Step:
         "Average the number of colliding samples over runs of Algorithm 1.",
         "Average Algorithm 1's statistic over its runs.",
     )[stage]
-    formula = ("N_a = E[N(S_p^f ∪ S_q^f)]  (Definition 2.8)", "Z_a = E[Z_C(S_p^f, S_q^f)]  (Definition 2.6)")[
-        stage
-    ]
+    formula = (
+        "N_a = E[N(S_p^f ∪ S_q^f)]  (Definition 2.8)",
+        "Z_a = E[Z_C(S_p^f, S_q^f)]  (Definition 2.6)",
+    )[stage]
     departure = (
         f"The paper averages until the error is o(1). We stop at {len(values):,} runs, and plan for what is "
         "left."
@@ -103,22 +106,47 @@ def average_step(run: Run, stage: int, place: str) -> Step:
     return Step(Entry(place, text, formula, f"{letter}_a = {number(mean, 4)}", departure), headline, (chart,))
 
 
-def _pools_step(run: Run, stage: int, place: str) -> Step:
-    statistic, pools = _statistic(run), run.notes["stage_pools"][0][stage]
-    shape, size = sorted(statistic.domain.shape, reverse=True), statistic.pool * statistic.samples
-    joint, product = (dense(pools.row, pools.column, each, shape) for each in pools.counts)
-    text = (
-        "Take samples of the table, and of the product of its margins.",
-        "Stage 2: take fresh samples of both.",
-    )[stage]
+def pool_tables(run: Run, stage: int) -> tuple[Array, Array]:
+    """A stage's samples of the table, and of the product of its margins."""
+    pools, shape = run.notes["stage_pools"][0][stage], sorted(_statistic(run).domain.shape, reverse=True)
+    joint, product = (dense(pools.row, pools.column, counts, shape) for counts in pools.counts)
+    return joint, product
+
+
+def _pools_entry(run: Run, place: str, text: str) -> Entry:
+    statistic = _statistic(run)
     departure = f"We take {statistic.pool}m of each. A sample of q costs two rows, and no row is used twice."
+    values = f"{statistic.pool * statistic.samples:,} of each"
+    return Entry(place, text, "100m from p, and 100m from q", values, departure)
+
+
+def _first_pools_step(run: Run) -> Step:
+    joint, product = pool_tables(run, 0)
+    size, edges = int(joint.sum()), np.arange(3) - 0.5
+    uses = (
+        Bars("For the table, p", "here", edges, np.full(2, size), "separate", slot=(0, 2)),
+        Bars("For the product, q", "group 1", edges, np.full(2, 2 * size), "separate", slot=(1, 2)),
+    )
+    stages = Axis("", edges[0], edges[-1], ticks=((0, "Stage 1"), (1, "Stage 2")))
+    samples = {"From p": ("here", joint.ravel()), "From q": ("group 1", product.ravel())}
     return Step(
-        Entry(place, text, "100m from p, and 100m from q", f"{size:,} of each", departure),
-        f"Stage {stage + 1} gets {size:,} samples of the table, and as many with the dependence destroyed.",
+        _pools_entry(run, "Line 2", "Take samples of the table, and of the product of its margins."),
+        f"Stage 1 gets {size:,} samples of the table, and as many with the dependence destroyed.",
         (
-            pictures.table("Sample of the table, p", joint),
-            pictures.table("Sample of the product, q", product, "group 1", joint.max()),
+            Chart("Where the lab's rows go", stages, from_zero("Rows", 2 * size), uses),
+            pictures.bars("Stage 1's samples", samples, noun=CELL),
         ),
+    )
+
+
+def _second_pools_step(run: Run) -> Step:
+    joint, product = pool_tables(run, 1)
+    excess = (joint - product).ravel()
+    return Step(
+        _pools_entry(run, "Line 6", "Stage 2: take fresh samples of both."),
+        f"Stage 2 gets {joint.sum():,} fresh samples of each. They differ by up to "
+        f"{np.abs(excess).max():,} in a cell.",
+        (pictures.stems("Each cell's samples from p, less those from q", "paper", excess, CELL, "Samples"),),
     )
 
 

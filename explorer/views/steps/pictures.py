@@ -29,6 +29,7 @@ from explorer.views.thresholds import law_ends, law_marks
 
 MOST_BARS = 24
 MOST_LABELS = 10  # of each variable, in a table's picture
+HEADROOM = 2  # the fullest cell gets half the colour, so that its number can be read in either theme
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +73,10 @@ def bars(
     )
 
 
-def stems(title: str, role: str, terms: Array, noun: str = "Category") -> Chart:
+def stems(title: str, role: str, terms: Array, noun: str = "Category", y_title: str = "Its term") -> Chart:
     """For terms of either sign. A few are written out."""
     shown = np.nan_to_num(terms[shown_places(len(terms))], posinf=0)
-    x, y = 1.0 + np.arange(len(shown)), spanning("Its term", 0, shown, pad=0.18)
+    x, y = 1.0 + np.arange(len(shown)), spanning(y_title, 0, shown, pad=0.18)
     marks: list[Mark] = [Rule("", "faint", 0, horizontal=True), Dots("", role, x, 0 * x, shown, "big")]
     if len(shown) <= MOST_BARS // 2:
         lift = (y.high - y.low) / 14 * np.where(shown < 0, -1, 1)
@@ -101,7 +102,7 @@ def running_sum(title: str, role: str, terms: Array, noun: str = "Categories") -
 def table(title: str, counts: Array, role: str = "here", most: float = 0) -> Chart:
     """Its first rows and columns, with the first row on top."""
     shown = counts[:MOST_LABELS, :MOST_LABELS]
-    heat = Heat("", role, shown[::-1], (min(shown.min(), 0), 1.3 * max(most, shown.max()) or 1))
+    heat = Heat("", role, shown[::-1], (min(shown.min(), 0), HEADROOM * max(most, shown.max()) or 1))
     numbers = [
         Words(number(value, 2) if value % 1 else f"{value:,.0f}", "ink", j + 0.5, len(shown) - i - 0.5)
         for (i, j), value in np.ndenumerate(shown)
@@ -142,7 +143,7 @@ def comparison(run: Run, stage: int = -1) -> str:
 
 def verdict_step(run: Run, place: str, formula: str, departure: str = "") -> Step:
     verdict, word = run.verdict, "Reject" if run.verdict.reject else "Accept"
-    stage = [each.name for each in verdict.stages].index(verdict.stage)
+    stage = [outcome.name for outcome in verdict.stages].index(verdict.stage)
     where = "above" if verdict.reject else "not above"
     headline = (
         f"{word}: the statistic, {number(verdict.statistic, 4)}, is {where} the threshold, "
