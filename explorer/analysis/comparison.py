@@ -17,6 +17,7 @@ from explorer.simulation import Estimate
 from explorer.tables import Dataset, Reading
 from explorer.tables.columns.coding import MOST_REMEMBERED, ColumnCounts
 from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.labels import spelling_notes
 from explorer.tables.notation import are_comparable, unit_note
 
 Status = Literal["changed", "steady", "undecided", "skipped"]
@@ -101,7 +102,7 @@ class Comparison:
             "binned or pooled column."
         )
         promise = (
-            "Averaged over seeds, two runs under one protocol give a column opposite verdicts at most "
+            "Averaged over seeds, two labs give a column opposite verdicts at most "
             f"{percent(protocol.rho)} of the time"
         )
         if count > 1:
@@ -147,26 +148,33 @@ class Comparison:
             "notes": [note.text for note in self.notes],
         }
 
-    def __repr__(self) -> str:
+    def warnings(self) -> list[Note]:
+        """The notes that could bear on a status."""
+        return [note for note in self.notes if note.severity != "routine"]
+
+    def text(self) -> str:
+        """The summary, the table and the new labels."""
         new = [
-            f"New in {named(name)}: {listed(each.new_labels)}."
-            for name, each in self.columns.items()
-            if each.new_labels
+            f"New in {named(name)}: {listed(column.new_labels)}."
+            for name, column in self.columns.items()
+            if column.new_labels
         ]
         return "\n".join([*self.summary(), self.table().text(len(self.columns)), *new])
 
+    def __repr__(self) -> str:
+        return "\n".join([self.text(), *(f"Note: {note.text}" for note in self.warnings())])
+
     def _repr_html_(self) -> str:
-        headline, *others = self.summary()
-        return "".join(
-            [tag("h3", headline), *(tag("p", text) for text in others), self.table().html(len(self.columns))]
-        )
+        headline, *others = *self.summary(), *(f"Note: {note.text}" for note in self.warnings())
+        paragraphs = "".join(tag("p", text) for text in others)
+        return tag("h3", headline) + paragraphs + self.table().html(len(self.columns))
 
 
 def comparison(tables: CountedColumns, protocol: TableProtocol) -> Comparison:
     judged = {name: _judged(tables, both, protocol) for name, both in tables.counts.items()}
     ranked = sorted(judged.items(), key=lambda item: -item[1].distance.value if item[1].distance else 0)
     skipped = {name: ColumnResult("skipped", reason) for name, reason in tables.skipped.items()}
-    rows = tuple(int(each.counts.sum()) for each in next(iter(tables.counts.values())))
+    rows = tuple(int(side.counts.sum()) for side in next(iter(tables.counts.values())))
     notes = (
         *tables.notes,
         *(note for column in judged.values() if column.result for note in column.result.dataset.notes),
@@ -175,7 +183,7 @@ def comparison(tables: CountedColumns, protocol: TableProtocol) -> Comparison:
 
 
 def _judged(tables: CountedColumns, both: list[ColumnCounts], protocol: TableProtocol) -> ColumnResult:
-    coding, counts = both[0].coding, np.array([each.counts for each in both])
+    coding, counts = both[0].coding, np.array([side.counts for side in both])
     shown = np.asarray(counts.any(axis=0))
     shown[-1 if not shown[-1] else -2] |= shown.sum() < 2  # a constant column still needs two categories
     labels, counts = tuple(np.array(coding.categories, object)[shown]), counts[:, shown]
@@ -210,6 +218,12 @@ def _notes(names: tuple[str, ...], both: list[ColumnCounts]) -> tuple[Note, ...]
             notes.append(Note(text, ("missing",)))
     if not are_comparable(units := [counts.unit for counts in both]):
         notes.append(unit_note(column, names, units))
+    if not bins:
+        first, second = (counts.seen_labels() for counts in both)
+        of_labels = list(spelling_notes(sorted(first | second)))
+        if first and second and first.isdisjoint(second):
+            of_labels.append(Note("The tables have no label in common. Check that both write labels alike."))
+        notes += [replace(note, text=f"{named(column)}: {note.text}") for note in of_labels]
     return tuple(notes)
 
 

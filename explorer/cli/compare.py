@@ -50,4 +50,4 @@ def run(args: argparse.Namespace) -> None:
 
         write_comparison(report, args.report)
     protocol = report.protocol
-    show(args, report.to_dict(), repr(report), f"Seed {protocol.seed}; protocol {protocol.fingerprint()}.")
+    show(args, report.to_dict(), report.text(), f"Seed {protocol.seed}; protocol {protocol.fingerprint()}.")

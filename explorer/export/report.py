@@ -96,7 +96,7 @@ def comparison_report(comparison: Comparison, ranking: str, details: dict[str, s
         ranking,
         comparison.table().html(len(comparison.columns)),
     ]
-    parts += [tag("p", f"Note: {note.text}") for note in comparison.notes if note.severity != "routine"]
+    parts += [tag("p", f"Note: {note.text}") for note in comparison.warnings()]
     for name, column in comparison.columns.items():
         if result := column.result:
             body = (

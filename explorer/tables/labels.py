@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from explorer.common import Note
 from explorer.common.words import listed
@@ -13,7 +13,7 @@ TOTAL = re.compile(
     re.I,
 )
 MISSING_CODE = re.compile(
-    r"n/?a|n\.a\.|nan|nat|null|[(<\[](na|null|blank)[)>\]]|\?|-|-9{2,}(\.0)?"
+    r"n/?a|n\.a\.?|nan|nat|null|[(<\[](na|null|blank)[)>\]]|\?|-|-9{2,}(\.0)?"
     r"|\.+|\.[a-z]|\\n"  # SAS, Stata and MySQL
     r"|#n/a|#div/0!|#name\?|#(value|ref|num|null|spill|calc)!",
     re.I,
@@ -35,21 +35,23 @@ def is_total(label: str) -> bool:
     return bool(TOTAL.fullmatch(label))
 
 
-def label_notes(labels: Sequence[str]) -> Iterator[Note]:
+def spelling_notes(labels: Iterable[str]) -> Iterator[Note]:
     first: dict[str, str] = {}
     alike: dict[str, list[str]] = {}
-    like_missing = []
     for label in labels:
         key = PADDING_OF_NUMBER.sub("", fold(label).rstrip("."))
         if first.setdefault(key, label) != label:
             alike.setdefault(key, [first[key]]).append(label)
-        if MISSING_CODE.fullmatch(label) or MISSING_CODE.fullmatch(key):
-            like_missing.append(label)
     if groups := [" / ".join(spellings) for spellings in alike.values()]:
         yield Note(
             "Some labels differ only in letter case, spacing, zeros or a full stop, "
             f"and are counted apart: {listed(groups, 5)}."
         )
+
+
+def label_notes(labels: Sequence[str]) -> Iterator[Note]:
+    yield from spelling_notes(labels)
+    like_missing = [label for label in labels if MISSING_CODE.fullmatch(label.rstrip(".") or label)]
     if like_missing:
         text = f"Counted as categories: {listed(like_missing)}. To leave them out, name them as missing."
         yield Note(text, ("missing",))

@@ -28,15 +28,28 @@ class Habits(NamedTuple):
     delimiter: str | None = None
 
 
-def measured(filled: pa.Array, habits: Habits) -> tuple[Quantity, Floats] | None:
-    """What nearly all of these cells are, and their values, with NaN for the others."""
+class Measures(NamedTuple):
+    quantity: Quantity
+    values: Floats  # NaN where a cell is none
+
+    @property
+    def known(self) -> Floats:
+        return self.values[np.isfinite(self.values)]
+
+    @property
+    def has_fractions(self) -> bool:
+        return self.quantity == "number" and bool((self.known % 1).any())
+
+
+def measured(filled: pa.Array, habits: Habits) -> Measures | None:
+    """What nearly all of these cells are, and their values."""
     trial = _spread(filled)  # spares a column of words
     for quantity in FORMS:
         forms = [form for form in fitting_forms(trial, quantity, habits) if form != SERIAL]
         if forms and np.isfinite(values_of(trial, quantity, forms[0])).mean() > 0.5:
             values = next(iter(best_readings(filled, quantity, forms).values()))
             if np.isfinite(values).mean() >= LEAST_READABLE:
-                return quantity, values
+                return Measures(quantity, values)
     return None
 
 
@@ -92,12 +105,12 @@ def are_comparable(units: Sequence[str]) -> bool:
 
 
 def unit_note(column: str, names: Sequence[str], units: Sequence[str]) -> Note:
-    each = " and ".join(
+    both = " and ".join(
         f"{quoted(unit.strip()) if unit else 'no unit'} in {name}"
         for name, unit in zip(names, units, strict=True)
     )
     return Note(
-        f"{quoted(column)} has {each}. Its numbers were taken as written, so check that the scale is one."
+        f"{quoted(column)} has {both}. Its numbers were taken as written, so check that the scale is one."
     )
 
 

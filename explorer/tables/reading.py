@@ -9,7 +9,6 @@ import numpy as np
 
 from explorer.common import InputError, Note
 from explorer.common.errors import after_notes
-from explorer.common.labels import respellings
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.binning import Counted, bin_labels, binned
@@ -103,7 +102,7 @@ def _spelt_alike(samples: list[Sample], notes: list[Note]) -> list[Sample]:
     for sample in samples[1:]:
         known.update(alike[-1].entries.keys[0].present())
         (key,) = sample.entries.keys
-        if spelling := respellings(key.present(), known) | same_values(key.present(), known):
+        if spelling := same_values(key.present(), known):
             first = min(spelling)
             text = f"{sample.name}: {quoted(first)} was matched with {quoted(spelling[first])}, and so on."
             notes.append(Note(text, severity="routine"))

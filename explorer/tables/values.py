@@ -30,9 +30,10 @@ CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d(?:[.,]\d+)?))? ?(?P<half>(?i:[ap]m))?"
     r" ?(?:[A-Z]{1,4})? ?(?:(?P<sign>[-+])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?"
 )
-MOMENT = rf"^(?P<day>\w+[-/. ]+\w+[-/., ]+\d+)(?:[T, ]+{CLOCK})?$"
+WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
+MOMENT = rf"^{WEEKDAY}(?P<day>\w+[-/. ]+\w+[-/., ]+\d+)(?:[T,: ]+{CLOCK})?$"  # web logs have the colon
 SHORT_YEAR = r"^(\d\d\.\d\d\.|\w+[-/ ]\w+[-/, ]+)\d\d\b"  # not the version 4.2.10
-SYMBOL = "[$€£¥₹%]"
+SYMBOL = r"(?:[A-Z]{0,2}\$|[€£¥₹%]|USD|EUR|GBP|CHF)"
 
 
 def cells_of(texts: list[str]) -> pa.Array:
@@ -42,7 +43,7 @@ def cells_of(texts: list[str]) -> pa.Array:
 
 
 def values_of(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
-    """NaN where a cell is none of that kind. A number's form may go on with a unit, as in ". kg"."""
+    """NaN where a cell is no such quantity. A number's form may go on with a unit, as in ". kg"."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
@@ -82,9 +83,11 @@ def _numbers(cells: pa.Array, mark: str, unit: str) -> Floats:
     import pyarrow as pa
     import pyarrow.compute as pc
 
-    if mark == ".":
-        with suppress(pa.ArrowInvalid):  # the fast way
+    with suppress(pa.ArrowInvalid):  # the fast way
+        if mark == ".":
             return _floats(_filled(cells))
+        if not pc.any(pc.match_substring(cells, ".")).as_py():
+            return _floats(_filled(pc.replace_substring(cells, ",", ".")))
     cells = pc.replace_substring(cells, unit, "") if unit else cells
     cells = pc.utf8_trim_whitespace(pc.replace_substring_regex(cells, f" ?{SYMBOL} ?", ""))
     cells = pc.replace_substring_regex(cells, r"^\((.+)\)$|^(.+)-$", r"-\1\2")  # as accountants write them

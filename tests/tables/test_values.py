@@ -10,8 +10,8 @@ from explorer.tables.values import cells_of
 
 
 def reading(*texts, **habits):
-    found = measured(cells_of(list(texts)), Habits(**habits))
-    return found and (found[0], found[1].tolist())
+    measures = measured(cells_of(list(texts)), Habits(**habits))
+    return measures and (measures.quantity, measures.values.tolist())
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,9 @@ def reading(*texts, **habits):
         ("-1.234,50 €", "0,25 €"),
         ("-1\u202f234,5", "0,25"),
         ("-1'234.5 CHF", "0.25 CHF"),
+        ("USD -1,234.50", "USD 0.25"),
+        ("-R$ 1.234,50", "R$ 0,25"),
+        ("-1234,5", "0,25"),
         ("-1234.5 km/h", "0.25 km/h"),
         ("-1234.5%", "0.25 %"),
     ],
@@ -48,6 +51,9 @@ def test_numbers(texts):
         "31.01.24 17:05",
         "31-01-2024 17:05",
         "31-Jan-24 17:05",
+        "31/Jan/2024:18:05:00 +0100",
+        "Wed, 31 Jan 2024 17:05:00 GMT",
+        "Wednesday, January 31, 2024 5:05 PM",
         "January 31, 2024, 5:05 PM",
     ],
 )

@@ -13,6 +13,7 @@ import numpy as np
 from explorer.common import Array, Ints, Note
 from explorer.common.labels import clean, is_typed, standard
 from explorer.tables.bins import Bins, equal_bins
+from explorer.tables.counting.measurements import same_values
 from explorer.tables.labels import MISSING_CODE
 from explorer.tables.notation import Habits, best_readings, doubt, fitting_forms, measured, unit_of
 
@@ -56,11 +57,10 @@ def coding_of(
     import pyarrow.compute as pc
 
     filled = sample.filter(~_is_missing(sample, missing))
-    if found := measured(filled, habits):
-        quantity, values = found
-        values = values[np.isfinite(values)]
+    if measures := measured(filled, habits):
+        quantity, values = measures.quantity, measures.known
         distinct = len(np.unique(values))
-        is_whole = quantity == "number" and not (values % 1).any()
+        is_whole = quantity == "number" and not measures.has_fractions
         if is_whole and distinct >= FEWEST_IDS and not is_chosen:
             runs_on = distinct == len(values) and np.ptp(values) < 1.5 * distinct
             if runs_on or (ID_NAME.search(name) and distinct > max(len(values) / 20, MOST_LABELS)):
@@ -68,7 +68,8 @@ def coding_of(
         if not (is_whole and distinct <= MOST_LABELS):  # those are codes or scores
             return Coding(name, equal_bins(quantity, values, bins))
     counts = Counter[str]()
-    for cell, count in zip(*(each.to_pylist() for each in pc.value_counts(filled).flatten()), strict=True):
+    cells, times = pc.value_counts(filled).flatten()
+    for cell, count in zip(cells.to_pylist(), times.to_pylist(), strict=True):
         counts[label_of_cell(cell, missing)] += count
     commonest = sorted(counts, key=lambda label: (-counts[label], label))[:MOST_LABELS]
     share = sum(counts[label] for label in commonest) / max(len(filled), 1)
@@ -137,10 +138,16 @@ class ColumnCounts:
         self.counts[: len(bins.labels)] = self._binned[likeliest]
         return is_allowed & ~np.isnan(readings[likeliest])
 
+    def match_spellings(self) -> None:
+        """Once all is counted, moves "$1,000" from the others to the label "1000"."""
+        for other, label in same_values(self.seen_labels(), self.coding.labels).items():
+            count = self.others.pop(other)
+            self.counts[self._places[label]] += count
+            self.counts[-2] -= count
+
     def seen_labels(self) -> set[str]:
-        return {label for label, count in zip(self.coding.labels, self.counts, strict=False) if count} | set(
-            self.others
-        )
+        counted = {label for label, count in zip(self.coding.labels, self.counts, strict=False) if count}
+        return counted | set(self.others)
 
 
 def _is_missing(cells: pa.Array, missing: Collection[str]) -> Array:
@@ -149,12 +156,7 @@ def _is_missing(cells: pa.Array, missing: Collection[str]) -> Array:
     import pyarrow.compute as pc
 
     trimmed = pc.utf8_trim_whitespace(cells)
-    words = [
-        cell
-        for cell in trimmed.filter(pc.invert(pc.match_substring_regex(trimmed, r"^-?\d")))
-        .unique()
-        .to_pylist()
-        if MISSING_CODE.fullmatch(cell)
-    ]
+    unlike_numbers = trimmed.filter(pc.invert(pc.match_substring_regex(trimmed, r"^-?\d")))
+    words = filter(MISSING_CODE.fullmatch, unlike_numbers.unique().to_pylist())
     codes = pa.array(["", *words, *missing, *(f"{code}.0" for code in missing)], pa.string())
     return pc.is_in(trimmed, codes).to_numpy(zero_copy_only=False)

@@ -17,7 +17,7 @@ from explorer.tables.columns.streaming import WideTable
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import fold, fold_name
-from explorer.tables.layout.columns import Column, find_column
+from explorer.tables.layout.columns import Column
 from explorer.tables.source import Frame, ReadOptions, Source
 
 if TYPE_CHECKING:
@@ -50,59 +50,55 @@ def read_columns(
     if options.groups and not options.group_column:
         message = "Groups are values of a group column. Choose that column, or omit the groups."
         raise InputError(message, "group_column", "groups")
-    bins, report = (
-        checks.whole(bins, "bins", "The number of bins", 2, MOST_BINS),
-        progress or (lambda fraction: None),
-    )
+    bins = checks.whole(bins, "bins", "The number of bins", 2, MOST_BINS)
+    report = progress or (lambda fraction: None)
     with ExitStack() as stack:
         tables = [WideTable(stack.enter_context(opened(source, options))) for source in sources]
-        first, passes = tables[0], len(tables) + 1
-        split = _found(first, options.group_column, "group_column") if options.group_column else None
+        first, last, passes = tables[0], tables[-1], len(tables) + 1
+        split = first.chosen(options.group_column, "group_column") if options.group_column else None
         if split and not (len(set(options.groups)) == len(options.groups) == 2 and codings):
             options = replace(options, groups=_two_groups(first, split, options, part(report, 0, 2 * passes)))
         if codings is None:
             codings = _codings(first, split, options, bins, part(report, 1, 2 * passes))
         compared, skipped = _matched(tables, codings, split, options)
-        if not compared:
-            causes = "; ".join(f"{quoted(name)}: {reason}" for name, reason in list(skipped.items())[:6])
-            raise InputError(
-                f"No column can be compared ({causes}). Check the header, or name the columns.",
-                "columns",
-                "header",
-            )
-        counts = {
-            each.name: [
-                ColumnCounts(each, options.missing, table.grid.habits) for table in (first, tables[-1])
-            ]
-            for each in compared
-        }
+        sides = [
+            [ColumnCounts(coding, options.missing, table.grid.habits) for coding in compared]
+            for table in (first, last)
+        ]
         for index, table in enumerate(tables):
-            columns = [_column(table, each.name) for each in compared]
-            for block in table.blocks([*filter(None, [*columns, split])], part(report, index + 1, passes)):
-                parts = (
-                    {side: _rows_of(block, group, options) for side, group in enumerate(options.groups)}
-                    if split
-                    else {index: block}
-                )
-                for side, rows in parts.items():
-                    for both, cells in zip(counts.values(), rows.columns, strict=False):
-                        both[side].add(cells.combine_chunks())
-        names = options.groups if split else tuple(table.grid.name for table in tables)
-        for name, counted in zip(names, counts[compared[0].name], strict=True):
-            if not counted.counts.any():
-                raise InputError(f"{quoted(name)} has no rows. Check the groups' names.", "groups")
-        notes = tuple(note for table in tables for note in table.grid.notes)
-        formats = tables[0].grid.format, tables[-1].grid.format
-    names = names if names[0] != names[1] else (f"{names[0]} (1)", f"{names[1]} (2)")
-    return CountedColumns(names, formats, tuple(codings), counts, skipped, options, notes)
+            _count(table, sides if split else [sides[index]], split, options, part(report, index + 1, passes))
+    names = options.groups if split else (first.grid.name, last.grid.name)
+    for name, side in zip(names, sides, strict=True):
+        if not side[0].counts.any():
+            raise InputError(f"{quoted(name)} has no rows. Check the groups' names.", "groups")
+    return CountedColumns(
+        names=names if names[0] != names[1] else (f"{names[0]} (1)", f"{names[1]} (2)"),
+        formats=(first.grid.format, last.grid.format),
+        codings=tuple(codings),
+        counts={coding.name: both for coding, *both in zip(compared, *sides, strict=True)},
+        skipped=skipped,
+        options=options,
+        notes=tuple(dict.fromkeys(note for table in tables for note in table.grid.notes)),
+    )
 
 
-def _found(table: WideTable, name: str, setting: str) -> Column:
-    return find_column(table.grid, list(table.columns.values()), name, setting)
-
-
-def _column(table: WideTable, name: str) -> Column | None:
-    return table.columns.get(name) or table.columns.get(fold_name(name))
+def _count(
+    table: WideTable,
+    sides: list[list[ColumnCounts]],
+    split: Column | None,
+    options: ReadOptions,
+    report: Report,
+) -> None:
+    """`sides` has the columns' counts for the whole table or, with a `split`, for each of its groups."""
+    columns = [table.column(counts.coding.name) for counts in sides[0]]
+    for block in table.blocks([*filter(None, [*columns, split])], report):
+        parts = [_rows_of(block, group, options) for group in options.groups] if split else [block]
+        for side, rows in zip(sides, parts, strict=True):
+            for counts, cells in zip(side, rows.columns, strict=False):
+                counts.add(cells.combine_chunks())
+    for side in sides:
+        for counts in side:
+            counts.match_spellings()
 
 
 def _two_groups(table: WideTable, split: Column, options: ReadOptions, report: Report) -> tuple[str, ...]:
@@ -128,10 +124,8 @@ def _rows_of(block: pa.Table, group: str, options: ReadOptions) -> pa.Table:
 def _codings(
     table: WideTable, split: Column | None, options: ReadOptions, bins: int, report: Report
 ) -> list[Coding]:
-    chosen = [_found(table, name, "columns") for name in options.columns]
-    columns = list(
-        {each.index: each for each in chosen or table.columns.values() if each is not split}.values()
-    )
+    chosen = [table.chosen(name, "columns") for name in options.columns]
+    columns = [column for column in dict.fromkeys(chosen or table.columns.values()) if column is not split]
     flat = [column for column in columns if column.index not in table.nested]
     codings = {column.name: Coding(column.name, skipped="it holds lists or records") for column in columns}
     if flat:
@@ -150,7 +144,7 @@ def _matched(
 ) -> tuple[list[Coding], dict[str, str]]:
     compared, skipped = [], {}
     for coding in codings:
-        lacking = [table.grid.name for table in tables if not _column(table, coding.name)]
+        lacking = [table.grid.name for table in tables if not table.column(coding.name)]
         if reason := f"not in {' or '.join(lacking)}" if lacking else coding.skipped:
             skipped[coding.name] = reason
         else:
@@ -160,6 +154,10 @@ def _matched(
         for column in table.columns.values():
             if fold_name(column.name) not in known and column is not split:
                 known.add(fold_name(column.name))
-                is_shared = all(_column(each, column.name) for each in tables)
+                is_shared = all(other.column(column.name) for other in tables)
                 skipped[column.name] = "not in the protocol" if is_shared else f"only in {table.grid.name}"
+    if not compared:
+        causes = "; ".join(f"{quoted(name)}: {reason}" for name, reason in list(skipped.items())[:6])
+        message = f"No column can be compared ({causes}). Check the header, or name the columns."
+        raise InputError(message, "columns", "header")
     return compared, skipped

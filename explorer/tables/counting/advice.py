@@ -4,15 +4,14 @@ import re
 
 import numpy as np
 
-from explorer.common import Floats
 from explorer.common.words import listed, quoted
 from explorer.tables.counting.measurements import tried
 from explorer.tables.counting.tally import Entries
 from explorer.tables.formats.grid import Grid
 from explorer.tables.layout.columns import EXPECTED_NAME, ID_NAME, Column, Layout, lists_each_once
-from explorer.tables.notation import measured
+from explorer.tables.notation import Measures, measured
 from explorer.tables.numbers import evident_decimal, is_fractional
-from explorer.tables.values import Quantity, cells_of
+from explorer.tables.values import cells_of
 
 FEWEST_LABELS = 20  # a judgement: fewer can be categories, whatever they look like
 MOST_DECIMAL_CATEGORIES = 50  # shoe sizes and half-star ratings stay below
@@ -37,33 +36,27 @@ def needs_bins(grid: Grid, column: Column, entries: Entries, axis: int, is_compa
             return True
         chosen = 0
     inspected = sorted(labels)[:: len(labels) // INSPECTED_LABELS + 1]
-    found = measured(cells_of(inspected), grid.habits)
+    measures, is_named_id = measured(cells_of(inspected), grid.habits), ID_NAME.fullmatch(column.title)
     fine = sum(is_fractional(label) or bool(TIMESTAMP.fullmatch(label)) for label in inspected)
-    if is_compared and found and not ID_NAME.fullmatch(column.title):
-        fine = max(fine, _fine_values(inspected, *found, seldom_repeat=len(labels) > rows / 2))
+    if is_compared and measures and not is_named_id:
+        fine = max(fine, _fine_values(inspected, measures, seldom_repeat=len(labels) > rows / 2))
     if fine > 0.6 * len(inspected) and len(labels) > min(MOST_DECIMAL_CATEGORIES, rows / 2):
         likeness, cure = "measurements", "Name any words among them as missing, or choose another column"
     # Draws from a large domain are mostly distinct too, but m of them repeat about m²/2n times.
-    elif len(labels) >= (0.9 if ID_NAME.fullmatch(column.title) else 0.999) * rows:
+    elif len(labels) >= (0.9 if is_named_id else 0.999) * rows:
         likeness, cure = "IDs", "Choose a column of categories"
     else:
-        could_be_binned = found and (is_compared or (found[0] == "number" and np.nansum(found[1] % 1) > 0))
-        if (
-            could_be_binned
-            and len(labels) > MOST_DECIMAL_CATEGORIES
-            and chosen is None
-            and not grid.options.shape
-        ):
+        is_open = chosen is None and not grid.options.shape and len(labels) > MOST_DECIMAL_CATEGORIES
+        if is_open and measures and (is_compared or measures.has_fractions):
             cause = f"{quoted(column.name)} was read as {len(labels):,} categories"
             grid.note(f"{cause}. If it holds measurements, choose bins.", "bins")
         return False
     is_unbinned = chosen == 0 or (chosen is None and bool(grid.options.shape))
     settings = ["columns", "shape"]
-    is_named_id = likeness == "IDs" and ID_NAME.fullmatch(column.title)
-    if not is_named_id and (found := tried(key.texts, entries.sums(axis), grid.habits)):
-        quantity, values = found
+    is_id = likeness == "IDs" and is_named_id
+    if not is_id and (measures := tried(key.texts, entries.sums(axis), grid.habits)):
         # Whole numbers that never repeat could as well be IDs.
-        if quantity != "number" or (values[np.isfinite(values)] % 1).any():
+        if measures.quantity != "number" or measures.has_fractions:
             likeness = "measurements"
         if not is_unbinned and (chosen or (is_compared and likeness == "measurements")):
             return True
@@ -77,20 +70,18 @@ def needs_bins(grid: Grid, column: Column, entries: Entries, axis: int, is_compa
     if not (grid.options.shape or (is_unbinned and likeness == "measurements")):
         through = "If they are categories, choose the shape 'rows', for one row per observation."
         raise grid.refusal(f"{cause} {cure}. {through}", *settings)
-    grid.note(
-        f"{cause} They were counted as categories, as chosen.", *(["bins"] if "bins" in settings else [])
-    )
+    grid.note(f"{cause} They were counted as categories, as chosen.", *{"bins"}.intersection(settings))
     return False
 
 
-def _fine_values(labels: list[str], quantity: Quantity, values: Floats, seldom_repeat: bool) -> int:
+def _fine_values(labels: list[str], measures: Measures, seldom_repeat: bool) -> int:
     """How many labels are too fine to be categories, whatever their notation."""
-    if quantity != "number":
+    if measures.quantity != "number":
         return len(labels) if seldom_repeat else 0
     mark, two_way = evident_decimal(labels)
     if two_way and not mark:  # three decimals could be thousands, so these are not binned unasked
         return 0
-    return int(np.count_nonzero(values[np.isfinite(values)] % 1))
+    return int(np.count_nonzero(measures.known % 1))
 
 
 def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.ndarray) -> None:
@@ -123,5 +114,5 @@ def note_doubtful_counts(grid: Grid, layout: Layout, columns: list[Column]) -> N
 
 def _looks_like_counts(column: Column) -> bool:
     """Numbers that label rows come in order, or with few gaps."""
-    numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 19]
+    numbers = column.whole_numbers
     return numbers != sorted(numbers) and max(numbers) - min(numbers) > 2 * len(numbers)

@@ -97,12 +97,12 @@ def _bins_for(sources: list[Counted], axis: int, options: ReadOptions) -> Bins |
     if is_alone and len(samples) == 1:
         cause = "Bins of equal share would decide the verdict on a single sample"
         raise InputError(f"{cause}. Give their edges, such as 0,10,20.", "bins")
-    found = tried(entries.keys[axis].texts, weights, sources[0].habits)
-    if found is None:
+    measures = tried(entries.keys[axis].texts, weights, sources[0].habits)
+    if measures is None:
         if is_needed:
             raise _unreadable(samples[0], axis, "numbers, dates or time")
         return None
-    quantity = found[0]
+    quantity = measures.quantity
     values = _values(sources[0], axis, quantity, [])[0]
     known = np.isfinite(values) & (weights > 0)
     values, weights = values[known], weights[known]

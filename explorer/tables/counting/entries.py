@@ -9,7 +9,7 @@ from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.count_columns import read_counts
 from explorer.tables.counting.tally import Coded, Entries, coded, tally
-from explorer.tables.counting.totals import note_possible_totals, without_total_row, without_totals
+from explorer.tables.counting.totals import note_possible_totals, without_closing_rows, without_totals
 from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import MISSING_CODE, is_total
 from explorer.tables.layout.columns import Column, Layout, describe_columns, is_few_repeats, repeats
@@ -89,9 +89,9 @@ def _without_point_zero(grid: Grid, key: Coded) -> Coded:
 
 def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
     keys, times = tally(grid, header, [column.index for column in layout.keys])
-    entries = without_total_row(grid, header, layout, Entries(keys, times.astype(float)))
+    entries = without_closing_rows(grid, header, layout, Entries(keys, times.astype(float)))
     for key, column in zip(keys, layout.keys, strict=True):
-        if column.title and column.title in key.texts:
+        if column.title and column.title in key.texts and not grid.fixed_header:
             cause = f"the header {quoted(column.title)} recurs below and was counted as a label."
             grid.note(f"{cause} If files were joined, name it as missing.", "missing")
     return entries

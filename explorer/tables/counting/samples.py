@@ -66,9 +66,8 @@ def read_samples(
             entries = _without_zero_lines(grid, entries)
         names = variable_names(header, one)
         if len(entries.keys) > variables:
-            own_samples += [
-                each._replace(measured_axes=measured) for each in _groups(grid, one, entries, names)
-            ]
+            groups = _groups(grid, one, entries, names)
+            own_samples += [group._replace(measured_axes=measured) for group in groups]
             left_out += entries.total - sum(sample.entries.total for sample in own_samples)
         else:
             expected = _expected(grid, header, one, entries.total)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from explorer.common.labels import clean
 from explorer.common.words import listed, quoted
+from explorer.tables.counting.closing_rows import closing_rows
 from explorer.tables.counting.tally import Entries
-from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import Layout
 from explorer.tables.numbers import is_number
@@ -14,24 +14,13 @@ SUBTOTAL_ENDINGS = (" Total", " total", " Ergebnis")
 SMALLEST_TELLING_SUM = 20  # smaller counts often add up by chance
 
 
-def total_row(grid: Grid, header: Header) -> Row | None:
-    """Observations have no sum to check, so only a last row of "Total" and numbers is taken for one."""
-    last = Row(0, [clean(cell) for cell in grid.last_cells])
-    words = [cell for cell in last.cells if cell and not is_number(cell)]
-    if len(header.cells) == 1 or len(words) != 1 or not is_total(word := words[0]):
-        return None
-    if word.lower() == "all" or any(word in row.cells for row in header.body[:-1]):
-        return None
-    grid.note(f"the last row, {quoted(word)}, is not an observation and was dropped.")
-    return last
-
-
-def without_total_row(grid: Grid, header: Header, layout: Layout, entries: Entries) -> Entries:
-    if not (last := total_row(grid, header)):
+def without_closing_rows(grid: Grid, header: Header, layout: Layout, entries: Entries) -> Entries:
+    if not (rows := closing_rows(grid, header)):
         return entries
-    same = [key.among({last.cell(c.index)}) for key, c in zip(entries.keys, layout.keys, strict=True)]
     counts = entries.counts.copy()
-    counts[np.flatnonzero(np.all(same, axis=0))[:1]] -= 1
+    for row in rows:
+        same = [key.among({row.cell(c.index)}) for key, c in zip(entries.keys, layout.keys, strict=True)]
+        counts[np.flatnonzero(np.all(same, axis=0) & (counts > 0))[:1]] -= 1
     return Entries(entries.keys, counts).where(counts > 0)
 
 
@@ -50,7 +39,8 @@ def without_totals(grid: Grid, entries: Entries, missing: set[str], rounding: fl
                 for within in (inner, inner | own, np.ones_like(own))
                 for others in (own, marked[axis])
             ]
-            if any(total and abs(total - rest) <= rounding * total for total, rest in sums):
+            is_sum = any(total and abs(total - rest) <= rounding * total for total, rest in sums)
+            if is_sum or _sums_some(entries, axis, own, marked[axis]):
                 dropped |= own
                 grid.note(f"dropped {quoted(label)}, which is the sum of the others.")
             elif label in missing:  # in a column that is summed over, nothing else would leave it out
@@ -60,6 +50,14 @@ def without_totals(grid: Grid, entries: Entries, missing: set[str], rounding: fl
                 cause = f"{quoted(label)} is not the sum of the others, so it was kept as a category."
                 grid.note(f"{cause} If it is none, name it as missing.", "missing")
     return entries.where(~dropped)
+
+
+def _sums_some(entries: Entries, axis: int, own: np.ndarray, totals: np.ndarray) -> bool:
+    """Whether a total with gaps is the sum wherever it is filled in."""
+    if len(entries.keys) != 2:
+        return False
+    given, summed = (entries.where(kept).sums(1 - axis) for kept in (own, ~totals))
+    return bool(given.sum() >= SMALLEST_TELLING_SUM and (given == summed)[given > 0].all())
 
 
 def _without_subtotals(grid: Grid, entries: Entries) -> Entries:

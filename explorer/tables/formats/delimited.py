@@ -20,10 +20,11 @@ from explorer.common.words import counted
 from explorer.tables.formats.csv_parser import CODE_FENCE, Chunk, RecordParser, chunks, split
 from explorer.tables.formats.decoding import utf8_pieces
 from explorer.tables.formats.delimiters import DECLARATION, chosen_delimiter, likely_delimiter
-from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.formats.grid import LAST_ROWS, Grid, Header, Row
 from explorer.tables.source import ReadOptions, Source
 
 WORKERS = min(os.cpu_count() or 1, 8)  # each keeps two chunks in memory, hence the cap
+TAIL_BYTES = 2**12  # where a chunk's last rows are sought first
 
 
 class DelimitedGrid(Grid):
@@ -52,13 +53,13 @@ class DelimitedGrid(Grid):
         parser.finish()
 
     def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
-        parser = RecordParser(self, self.delimiter)
+        parser, self.last_rows = RecordParser(self, self.delimiter), []
         count_plain = partial(self._count_plain, width=len(header.cells), columns=columns)
         for chunk, tally in _mapped_ahead(count_plain, self._chunks(header.body[0].line)):
             if tally is None or parser.open_record:
                 yield self._count_carefully(parser.parse(chunk), header, columns)
             else:
-                self.last_cells = self._last_cells(chunk)
+                self.last_rows = [*self.last_rows, *self._last_rows(chunk)][-LAST_ROWS:]
                 yield tally
         parser.finish()
 
@@ -73,15 +74,19 @@ class DelimitedGrid(Grid):
             message = f"{cause}. {mend}, or choose the delimiter or the header line."
             if named == 1:
                 message += " If it is all one column, choose a delimiter that does not occur in it."
+            elif len(row.cells) == 1:
+                message += " If it is a footnote, delete it."
             raise self.refusal(message, "delimiter", "header", line=row.line)
 
     def _chunks(self, first_line: int) -> Iterator[Chunk]:
         return chunks(utf8_pieces(self, self.is_gzip), self, first_line)
 
-    def _last_cells(self, chunk: Chunk) -> list[str]:
-        start = chunk.data.rfind(b"\n", 0, -1) + 1
-        start = max(start, chunk.data.rfind(b"\r", start, -2) + 1)
-        return next(split([chunk.data[start:].splitlines(keepends=True)[-1].decode()], self.delimiter))
+    def _last_rows(self, chunk: Chunk) -> list[list[str]]:
+        """Each line is parsed by itself, so a quote that stays open shows as a line end in its cell."""
+        size = TAIL_BYTES
+        while len(lines := chunk.data[-size:].splitlines(True)) <= LAST_ROWS and size < len(chunk.data):
+            size *= 8
+        return [next(split([line.decode()], self.delimiter)) for line in lines[-LAST_ROWS:]]
 
     def _count_plain(self, chunk: Chunk, width: int, columns: Sequence[int]) -> pa.Table | None:
         names = [str(column) for column in range(width)]
@@ -94,7 +99,7 @@ class DelimitedGrid(Grid):
             table = csv.read_csv(pa.py_buffer(chunk.data), reading, parsing, converting)
         except pa.ArrowInvalid:
             return None
-        ends_in_quote = "".join(self._last_cells(chunk)).endswith(("\r", "\n"))
+        ends_in_quote = "".join(self._last_rows(chunk)[-1]).endswith(("\r", "\n"))
         if table.num_rows != chunk.lines or ends_in_quote or self.delimiter == " ":
             return None
         tally = self.tally(table.columns)
@@ -112,8 +117,8 @@ class DelimitedGrid(Grid):
         for row in rows:
             if "".join(row.cells).strip() or len(header.cells) == 1:
                 self.check_width(row if row.cells else Row(row.line, [""]), header)
-                self.last_cells = row.cells
                 kept.append(row)
+        self.last_rows = [*self.last_rows, *(row.cells for row in kept[-LAST_ROWS:])][-LAST_ROWS:]
         return self.tally([pa.array([row.cell(key) for row in kept], pa.string()) for key in columns])
 
 

@@ -1,4 +1,4 @@
-"""The rules and footers that database clients and Markdown put around a table of text."""
+"""The rules and footers that database clients, Markdown and publishers put around a table of text."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -11,6 +11,7 @@ FOOTER = re.compile(
     r"(\(\d[\d,]* rows?(\(s\))?( affected)?\)"  # PostgreSQL, SQL Server
     r"|\d[\d,]* (rows?|record\(s\)) (in set|selected|returned|fetched|affected)\b.*"  # MySQL, Oracle, Db2
     r"|(Completion time|Time|Elapsed): \d.*"
+    r'|(Source|Note|Quelle)s?: [^,;|\t]*|"(Source|Note|Quelle)s?: [^"]*"'
     r"|\[\d+ rows x \d+ columns\]|(Name: .*, )?dtype: \w+"  # pandas
     r"|\+[-=]{3}[-=+]*\+|[-=]{8}[-=+ ]*)[,;]*"
 )

@@ -14,6 +14,7 @@ from explorer.tables.source import Frame, ReadOptions, Source
 if TYPE_CHECKING:
     import pyarrow as pa
 
+LAST_ROWS = 6  # room for a total, an average and some footnotes
 Report = Callable[[float], None]  # takes the fraction of the work that is done
 
 
@@ -62,7 +63,7 @@ class Grid(ABC):
         self.notes: list[Note] = []
         self.report: Report = lambda fraction: None
         self.tally = count_distinct  # of a block; a reader of many columns at once has no use for grouping
-        self.last_cells: list[str] = []  # known once `tallies` is exhausted
+        self.last_rows: list[list[str]] = []  # their cells; known once `tallies` is exhausted
 
     @property
     def habits(self) -> Habits:

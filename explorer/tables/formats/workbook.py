@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from explorer.common.labels import clean, standard
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
-from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.formats.grid import LAST_ROWS, Grid, Header, Row
 from explorer.tables.formats.sheet_xml import (
     Outline,
     ods_outlines,
@@ -84,10 +84,10 @@ class WorkbookGrid(Grid):
     def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
         body = [column.slice(header.body[0].line - 1) for column in self.columns]
         filled = _filled(body)
-        last = pc.indices_nonzero(filled)[-1].as_py()
-        self.last_cells = [column[last].as_py() for column in body]
+        last = pc.indices_nonzero(filled)[-LAST_ROWS:].to_pylist()
+        self.last_rows = [[column[row].as_py() for column in body] for row in last]
         if len(header.cells) == 1:  # as in text, a gap in the only column is an empty label
-            yield self.tally([body[0].slice(0, last + 1)])
+            yield self.tally([body[0].slice(0, last[-1] + 1)])
         else:
             yield self.tally([body[column].filter(filled) for column in columns])
 

@@ -62,6 +62,10 @@ class Column:
     def is_numeric(self) -> bool:
         return mostly_numbers(self.cells)
 
+    @cached_property
+    def whole_numbers(self) -> list[int]:
+        return [int(cell) for cell in self.cells if cell.isdecimal() and len(cell) < 19]
+
     @property
     def is_share(self) -> bool:
         shares = sum(cell.endswith("%") or is_fractional(cell) for cell in self.distinct)
@@ -70,11 +74,10 @@ class Column:
     @cached_property
     def is_measured(self) -> bool:
         """Whether it holds decimals, moments of a day, or whole numbers too far apart to be labels."""
-        if self.is_short or not (found := measured(cells_of(sorted(self.distinct)), Habits())):
+        if self.is_short or not (measures := measured(cells_of(sorted(self.distinct)), Habits())):
             return False
-        quantity, values = found
-        is_fine = np.mean(values[np.isfinite(values)] % (1 if quantity == "number" else DAY) > 0) > 0.5
-        return quantity != "time" and bool(is_fine or not self.is_scale)
+        is_fine = np.mean(measures.known % (1 if measures.quantity == "number" else DAY) > 0) > 0.5
+        return measures.quantity != "time" and bool(is_fine or not self.is_scale)
 
     @property
     def is_remark(self) -> bool:
@@ -83,14 +86,13 @@ class Column:
     @property
     def is_scale(self) -> bool:
         """Whether its numbers lie close together or evenly apart, as numeric labels do and counts do not."""
-        numbers = sorted(int(cell) for cell in self.distinct if cell.isdecimal() and len(cell) < 19)
+        numbers = sorted(set(self.whole_numbers))
         steps = {after - before for before, after in pairwise(numbers)}
         return not steps or min(steps) <= 10 or (len(steps) == 1 and len(numbers) > 2)
 
     @property
     def rises_evenly(self) -> bool:
-        numbers = [int(cell) for cell in self.cells if cell.isdecimal() and len(cell) < 19]
-        steps = {after - before for before, after in pairwise(numbers)} - {0}
+        steps = {after - before for before, after in pairwise(self.whole_numbers)} - {0}
         return steps == {1} or (len(steps) == 1 and min(steps) > 0 and len(self.distinct) > 2)
 
     @property
@@ -183,9 +185,8 @@ class Layout:
 
     shape: str
     labels: tuple[Column, ...]
-    counts: tuple[
-        Column, ...
-    ] = ()  # several make their names a variable, or the samples; or trials, successes
+    # Several make their names a variable, or the samples; or they are trials and successes.
+    counts: tuple[Column, ...] = ()
     group: Column | None = None
     expected: Column | None = None  # beside the observed counts
     weights: bool = False  # fractions and percentages are allowed

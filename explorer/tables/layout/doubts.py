@@ -74,7 +74,7 @@ def has_numbered_observations(choices: Choices) -> bool:
 
 def _falls(column: Column) -> bool:
     """As `value_counts` sorts them."""
-    numbers = [int(cell) for cell in column.cells if cell.isdecimal() and len(cell) < 19]
+    numbers = column.whole_numbers
     return bool(numbers) and numbers == sorted(numbers, reverse=True)
 
 

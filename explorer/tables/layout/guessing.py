@@ -112,7 +112,8 @@ class Guesser(Choices):
                 raise self.ambiguous(f"{count.name!r} may hold counts")
             if is_list or (self.shape and len(numeric) == 1):
                 if len([column for column in numeric if column not in keys]) > 1:
-                    raise self.ambiguous("several columns could hold the counts")
+                    cause = f"{names_of(keys)} seldom repeats, as in a list"
+                    raise self.ambiguous(f"{cause}, but several columns could hold the counts")
                 return replace(self._long(count), unsure=not self.shape)
             if (hinted and not is_wide) or (count is numeric[-1] and are_crossed(others, fully=is_wide)):
                 raise self.ambiguous(f"{count.name!r} may hold counts")
@@ -125,7 +126,9 @@ class Guesser(Choices):
     def _are_observations(self, keys: list[Column], count: Column, is_wide: bool) -> bool:
         """Measurements seldom repeat, so they only seem to be the labels of a list."""
         if not self.named:
-            return len(keys) > self.needed + 1 or (_has_fractions(count) and len(keys) < self.needed)
+            return len(keys) > self.needed + bool(self.group) or (
+                _has_fractions(count) and len(keys) < self.needed
+            )
         if _has_fractions(count):
             return True
         has_bins = bool(self.grid.options.bins)

@@ -11,7 +11,7 @@ from typing import Any
 from explorer.common import InputError
 from explorer.common.words import counted, quoted
 from explorer.tables.formats.grid import Grid, Header, Row
-from explorer.tables.labels import fold, is_total
+from explorer.tables.labels import MISSING_CODE, fold, is_total
 from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, Column, describe_columns, mostly_numbers
 from explorer.tables.layout.headings import is_second_heading, lacks_corner, plain_headings, stacked_header
 from explorer.tables.numbers import is_number, parse
@@ -54,9 +54,8 @@ def find_header(grid: Grid, head: list[Row]) -> Header:
         above = head[index - 1]
         is_sure = is_header and not _are_names_of_columns(grid, above, head[index:], numeric)
         if is_header is False or (not is_sure and len(above.filled) > 1):
-            return _header_at(
-                grid, head, index - 1
-            )  # too short for its rows: R's, or better refused than skipped
+            # Too short for its rows: R's, or better refused than skipped.
+            return _header_at(grid, head, index - 1)
     if is_header is False:
         is_header = _is_header_of_sizes(head[index], head[index + 1 :])
         if is_header:
@@ -172,8 +171,10 @@ def _is_like(cell: str, column: Sequence[str]) -> bool:
 def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool | None:
     """None where it cannot be told."""
     words = [column for column in row.filled if not is_number(row.cells[column])]
-    like = [c for c in words if _is_like(row.cells[c], [other.cell(c) for other in below])]
     # Joined files repeat their header, which is still not data.
+    if len(words) > 1 and any(c in numeric and not MISSING_CODE.fullmatch(row.cells[c]) for c in words):
+        below = [other for other in below if other.cells != row.cells]
+    like = [c for c in words if _is_like(row.cells[c], [other.cell(c) for other in below])]
     if any(c in numeric and (c not in like or COUNT_HINT.search(row.cells[c])) for c in words):
         return True
     numbers = [row.cells[column] for column in row.filled if column not in words]

@@ -109,7 +109,7 @@ def is_second_heading(row: Row, below: list[Row]) -> bool:
         return False
     if any(is_number(cell) or MISSING_CODE.fullmatch(cell) or cell in column for cell, column in pairs):
         return False
-    over_numbers = sum(mostly_numbers(column) for _, column in pairs) if len(row.filled) > 1 else 0
+    over_numbers = sum(mostly_numbers(column) for _, column in pairs) if len(row.cells) > 1 else 0
     asks = any(cell.endswith("?") and not any("?" in other for other in column) for cell, column in pairs)
     answers_repeat = any(len(set(column)) <= len(column) / 4 for _, column in pairs)
     return over_numbers == len(pairs) or ((over_numbers > 0 or asks) and answers_repeat)

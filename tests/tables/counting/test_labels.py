@@ -43,7 +43,7 @@ def test_empty_and_missing_labels_are_counted_but_blank_rows_are_not(read, text)
         ("k,count\na,10\nb,25\nAll regions,35\n", "'All regions' equals the sum"),
         ("k,percent\na,25\nb,35\nc,40\n", "If it holds percentages"),
         ("1010\n980\n1003\n995\n", "occurs once"),
-        (column(["a", "b"] * 20 + ["Source: survey"]), "only one row has 'Source: survey'"),
+        (column(["a", "b"] * 20 + ["Asked in May"]), "only one row has 'Asked in May'"),
     ],
 )
 def test_notes_point_out_what_may_surprise(notes, text, words):
@@ -78,6 +78,33 @@ def test_notes_point_out_what_may_surprise_in_a_table(notes, text, words):
 )
 def test_ordinary_files_get_no_warning(read, text, options):
     assert all(note.severity == "routine" for note in read(text, **options).notes)
+
+
+def test_a_total_with_gaps_is_dropped_if_it_is_the_sum_where_it_is_filled(read):
+    table = "k,yes,no,unsure\na,120,340,15\nb,221,198,9\nTotal,{},,24\n"
+    assert read(table.format(341), variables=2).labels[0] == ("a", "b")
+    assert "Total" in read(table.format(77), variables=2).labels[0]
+
+
+def test_a_source_under_a_list_of_counts_is_skipped(counts):
+    assert counts('k,n\na,1\nb,2\n\nSource: our logs\n"Note: May, 2024",\n') == {"a": 1, "b": 2}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "labels"),
+    [
+        (["1000", "1500"], ["1,000", "1,500"], 2),
+        (["1", "1.5"], ["1,000", "1,500"], 2),
+        (["10176", "950"], ["10.176", "950"], 2),
+        (["2024-01-02", "2024-01-03"], ["01/02/2024", "01/03/2024"], 2),
+        (["2024-01-02", "2024-02-01"], ["01/02/2024", "02/01/2024"], 4),  # either way round
+        (["7", "1,5"], ["007", "1,5"], 3),
+        (["1.9", "1.1"], ["1.9", "1.100"], 3),
+    ],
+)
+def test_the_other_sample_settles_a_notation(read, first, second, labels):
+    texts = ["k\tcount\n" + "".join(f"{label}\t5\n" for label in side) for side in (first, second)]
+    assert len(read(*texts, samples=2).labels[0]) == labels
 
 
 def test_a_pivot_table_s_subtotals_are_dropped(counts):
