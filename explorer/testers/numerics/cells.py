@@ -32,9 +32,12 @@ class ClippedPearson:
 
     def __call__(self, counts: Array, expected: Floats) -> Floats:
         weight, clip = self.scales(expected)
-        deviation = counts - expected
-        clipped = np.clip(deviation, -clip, clip)
-        return clipped * (2 * deviation - clipped - 1) / weight
+        return _numerator(counts - expected, clip) / weight
+
+    def above_empty(self, counts: Array, expected: Floats) -> Floats:
+        """What these counts add to cells that hold none."""
+        weight, clip = self.scales(expected)
+        return (_numerator(counts - expected, clip) - _numerator(-expected, clip)) / weight
 
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         weight, clip = self.scales(expected)
@@ -58,6 +61,11 @@ class AbsoluteDeviation:
 
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         return _piecewise_moments(((0, -1, 0), (0, 0, 0), (0, 1, 0)), 0, rates, expected)
+
+
+def _numerator(deviation: Floats, clip: Floats) -> Floats:
+    clipped = np.minimum(np.maximum(deviation, -clip), clip)
+    return clipped * (2 * deviation - clipped - 1)
 
 
 def _piecewise_moments(pieces: Pieces, clip: Floats | float, rates: Floats, expected: Floats) -> Moments:

@@ -26,7 +26,8 @@ class SparseTable(NamedTuple):
 
     def subset(self, rows: int, rng: np.random.Generator) -> "SparseTable":
         counts = randomness.subset(self.counts, rows, rng)
-        return SparseTable(self.row[counts > 0], self.column[counts > 0], counts[counts > 0])
+        occupied = np.flatnonzero(counts > 0)
+        return SparseTable(self.row.take(occupied), self.column.take(occupied), counts.take(occupied))
 
     def transposed(self) -> "SparseTable":
         return SparseTable(self.column, self.row, self.counts)

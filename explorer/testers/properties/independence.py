@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,8 +11,8 @@ import numpy as np
 from explorer.common import Floats, InputError, Shape, checks
 from explorer.common.arrays import Array
 from explorer.testers import randomness
-from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import ClippedPearson, Moments
+from explorer.testers.numerics.fixed_margins import margin_pairs, null_means
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, envelope, stabilised
@@ -119,8 +119,10 @@ class TableStatistic(Statistic):
         if self.uses_every_row or table.counts.sum() == self.rows:
             return self.measure(table, rng)
         count = subsets(table.counts.sum(), self.rows, len(table.counts))
-        values = [self.measure(table.subset(self.rows, rng), rng).values[0] for _ in range(count)]
-        return Scores.single(*np.mean(values, axis=0))
+        return self.averaged((table.subset(self.rows, rng) for _ in range(count)), rng)
+
+    def averaged(self, tables: Iterable[SparseTable], rng: np.random.Generator) -> Scores:
+        return Scores.single(*np.mean([self.measure(table, rng).values[0] for table in tables], axis=0))
 
 
 @dataclass(frozen=True)
@@ -141,17 +143,18 @@ class ClippedIndependence(TableStatistic):
         return ClippedPearson(smoothing, self.deviations, self.share)
 
     def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
-        cell, (by_row, by_column) = self.cell, table.margins()
-        expected = by_row[table.row] / self.rows * by_column[table.column]
-        occupied = cell(table.counts, expected) - cell(np.zeros(1), expected)
-        # Every cell is first taken as empty; cells with equal margins then share one term.
-        row_totals, rows_alike = np.unique(by_row, return_counts=True)
-        column_totals, columns_alike = np.unique(by_column, return_counts=True)
-        marked, drawn = np.repeat(row_totals, len(column_totals)), np.tile(column_totals, len(row_totals))
-        expected = marked / self.rows * drawn
-        null = expectations.means(cell, expected, expectations.hypergeometric(self.rows, marked, drawn))
-        empty = np.outer(rows_alike, columns_alike).ravel() @ (cell(np.zeros(1), expected) - null)
-        return Scores.single(occupied.sum() + empty)
+        return self.averaged([table], rng)
+
+    def averaged(self, tables: Iterable[SparseTable], rng: np.random.Generator) -> Scores:
+        cell, occupied, margins = self.cell, 0.0, []
+        for table in tables:
+            margins.append(table.margins())
+            expected = (margins[-1][0] / self.rows).take(table.row) * margins[-1][1].take(table.column)
+            occupied += cell.above_empty(table.counts, expected).sum()
+        # Every cell is first taken as empty; cells with equal margins, in any table, then share one term.
+        marked, drawn, alike = margin_pairs(margins)
+        empty = cell(np.zeros(1), marked / self.rows * drawn) - null_means(cell, self.rows, marked, drawn)
+        return Scores.single(float(occupied + alike @ empty) / len(margins))
 
     def contributions(self, counts: Sequence[Array]) -> Floats:
         return self.cell(counts[0], expected_table(counts[0]))
