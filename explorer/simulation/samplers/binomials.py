@@ -41,7 +41,8 @@ def rare_successes(trials: Ints, chances: Floats, rng: np.random.Generator) -> I
     points = gaps[:-1] / gaps[-1] * ends[-1]
     index = ends.searchsorted(points)
     trial = np.floor((ends[index] - points) / lengths[index // trials.shape[1]])
-    return index[(np.diff(index, prepend=-1) > 0) | (np.diff(trial, prepend=-1) != 0)]
+    is_repeat = (index[1:] == index[:-1]) & (trial[1:] == trial[:-1])
+    return np.delete(index, np.flatnonzero(is_repeat))
 
 
 @cache

@@ -12,7 +12,7 @@ from explorer.testers.properties.independence import ClippedIndependence, Contin
 
 MOST_CELLS = 20_000
 LEAST_ROWS_PER_CELL = 1  # a sparser table is quicker as its occupied cells
-BLOCK_CELLS, MOST_BLOCK_RUNS = 16_000, 256  # a block stays in the processor's cache
+BLOCK_CELLS, MOST_BLOCK_RUNS = 16_000, 512  # a block stays in the processor's cache
 # Nodes to a margin's standard deviation, which keep the statistic right to a thousandth of its own. The
 # mean of a light cell has a kink at every count, and needs the finer grid.
 COARSE, FINE, LIGHT_CELL = 4, 16, 200
@@ -43,11 +43,11 @@ class DenseTableSampler(Sampler):
         return self.scores(multinomial(self._rows, joint.ravel(), runs, rng).reshape(runs, *joint.shape))
 
     def scores(self, tables: Ints) -> Scores:
-        by_row, by_column = tables.sum(axis=2), tables.sum(axis=1)
+        by_row, by_column = np.einsum("tij->ti", tables), np.einsum("tij->tj", tables)  # quicker than `sum`
         expected = by_row[:, :, None] / self._rows * by_column[:, None, :]
         if self._null:
-            terms = self._null.cell(tables, expected) - self._null.at(by_row, by_column)
-            return Scores(terms.sum(axis=(1, 2))[:, None], np.zeros(len(tables)))
+            values = self._null.cell(tables, expected).sum(axis=(1, 2)) - self._null.summed(by_row, by_column)
+            return Scores(values[:, None], np.zeros(len(tables)))
         terms = (tables - expected) ** 2 / np.maximum(expected, 1e-300)
         freedom = (np.count_nonzero(by_row, axis=1) - 1.0) * (np.count_nonzero(by_column, axis=1) - 1)
         return Scores(terms.sum(axis=(1, 2))[:, None], freedom)
@@ -66,24 +66,19 @@ class NullMeans:
     def _means(self) -> Floats:
         return np.full(self.size, np.nan)
 
-    def at(self, by_row: Ints, by_column: Ints) -> Floats:
+    def summed(self, by_row: Ints, by_column: Ints) -> Floats:
+        """Over each table's cells."""
         (row, down), (column, across) = _placed(by_row, self._down), _placed(by_column, self._across)
-        width, down, across = len(self._across), down[:, :, None], across[:, None, :]
-        corner = row[:, :, None] * width + column[:, None, :]
-        a, b, c, d = (self._exact(corner + offset) for offset in (0, 1, width, width + 1))
-        above = a + (b - a) * across
-        return above + (c + (d - c) * across - above) * down
-
-    def _exact(self, places: Ints) -> Floats:
-        means = self._means[places]
-        if (unknown := np.isnan(means)).any():
-            new = np.unique(places[unknown])
-            row, column = np.divmod(new, len(self._across))
-            marked, drawn = self._down[row], self._across[column]
-            laws = expectations.hypergeometric(self._rows, marked, drawn)
-            self._means[new] = expectations.means(self.cell, marked / self._rows * drawn, laws)
-            means = self._means[places]
-        return means
+        places = row[:, :, None] * len(self._across) + column[:, None, :]
+        sums = (down[:, None, :] @ self._means.take(places) @ across[:, :, None]).ravel()
+        if not np.isnan(sums).any():
+            return sums
+        new = np.unique(places[np.isnan(self._means.take(places))])
+        row, column = np.divmod(new, len(self._across))
+        marked, drawn = self._down[row], self._across[column]
+        laws = expectations.hypergeometric(self._rows, marked, drawn)
+        self._means[new] = expectations.means(self.cell, marked / self._rows * drawn, laws)
+        return self.summed(by_row, by_column)
 
 
 def _nodes(rows: int, shares: Floats, fineness: int) -> Floats:
@@ -95,5 +90,7 @@ def _nodes(rows: int, shares: Floats, fineness: int) -> Floats:
 
 
 def _placed(totals: Ints, nodes: Floats) -> tuple[Ints, Floats]:
+    """The nodes on both sides of each total, and their weights."""
     below = np.minimum(nodes.searchsorted(totals, "right") - 1, len(nodes) - 2)
-    return below, (totals - nodes[below]) / (nodes[below + 1] - nodes[below])
+    share = (totals - nodes[below]) / (nodes[below + 1] - nodes[below])
+    return np.hstack([below, below + 1]), np.hstack([1 - share, share])

@@ -87,16 +87,15 @@ def _cut(tables: Ints, cuts: Ints, rng: np.random.Generator) -> Ints:
     most = (cuts + 1).sum(axis=1).max()
     slots = np.zeros((len(tables) * most, tables[0, 0].size), np.int64)
     place = (np.cumsum(cuts + 1, axis=1) - cuts - 1 + most * np.arange(len(cuts))[:, None]).ravel()
-    order = np.argsort(-cuts, axis=None, kind="stable")  # so that those still to be cut come first
-    rest = tables[np.divmod(order, cuts.shape[1])].reshape(len(order), -1)
-    cuts, place = cuts.ravel()[order], place[order]
-    for done in range(cuts[0] + 1):
-        going = np.count_nonzero(cuts > done)
-        slots[place[going : len(rest)] + done] = rest[going:]
-        # The first of k uniform cuts lies at a Beta(1, k) share of what is left.
-        piece = quick_binomial(rest[:going], rng.beta(1, cuts[:going] - done), rng)
-        slots[place[:going] + done] = piece
-        rest = rest[:going] - piece
+    slots.reshape(-1, *tables.shape[2:])[place.reshape(cuts.shape)] = tables
+    bins = cuts.ravel() + 1
+    while (is_wide := bins > 1).any():
+        place, bins = place[is_wide], bins[is_wide]
+        whole, half = slots.take(place, axis=0), bins // 2
+        # The first j of k sub-bins hold a Beta(j, k − j) share of their label.
+        slots[place] = piece = quick_binomial(whole, rng.beta(half, bins - half), rng)
+        slots[place + half] = whole - piece
+        place, bins = np.concatenate([place, place + half]), np.concatenate([half, bins - half])
     return slots.reshape(len(tables), most, *tables.shape[2:])
 
 

@@ -8,12 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.common import Floats
+from explorer.common import Floats, Ints
 from explorer.simulation.samplers.plain import Sampler, multinomial
 from explorer.testers import Scores
 from explorer.testers.stopping import Distance, Interval
 
 BLOCK_CELLS = 1 << 16  # in all the looks that are drawn at once, which then take a few milliseconds
+MOST_RUNS = 400
 
 
 def closed(intervals: Interval) -> Scores:
@@ -29,7 +30,7 @@ class LookSampler(Sampler):
 
     def __init__(self, statistic: Distance, truth: Sequence[Floats]) -> None:
         self._statistic, self._truth = statistic, truth
-        self._runs = int(np.clip(BLOCK_CELLS // (len(statistic.looks) * truth[0].size), 1, 128))
+        self._runs = int(np.clip(BLOCK_CELLS // (len(statistic.looks) * truth[0].size), 1, MOST_RUNS))
 
     def block(self, rng: np.random.Generator) -> Scores:
         return closed(self.looks(self._runs, rng))
@@ -42,10 +43,19 @@ class LookSampler(Sampler):
         for start in range(0, len(added), at_once):
             steps = added[start : start + at_once, None]
             counts = [
-                so_far[-1] + multinomial(steps, p.ravel(), (len(steps), runs), rng).cumsum(axis=0)
+                _grown(so_far[-1], multinomial(steps, p.ravel(), (len(steps), runs), rng))
                 for so_far, p in zip(counts, self._truth, strict=True)
             ]
             rows = [statistic.looks[start : start + at_once, None]] * len(counts)
             shaped = [each.reshape(len(steps), runs, *self._truth[0].shape) for each in counts]
             parts.append(statistic.interval(statistic.glance(shaped, rows), rows))
         return Interval(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+
+def _grown(start: Ints, added: Ints) -> Ints:
+    """Looks × runs × cells. NumPy is slow along a short last axis, so few cells are stored cell by cell."""
+    added[0] += start
+    _, runs, cells = added.shape
+    if cells < runs:
+        added = np.ascontiguousarray(added.transpose(2, 0, 1)).transpose(1, 2, 0)
+    return np.cumsum(added, axis=0, out=added)

@@ -13,8 +13,8 @@ from explorer.testers.properties.algorithm_2.flattening import non_singletons
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
 
 # Costs are measured in flattened cells, of which a table's cell gives about nine in each pool.
-PER_CELL, PER_KEPT_SAMPLE, PER_POOLED_SAMPLE, PER_LABEL, PER_RUN = 18, 3, 0.2, 6, 150
-BATCH = 400_000  # some milliseconds of work, which hides the cost of NumPy's calls
+PER_CELL, PER_KEPT_SAMPLE, PER_POOLED_SAMPLE, PER_LABEL, PER_RUN = 26, 3, 0.2, 6, 150
+BATCH = 800_000  # some milliseconds of work, which hides the cost of NumPy's calls
 LARGEST_RUN = 4_000_000  # bounds the memory
 SAFE_DEVIATIONS = 8
 

@@ -92,7 +92,8 @@ def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
     theorem, terms = row_estimates.THEOREMS[kind.name]
     sizes = np.array([[term(at.shape, at.epsilon, at.rho) for at in swept.settings] for term in terms])
     slopes = [Line(term.formula, f"term {i}", places, sizes[i], dashed=True) for i, term in enumerate(terms)]
-    rows_axis = spanning(f"Rows {kind.rows_unit}", *(mark.y for mark in (*methods, *own)), ordinary, log=True)
+    heights = [line.y for line in methods] + [dots.y for dots in own]
+    rows_axis = spanning(f"Rows {kind.rows_unit}", *heights, ordinary, log=True)
     price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
     terms_axis = spanning(rows_axis.title, methods[0].y, sizes, log=True)
     return (
