@@ -55,6 +55,7 @@ def shown(estimate):
 
 
 def header(*titles):
+    print()
     row(*titles)
     print("|---" * len("|".join(titles).split("|")) + "|")
 

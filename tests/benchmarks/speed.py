@@ -1,6 +1,7 @@
 """Simulation and planning against what a user would write: python -m tests.benchmarks.speed
 
-The baseline is `Generator.multinomial` in batches with a vectorised statistic. Everything runs on one thread.
+The baseline is `Generator.multinomial` in batches with a vectorised statistic. Sequential's is
+drawn once for each look. Everything runs on one thread.
 """
 
 import time
@@ -14,6 +15,7 @@ from tests.benchmarks.settings import TARGETS, Setting, header, row
 
 BATCH_CELLS = 200_000
 WORK = [("half", 1000, 0.1, 4), ("half", 100_000, 0.2, 50), ("zipf", 1000, 0.1, 2)]
+ONE_VARIABLE = ("uniformity", "identity", "closeness")
 
 
 def rate(work, seconds=1.0):
@@ -25,6 +27,15 @@ def rate(work, seconds=1.0):
         if (elapsed := time.perf_counter() - start) > seconds:
             return runs / elapsed
         runs = int(runs * min(10, 1.3 * seconds / elapsed))
+
+
+def simulated(tester, truth):
+    explorer.simulate(tester, *truth, runs=2)  # fills the tables that every simulation shares
+    return rate(lambda runs: explorer.simulate(tester, *truth, runs=runs, workers=1))
+
+
+def looks(tester):
+    return len(getattr(tester.statistic, "looks", [tester.rows]))
 
 
 def statistic_of(tester):
@@ -48,7 +59,7 @@ def baseline(tester, truth):
         for start in range(0, runs, batch):
             statistic(*(rng.multinomial(tester.rows, p, min(batch, runs - start)) for p in truth))
 
-    return rate(work)
+    return rate(work) / looks(tester)
 
 
 def with_scipy(tester, truth):
@@ -65,11 +76,22 @@ def with_scipy(tester, truth):
 def simulation_row(name, family, n, epsilon, target):
     tester = Setting(name, n, epsilon, 0.1).plan()
     truth = explorer.family(family, tester, epsilon / 2)
-    ours = rate(lambda runs: explorer.simulate(tester, *truth, runs=runs, workers=1))
+    ours = simulated(tester, truth)
     plain, theirs = baseline(tester, truth), with_scipy(tester, truth)
     rates = (f"{each:,.0f}" for each in (ours, plain, theirs))
     row(f"{name}, {family}, n = {n:,}", *rates, f"{ours / plain:.1f}", target)
     return plain
+
+
+def every_method():
+    methods = "tuned", "paper", "classical", "sequential"
+    header("× baseline", *methods)
+    for name in ONE_VARIABLE:
+        for n in (2, 10, 1000):
+            testers = [Setting(name, n, 0.1, 0.1).plan(method) for method in methods]
+            truth = explorer.family("half", testers[0], 0.05)
+            ratios = [simulated(tester, truth) / baseline(tester, truth) for tester in testers]
+            row(f"{name}, n = {n:,}", *(f"{ratio:.2f}" for ratio in ratios))
 
 
 def planning_seconds(setting):
@@ -91,6 +113,7 @@ def main():
         end="",
     )
     print(f"{seconds * baselines[0]:.0f} baseline runs of uniformity at n = 1,000. The target is 2,000.")
+    every_method()
 
 
 if __name__ == "__main__":
