@@ -1,6 +1,7 @@
 """Which columns changed? Each is a sequential test of closeness, and all share one seed."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
@@ -17,7 +18,8 @@ from explorer.simulation import Estimate
 from explorer.tables import Dataset, Reading
 from explorer.tables.columns.coding import MOST_REMEMBERED, ColumnCounts
 from explorer.tables.columns.reading import CountedColumns
-from explorer.tables.labels import spelling_notes
+from explorer.tables.counting.measurements import matching_note
+from explorer.tables.labels import is_total, spelling_notes
 from explorer.tables.notation import are_comparable, unit_note
 
 Status = Literal["changed", "steady", "undecided", "skipped"]
@@ -210,6 +212,9 @@ def _notes(names: tuple[str, ...], both: list[ColumnCounts]) -> tuple[Note, ...]
     for name, counts in zip(names, both, strict=True):
         if counts.doubt:
             notes.append(replace(counts.doubt, text=f"{name}: in {quoted(column)}, {counts.doubt.text}"))
+        if counts.matches:
+            note = matching_note(counts.matches)
+            notes.append(replace(note, text=f"{name}: in {quoted(column)}, {note.text}"))
         if bins and counts.others:
             text = f"{name}: {named(column)} has cells that are no {bins.quantity}, such as "
             text += f"{listed(list(counts.others), 3)}. They count as a category."
@@ -219,12 +224,22 @@ def _notes(names: tuple[str, ...], both: list[ColumnCounts]) -> tuple[Note, ...]
     if not are_comparable(units := [counts.unit for counts in both]):
         notes.append(unit_note(column, names, units))
     if not bins:
-        first, second = (counts.seen_labels() for counts in both)
-        of_labels = list(spelling_notes(sorted(first | second)))
-        if first and second and first.isdisjoint(second):
-            of_labels.append(Note("The tables have no label in common. Check that both write labels alike."))
-        notes += [replace(note, text=f"{named(column)}: {note.text}") for note in of_labels]
+        notes += [replace(note, text=f"{named(column)}: {note.text}") for note in _label_notes(*both)]
     return tuple(notes)
+
+
+def _label_notes(first: ColumnCounts, second: ColumnCounts) -> Iterator[Note]:
+    old, new = first.seen_labels(), second.seen_labels()
+    labels = sorted(old | new)
+    yield from spelling_notes(labels)
+    if old and new and old.isdisjoint(new):
+        yield Note("The tables have no label in common. Check that both write labels alike.")
+    if len(words := first.missing_words | second.missing_words) > 1:
+        codes = listed(sorted(words - {""})) + when("" in words, " and empty cells")
+        yield Note(f"Counted together as missing: {codes}. If one is a label, rename it.")
+    totals = [label for label in labels if is_total(label) and label.lower() != "all"]
+    if strays := totals + [label for label in labels if label == first.coding.name]:
+        yield Note(f"Counted as labels: {listed(strays)}. Delete any rows of totals and repeated headers.")
 
 
 def _new_labels(first: ColumnCounts, second: ColumnCounts) -> tuple[str, ...]:

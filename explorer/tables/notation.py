@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from explorer.common import Floats, Note
-from explorer.common.words import quoted
+from explorer.common.words import listed, quoted
+from explorer.tables.numbers import is_number
 from explorer.tables.values import FORMS, SERIAL, SYMBOL, Quantity, values_of, written
 
 if TYPE_CHECKING:
@@ -85,6 +86,11 @@ def doubt(cells: pa.Array, quantity: Quantity, readings: dict[str, Floats]) -> N
                 return Note(f"{text} If it is, save the dates with the year first.")
             if form[0] == "," or "," in cell:
                 return Note(f"{text} If it is, choose the decimal mark.", ("decimal",))
+    if quantity == "number":
+        symbols = [unit for unit in _units(cells) if not unit.startswith(" ")]  # other words are not read
+        if not are_comparable(symbols):
+            mixed = listed(sorted(symbol or "none" for symbol in symbols))
+            return Note(f"the units differ ({mixed}), and the numbers were taken as written. Convert them.")
     if "%y" in form:
         return Note("years with two digits were read as 1969 to 2068.")
     if form == SERIAL:
@@ -94,9 +100,17 @@ def doubt(cells: pa.Array, quantity: Quantity, readings: dict[str, Floats]) -> N
 
 def unit_of(cells: pa.Array) -> str:
     """The symbol or word that most of the numbers have beside them, if any."""
-    texts = [text.strip() for text in _spread(cells).to_pylist() if any(map(str.isdigit, text))]
-    units = Counter(unit[0] if (unit := UNIT.search(text)) else "" for text in texts)
+    units = _units(cells)
     return units.most_common(1)[0][0] if units else ""
+
+
+def unit_in(cell: str) -> str:
+    return unit[0] if (unit := UNIT.search(cell.strip())) else ""
+
+
+def is_amount(cell: str) -> bool:
+    """A number, with or without a unit or an accountant's brackets."""
+    return is_number(cell) or is_number(UNIT.sub("", cell.strip("()")).strip())
 
 
 def are_comparable(units: Sequence[str]) -> bool:
@@ -112,6 +126,10 @@ def unit_note(column: str, names: Sequence[str], units: Sequence[str]) -> Note:
     return Note(
         f"{quoted(column)} has {both}. Its numbers were taken as written, so check that the scale is one."
     )
+
+
+def _units(cells: pa.Array) -> Counter[str]:
+    return Counter(unit_in(text) for text in _spread(cells).to_pylist() if any(map(str.isdigit, text)))
 
 
 def _spread(cells: pa.Array) -> pa.Array:

@@ -12,7 +12,7 @@ from explorer.common.errors import after_notes
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.binning import Counted, bin_labels, binned
-from explorer.tables.counting.measurements import same_values
+from explorer.tables.counting.measurements import matching_note, same_values
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries, coded
 from explorer.tables.dataset import Dataset
@@ -103,9 +103,8 @@ def _spelt_alike(samples: list[Sample], notes: list[Note]) -> list[Sample]:
         known.update(alike[-1].entries.keys[0].present())
         (key,) = sample.entries.keys
         if spelling := same_values(key.present(), known):
-            first = min(spelling)
-            text = f"{sample.name}: {quoted(first)} was matched with {quoted(spelling[first])}, and so on."
-            notes.append(Note(text, severity="routine"))
+            note = matching_note(spelling)
+            notes.append(replace(note, text=f"{sample.name}: {note.text}"))
             key = coded([spelling.get(label, label) for label in key.texts], key.codes)
         alike.append(sample._replace(entries=Entries([key], sample.entries.counts)))
     return alike

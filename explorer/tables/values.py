@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -73,9 +73,10 @@ def values_of(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
 def written(value: float, quantity: Quantity) -> str:
     if quantity == "number":
         return f"{value + 0:.15g}"
-    moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=value)
-    clock = f"{moment:%H:%M:%S}".removesuffix(":00")
-    return clock if quantity == "time" else f"{moment.date()} {clock}".removesuffix(" 00:00")
+    # Python's dates end with 9999-12-31, which databases write for "never", and an edge may lie beyond it.
+    day, clock = str(np.datetime64(int(value // 1), "s")).split("T")
+    clock = clock.removesuffix(":00")
+    return clock if quantity == "time" else f"{day} {clock}".removesuffix(" 00:00")
 
 
 def _numbers(cells: pa.Array, mark: str, unit: str) -> Floats:

@@ -115,6 +115,40 @@ def test_stray_words_among_numbers_are_counted_apart_and_named():
     assert any("'unknown'" in note.text for note in report.notes)
 
 
+def test_the_last_day_of_the_calendar_gets_a_bin():
+    ends = {"valid_to": ["2024-01-31", "9999-12-31"] * 20}
+    dataset = explorer.compare(ends, ends, **SETTINGS).columns["valid_to"].result.dataset
+    assert dataset.counts[0].tolist() == [20, 20]
+
+
+def test_a_number_is_missing_only_if_it_is_named_so():
+    old, new = {"score": ["1", "2", "-99"]}, {"score": ["1", "2", "NA"]}
+    assert explorer.compare(old, new, **SETTINGS).columns["score"].distance.value > 0
+    assert explorer.compare(old, new, missing=-99, **SETTINGS).columns["score"].distance.value == 0
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        (["+", "-", ""], "together as missing: '-' and empty cells"),
+        (["EU", "NA", "?"], "together as missing: '?', 'NA'"),
+        (["a", "Total", "b"], "Counted as labels: 'Total'"),
+        (["a", "k", "b"], "Counted as labels: 'k'"),
+    ],
+)
+def test_labels_that_may_be_miscounted_are_named(cells, words):
+    (warning,) = explorer.compare({"k": cells}, {"k": cells}, **SETTINGS).warnings()
+    assert words in warning.text
+
+
+def test_a_group_may_be_called_na_and_rows_outside_the_groups_are_counted():
+    sales = {"region": ["NA", "EU", "", "EU", "AS"], "size": list("SMLSM")}
+    report = explorer.compare(sales, group_column="region", groups=["NA", "EU"], **SETTINGS)
+    assert report.rows == (1, 2) and "left out 2 rows" in report.warnings()[0].text
+    with pytest.raises(explorer.InputError, match="'AS', 'EU', 'NA'"):
+        explorer.compare(sales, group_column="region", **SETTINGS)
+
+
 def test_a_sorted_table_larger_than_the_sample_still_gets_equal_bins(monkeypatch, tmp_path):
     monkeypatch.setattr(streaming, "SAMPLE_ROWS", 2000)
     values = {"x": np.linspace(0, 1, 300_000)}

@@ -85,6 +85,19 @@ def test_what_could_be_read_in_two_ways_is_named(save):
         assert "no unit in saved.csv and '%' in percent.csv" in notes
 
 
+def test_labels_that_were_matched_by_value_are_named():
+    plain, written = ({"fee": fees * 20} for fees in (["500", "1000"], ["$500", "$1,000"]))
+    for (first, second), notes in counted(pd.DataFrame(plain), pd.DataFrame(written), "fee"):
+        assert first == second and "'$1,000' was matched with '1000'" in notes
+
+
+def test_several_currencies_in_one_column_are_named(save):
+    amounts = [f"{'$$€'[row % 3]}{amount:.2f}" for row, amount in enumerate(ORDERS.net_amount.abs())]
+    path = save(pd.DataFrame({"paid": amounts}))
+    for _, notes in counted(path, path, "paid"):
+        assert "the units differ ('$', '€')" in notes
+
+
 def test_a_sorted_log_shows_its_order_of_day_and_month_only_in_a_later_block(save, monkeypatch):
     monkeypatch.setattr(decoding, "PIECE_BYTES", 1000)
     log = ORDERS[["created", "items"]].sort_values("created")

@@ -16,6 +16,7 @@ from explorer.tables.bins import Bins, equal_bins
 from explorer.tables.counting.measurements import same_values
 from explorer.tables.labels import MISSING_CODE
 from explorer.tables.notation import Habits, best_readings, doubt, fitting_forms, measured, unit_of
+from explorer.tables.numbers import is_number
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -44,10 +45,15 @@ class Coding:
 
 
 def label_of_cell(cell: str, missing: Collection[str]) -> str:
-    """Empty where it is missing."""
+    """Empty where the user has named it as missing."""
     text = clean(cell)
     label = standard(text) if is_typed(text) else WHOLE.sub(r"\1", text)
-    return "" if text in missing or label in missing or MISSING_CODE.fullmatch(text) else label
+    return "" if text in missing or label in missing else label
+
+
+def _is_missing_word(label: str) -> bool:
+    """A number such as −99 is missing only where the user says so."""
+    return bool(MISSING_CODE.fullmatch(label)) and not is_number(label)
 
 
 def coding_of(
@@ -70,7 +76,8 @@ def coding_of(
     counts = Counter[str]()
     cells, times = pc.value_counts(filled).flatten()
     for cell, count in zip(cells.to_pylist(), times.to_pylist(), strict=True):
-        counts[label_of_cell(cell, missing)] += count
+        if label := label_of_cell(cell, missing):
+            counts[label] += count
     commonest = sorted(counts, key=lambda label: (-counts[label], label))[:MOST_LABELS]
     share = sum(counts[label] for label in commonest) / max(len(filled), 1)
     are_unique = len(counts) >= max(0.9 * len(filled), FEWEST_IDS)
@@ -92,6 +99,8 @@ class ColumnCounts:
         self.coding, self._missing, self._habits = coding, missing, habits
         self.counts = np.zeros(len(coding.categories), np.int64)
         self.others = Counter[str]()  # the first of the labels or stray words that have no category
+        self.missing_words: set[str] = set()  # those that the user has not named; "" for empty cells
+        self.matches: dict[str, str] = {}  # other spellings of the coding's labels
         self.unit = ""
         self.doubt: Note | None = None  # on how its numbers or dates were read
         self._places = {label: place for place, label in enumerate(coding.labels)} | {"": -1}
@@ -112,6 +121,9 @@ class ColumnCounts:
             times = np.bincount(rest.indices.to_numpy(), times[is_rest]).astype(np.int64)
         for cell, count in zip(cells.to_pylist(), times.tolist(), strict=True):
             label = cell if cell in self._places else label_of_cell(cell, self._missing)
+            if not cell.strip() or _is_missing_word(label):
+                self.missing_words.add(label)
+                label = ""
             self.counts[self._places.get(label, -2)] += count
             if label not in self._places and (label in self.others or len(self.others) < MOST_REMEMBERED):
                 self.others[label] += count
@@ -140,7 +152,8 @@ class ColumnCounts:
 
     def match_spellings(self) -> None:
         """Once all is counted, moves "$1,000" from the others to the label "1000"."""
-        for other, label in same_values(self.seen_labels(), self.coding.labels).items():
+        self.matches = same_values(self.seen_labels(), self.coding.labels)
+        for other, label in self.matches.items():
             count = self.others.pop(other)
             self.counts[self._places[label]] += count
             self.counts[-2] -= count
@@ -151,12 +164,11 @@ class ColumnCounts:
 
 
 def _is_missing(cells: pa.Array, missing: Collection[str]) -> Array:
-    """Words only: a number such as −99 is missing where the user says so."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
     trimmed = pc.utf8_trim_whitespace(cells)
     unlike_numbers = trimmed.filter(pc.invert(pc.match_substring_regex(trimmed, r"^-?\d")))
-    words = filter(MISSING_CODE.fullmatch, unlike_numbers.unique().to_pylist())
+    words = filter(_is_missing_word, unlike_numbers.unique().to_pylist())
     codes = pa.array(["", *words, *missing, *(f"{code}.0" for code in missing)], pa.string())
     return pc.is_in(trimmed, codes).to_numpy(zero_copy_only=False)

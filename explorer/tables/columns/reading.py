@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.common import InputError, Note, checks
-from explorer.common.words import listed, quoted
+from explorer.common.words import counted, listed, quoted
 from explorer.tables.bins import MOST_BINS, USUAL_BINS
 from explorer.tables.columns.coding import Coding, ColumnCounts, coding_of, label_of_cell
 from explorer.tables.columns.streaming import WideTable
@@ -91,11 +91,15 @@ def _count(
 ) -> None:
     """`sides` has the columns' counts for the whole table or, with a `split`, for each of its groups."""
     columns = [table.column(counts.coding.name) for counts in sides[0]]
+    left_out = 0
     for block in table.blocks([*filter(None, [*columns, split])], report):
         parts = [_rows_of(block, group, options) for group in options.groups] if split else [block]
+        left_out += len(block) - sum(map(len, parts))
         for side, rows in zip(sides, parts, strict=True):
             for counts, cells in zip(side, rows.columns, strict=False):
                 counts.add(cells.combine_chunks())
+    if left_out:
+        table.grid.note(f"left out {counted(left_out, 'row')} outside the groups {listed(options.groups)}.")
     for side in sides:
         for counts in side:
             counts.match_spellings()

@@ -7,8 +7,7 @@ from explorer.common.labels import clean
 from explorer.common.words import listed
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Header, Row
 from explorer.tables.labels import is_total
-from explorer.tables.numbers import is_number
-from explorer.tables.values import SYMBOL
+from explorer.tables.notation import is_amount
 
 AVERAGE = re.compile(r"(average|avg|mean|median|mittelwert|moyenne):?", re.I)
 FEWEST_FOOTNOTE_COLUMNS = 3  # of two, one is often empty
@@ -23,12 +22,13 @@ def closing_rows(grid: Grid, header: Header) -> list[Row]:
     rows = list(takewhile(lambda row: _closes(row, data, last), last))
     if rows:
         words = [_words(row)[0] for row in reversed(rows)]
-        grid.note(f"dropped what stands under the observations: {listed(words)}.")
+        cure = "If such a row is an observation, move it up."
+        grid.note(f"dropped what stands under the observations: {listed(words)}. {cure}")
     return rows
 
 
 def _words(row: Row) -> list[str]:
-    return [cell for cell in row.cells if cell and not is_number(re.sub(SYMBOL, "", cell).strip())]
+    return [cell for cell in row.cells if cell and not is_amount(cell)]
 
 
 def _closes(row: Row, data: list[Row], last: list[Row]) -> bool:
@@ -39,5 +39,7 @@ def _closes(row: Row, data: list[Row], last: list[Row]) -> bool:
         return word.lower() != "all"
     if AVERAGE.fullmatch(word):  # in a full row, it is a rating
         return "" in row.cells
-    is_sentence = row.filled == [0] and " " in word and len(row.cells) >= FEWEST_FOOTNOTE_COLUMNS
-    return is_sentence and all(len(other.filled) > 1 for other in data)
+    if row.filled != [0] or len(row.cells) < FEWEST_FOOTNOTE_COLUMNS:
+        return False
+    # A footnote has more words than the labels over it, unlike the name of someone who gave no answers.
+    return all(len(other.filled) > 1 and other.cell(0).count(" ") < word.count(" ") for other in data)

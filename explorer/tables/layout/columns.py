@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -40,7 +40,7 @@ def name_with(words: str) -> re.Pattern[str]:
 EXPECTED_NAME = name_with("expected|exp|theoretical|erwartet|attendus?|esperados?")
 
 
-def mostly_numbers(cells: Sequence[str]) -> bool:
+def mostly_numbers(cells: Sequence[str], is_number: Callable[[str], bool] = is_number) -> bool:
     filled = [cell for cell in cells if cell]
     return bool(filled) and sum(map(is_number, filled)) >= len(filled) / 2
 

@@ -8,6 +8,7 @@ from explorer.tables.formats.furniture import RULE
 from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import MISSING_CODE
 from explorer.tables.layout.columns import REMARK_NAME, mostly_numbers
+from explorer.tables.notation import is_amount
 from explorer.tables.numbers import is_number
 
 UNIT = re.compile(r"[(\[].*[)\]]|-*")
@@ -107,9 +108,9 @@ def is_second_heading(row: Row, below: list[Row]) -> bool:
     ]
     if len(below) < FEWEST_TELLING_ROWS or not pairs:
         return False
-    if any(is_number(cell) or MISSING_CODE.fullmatch(cell) or cell in column for cell, column in pairs):
+    if any(is_amount(cell) or MISSING_CODE.fullmatch(cell) or cell in column for cell, column in pairs):
         return False
-    over_numbers = sum(mostly_numbers(column) for _, column in pairs) if len(row.cells) > 1 else 0
+    over_numbers = sum(mostly_numbers(column, is_amount) for _, column in pairs) if len(row.cells) > 1 else 0
     asks = any(cell.endswith("?") and not any("?" in other for other in column) for cell, column in pairs)
     answers_repeat = any(len(set(column)) <= len(column) / 4 for _, column in pairs)
     return over_numbers == len(pairs) or ((over_numbers > 0 or asks) and answers_repeat)
