@@ -13,7 +13,13 @@ from explorer.common.words import counted, quoted
 from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import MISSING_CODE, fold, is_total
 from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, Column, describe_columns, mostly_numbers
-from explorer.tables.layout.headings import is_second_heading, lacks_corner, plain_headings, stacked_header
+from explorer.tables.layout.headings import (
+    is_second_heading,
+    lacks_corner,
+    plain_headings,
+    spans_all,
+    stacked_header,
+)
 from explorer.tables.numbers import is_number, parse
 from explorer.tables.source import ReadOptions
 
@@ -40,6 +46,8 @@ def find_header(grid: Grid, head: list[Row]) -> Header:
             return replace(stacked, skipped=stacked.skipped + top)
         if top >= start and sum(map(is_number, head[top].cells[1:])) > 1:
             break  # the data has begun
+        if top >= start and _heads_next_row(head[top : top + 2]):
+            break
     if grid.options.shape == "one-row" and len(head) > 1:
         return _header_at(grid, head, min(start, len(head) - 2))
     numeric = _numeric_columns(head[start:])
@@ -62,6 +70,13 @@ def find_header(grid: Grid, head: list[Row]) -> Header:
             cause = f"took line {head[index].line}, which ends in 0, for the header."
             grid.note(f"{cause} If it is a label with no rows, choose the header line 0, for none.", "header")
     return _no_header(head, index) if is_header is False else _header_at(grid, head, index, is_header is None)
+
+
+def _heads_next_row(rows: list[Row]) -> bool:
+    """Under a name for each column, one word across the row is their unit, and no level of headings."""
+    names = rows[0].cells[1:]
+    is_named = all(names) and len(set(names)) == len(names)
+    return is_named and rows[-1].line == rows[0].line + 1 and spans_all(rows[-1])
 
 
 def _are_names_of_columns(grid: Grid, row: Row, body: list[Row], numeric: list[int]) -> bool:
@@ -140,7 +155,12 @@ def _past_details(head: list[Row], start: int, numeric: list[int]) -> int:
             likelier = has_count_name or (not rows_with_numbers and (after_gap or fuller))
         else:
             likelier = _repeats(below) and not any(_recurs(above, below) for above in head[best : index + 1])
-        if likelier and all(map(row.cell, numeric)) and _is_header(row, below, numeric):
+        if (
+            likelier
+            and not spans_all(row)
+            and all(map(row.cell, numeric))
+            and _is_header(row, below, numeric)
+        ):
             best = index
     return best
 

@@ -35,13 +35,14 @@ def stacked_header(head: list[Row]) -> Header | None:
         spans = top.cell(left) and len(set(top.cells[left:]) - {""}) < width - left
         if spans or not (top.cell(0) or head[1].cell(0)):
             return _joined(head[:depth], row.cells[:left], head[depth + 1 :], depth)
-    depth = len(list(takewhile(_spans_all, head[: min(MOST_HEADINGS, len(head) - 2)])))  # an unnamed index
+    depth = len(list(takewhile(spans_all, head[: min(MOST_HEADINGS, len(head) - 2)])))  # an unnamed index
     if depth and len(set(head[depth].cells[1:])) == width - 1 and _has_numbers(head[depth + 1 :], 1):
         return _joined(head[: depth + 1], [""], head[depth + 1 :], depth)
     return None
 
 
-def _spans_all(row: Row) -> bool:
+def spans_all(row: Row) -> bool:
+    """Whether one word stands in every column but the first."""
     name = row.cell(1)
     return (
         len(row.cells) > 2
@@ -106,7 +107,8 @@ def is_second_heading(row: Row, below: list[Row]) -> bool:
     pairs = [
         (row.cells[at], [other.cell(at) for other in below]) for at in row.filled if row.cells[at] != "-"
     ]
-    if len(below) < FEWEST_TELLING_ROWS or not pairs:
+    is_one_unit = spans_all(row) and not row.cell(0)  # as in ",cups,cups,cups"
+    if (len(below) < FEWEST_TELLING_ROWS and not is_one_unit) or not pairs:
         return False
     if any(is_amount(cell) or MISSING_CODE.fullmatch(cell) or cell in column for cell, column in pairs):
         return False

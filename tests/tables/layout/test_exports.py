@@ -81,6 +81,21 @@ def test_pivot_tables(read, counts, tmp_path, values, aggregate, margins):
     assert counts(f"Pets\n\n{table.to_csv()}", variables=2) == tallied(FRAME, "pet", "year")
 
 
+@pytest.mark.parametrize("header", ["region,tea,milk", ",tea,milk", "Drinks\nregion,2023,2024"])
+@pytest.mark.parametrize("unit", ["-", "n", "(n)", "cups", "count"])
+def test_a_row_of_units_is_not_the_top_of_a_pivot_table(counts, header, unit):
+    body = "North,1200,830\nSouth,950,1640\nEast,310,295\n"
+    assert counts(f"{header}\n,{unit},{unit}\n{body}", variables=2) == counts(
+        f"{header}\n{body}", variables=2
+    )
+
+
+@pytest.mark.parametrize("row", ["West,NA,NA", "West,x,x", "unit,cups,cups"])
+def test_a_first_row_of_words_in_a_cross_table_is_refused_by_its_line(counts, row):
+    with pytest.raises(InputError, match="line 2: the count in 'tea'"):
+        counts(f"region,tea,milk\n{row}\nNorth,1200,830\nSouth,950,1640\nEast,310,295\n", variables=2)
+
+
 def test_two_levels_of_columns_are_joined(counts):
     table = pd.crosstab(FRAME.other % 2, [FRAME.pet, FRAME.year])
     assert counts(table.to_csv(), variables=2)["1", "dog, 2024"] == table.loc[1, ("dog", 2024)]
