@@ -45,6 +45,8 @@ class Measures(NamedTuple):
 def measured(filled: pa.Array, habits: Habits) -> Measures | None:
     """What nearly all of these cells are, and their values."""
     trial = _spread(filled)  # spares a column of words
+    if not any(map(str.isdigit, "".join(trial.to_pylist()))):
+        return None
     for quantity in FORMS:
         forms = [form for form in fitting_forms(trial, quantity, habits) if form != SERIAL]
         if forms and np.isfinite(values_of(trial, quantity, forms[0])).mean() > 0.5:
@@ -86,11 +88,9 @@ def doubt(cells: pa.Array, quantity: Quantity, readings: dict[str, Floats]) -> N
                 return Note(f"{text} If it is, save the dates with the year first.")
             if form[0] == "," or "," in cell:
                 return Note(f"{text} If it is, choose the decimal mark.", ("decimal",))
-    if quantity == "number":
-        symbols = [unit for unit in _units(cells) if not unit.startswith(" ")]  # other words are not read
-        if not are_comparable(symbols):
-            mixed = listed(sorted(symbol or "none" for symbol in symbols))
-            return Note(f"the units differ ({mixed}), and the numbers were taken as written. Convert them.")
+    if quantity == "number" and not are_comparable(symbols := _symbols(cells)):
+        mixed = listed(sorted(symbol or "none" for symbol in symbols))
+        return Note(f"the units differ ({mixed}), and the numbers were taken as written. Convert them.")
     if "%y" in form:
         return Note("years with two digits were read as 1969 to 2068.")
     if form == SERIAL:
@@ -130,6 +130,15 @@ def unit_note(column: str, names: Sequence[str], units: Sequence[str]) -> Note:
 
 def _units(cells: pa.Array) -> Counter[str]:
     return Counter(unit_in(text) for text in _spread(cells).to_pylist() if any(map(str.isdigit, text)))
+
+
+def _symbols(cells: pa.Array) -> list[str]:
+    """Beside a word other than the column's unit, a number is not read at all."""
+    import pyarrow.compute as pc
+
+    if not pc.any(pc.match_substring_regex(_spread(cells), SYMBOL)).as_py():  # the fast way
+        return []
+    return [unit for unit in _units(cells) if not unit.startswith(" ")]
 
 
 def _spread(cells: pa.Array) -> pa.Array:

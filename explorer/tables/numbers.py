@@ -37,6 +37,8 @@ def without_percent(text: str) -> str:
 
 
 def is_number(text: str) -> bool:
+    if text[-1:].isalpha():  # spares most words the patterns
+        return False
     return text.isdecimal() or any(parse(without_percent(text), mark) is not None for mark in GROUPING)
 
 

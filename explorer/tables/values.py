@@ -64,6 +64,8 @@ def values_of(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
     parts = pc.extract_regex(cells, MOMENT)
     day = pc.replace_substring_regex(pc.struct_field(parts, "day"), "[-/., ]+", "-")
     days = _floats(pc.strptime(day, form, "s", error_is_null=True).cast(pa.int64()))
+    if np.isnan(days).all():  # as under most of the forms that are tried
+        return days
     is_early = days < datetime(1000, 1, 1, tzinfo=UTC).timestamp()  # %Y reads "24" as the year 24
     ahead = 3600 * _part(parts, "hours") + 60 * _part(parts, "minutes")
     sign = np.where(_is(parts, "sign", "-"), -1, 1)

@@ -159,8 +159,10 @@ def python(*arguments):
     return subprocess.run([sys.executable, *arguments], capture_output=True, text=True, env=bare, cwd=ROOT)
 
 
-def test_the_api_and_the_command_line_load_no_qt():
-    assert python("-c", "import sys, explorer.cli; print('PySide6' in sys.modules)").stdout == "False\n"
+def test_the_api_and_the_command_line_load_no_qt_and_no_file_library():
+    loaded = set(python("-c", "import sys, explorer.cli; print(*sys.modules)").stdout.split())
+    assert "explorer.tables" in loaded
+    assert not loaded & {"PySide6", "pyarrow", "pandas", "fastexcel", "chardet", "scipy.sparse"}
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")

@@ -1,8 +1,6 @@
 """Python data, checked against plain counting."""
 
 import datetime
-import subprocess
-import sys
 from collections import Counter
 
 import numpy as np
@@ -234,8 +232,3 @@ def test_the_shape_settles_a_doubt():
 def test_refusals(data, variables, words):
     with pytest.raises(InputError, match=words):
         read(*data, variables=variables)
-
-
-def test_arrow_is_imported_on_first_use():
-    code = "import sys, explorer.tables; assert not {'pyarrow', 'pandas'} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)

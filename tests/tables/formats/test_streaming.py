@@ -3,8 +3,6 @@
 import csv
 import io
 import pickle
-import subprocess
-import sys
 import threading
 from collections import Counter
 from concurrent.futures import CancelledError
@@ -95,9 +93,3 @@ def test_cancelling_propagates_and_leaves_no_thread(read):
 def test_a_dataset_crosses_a_process_boundary(read):
     dataset = pickle.loads(pickle.dumps(read(f"k,m\n{BODY}", variables=2)))
     assert dataset.counts[0].toarray().tolist() == [[100, 0], [0, 100]]
-
-
-def test_importing_loads_no_file_library():
-    script = "import sys, explorer.tables; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert not {"pyarrow", "fastexcel", "chardet", "scipy.sparse"} & set(loaded.stdout.split())
