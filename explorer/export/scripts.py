@@ -12,7 +12,7 @@ from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
 from explorer.simulation.calibration import CALIBRATED
 from explorer.testers import Tester
-from explorer.views.view import View
+from explorer.views.view import Simulated, View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import OWN
 
@@ -26,34 +26,29 @@ def script(view: View, saved_as: Path | None) -> str:
             return _for_comparison(report)
         case (HardInstance() as instance, nearby):
             return _for_instance(instance, nearby)
-        case dict() as runs:
-            return _for_simulation(_planned(view.experiment, next(iter(runs))), runs, saved_as)
+        case Simulated() as shown:
+            return _for_simulation(_planned(view.experiment, shown.calibrated), shown, saved_as)
     tester = _tester(_planned(view.experiment, view.subject), saved_as)
     return _script(tester, "print(tester.rows, tester.epsilon, tester.promised_rho)")
 
 
-def _planned(experiment: Experiment, tester: Tester) -> Experiment:
+def _planned(experiment: Experiment, tester: Tester | None) -> Experiment:
     """A loaded statistic may not run in this process, so its plan is the one that the view came with."""
     return replace(experiment, saved_tester=tester) if experiment.procedure.calibrated else experiment
 
 
-def _for_simulation(experiment: Experiment, runs: dict[Tester, int], saved_as: Path | None) -> str:
-    """`runs` holds the runs so far of the tester, and then of its rival's."""
+def _for_simulation(experiment: Experiment, shown: Simulated, saved_as: Path | None) -> str:
     if experiment.family == OWN:
         truth = repr([each.tolist() for each in experiment.truth])
     else:
         marginals = {"marginals": experiment.marginals} if experiment.has_marginals else {}
         arguments = repr(experiment.family), "tester", repr(experiment.true_distance)
         truth = _call("family", *arguments, **marginals)
-    (_, own_runs), (other, rival_runs) = runs.items()
-    rival = {name: getattr(other, name) for name in ("rows", "epsilon", "rho", "method")} | dict(
-        other.options
-    )
     return _script(
         _tester(experiment, saved_as),
-        f"rival = {_plan(experiment, rival)}",
+        f"rival = {_plan(experiment, shown.rival)}",
         f"truth = {truth}",
-        f"for each, count in (tester, {own_runs}), (rival, {rival_runs}):",
+        f"for each, count in (tester, {shown.runs}), (rival, {shown.rival_runs}):",
         f"    runs = {_call('simulate', 'each', '*truth', 'runs=count', seed=experiment.seed)}",
         '    for name, rate in ("disagreement", runs.disagreement), ("rejection", runs.rejection):',
         '        print(f"{each.method} {name}: {rate.value:.1%} ({100 * rate.low:.1f}–{rate.high:.1%})")',

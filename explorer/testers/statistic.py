@@ -37,6 +37,10 @@ class Domain:
         given = np.frombuffer(self.reference_bytes)
         return given if len(given) else np.full(self.shape[0], 1 / self.shape[0])
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the cached array, which can be large."""
+        return {"shape": self.shape, "reference_bytes": self.reference_bytes}
+
 
 class Scores(NamedTuple):
     values: Floats  # runs × stages

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from explorer.common.table import Table
 from explorer.testers import Tester
@@ -13,6 +13,15 @@ from explorer.workspace.experiment import Experiment
 
 FRAME_SECONDS = 0.12
 FIRST_STEP = 36  # of an animation, so that its plot begins full
+
+
+class Simulated(NamedTuple):
+    """What repeats Explore's numbers. Whole testers, with a long reference each, would slow every frame."""
+
+    runs: int
+    rival_runs: int
+    rival: dict[str, Any]  # the arguments of its plan
+    calibrated: Tester | None
 
 
 @dataclass(frozen=True, eq=False)

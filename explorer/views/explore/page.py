@@ -18,7 +18,7 @@ from explorer.views.explore.two_labs import TwoLabs
 from explorer.views.explore.what_if import WhatIf
 from explorer.views.steps.page import step_view
 from explorer.views.truths import truths_of
-from explorer.views.view import Job, View, paced, planned_values
+from explorer.views.view import Job, Simulated, View, paced, planned_values
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
 from explorer.workspace.settings import INSIDE, MANY_RUNS, STEP_BY_STEP, TWO_LABS, WHAT_IF
@@ -144,7 +144,15 @@ def _frame(found: Exploration, ghosts: list[Exploration], lines: list[curves.Pai
         status=f"{runs:,} runs",
         progress=runs / sum(point.truths.runs for point in points),
         predicted=is_shown_predicted(found, found.here[0]) or curves.is_curve_predicted(found),
-        subject={point.tester: max(point.count, 2) for point in found.here},
+        subject=_simulated(*found.here),
+    )
+
+
+def _simulated(own: Point, rival: Point) -> Simulated:
+    arguments = {name: getattr(rival.tester, name) for name in ("rows", "epsilon", "rho", "method")}
+    calibrated = own.tester if own.tester.procedure.calibrated else None
+    return Simulated(
+        max(own.count, 2), max(rival.count, 2), arguments | dict(rival.tester.options), calibrated
     )
 
 
