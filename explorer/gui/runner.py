@@ -59,6 +59,10 @@ class Runner(QObject):
             process = QProcess()
             environment = QProcessEnvironment.systemEnvironment()
             environment.insert("OPENBLAS_NUM_THREADS", "1")  # on tiny matrices, more threads only spin
+            for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+                environment.insert(
+                    name, "16000000"
+                )  # glibc then reuses memory, and plans are a third quicker
             process.setProcessEnvironment(environment)
             process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
             self.adopt(process)
