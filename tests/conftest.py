@@ -1,4 +1,6 @@
+import compileall
 import os
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +11,12 @@ from explorer.workspace import resources
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # once, before the parallel workers start
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill every core
+        compileall.compile_dir(Path(__file__).parents[1] / "explorer", quiet=1)  # for the programs they start
 
 
 @pytest.fixture

@@ -46,7 +46,6 @@ class Property(ABC):
     has_reference: ClassVar[bool] = False
     rows_unit: ClassVar[str] = "for each lab"
     size_names: ClassVar[tuple[str, ...]] = ("n",)  # an experiment's fields for the numbers of categories
-    count_titles: ClassVar[tuple[str, ...]] = ("Observed",)
 
     def __init__(self, methods: Iterable[Method]) -> None:
         self.methods = {method.name: method for method in methods if method.property == self.name}

@@ -26,7 +26,6 @@ class Closeness(Property):
     finding = "difference between the distributions"
     data_sets = 2
     rows_unit = "per data set"
-    count_titles = ("In first", "In second")
 
     def largest_distance(self, domain: Domain) -> float:
         return 1.0
