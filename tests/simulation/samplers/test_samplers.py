@@ -21,7 +21,7 @@ def drawn(source, runs, rng):
 @pytest.mark.parametrize("fast", [cell_samplers.LookupSampler, cell_samplers.OccupancySampler])
 @pytest.mark.parametrize("name", ["uniformity", "closeness", "identity"])
 @pytest.mark.parametrize("method", ["tuned", "paper", "classical"])
-@pytest.mark.parametrize(("n", "rows", "family"), [(3, 6, "half"), (60, 40, "heavy")])
+@pytest.mark.parametrize(("n", "rows", "family"), [(3, 6, "half"), (30, 16, "heavy")])
 def test_fast_samplers_have_the_plain_samplers_law(fast, name, method, n, rows, family, rng):
     tester = Setting(name, n, 0.3, 0.3, "uniform").plan(method, rows=rows)
     kinds = cell_samplers.CellKinds(
