@@ -9,7 +9,10 @@ from explorer.gui import application
 
 def arguments() -> argparse.ArgumentParser:
     description = "Replicable hypothesis tests for categorical data. Opens the window."
-    commands = "test (a verdict on data), plan (rows, ε or ρ), render (a figure), add-to-menu"
+    commands = (
+        "test (a verdict on data), compare (which columns changed), plan (rows, ε or ρ), render (a figure), "
+        "add-to-menu"
+    )
     parser = new_parser("", description, epilog=f"commands, each with its own --help: {commands}")
     parser.add_argument("file", nargs="?", type=Path, help="an experiment, a protocol or data")
     return parser
