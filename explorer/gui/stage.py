@@ -59,6 +59,7 @@ class Stage(QObject):
         if not self._was_full_screen:
             window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
         window.menuBar().setVisible(not self.is_presenting)
+        self._pages.columns.present(self.is_presenting)
         self._restyle()
         plot = page.grid.enlarged
         if not self._player.lesson:

@@ -39,6 +39,9 @@ class Theme:
         luma = 0.3 * colour.redF() + 0.59 * colour.greenF() + 0.11 * colour.blueF()
         return colour.darker(round(100 * max(luma / LIGHTEST_TEXT, 1))) if self is LIGHT else colour
 
+    def colour_behind_text(self) -> QColor:
+        return _colour(self.surface, 0.85)
+
     def tinted(self, role: str, strength: float) -> QColor:
         """Pale but opaque, so that it does not mix with what lies under it."""
         pairs = zip(QColor(self.surface).getRgbF(), self.colour(role).getRgbF(), strict=True)  # type: ignore

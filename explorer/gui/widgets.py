@@ -1,7 +1,8 @@
 """Small widgets with this program's habits: text is never markup, and every control has a name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHBoxLayout,
     QLabel,
+    QLayout,
     QLineEdit,
     QPushButton,
     QWidget,
@@ -111,6 +113,28 @@ def row(*items: QWidget | None) -> QHBoxLayout:
     for item in items:
         layout.addStretch() if item is None else layout.addWidget(item)
     return layout
+
+
+def tab_as_laid_out(layout: QLayout) -> None:
+    """Qt's own order for the Tab key is that in which the widgets were added."""
+    for first, second in pairwise(_tab_stops(layout)):
+        QWidget.setTabOrder(first, second)
+
+
+def _tab_stops(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if inner := item.layout():
+            yield from _tab_stops(inner)
+        elif widget := item.widget():
+            yield from _tab_stops_in(widget)
+
+
+def _tab_stops_in(widget: QWidget) -> Iterator[QWidget]:
+    if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        yield widget
+    else:
+        for child in widget.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            yield from _tab_stops_in(child)
 
 
 def set_look(widget: QWidget, look: str) -> None:

@@ -171,6 +171,7 @@ class Words:
     y: float
     anchor: Literal["left", "centre", "right"] = "centre"
     bold: bool = False
+    covers: bool = False  # whatever runs behind it
     label: str = ""
 
 

@@ -63,3 +63,21 @@ def test_the_copied_script_repeats_the_comparison(window, settle, monkeypatch, c
     monkeypatch.chdir(FLIGHTS[0].parent)
     exec(script(view, None))
     assert capsys.readouterr().out.strip() == repr(view.subject)
+
+
+def test_names_are_whole_and_apart_on_a_small_screen_and_in_a_presentation(window, settle):
+    window.player.play_example("which-columns-changed")
+    settle(window)
+    page = window.page
+    ranking, shares = (view.item for view in page.grid.views[:2])
+    (ticks,) = shares.axes["bottom"]._tickLevels
+    assert ticks[-1][1].strip() == "(missing)" and not any("…" in text for _, text in ticks)
+    window.stage.toggle_presentation()
+    window.showNormal()
+    window.resize(1280, 720)
+    window.store.edit(column="dest")
+    settle(window)
+    assert not page.table.isVisible()
+    assert ranking.scale_.y(-1) - ranking.scale_.y(0) >= ranking.type_.line
+    window.stage.toggle_presentation()
+    assert page.table.isVisible()

@@ -5,9 +5,10 @@ import re
 import subprocess
 import sys
 import xml.etree.ElementTree as ET
+from itertools import pairwise
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
@@ -177,3 +178,31 @@ def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):
         return set(re.findall(r"matrix\(([\d.]+),0,0", (tmp_path / "figure.svg").read_text("utf-8")))
 
     assert scales(72) == {"1"}
+
+
+@pytest.mark.parametrize(
+    ("lesson", "section"),
+    [
+        ("blind-spot", "Many runs"),
+        ("flattening", "Inside Algorithm 2"),
+        ("titanic", "Verdict"),
+        ("titanic", "What was read"),
+    ],
+)
+def test_the_tab_key_goes_through_a_page_in_reading_order(window, qtbot, settle, lesson, section):
+    window.player.play_example(lesson)
+    window.store.edit(runs=10)
+    settle(window)
+    open_section(window, section)
+    settle(window)
+    page, stops = window.page, []
+    page.sections.setFocus()
+    while page.isAncestorOf(focused := window.focusWidget()) and focused not in stops:
+        stops.append(focused)
+        qtbot.keyClick(focused, Qt.Key.Key_Tab)
+    boxes = [stop.rect().translated(stop.mapTo(page, QPoint())) for stop in stops]
+    assert len(boxes) > 8
+    for first, second in pairwise(boxes):
+        assert second.top() > first.bottom() or (
+            second.left() > first.left() and second.bottom() > first.top()
+        )

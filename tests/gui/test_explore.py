@@ -148,7 +148,7 @@ def test_every_property_and_a_slow_method_by_keyboard_then_closing_in_mid_run(wi
     for name in ("identity", "independence"):
         qtbot.keyClick(window.panel.controls["property"].box, Qt.Key.Key_Down)
         qtbot.waitUntil(lambda name=name: shows(property=name), timeout=PATIENCE_MS)
-    assert [view.chart.title for view in window.panel.truth.views] == ["Joint", "Product of marginals"]
+    assert [view.chart.title for view in window.panel.truth.views] == ["Joint", "If independent"]
     qtbot.keyClick(window.panel.controls["method"].box, Qt.Key.Key_Down)
     qtbot.waitUntil(lambda: shows(method="paper"), timeout=PATIENCE_MS)
     assert window.runner.is_busy

@@ -191,3 +191,14 @@ def test_an_algorithm_is_stepped_through_before_the_next_scene(window, qtbot, se
     for step_button in (window.explore.later, window.explore.later, window.explore.earlier):
         qtbot.mouseClick(step_button, LEFT)
     assert settle(window).status.startswith("Step 2 of 8")
+
+
+def test_one_click_too_many_on_next_does_not_go_back(window, qtbot, settle):
+    window.player.play_example("random-threshold")
+    settle(window)
+    bar = window.player.bar
+    place = bar.next.geometry().center()
+    for _ in range(2):
+        qtbot.mouseClick(bar.childAt(place), LEFT)
+        qtbot.wait(10)
+    assert window.player.index == 1

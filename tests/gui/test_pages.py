@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import explorer
+from explorer.views.bounds.page import TITLES
 from explorer.views.bounds.page import TITLES as STEPS
 from tests.gui.conftest import PATIENCE_MS
 from tests.gui.gestures import LEFT, choose, click_tab, drop
@@ -150,3 +151,12 @@ def test_the_margin_has_a_slider_and_a_zone_under_sequential_alone(window, settl
     type_in(margin.box, 0.1)
     settle(window)
     assert "below ε" in margin.error.text()
+
+
+def test_the_lower_bounds_offer_runs_and_a_seed_only_where_they_act(window):
+    shown = {"runs": [], "seed": []}
+    for step, section in enumerate(TITLES, 1):
+        window.store.edit(page="bounds", section=section)
+        for field, steps in shown.items():
+            steps += [step] if window.panel.controls[field].label.isVisible() else []
+    assert shown == {"runs": [3, 6], "seed": [1, 3, 4, 5, 6]}

@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from explorer.cli import main
 from explorer.gui import dialogs, theme
+from explorer.gui.plots import scales
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.zooming import NARROWEST
-from explorer.views.charts import UNZOOMED, Axis, Bars, Chart, Dots, Line, Rule
+from explorer.views.charts import UNZOOMED, Axis, Bars, Chart, Dots, Line, Rule, Words
 from explorer.views.readout import readout
 from explorer.workspace.settings import MAP
 
@@ -244,3 +245,20 @@ def test_large_type_thickens_lines_and_leaves_the_table_whole(window, settle, qt
         assert table.rowViewportPosition(1) + table.rowHeight(1) <= table.viewport().height()
     finally:
         theme.apply("light")
+
+
+def test_a_tick_takes_the_room_that_its_neighbours_leave(plot):
+    metrics = plot.item.type_.metrics
+    slot = 0.7 * metrics.horizontalAdvance("(missing)")
+    assert scales.fitted(["1", "(missing)", "2"], slot, 0, metrics) == ["1", "(missing)", "2"]
+    assert all(name.endswith("…") for name in scales.fitted(["(missing)"] * 2, slot, slot, metrics))
+
+
+def test_no_line_strikes_out_a_verdict(plot):
+    def darkness(covers):
+        word = Words("A      t", "ink", 0.5, 0.5, covers=covers)
+        plot.set_chart(replace(CHART, marks=(Rule("", "threshold", 0.5), word)))
+        pixel = plot.grab().toImage().pixelColor(plot.mapFromScene(plot.item.frame.center()))
+        return abs(pixel.lightness() - plot.item.theme.colour_behind_text().lightness())
+
+    assert darkness(True) < darkness(False) / 3

@@ -7,8 +7,10 @@ import pytest
 from scipy import stats
 
 import explorer
-from explorer.simulation import Cache
+from explorer.simulation import Cache, Point
+from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.page import explore
+from explorer.views.explore.what_if import WhatIf
 from explorer.views.view import finished
 from explorer.workspace.inquiry import WHAT_IFS, Inquiry
 from explorer.workspace.settings import WHAT_IF
@@ -124,3 +126,13 @@ def test_every_question_is_answered_for_other_testers(what_if, changes):
         np.isfinite(mark.y).all() for chart in view.charts for mark in chart.marks if hasattr(mark, "y")
     )
     assert ("promise" in view.detail or what_if == "chi-square") and len(view.charts) == 2
+
+
+def test_chi_square_does_not_wait_for_algorithm_2():
+    experiment = explorer.Experiment("independence", "paper", epsilon=0.3, rho=0.2, section=WHAT_IF)
+    found = Exploration(experiment, Cache(), swept=False)
+    slow, quick = (Point(found.truths, tester, 0.0) for tester in found.testers)
+    work = WhatIf(found, Inquiry()).work()
+    while quick.count < 64:
+        next(work)
+    assert slow.count < 64

@@ -38,6 +38,7 @@ class LessonBar(QFrame):
             widget.setText(words)
             widget.setAccessibleName(words)
         self.next.setVisible(bool(onward))
+        self.next.setEnabled(True)
         self.reveal.setVisible(bool(answer))
         self.back.hide()
         self.widen.hide()

@@ -43,7 +43,7 @@ class Player(QObject):
     def play(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
         self.lesson, self.path = lesson, path
         self.go(index)
-        (self.bar.leave if self.bar.next.isHidden() else self.bar.next).setFocus()
+        (self.bar.next if self.bar.next.isEnabled() else self.bar.leave).setFocus()
 
     def go(self, index: int) -> None:
         if not self.lesson or not 0 <= index < len(self.lesson.scenes):
@@ -54,9 +54,10 @@ class Player(QObject):
             self.lesson.title + when(count > 1, f"  ·  {index + 1} of {count}"),
             f"{scene.text} {scene.work.experiment.credit}".strip(),
             scene.answer,
-            when(index + 1 < count, "Next"),
+            when(count > 1, "Next"),
             "Back to my work" if self._documents.has_work_aside else "Close",
         )
+        self.bar.next.setEnabled(index + 1 < count)  # if it went, Back would slip under the pointer
         self.bar.back.setVisible(index > 0)
         self.bar.widen.setVisible(scene.controls is not None)
         self.staged.emit(scene.controls, scene.plot)

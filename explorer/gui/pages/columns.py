@@ -28,6 +28,7 @@ class ColumnsPage(LivePage):
         self._model, self.footnote = model, Text("muted")
         set_look(self.caption, "warning")
         self.pause.hide()
+        self._is_presented = False
         self.column.insertWidget(self.column.indexOf(self.table), self.footnote)
         self.second = button(
             "Add the second…",
@@ -70,6 +71,11 @@ class ColumnsPage(LivePage):
         self._offer_saving(None)
         self._start(partial(all_columns, data=replace(data, snapshot=None)), gesture)
 
+    def present(self, is_presented: bool) -> None:
+        """In large type the picture needs the table's room."""
+        self._is_presented = is_presented
+        self.table.setVisible(bool(self.view and self.view.table) and not is_presented)
+
     def _show(self, view: View) -> None:
         if not self.is_current:
             return
@@ -78,6 +84,8 @@ class ColumnsPage(LivePage):
         )
         super()._show(replace(view, sections=SECTIONS))
         self.table.fit_height(TABLE_ROWS - 1)
+        if self._is_presented:
+            self.table.hide()
         self.footnote.setText(view.footnote)
         self.cancel.setVisible(view.progress < 1)
         self._offer_saving(view.subject)

@@ -11,7 +11,7 @@ from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.gui.widgets import Steady, Text, button, row
+from explorer.gui.widgets import Steady, Text, button, row, tab_as_laid_out
 from explorer.views.view import FIRST_STEP, View
 
 DIM_AFTER_MS = 250  # sooner would flicker during a drag
@@ -129,3 +129,4 @@ class Page(QWidget):
                     widget.deleteLater()
             for text, changes in offers:
                 self.offers.addWidget(button(text, text, partial(self.store.edit, **changes)))
+            tab_as_laid_out(self.column)

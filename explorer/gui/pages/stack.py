@@ -12,6 +12,7 @@ from explorer.gui.pages.plan import PlanPage
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
+from explorer.gui.widgets import tab_as_laid_out
 from explorer.workspace.settings import PAGES
 
 
@@ -25,6 +26,7 @@ class PageStack(QStackedWidget):
         self.all: tuple[Page, ...] = self.explore, self.data, self.plan, self.bounds, self.columns
         for page in self.all:
             self.addWidget(page)
+            tab_as_laid_out(page.column)
         for title in PAGES.values():
             self.tabs.addTab(title)
         self.tabs.setAccessibleName("Pages")

@@ -7,7 +7,16 @@ from explorer.analysis.protocol import FROM_FILE
 from explorer.gui.panels.controls import Shown
 from explorer.testers import ALPHA, Option
 from explorer.workspace.data_settings import compares_columns
-from explorer.workspace.settings import ANY_TESTER, CHECK, MAP, STEP_BY_STEP, TWO_LABS
+from explorer.workspace.settings import (
+    ACCEPTANCE,
+    ANY_TESTER,
+    CHECK,
+    CONSEQUENCE,
+    INFORMATION,
+    MAP,
+    STEP_BY_STEP,
+    TWO_LABS,
+)
 
 When = Callable[[Shown], Any]
 
@@ -35,7 +44,7 @@ def has_threshold(e: Shown) -> bool:
 def has_runs(e: Shown) -> bool:
     if e.page == "explore":
         return e.section not in (TWO_LABS, STEP_BY_STEP)
-    return (e.page, e.section) == ("plan", CHECK) or (e.page == "bounds" and not is_tilted(e))
+    return (e.page, e.section) in (("plan", CHECK), ("bounds", ACCEPTANCE), ("bounds", CONSEQUENCE))
 
 
 def is_tilted(e: Shown) -> bool:
@@ -47,7 +56,7 @@ def compares(e: Shown) -> bool:
 
 
 def has_chance(e: Shown) -> bool:
-    return (e.page, e.section) != ("plan", MAP)
+    return (e.page, e.section) not in (("plan", MAP), ("bounds", INFORMATION))
 
 
 def has_size(name: str) -> When:

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter, QPen
 
 from explorer.gui.plots import labels, scales
@@ -15,6 +15,7 @@ from explorer.gui.theme import Theme
 from explorer.views.charts import UNZOOMED, Chart, Mark
 
 DIMMED = 0.3
+OVERHANG = 14  # pixels; pyqtgraph drops a tick's text that reaches 15 beyond its axis
 
 
 class ChartItem(pg.GraphicsWidget):
@@ -143,12 +144,10 @@ class ChartItem(pg.GraphicsWidget):
         width = max(room.right() - left - line * (not self._compact), 10)
         self.frame = QRectF(left, room.top(), width, height)
         x_ticks = scales.ticks(self.x_axis, int(width / (4.6 * line)))
-        each, elide = width / max(len(x_ticks), 1) - 4, Qt.TextElideMode.ElideRight
+        each = width / max(len(x_ticks), 1) - 4
         if chart.x.ticks:
-            x_ticks = [
-                (share, "\n".join(metrics.elidedText(part, elide, each) for part in text.split("\n")[:2]))
-                for share, text in x_ticks
-            ]
+            shares, names = zip(*x_ticks, strict=True)
+            x_ticks = list(zip(shares, scales.fitted(names, each, OVERHANG, metrics), strict=True))
         elif any(metrics.horizontalAdvance(text) > each for _, text in x_ticks):
             x_ticks = x_ticks[::2]
         self._place("left", y_ticks, QRectF(0, room.top(), left, height))

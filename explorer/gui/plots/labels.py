@@ -79,8 +79,7 @@ def carried(label: Label, mark: Mark, chart: Chart, old: Frame, new: Frame) -> L
 
 def paint(painter: QPainter, theme: Theme, labels: Sequence[Label], chart: Chart) -> None:
     usual, opacity = painter.font(), painter.opacity()
-    metrics, backing = QFontMetricsF(usual), theme.tinted("ink", 0)
-    backing.setAlphaF(0.85)
+    metrics, backing = QFontMetricsF(usual), theme.colour_behind_text()
     for box, text, mark, covers in labels:
         font, is_hidden = painter.font(), mark.label in chart.hidden
         font.setStrikeOut(is_hidden)

@@ -56,5 +56,5 @@ def _row(entry: Entry, ahead: int, is_full: bool, theme: Theme) -> str:
         parts.append(f'<span style="color: {theme.error}">† {escape(entry.departure)}</span>')
     lit, colour = f' bgcolor="{theme.tint}"' * is_current, theme.muted if ahead > 0 else theme.text
     name = escape(entry.place) + " †" * bool(entry.departure)
-    place = f'<td style="color: {theme.muted}; white-space: pre">{name}</td>'
+    place = f'<td style="color: {theme.muted}; white-space: pre">{name} </td>'
     return f'<tr{lit}>{place}<td width="100%" style="color: {colour}">{"<br>".join(parts)}</td></tr>'

@@ -183,8 +183,11 @@ class Brush(Frame):
         self.painter.setFont(font)
         metrics = QFontMetricsF(font)
         self.painter.setPen(self.theme.text_colour(words.role))
-        corner = self.words_box(words, metrics).topLeft()
-        self.painter.drawText(corner + QPointF(0, metrics.ascent()), words.text)
+        box = self.words_box(words, metrics)
+        if words.covers:
+            indent = box.width() - metrics.horizontalAdvance(words.text.lstrip())
+            self.painter.fillRect(box.adjusted(indent - 2, 0, 2, 0), self.theme.colour_behind_text())
+        self.painter.drawText(box.topLeft() + QPointF(0, metrics.ascent()), words.text)
         self.painter.setFont(usual)
 
     def _span(self, span: Span) -> None:

@@ -1,9 +1,12 @@
 """From an axis's values to places and ticks."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFontMetricsF
 
 from explorer.common import words
 from explorer.views.charts import Axis
@@ -16,6 +19,19 @@ def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
     most = max(most, 2)
     values = _logarithmic(axis, most) if axis.log and axis.high > 4 * axis.low else _linear(axis, most)
     return [(axis.share(value), _text(axis, value)) for value in values]
+
+
+def fitted(names: Sequence[str], slot: float, overhang: float, metrics: QFontMetricsF) -> list[str]:
+    """Up to two lines each. A line may take the room that its neighbours leave, and beyond that is cut."""
+    lines = []
+    for line in range(2):
+        parts = [[*name.split("\n"), ""][line] for name in names]
+        edge = slot - 2 * overhang
+        taken = [edge, *(min(metrics.horizontalAdvance(part), slot) for part in parts), edge]
+        rooms = [2 * slot - max(taken[i], taken[i + 2]) for i in range(len(parts))]
+        cut = zip(parts, rooms, strict=True)
+        lines.append([metrics.elidedText(part, Qt.TextElideMode.ElideRight, room) for part, room in cut])
+    return ["\n".join(parts).rstrip("\n") for parts in zip(*lines, strict=True)]
 
 
 def round_step(span: float, most: int) -> float:

@@ -54,8 +54,8 @@ def bounds(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Jo
     nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
     detail = [
         when(name != asked.property, BORROWED.format(asked.property)),
-        f"The {method} test takes {rows_needed(tester)}. Six steps show why no replicable test of fixed "
-        "size can do with far fewer.",
+        f"The {method.title()} method takes {rows_needed(tester)}. Six steps show why no replicable "
+        "test of fixed size can do with far fewer.",
         when(solved.statistic.stops_early, "Stopping early lowers the mean rows, and not the most."),
         when(too_small, "This instance only bites where those rows are fewer than the categories."),
     ]

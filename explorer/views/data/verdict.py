@@ -76,15 +76,18 @@ def shares_chart(crosstab: Crosstab) -> Chart:
     y = from_zero(f"Share of {whose}", *(mark.heights for mark in marks), percent=True)
     return Chart(
         title,
-        Axis(
-            across,
-            edges[0],
-            edges[-1],
-            ticks=tuple(enumerate(name.replace(" to < ", "\nto ") for name in names)),
-        ),
+        Axis(across, edges[0], edges[-1], ticks=tuple(enumerate(_tick_names(names)))),
         y,
         tuple(marks),
     )
+
+
+def _tick_names(names: tuple[str, ...]) -> list[str]:
+    """A bin's takes two lines. The last bin is open and takes one, so “(missing)” has most room below it."""
+    ticks = [name.replace(" to < ", "\nto ") for name in names]
+    if len(ticks) > SHOWN_CATEGORIES and ticks[-1].startswith("(") and "\n" not in ticks[-2]:
+        ticks[-1] = f"\n{ticks[-1]}"
+    return ticks
 
 
 def _distance_chart(result: Result) -> Chart:

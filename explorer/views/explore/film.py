@@ -186,7 +186,7 @@ def _threshold(scale: Scale, thresholds: Floats, fallen: float) -> list[Mark]:
 def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> Words:
     """On the side away from the threshold, where there is room."""
     if axis.share(high) < 0.8 and (result.statistic > result.threshold or axis.share(low) < 0.2):
-        return Words(f"   {result.word}", "ink", high, lane, "left", bold=True)
+        return Words(f"   {result.word}", "ink", high, lane, "left", bold=True, covers=True)
     return Words(f"{result.word}   ", "ink", low, lane, "right", bold=True)
 
 

@@ -38,7 +38,7 @@ def truth_charts(found: Exploration) -> tuple[Chart, ...]:
                     ),
                 ),
             )
-            for title, table in zip(("Joint", "Product of marginals"), tables, strict=True)
+            for title, table in zip(("Joint", "If independent"), tables, strict=True)
         )
 
     (n,) = tester.domain.shape

@@ -9,7 +9,7 @@ from explorer.simulation import Estimate
 from explorer.testers.tester import Tester
 from explorer.views import wording
 from explorer.views.charts import Axis, Chart, Line, Rule, estimated_line
-from explorer.views.explore.exploration import HEAD_START, ROUNDS, Exploration
+from explorer.views.explore.exploration import HEAD_START, RIVAL_LEAD, ROUNDS, Exploration
 from explorer.views.explore.questions import DISAGREE, QUESTIONS, Measure, Series
 from explorer.views.view import View
 from explorer.workspace.inquiry import Inquiry
@@ -41,9 +41,8 @@ class WhatIf:
         for runs in (*(each for each in ROUNDS if each < most), most):
             yield from _filled(self._here, HEAD_START * runs)
             for index, curve in enumerate(self._curves):
-                yield from _filled(
-                    [each for _, each in self._by_distance(index) + self._by_control(index)], runs
-                )
+                measures = [each for _, each in self._by_distance(index) + self._by_control(index)]
+                yield from _filled(measures, self._lead(index) * runs)
                 if curve.is_scouted:
                     yield from curve.refine()
                 self._progress = min(runs / most * (index + 1) / len(self._curves), 0.99)
@@ -85,6 +84,11 @@ class WhatIf:
             status="" if self._progress == 1 else "Simulating…",
             progress=self._progress,
         )
+
+    def _lead(self, index: int) -> int:
+        """A quick rival does not wait for Algorithm 2."""
+        is_quicker = self._found.tester.statistic.is_slow and not self._series[index].tester.statistic.is_slow
+        return RIVAL_LEAD if is_quicker else 1
 
     def _control_chart(self) -> Chart:
         question, x = self._question, self._question.control()[0]

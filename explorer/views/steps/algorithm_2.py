@@ -18,7 +18,7 @@ CELL = "Cell, row by row"
 def steps(run: Run) -> list[Step]:
     first = run.verdict.stages[0]
     start, most = law_ends(run.tester.laws[0], first.threshold)[0], 2 * _statistic(run).samples
-    idle = when(start > most, f" It never is here, with only about {most:,} samples.")
+    idle = when(start > most, f" With only about {most:,} samples, it always does.")
     gate = Step(
         Entry(
             "Lines 4, 5",

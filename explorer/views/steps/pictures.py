@@ -125,7 +125,8 @@ def table_axes(shape: Sequence[int]) -> tuple[Axis, Axis]:
 def threshold_chart(run: Run, stage: int, with_statistic: bool) -> Chart:
     outcome, law = run.verdict.stages[stage], run.tester.laws[stage]
     marks, height = law_marks(law)
-    x = spanning(subscripted(outcome.name), 0, law_ends(law, outcome.threshold), outcome.statistic, pad=0.08)
+    name = f"Statistic: {subscripted(outcome.name)}"
+    x = spanning(name, 0, law_ends(law, outcome.threshold), outcome.statistic, pad=0.08)
     y, title = Axis("Density of thresholds" if marks else "", 0, 1.6 * height or 1, ticks=()), "The threshold"
     marks.append(Rule(f"Threshold {number(outcome.threshold)}", "threshold", outcome.threshold))
     if with_statistic:
