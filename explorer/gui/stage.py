@@ -39,6 +39,7 @@ class Stage(QObject):
         self.splitter.setSizes([1, 1])
         window.setCentralWidget(self.splitter)
         player.staged.connect(self._show_only)
+        player.bar.widen.clicked.connect(self._show_all_controls)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
     def set_theme(self, choice: str) -> None:
@@ -100,6 +101,11 @@ class Stage(QObject):
         buttons = dict(page.button_titles)
         fields = None if self._fields is None else tuple(self._fields)
         return Scene(work, plot=page.grid.enlarged, controls=fields), self._panel.titles() | buttons
+
+    def _show_all_controls(self) -> None:
+        self._player.bar.widen.hide()
+        self._show_only(None, None)
+        self._panel.show()  # in a presentation too
 
     def _show_only(self, fields: Collection[str] | None, plot: int | None) -> None:
         """These fields' controls and this plot. None stands for all."""

@@ -202,3 +202,12 @@ def test_one_click_too_many_on_next_does_not_go_back(window, qtbot, settle):
         qtbot.mouseClick(bar.childAt(place), LEFT)
         qtbot.wait(10)
     assert window.player.index == 1
+
+
+def test_all_controls_shows_the_panel_in_a_presentation(window, qtbot):
+    window.player.play_example("tour")
+    window.stage.toggle_presentation()
+    qtbot.mouseClick(window.player.bar.widen, LEFT)
+    assert {"property", "rho", "seed"} <= set(shown_controls(window))
+    window.player.go(1)
+    assert not window.panel.isVisible()

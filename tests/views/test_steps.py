@@ -10,7 +10,7 @@ from explorer.testers import METHODS
 from explorer.testers.properties.algorithm_2 import flattening
 from explorer.views.charts import Bars, Dots, Words
 from explorer.views.explore.page import explore
-from explorer.views.steps import algorithm_1, algorithm_2, algorithm_3
+from explorer.views.steps import algorithm_1, algorithm_2, algorithm_3, pictures
 from explorer.views.steps.page import recorded_run
 from explorer.views.truths import truths_of
 from explorer.views.view import finished
@@ -103,3 +103,8 @@ def test_algorithm_1s_pieces_are_those_of_a_run_that_algorithm_2_averaged(seed, 
     for side in (0, 1):  # each piece lies in the cell that its samples came from
         drawn = algorithm_2.dense(rows, columns, counts[side], (3, 2))
         assert (drawn <= algorithm_2.dense(pools.row, pools.column, pools.counts[side], (3, 2))).all()
+
+
+def test_differences_of_counts_have_whole_ticks():
+    assert pictures.stems("", "paper", np.array([0, -1])).y.whole
+    assert not pictures.stems("", "paper", np.array([0, -0.5])).y.whole

@@ -230,3 +230,15 @@ def test_the_plan_page_gives_sequentials_typical_rows_and_their_slope():
         assert np.polyfit(np.log(lines[label].x[:5]), np.log(lines[label].y[:5]), 1)[0] == pytest.approx(
             slope, abs=0.1
         )
+
+
+def test_a_terms_name_keeps_clear_of_the_setting():
+    chart = finished(JOBS["plan"](Experiment(n=10_000, page="plan"), Cache())).charts[3]
+    _, *names, dot = chart.marks
+    assert len(names) == 2
+    for name in names:
+        across, up = (
+            chart.x.share(name.x) - chart.x.share(dot.x[0]),
+            chart.y.share(name.y) - chart.y.share(dot.y[0]),
+        )
+        assert max(abs(across), abs(up)) > 0.15

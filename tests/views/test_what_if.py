@@ -136,3 +136,5 @@ def test_chi_square_does_not_wait_for_algorithm_2():
     while quick.count < 64:
         next(work)
     assert slow.count < 64
+    here = Point(found.truths, found.tester, found.distance)
+    assert 0 < slow.count == here.count  # nor do the curves wait for the headline

@@ -29,7 +29,6 @@ class Player(QObject):
         )
         self.bar.back.clicked.connect(lambda: self.go(self.index - 1))
         self.bar.leave.clicked.connect(self._dismiss)
-        self.bar.widen.clicked.connect(self._widen)
         documents.opening.connect(self.end)
         documents.lesson_opened.connect(self.play)
         store.changed.connect(self._show_note)
@@ -57,8 +56,10 @@ class Player(QObject):
             when(count > 1, "Next"),
             "Back to my work" if self._documents.has_work_aside else "Close",
         )
-        self.bar.next.setEnabled(index + 1 < count)  # if it went, Back would slip under the pointer
-        self.bar.back.setVisible(index > 0)
+        # If Next or Back went at an end, another button would slip under the pointer.
+        self.bar.next.setEnabled(index + 1 < count)
+        self.bar.back.setEnabled(index > 0)
+        self.bar.back.setVisible(count > 1)
         self.bar.widen.setVisible(scene.controls is not None)
         self.staged.emit(scene.controls, scene.plot)
 
@@ -79,10 +80,6 @@ class Player(QObject):
         if self._note:
             self._store.edit(question="", watch="")
         self.end()
-
-    def _widen(self) -> None:
-        self.bar.widen.hide()
-        self.staged.emit(None, None)
 
     def _show_note(self) -> None:
         """An experiment that was saved from an example of 0.2.0 carries that example's words."""

@@ -37,9 +37,9 @@ class WhatIf:
         self._finished: list[Line] = found.truths.cache.get(key, list)
 
     def work(self) -> Iterator[None]:
-        most = self._found.truths.runs
+        most, is_slow = self._found.truths.runs, self._found.tester.statistic.is_slow
         for runs in (*(each for each in ROUNDS if each < most), most):
-            yield from _filled(self._here, HEAD_START * runs)
+            yield from _filled(self._here, runs if is_slow and runs == ROUNDS[0] else HEAD_START * runs)
             for index, curve in enumerate(self._curves):
                 measures = [each for _, each in self._by_distance(index) + self._by_control(index)]
                 yield from _filled(measures, self._lead(index) * runs)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_settings, promised, rows_needed
+from explorer.common import Array
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import capitalised, in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
@@ -27,6 +28,7 @@ REFERENCE = (
 )
 ONLY_A_DOT = "Your statistic is calibrated at this setting alone, so it is a dot among the built-in methods."
 MAP_CELLS = 120
+CLEARANCE = MAP_CELLS // 6  # between a term's name and the dot
 LEAST_NAMED = 0.02  # share of the map that a term needs, to have its name written there
 
 
@@ -113,10 +115,18 @@ def _largest_term(now: Setting, terms: tuple[row_estimates.Term, ...]) -> Chart:
     largest = Heat("Largest", "", values.argmax(axis=0).T, kinds=kinds)
     place = np.array(now.shape[:1]), np.array([now.rho])
     here = Dots("This setting", "here", *place, symbol="big")
-    names = []
+    names, dot = [], MAP_CELLS * np.array([y.share(now.rho), x.share(now.shape[0])])
     for index, term in enumerate(terms):
         region = np.argwhere(largest.values == index)
         if len(region) > LEAST_NAMED * MAP_CELLS**2:
-            row, column = region.mean(axis=0).astype(int)
+            row, column = map(int, _middle(region, dot))
             names.append(Words(term.formula, "ink", sizes[column], rhos[row], bold=True))
     return Chart("The largest term, with all constants set to 1", x, y, (largest, *names, here))
+
+
+def _middle(region: Array, dot: Array) -> Array:
+    """Of these rows and columns, or of those above or below the dot if it is in the way."""
+    rise = region[:, 0] - dot[0]
+    clear = max(region[rise > CLEARANCE], region[rise < -CLEARANCE], key=len)
+    is_in_the_way = (abs(region.mean(axis=0) - dot) < CLEARANCE).all()
+    return np.mean(clear if is_in_the_way and len(clear) else region, axis=0)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -77,6 +77,7 @@ def stems(title: str, role: str, terms: Array, noun: str = "Category", y_title: 
     """For terms of either sign. A few are written out."""
     shown = np.nan_to_num(terms[shown_places(len(terms))], posinf=0)
     x, y = 1.0 + np.arange(len(shown)), spanning(y_title, 0, shown, pad=0.18)
+    y = replace(y, whole=terms.dtype.kind == "i")
     marks: list[Mark] = [Rule("", "faint", 0, horizontal=True), Dots("", role, x, 0 * x, shown, "big")]
     if len(shown) <= MOST_BARS // 2:
         lift = (y.high - y.low) / 14 * np.where(shown < 0, -1, 1)
