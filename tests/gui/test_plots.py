@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import shiboken6
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QImage, QWheelEvent
+from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from explorer.cli import main
@@ -262,3 +262,15 @@ def test_no_line_strikes_out_a_verdict(plot):
         return abs(pixel.lightness() - plot.item.theme.colour_behind_text().lightness())
 
     assert darkness(True) < darkness(False) / 3
+
+
+def test_the_last_tick_keeps_its_number_in_large_type(plot):
+    font = plot.font()
+    font.setPointSize(20)
+    plot.resize(900, 500)
+    plot.item.set_style(plot.item.theme, font)
+    plot.set_chart(replace(CHART, x=Axis("Across", 0, 0.3)))
+    image = QImage(9, 9, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        *_, texts = plot.item.axes["bottom"].generateDrawSpecs(painter)
+    assert texts[-1][-1] == "0.3"

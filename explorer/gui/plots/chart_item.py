@@ -15,7 +15,6 @@ from explorer.gui.theme import Theme
 from explorer.views.charts import UNZOOMED, Chart, Mark
 
 DIMMED = 0.3
-OVERHANG = 14  # pixels; pyqtgraph drops a tick's text that reaches 15 beyond its axis
 
 
 class ChartItem(pg.GraphicsWidget):
@@ -35,7 +34,9 @@ class ChartItem(pg.GraphicsWidget):
         for axis in self.axes.values():
             axis.setPen(theme.colour("faint"), width=self._hairline)
             axis.setTextPen(theme.muted)
-            axis.setStyle(tickFont=self.type_.small, autoExpandTextSpace=False, hideOverlappingLabels=False)
+            axis.setStyle(tickFont=self.type_.small, autoExpandTextSpace=False)
+            # A tick's text is dropped if it reaches this many pixels beyond its axis.
+            axis.setStyle(hideOverlappingLabels=max(math.ceil(self.type_.line), 15))
         self._arrange()
 
     @property
@@ -147,7 +148,7 @@ class ChartItem(pg.GraphicsWidget):
         each = width / max(len(x_ticks), 1) - 4
         if chart.x.ticks:
             shares, names = zip(*x_ticks, strict=True)
-            x_ticks = list(zip(shares, scales.fitted(names, each, OVERHANG, metrics), strict=True))
+            x_ticks = list(zip(shares, scales.fitted(names, each, line, metrics), strict=True))
         elif any(metrics.horizontalAdvance(text) > each for _, text in x_ticks):
             x_ticks = x_ticks[::2]
         self._place("left", y_ticks, QRectF(0, room.top(), left, height))

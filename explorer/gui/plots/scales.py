@@ -18,7 +18,8 @@ def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
         return [(axis.share(value), text) for value, text in axis.ticks]
     most = max(most, 2)
     values = _logarithmic(axis, most) if axis.log and axis.high > 4 * axis.low else _linear(axis, most)
-    return [(axis.share(value), _text(axis, value)) for value in values]
+    # Rounding can put the last one a hair beyond the axis, where it would not be drawn.
+    return [(min(max(axis.share(value), 0), 1), _text(axis, value)) for value in values]
 
 
 def fitted(names: Sequence[str], slot: float, overhang: float, metrics: QFontMetricsF) -> list[str]:
