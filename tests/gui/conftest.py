@@ -110,7 +110,7 @@ def settle(qtbot):
 def window(open_window, settle):
     window = open_window()
     window.player.end()
-    window.documents.replace(Work(window.store.experiment.edited(runs=200)), None)
+    window.documents.replace(Work(window.store.experiment.edited(runs=64)), None)
     settle(window)
     return window
 

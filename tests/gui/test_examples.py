@@ -1,6 +1,8 @@
 """Every example renders, and what its text claims holds for its numbers."""
 
+import math
 import re
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -10,7 +12,9 @@ import explorer
 from explorer.gui.rendering import render
 from explorer.simulation.cache import Cache
 from explorer.views.explore.page import explore
+from explorer.views.explore.what_if import WhatIf
 from explorer.views.pages import JOBS
+from explorer.views.plan import terrain
 from explorer.views.view import finished
 from explorer.workspace import resources
 
@@ -130,7 +134,8 @@ def seed_shopping(example, view):
 
 def drifting_source(example, view):
     assert percentages(view.headline)[0] > 10
-    kept, _, chi_square = percentages(view_of(scene("drifting-source", 1)).headline)
+    with patch.object(WhatIf, "_by_distance", return_value=[]):  # the headline needs no curves
+        kept, _, chi_square = percentages(view_of(scene("drifting-source", 1)).headline)
     assert (kept < 10, chi_square < 1) == (True, True)
     assert percentages(view_of(scene("drifting-source", 2)).headline)[0] > 49
 
@@ -197,7 +202,9 @@ benford, airport_and_month = real_data(0.09, True), real_data(0.013, False)
 
 
 @pytest.mark.parametrize("name", resources.examples())
-def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path):
+def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path, monkeypatch):
+    monkeypatch.setattr(terrain, "GRIDS", (3, 5))  # no claim is read off the map
+    monkeypatch.setattr("explorer.views.view.FRAME_SECONDS", math.inf)  # nor off an unfinished frame
     example, data, inquiry = resources.open_work(name)
     example = example.edited(runs=100) if name == "airport-and-month" else example
     assert example.title and all(scene.text for scene in resources.example(name).scenes)

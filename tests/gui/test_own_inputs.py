@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QMessageBox
 
 import explorer
 from explorer.export import scripts
-from explorer.gui import dialogs
+from explorer.gui import dialogs, own_inputs, runner
 from explorer.gui.own_inputs import OwnInputs
 from explorer.simulation.own_statistic import StatisticFile
 from explorer.workspace import experiment_file, lesson_file, loading
 from explorer.workspace.lessons import Lesson, Scene
 from explorer.workspace.work import Work
 
+HURRY = "import explorer.simulation.own_statistic as own; own.CALL_SECONDS = 0.5"
 # It notes each process that runs it.
 SPREAD = """import os
 with open(__file__ + ".ran", "a") as log:
@@ -24,7 +25,7 @@ def statistic(counts):
 
 @pytest.fixture
 def inputs(window):
-    window.store.edit(n=6, epsilon=0.2, runs=64)
+    window.store.edit(n=6, epsilon=0.2, runs=16)
     return OwnInputs(window.store, window.runner, window)
 
 
@@ -35,6 +36,13 @@ def load(inputs, tmp_path, monkeypatch):
         monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / name])
         inputs.load_statistic()
 
+    return load
+
+
+@pytest.fixture
+def load_sound(load, monkeypatch):
+    """For a file that does define a statistic. It spares the process that would see to that."""
+    monkeypatch.setattr(own_inputs, "patiently", lambda *_: None)
     return load
 
 
@@ -73,16 +81,20 @@ def test_a_loaded_statistic_serves_the_pages_and_never_runs_here(
         ("while True: os.getpid()", "stopped at line 3 of mïne.py"),
     ],
 )
-def test_a_failure_names_its_line_and_another_method_works(window, load, settle, body, words):
-    load(f"import os, sys\ndef statistic(counts):\n    {body}\n", "mïne.py")
+def test_a_failure_names_its_line_and_another_method_works(
+    window, load_sound, settle, monkeypatch, body, words
+):
+    if "while" in body:
+        monkeypatch.setattr(runner, "BOOT", runner.BOOT.replace("w.main()", f"{HURRY}; w.main()"))
+    load_sound(f"import os, sys\ndef statistic(counts):\n    {body}\n", "mïne.py")
     settle(window)
     assert words in window.panel.controls["method"].error.text()
     window.store.edit(method="paper")
     assert settle(window).experiment.method == "paper"
 
 
-def test_an_endless_loop_need_not_be_waited_for(window, load, settle, qtbot, tmp_path):
-    load("def statistic(counts):\n    open(__file__ + '.ran', 'w').close()\n    while True: pass\n")
+def test_an_endless_loop_need_not_be_waited_for(window, load_sound, settle, qtbot, tmp_path):
+    load_sound("def statistic(counts):\n    open(__file__ + '.ran', 'w').close()\n    while True: pass\n")
     qtbot.waitUntil((tmp_path / "mine.py.ran").exists, timeout=60_000)
     window.store.edit(method="paper")
     assert settle(window).experiment.method == "paper"

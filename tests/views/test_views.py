@@ -13,12 +13,14 @@ from explorer.simulation.cache import Cache
 from explorer.simulation.truths.families import FAMILIES
 from explorer.tables import Source
 from explorer.testers.properties.registry import METHOD_TITLES
+from explorer.views.bounds import simulated_steps
 from explorer.views.charts import Line
 from explorer.views.data.page import judge
 from explorer.views.explore.exploration import Exploration
 from explorer.views.explore.flattening import FIRST_STAGE_FIRES
 from explorer.views.explore.page import explore
 from explorer.views.pages import JOBS
+from explorer.views.plan import typical
 from explorer.views.readout import readout
 from explorer.views.view import finished
 from explorer.workspace import experiment_file
@@ -163,7 +165,10 @@ CORNERS = [
 
 
 @pytest.mark.parametrize("changes", CORNERS, ids=lambda changes: " ".join(map(str, changes.values())))
-def test_corners_give_charts_with_sound_axes(changes):
+def test_corners_give_charts_with_sound_axes(changes, monkeypatch):
+    monkeypatch.setattr(typical, "SIMULATED_CELLS", 0)  # the fewest runs, as on the other pages
+    monkeypatch.setattr(typical, "WORST_SHARES", (0.5,))
+    monkeypatch.setattr(simulated_steps, "INSTANCES", 4)
     experiment = Experiment(runs=10).edited(**changes)
     job = JOBS[experiment.page](experiment, Cache())
     first = next(view for view in job if view)
@@ -215,7 +220,8 @@ def test_predicted_mean_rows_are_near_the_simulated_ones():
     assert np.interp(simulated.x, predicted.x, predicted.y) == pytest.approx(simulated.y, rel=0.2)
 
 
-def test_the_plan_page_gives_sequentials_typical_rows_and_their_slope():
+def test_the_plan_page_gives_sequentials_typical_rows_and_their_slope(monkeypatch):
+    monkeypatch.setattr(typical, "MOST_CELLS", 2)  # the means at other n are not read here
     view = finished(
         JOBS["plan"](Experiment("closeness", "sequential", n=2, margin=0.02, page="plan"), Cache())
     )

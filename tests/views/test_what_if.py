@@ -32,6 +32,12 @@ def asked(experiment=DIE, **inquiry):
     return finished(explore(experiment, Cache(), Inquiry(**inquiry)))
 
 
+@pytest.fixture
+def one_distance(monkeypatch):
+    """Spares the curves by distance, for a test that reads only those along the question's control."""
+    monkeypatch.setattr(WhatIf, "_by_distance", lambda *_: [])
+
+
 def figure(view, label, at):
     line = next(mark for mark in view.charts[0].marks if mark.label == label)
     return np.interp(at, line.x, line.y)
@@ -42,14 +48,14 @@ def matches(shown, repeat):
     return shown == pytest.approx(seen, abs=0.012 + 3 * np.sqrt(shown * (1 - shown) / REPEATS))
 
 
-def test_many_labs():
+def test_many_labs(one_distance):
     view = asked(labs=6)
     assert matches(figure(view, "Tuned", 6), lambda seed: len({rejects(roll(), seed) for _ in range(6)}) == 1)
     assert f"{figure(view, 'Tuned', 6):.1%}".replace(".0%", "%") in view.headline
     assert "at least 70%" in view.detail
 
 
-def test_other_rows():
+def test_other_rows(one_distance):
     view = asked(DIE.edited(runs=400), what_if="rows", rows_factor=4)
     kept = figure(view, "Tuned, B keeps A's protocol", 4)
     assert kept < DIE.rho and matches(
@@ -60,7 +66,7 @@ def test_other_rows():
     assert matches(again, lambda seed: rejects(roll(), seed) != rejects(roll(factor=0.25), seed, own))
 
 
-def test_drift():
+def test_drift(one_distance):
     view = asked(what_if="drift", drift=0.05)
     assert matches(
         figure(view, "Tuned", 0.05), lambda seed: rejects(roll(), seed) != rejects(roll(0.15), seed)
@@ -78,7 +84,7 @@ def test_a_seed_each():
     assert "no longer applies" in view.detail
 
 
-def test_shopping_for_a_seed():
+def test_shopping_for_a_seed(one_distance):
     view = asked(what_if="seeds", seeds_tried=3)
     for label, keep in (("Wants Reject", any), ("Wants Accept", all)):
 
