@@ -44,7 +44,8 @@ def subset(counts: Ints, rows: int, rng: np.random.Generator) -> Ints:
     excess = int(taken.sum()) - rows
     ends = np.cumsum(taken if excess > 0 else counts - taken)
     picked = rng.choice(ends[-1], abs(excess), replace=False, shuffle=False)
-    return taken - np.sign(excess) * np.bincount(ends.searchsorted(picked, "right"), minlength=len(counts))
+    np.subtract.at(taken, ends.searchsorted(picked, "right"), np.sign(excess))
+    return taken
 
 
 def scatter(

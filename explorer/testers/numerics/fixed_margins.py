@@ -1,6 +1,6 @@
 """The clipped Pearson cell's exact mean in a table with given margins, where its count is hypergeometric."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,12 @@ LIGHT = 400  # counts up to a light cell's clip; the chance of the count 0 then 
 # protocols' statistics, and therefore serves until it would take a noticeable time.
 FEWEST_CELLS = 50_000
 LONGEST_TABLE = 2_000_000  # of logarithms: 16 MB
+
+
+def by_chunks(function: Callable[..., Array], *arrays: Array) -> Array:
+    """The same as `function(*arrays)`, which takes three times as long on a large table."""
+    starts = range(0, max(len(arrays[0]), 1), CHUNK)
+    return np.concatenate([function(*(each[start : start + CHUNK] for each in arrays)) for start in starts])
 
 
 def margin_pairs(margins: Sequence[tuple[Ints, Ints]]) -> tuple[Ints, Ints, Array]:
@@ -41,18 +47,20 @@ def null_means(cell: ClippedPearson, rows: int, marked: Ints, drawn: Ints) -> Fl
     expected, means = marked / rows * drawn, np.empty(len(marked))
     if len(marked) < FEWEST_CELLS:
         return expectations.means(cell, expected, expectations.hypergeometric(rows, marked, drawn))
-    steps = np.minimum(expected + cell.scales(expected)[1], LIGHT).astype(np.int16)
+    steps = by_chunks(lambda e: np.minimum(e + cell.scales(e)[1], LIGHT).astype(np.int16), expected)
     steps[marked + drawn > min(rows // 2, LONGEST_TABLE)] = LIGHT
     light, heavy = np.split(np.argsort(steps, kind="stable"), [np.count_nonzero(steps < LIGHT)])
     laws = expectations.hypergeometric(rows, marked[heavy], drawn[heavy])
     means[heavy] = expectations.means(cell, expected[heavy], laws)
     most = min(marked.max() + drawn.max(), rows // 2, LONGEST_TABLE)
     falling = np.append(0, np.cumsum(np.log1p(-np.arange(most) / rows)))
-    for start in range(0, len(light), CHUNK):
-        part = light[start : start + CHUNK]
+
+    def light_means(part: Ints) -> Floats:
         a, b = marked[part], drawn[part]
         empty = np.exp(falling[a + b] - falling[a] - falling[b])
-        means[part] = _from_empty(cell, rows, a.astype(float), b.astype(float), empty, steps[part])
+        return _from_empty(cell, rows, a.astype(float), b.astype(float), empty, steps[part])
+
+    means[light] = by_chunks(light_means, light)
     return means
 
 
@@ -66,7 +74,7 @@ def _from_empty(
     expected = marked / rows * drawn
     weight, clip = cell.scales(expected)
     total, reach, width, spare = -clip * (clip + 1), expected + clip, 2 * clip, rows - marked - drawn
-    for count, start in enumerate(steps.searchsorted(np.arange(steps[-1] + 1))):
+    for count, start in enumerate(steps.searchsorted(np.arange(steps.max(initial=0) + 1))):
         gap = reach[start:] - count
         curved = np.minimum(gap, width[start:])
         total[start:] += chance[start:] * curved * (2 * gap - curved + 1)

@@ -12,7 +12,7 @@ from explorer.common import Floats, InputError, Shape, checks
 from explorer.common.arrays import Array
 from explorer.testers import randomness
 from explorer.testers.numerics.cells import ClippedPearson, Moments
-from explorer.testers.numerics.fixed_margins import margin_pairs, null_means
+from explorer.testers.numerics.fixed_margins import by_chunks, margin_pairs, null_means
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, envelope, stabilised
@@ -150,10 +150,11 @@ class ClippedIndependence(TableStatistic):
         for table in tables:
             margins.append(table.margins())
             expected = (margins[-1][0] / self.rows).take(table.row) * margins[-1][1].take(table.column)
-            occupied += cell.above_empty(table.counts, expected).sum()
+            occupied += by_chunks(cell.above_empty, table.counts, expected).sum()
         # Every cell is first taken as empty; cells with equal margins, in any table, then share one term.
         marked, drawn, alike = margin_pairs(margins)
-        empty = cell(np.zeros(1), marked / self.rows * drawn) - null_means(cell, self.rows, marked, drawn)
+        empty = by_chunks(lambda a, b: cell(np.zeros(1), a / self.rows * b), marked, drawn)
+        empty -= null_means(cell, self.rows, marked, drawn)
         return Scores.single(float(occupied + alike @ empty) / len(margins))
 
     def contributions(self, counts: Sequence[Array]) -> Floats:
