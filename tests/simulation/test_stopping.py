@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
+import scipy.stats
 
 import explorer
 from explorer import Experiment
 from explorer.simulation.cache import Cache
-from explorer.simulation.samplers.looks import closed
+from explorer.simulation.samplers.looks import LookSampler, closed
 from explorer.testers.stopping import Interval
 from explorer.views.truths import truths_of
 from tests.benchmarks import labs, sequential_audit, stopping
@@ -80,6 +81,19 @@ def test_the_simulation_has_the_verdicts_and_rows_of_real_labs(setting, monkeypa
     runs = explorer.simulate(tester, *truth, runs=2000, workers=1)
     errors = np.abs(real.mean(axis=0) - [runs.rejection.value, runs.rows.value])
     assert (errors < 3 * real.std(axis=0) / np.sqrt(len(real))).all()
+
+
+@pytest.mark.parametrize("share", [0.0, 0.002, 0.3, 0.5, 0.93, 1.0])
+def test_a_coins_distance_has_its_exact_mean_at_every_look(share):
+    tester = explorer.plan("identity", reference=[0.8, 0.2], epsilon=0.1, rho=0.1, method="sequential")
+    sampler = LookSampler(tester.statistic, [np.array([share, 1 - share])])
+    simulated = sampler.looks(4000, np.random.default_rng(0)).distance
+    for rows, distances in zip(tester.statistic.looks, simulated, strict=True):
+        heads = np.arange(rows + 1)
+        exact = scipy.stats.binom.pmf(heads, rows, share) @ np.abs(heads / rows - 0.8)
+        assert distances.mean() == pytest.approx(
+            exact, abs=4 * np.sqrt(share * (1 - share) / rows / 4000) + 1e-12
+        )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from explorer.common import Floats, Ints
+from explorer.simulation.samplers.binomials import quick_binomial
 from explorer.simulation.samplers.plain import Sampler, multinomial
 from explorer.testers import Scores
 from explorer.testers.stopping import Distance, Interval
@@ -43,13 +44,22 @@ class LookSampler(Sampler):
         for start in range(0, len(added), at_once):
             steps = added[start : start + at_once, None]
             counts = [
-                _grown(so_far[-1], multinomial(steps, p.ravel(), (len(steps), runs), rng))
+                _grown(so_far[-1], _fresh(steps, p.ravel(), runs, rng))
                 for so_far, p in zip(counts, self._truth, strict=True)
             ]
             rows = [statistic.looks[start : start + at_once, None]] * len(counts)
             shaped = [each.reshape(len(steps), runs, *self._truth[0].shape) for each in counts]
             parts.append(statistic.interval(statistic.glance(shaped, rows), rows))
         return Interval(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+
+def _fresh(steps: Ints, shares: Floats, runs: int, rng: np.random.Generator) -> Ints:
+    """Looks × runs × cells. Two cells need only a coin, whose few tosses between looks NumPy is slow at."""
+    if len(shares) != 2:
+        return multinomial(steps, shares, (len(steps), runs), rng)
+    rarer = quick_binomial(steps.repeat(runs, axis=1), np.full(len(steps), shares.min()), rng)
+    cells = [rarer, steps - rarer] if shares[0] <= shares[1] else [steps - rarer, rarer]
+    return np.stack(cells).transpose(1, 2, 0)
 
 
 def _grown(start: Ints, added: Ints) -> Ints:
