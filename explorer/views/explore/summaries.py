@@ -41,7 +41,7 @@ def detail(found: Exploration, lines: list[Pair]) -> str:
         swept = "all distances" if experiment.sweep == "distance" else "these rows"
         worst = [f"{tester_title(own)} {_worst(found, i, lines[i])}" for i, own in enumerate(found.testers)]
         parts.append(f"Worst over {swept}: {', '.join(worst)}.")
-    parts.append(f"At this distance {_here(found, 0).rejection.value:.0%} of labs reject.")
+    parts.append(f"Here {_here(found, 0).rejection.value:.0%} of labs reject.")
     if found.tester.statistic.stops_early and found.here[0].count > 1:
         parts.append(f"They stop after {roughly(found.here[0].rows()[0].value)} rows on average.")
     if found.distance < (experiment.distance or 0):
