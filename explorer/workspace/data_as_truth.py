@@ -14,21 +14,21 @@ from explorer.workspace.settings import OWN
 MOST_EXPLORED_CELLS = 1_000_000  # each becomes a Python float in the experiment, and is saved with it
 
 
-def as_truth(found: Analysis, experiment: Experiment) -> Experiment:
+def as_truth(analysis: Analysis, experiment: Experiment) -> Experiment:
     """The experiment whose truth is the data's own distribution."""
-    found, tester = found.deciding, found.protocol.tester
+    analysis, tester = analysis.deciding, analysis.protocol.tester
     shape = tester.domain.shape
     if math.prod(shape) > MOST_EXPLORED_CELLS:
         raise InputError(f"A table of more than {MOST_EXPLORED_CELLS:,} cells is too large to explore.")
-    dense = [counts.toarray() if is_sparse(counts) else counts for counts in found.counts]
+    dense = [counts.toarray() if is_sparse(counts) else counts for counts in analysis.counts]
     own = [
         np.pad(counts, [(0, max(short, 0)) for short in np.subtract(shape, counts.shape)]) for counts in dense
     ]
     result = experiment.edited(
-        **found.protocol.settings(),
+        **analysis.protocol.settings(),
         **NO_TEXT,
         own=tuple(tuple(each.ravel().astype(float).tolist()) for each in own),
-        own_name=" and ".join(found.dataset.sample_names),
+        own_name=" and ".join(analysis.dataset.sample_names),
         family=OWN,
         distance=None,
         page="explore",

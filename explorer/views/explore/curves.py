@@ -18,27 +18,29 @@ def tester_title(tester: Tester) -> str:
     return tester.procedure.title + when(tester.fixed_threshold is not None, " (fixed threshold)")
 
 
-def is_curve_predicted(found: Exploration) -> bool:
-    return found.is_predictable and not found.is_scouted
+def is_curve_predicted(exploration: Exploration) -> bool:
+    return exploration.is_predictable and not exploration.is_scouted
 
 
-def lines(found: Exploration) -> list[Pair]:
+def lines(exploration: Exploration) -> list[Pair]:
     """Each tester's over all seeds, then the first one's at this seed if its threshold is random."""
-    wanted = [(i, False, tester_title(tester), tester.method) for i, tester in enumerate(found.testers)]
-    if isinstance(found.tester.laws[-1], RandomThreshold):
+    wanted = [(i, False, tester_title(tester), tester.method) for i, tester in enumerate(exploration.testers)]
+    if isinstance(exploration.tester.laws[-1], RandomThreshold):
         wanted.append((0, True, "This seed", "threshold"))
-    pairs, is_predicted = [], is_curve_predicted(found)
-    predicted = [found.predicted_levels(i) for i in range(len(found.testers)) if is_predicted]
+    pairs, is_predicted = [], is_curve_predicted(exploration)
+    predicted = [exploration.predicted_levels(i) for i in range(len(exploration.testers)) if is_predicted]
     for index, at_seed, label, role in wanted:
         if is_predicted:
             x, levels = predicted[index]
             if at_seed:
-                quantile = randomness.threshold_quantile(found.experiment.seed, len(found.tester.laws) - 1)
+                quantile = randomness.threshold_quantile(
+                    exploration.experiment.seed, len(exploration.tester.laws) - 1
+                )
                 levels = (levels > quantile).astype(float)
             split, reject = predicted_rates(levels)
             pairs.append((Line(label, role, x, split), Line(label, role, x, reject)))
         else:
-            measured = found.curves[index].measured()
+            measured = exploration.curves[index].measured()
             places, rates = [x for x, _ in measured], [point.rates()[at_seed] for _, point in measured]
             disagreement = estimated_line(label, role, places, [rate.disagreement for rate in rates])
             rejection = estimated_line(label, role, places, [rate.rejection for rate in rates])
@@ -46,8 +48,8 @@ def lines(found: Exploration) -> list[Pair]:
     return pairs
 
 
-def sweep_charts(found: Exploration, own: list[Pair], pinned: dict[str, Pair]) -> tuple[Chart, Chart]:
-    tester, by = found.tester, found.experiment.sweep
+def sweep_charts(exploration: Exploration, own: list[Pair], pinned: dict[str, Pair]) -> tuple[Chart, Chart]:
+    tester, by = exploration.tester, exploration.experiment.sweep
     ghosts = [
         [replace(line, label=name, interval=None, ghost=i) for line in pair]
         for i, (name, pair) in enumerate(pinned.items(), 1)
@@ -55,9 +57,9 @@ def sweep_charts(found: Exploration, own: list[Pair], pinned: dict[str, Pair]) -
     drawn: list[Sequence[Line]] = [*ghosts, *own[::-1]]
     rho, zones = promised(tester), list[Mark]()
     if by == "distance":
-        farthest = max(found.top, *(pair[0].x[-1:].sum() for pair in drawn))
+        farthest = max(exploration.top, *(pair[0].x[-1:].sum() for pair in drawn))
         x = Axis("True distance from the null", 0, farthest or 1)
-        marker = Rule("Here", "here", found.distance, field="distance")
+        marker = Rule("Here", "here", exploration.distance, field="distance")
         if rho:
             none = max(tester.margin, x.high / 100)
             zones = [
@@ -65,14 +67,14 @@ def sweep_charts(found: Exploration, own: list[Pair], pinned: dict[str, Pair]) -
                 Span("", "", none, tester.epsilon, "either"),
                 Span("", "far", tester.epsilon, x.high, "reject from ε"),
             ]
-            if "margin" in found.experiment.options():
+            if "margin" in exploration.experiment.options():
                 zones.append(Rule("Margin", "null", tester.margin, field="margin"))
     else:
-        places = (list(found.curves[0].points), *(pair[0].x for pair in drawn))
+        places = (list(exploration.curves[0].points), *(pair[0].x for pair in drawn))
         x = spanning(f"Rows {tester.kind.rows_unit}", *places, log=True, pad=0)
         marker = Rule("These rows", "here", tester.rows, field="rows")
     promise = promise_marks(tester)
-    along = f"by {by}" + when(is_curve_predicted(found), " (predicted)")
+    along = f"by {by}" + when(is_curve_predicted(exploration), " (predicted)")
     disagree = Axis("Two labs disagree", -0.01, 0.55, percent=True)
     rejects = Axis("One lab rejects", -0.02, 1.16 if zones else 1.03, percent=True)
     return (

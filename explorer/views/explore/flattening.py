@@ -30,29 +30,31 @@ class Flattening:
 
     is_swept = False
 
-    def __init__(self, found: Exploration) -> None:
-        statistic = found.tester.statistic
+    def __init__(self, exploration: Exploration) -> None:
+        statistic = exploration.tester.statistic
         assert isinstance(statistic, TwoStage)
-        self._found, self._statistic = found, statistic
-        self._sampler = TableSampler(statistic, found.truths.at(found.tester, found.distance)[0])
-        self._rng = randomness.sampling_stream(found.experiment.seed, 2**31)
+        self._exploration, self._statistic = exploration, statistic
+        self._sampler = TableSampler(
+            statistic, exploration.truths.at(exploration.tester, exploration.distance)[0]
+        )
+        self._rng = randomness.sampling_stream(exploration.experiment.seed, 2**31)
         self._singles: list[float] = []
         self._before, self._after = self._run()
-        deque(found.here[0].fill(2), 0)  # nothing here is predicted
+        deque(exploration.here[0].fill(2), 0)  # nothing here is predicted
 
     def work(self) -> Iterator[None]:
-        while len(self._singles) < min(self._found.experiment.runs, MOST_SINGLE_RUNS):
+        while len(self._singles) < min(self._exploration.experiment.runs, MOST_SINGLE_RUNS):
             self._run()
             yield
 
     def fill(self, view: View) -> View:
-        can_fire = self._found.tester.laws[0].at(0) <= 2 * self._statistic.samples
+        can_fire = self._exploration.tester.laws[0].at(0) <= 2 * self._statistic.samples
         offers = () if can_fire else (("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),)
-        charts = (*stage_pairs(self._found), self._cells_chart(), self._spread_chart())
+        charts = (*stage_pairs(self._exploration), self._cells_chart(), self._spread_chart())
         return replace(view, charts=charts, caption=self._caption(), offers=offers)
 
     def _caption(self) -> str:
-        statistic, law = self._statistic, self._found.tester.laws[0]
+        statistic, law = self._statistic, self._exploration.tester.laws[0]
         assert isinstance(law, RandomThreshold)
         most, start = 2 * statistic.samples, words.number(law.knots[0])
         first = (
@@ -74,7 +76,7 @@ class Flattening:
         return Chart("Cells before and after flattening", x, y, cells)
 
     def _spread_chart(self) -> Chart:
-        singles, averages = np.array(self._singles), self._found.here[0].runs().statistics
+        singles, averages = np.array(self._singles), self._exploration.here[0].runs().statistics
         single = histogram(f"One run of Algorithm 1 (sd {words.number(singles.std())})", "paper", singles)
         averaged = histogram(f"Averaged Zₐ (sd {words.number(averages.std())})", "here", averages)
         x = spanning("Statistic", single.edges, averaged.edges)

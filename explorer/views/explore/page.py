@@ -43,40 +43,51 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
     inside, ghosts = None, []
     if is_inside:
         section = INSIDES[experiment.procedure.inside]
-        found = Exploration(replace(experiment, sweep="distance"), cache, swept=section.is_swept)
-        inside = section(found)
+        exploration = Exploration(replace(experiment, sweep="distance"), cache, swept=section.is_swept)
+        inside = section(exploration)
     else:
-        found = Exploration(experiment, cache)
+        exploration = Exploration(experiment, cache)
         pins = [replace(pin, sweep=experiment.sweep) for pin in experiment.pinned]
         ghosts = [Exploration(pin, cache, with_rival=False) for pin in pins]
-    others, beside = [inside.work()] if inside else [ghost.work for ghost in ghosts], truth_charts(found)
+    others, beside = (
+        [inside.work()] if inside else [ghost.work for ghost in ghosts],
+        truth_charts(exploration),
+    )
 
     def frame() -> View:
-        view = inside.fill(_frame(found, ghosts=[], lines=[])) if inside else _swept_frame(found, ghosts)
+        view = (
+            inside.fill(_frame(exploration, ghosts=[], lines=[]))
+            if inside
+            else _swept_frame(exploration, ghosts)
+        )
         return replace(view, beside=beside)
 
     yield frame()
-    if statistic.is_slow and starts_predicted and not found.here[0].count:
+    if statistic.is_slow and starts_predicted and not exploration.here[0].count:
         yield from _settling()
-    yield from paced((None for _ in zip_longest(found.work, *others)), frame)
+    yield from paced((None for _ in zip_longest(exploration.work, *others)), frame)
 
 
 def _asked(experiment: Experiment, cache: Cache, inquiry: Inquiry) -> Job:
     """The sections that do runs of their own."""
-    found = Exploration(replace(experiment, sweep="distance"), cache, swept=False)
-    limits = {"distance": found.top, "drift": found.tester.epsilon, "strict_margin": found.tester.epsilon}
+    exploration = Exploration(replace(experiment, sweep="distance"), cache, swept=False)
+    limits = {
+        "distance": exploration.top,
+        "drift": exploration.tester.epsilon,
+        "strict_margin": exploration.tester.epsilon,
+    }
     blank = View(
         experiment,
         "",
-        beside=truth_charts(found),
+        beside=truth_charts(exploration),
         sections=_sections(experiment),
         solved=_solved(experiment),
         limits=limits,
     )
     if experiment.section == STEP_BY_STEP:
-        yield step_view(blank, found.truths, inquiry)
+        yield step_view(blank, exploration.truths, inquiry)
         return
-    section = (TwoLabs if experiment.section == TWO_LABS else WhatIf)(found, inquiry)
+    section = (TwoLabs if experiment.section == TWO_LABS else WhatIf)(exploration, inquiry)
     yield from paced(section.work(), lambda: section.fill(blank), first_within=QUICK_FRAME_SECONDS)
 
 
@@ -126,25 +137,26 @@ def _solved(experiment: Experiment) -> dict[str, float]:
     return planned_values(tester) | {"distance": experiment.true_distance, "threshold": threshold}
 
 
-def _frame(found: Exploration, ghosts: list[Exploration], lines: list[curves.Pair]) -> View:
-    experiment = found.experiment
-    points = [point for each in (found, *ghosts) for point in each.points()]
+def _frame(exploration: Exploration, ghosts: list[Exploration], lines: list[curves.Pair]) -> View:
+    experiment = exploration.experiment
+    points = [point for each in (exploration, *ghosts) for point in each.points()]
     runs, settings = sum(point.count for point in points), wording.settings(experiment)
     parameters = f"{in_a_line(settings)}; {experiment.runs:,} runs a point, 95% intervals."
     for name, ghost in zip(summaries.pin_names(experiment), ghosts, strict=False):
         parameters += f" {name}: {summaries.differences(settings, ghost.experiment)}."
     return View(
         experiment,
-        summaries.headline(found),
-        summaries.detail(found, lines),
+        summaries.headline(exploration),
+        summaries.detail(exploration, lines),
         sections=_sections(experiment),
         parameters=parameters,
         solved=_solved(experiment),
-        limits={"distance": found.top},
+        limits={"distance": exploration.top},
         status=f"{runs:,} runs",
         progress=runs / sum(point.truths.runs for point in points),
-        predicted=is_shown_predicted(found, found.here[0]) or curves.is_curve_predicted(found),
-        subject=_simulated(*found.here),
+        predicted=is_shown_predicted(exploration, exploration.here[0])
+        or curves.is_curve_predicted(exploration),
+        subject=_simulated(*exploration.here),
     )
 
 
@@ -156,15 +168,17 @@ def _simulated(own: Point, rival: Point) -> Simulated:
     )
 
 
-def _swept_frame(found: Exploration, ghosts: list[Exploration]) -> View:
-    lines, pinned = curves.lines(found), [curves.lines(ghost)[0] for ghost in ghosts]
+def _swept_frame(exploration: Exploration, ghosts: list[Exploration]) -> View:
+    lines, pinned = curves.lines(exploration), [curves.lines(ghost)[0] for ghost in ghosts]
     return replace(
-        _frame(found, ghosts, lines),
+        _frame(exploration, ghosts, lines),
         charts=(
-            *upper_charts(found),
+            *upper_charts(exploration),
             *curves.sweep_charts(
-                found, lines, dict(zip(summaries.pin_names(found.experiment), pinned, strict=True))
+                exploration,
+                lines,
+                dict(zip(summaries.pin_names(exploration.experiment), pinned, strict=True)),
             ),
         ),
-        table=summaries.comparison([found, *ghosts], [lines[0], *pinned]) if ghosts else None,
+        table=summaries.comparison([exploration, *ghosts], [lines[0], *pinned]) if ghosts else None,
     )

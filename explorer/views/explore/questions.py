@@ -50,10 +50,12 @@ class Question(ABC):
     title: ClassVar[str] = "Disagreement"
     y: ClassVar[Axis] = DISAGREE
 
-    def __init__(self, found: Exploration, inquiry: Inquiry) -> None:
-        self.found, self.inquiry, self.rho = found, inquiry, promised(found.tester)
+    def __init__(self, exploration: Exploration, inquiry: Inquiry) -> None:
+        self.exploration, self.inquiry, self.rho = exploration, inquiry, promised(exploration.tester)
         self.value: Any = getattr(inquiry, self.field, None)
-        self.names = [tester_title(each) if each.procedure.replicable else "χ²" for each in found.testers]
+        self.names = [
+            tester_title(each) if each.procedure.replicable else "χ²" for each in exploration.testers
+        ]
 
     @abstractmethod
     def series(self) -> list[Series]: ...
@@ -71,16 +73,16 @@ class Question(ABC):
         raise NotImplementedError
 
     def guides(self, along_control: bool) -> list[Mark]:
-        return promise_marks(self.found.tester)
+        return promise_marks(self.exploration.tester)
 
     def point(self, tester: Tester, distance: float) -> Point:
-        return Point(self.found.truths, tester, min(distance, self.found.truths.path.reach))
+        return Point(self.exploration.truths, tester, min(distance, self.exploration.truths.path.reach))
 
     def for_both(self, at: Callable[[Tester, float, Any], Measure | None]) -> list[Series]:
         """The tester's series and its rival's."""
         return [
             Series(name, tester.method, tester, partial(at, tester))
-            for name, tester in zip(self.names, self.found.testers, strict=True)
+            for name, tester in zip(self.names, self.exploration.testers, strict=True)
         ]
 
     def usual(self, tester: Tester, distance: float, _: Any) -> Measure:
@@ -91,7 +93,7 @@ class ManyLabs(Question):
     field, title, y = "labs", "Agreement of all labs", Axis("All labs agree", -0.02, 1.03, percent=True)
 
     def series(self) -> list[Series]:
-        if self.value > self.found.truths.runs:
+        if self.value > self.exploration.truths.runs:
             raise InputError(f"{self.value} labs need at least as many runs. Raise Runs.", "runs")
         return self.for_both(
             lambda tester, distance, labs: Measure(
@@ -107,7 +109,7 @@ class ManyLabs(Question):
         if not self.rho:
             return []
         labs = np.geomspace(2, 100, 80) if along_control else np.full(80, self.value)
-        x = labs if along_control else np.linspace(0, self.found.top, 80)
+        x = labs if along_control else np.linspace(0, self.exploration.top, 80)
         return [
             Line("The least that ρ allows", "ink", x, np.maximum(1 - labs * self.rho / 2, 0), dashed=True)
         ]
@@ -138,7 +140,7 @@ class OtherRows(Question):
 
     def series(self) -> list[Series]:
         own, rival = self.for_both(self._planned_again)
-        if self.found.tester.statistic.uses_every_row:
+        if self.exploration.tester.statistic.uses_every_row:
             return [own, rival._replace(label=f"{rival.label}, B plans again")]
         kept = own._replace(label=f"{own.label}, B keeps A's protocol", at=self._with_surplus)
         return [own._replace(label=f"{own.label}, B plans again", dashed=True), rival, kept]
@@ -151,7 +153,7 @@ class OtherRows(Question):
         ), factors.tolist()
 
     def headline(self, here: list[str]) -> str:
-        start = f"Lab B has {self._rows(self.value):,} rows against A's {self.found.tester.rows:,}."
+        start = f"Lab B has {self._rows(self.value):,} rows against A's {self.exploration.tester.rows:,}."
         if len(here) == 2:
             return f"{start} They disagree in {here[0]} of repeats with {self.names[0]}."
         kept = f"{here[2]} under one protocol, " if self.value >= 1 else ""
@@ -163,7 +165,7 @@ class OtherRows(Question):
     def detail(self, worst: list[str]) -> str:
         if not self.rho:
             return f"{self.names[0]} promises nothing, and with more rows it rejects at smaller distances."
-        early = self.found.tester.statistic.stops_early
+        early = self.exploration.tester.statistic.stops_early
         fewer = "fewer may leave B without a verdict" if early else "fewer give B no verdict"
         return (
             f"Under one protocol surplus rows keep the promise, and {fewer}. If B plans again, it runs "
@@ -171,15 +173,15 @@ class OtherRows(Question):
         )
 
     def _rows(self, factor: float) -> int:
-        fewest = max(tester.search().fewest_rows for tester in self.found.testers)
-        return min(max(round(factor * self.found.tester.rows), fewest), MAX_ROWS)
+        fewest = max(tester.search().fewest_rows for tester in self.exploration.testers)
+        return min(max(round(factor * self.exploration.tester.rows), fewest), MAX_ROWS)
 
     def _planned_again(self, tester: Tester, distance: float, factor: float) -> Measure:
-        other = self.found.with_rows(tester, self._rows(factor))
+        other = self.exploration.with_rows(tester, self._rows(factor))
         return Measure([self.point(tester, distance), self.point(other, distance)], _between)
 
     def _with_surplus(self, distance: float, factor: float) -> Measure | None:
-        truths, tester = self.found.truths, self.found.tester
+        truths, tester = self.exploration.truths, self.exploration.tester
         other = SurplusPoint(truths, tester, distance, self._rows(factor))
         return Measure([self.point(tester, distance), other], _between) if factor >= 1 else None
 
@@ -197,14 +199,14 @@ class Drift(Question):
         )
 
     def control(self) -> tuple[Axis, Sequence[float]]:
-        most = max(self.found.tester.epsilon, self.value)
+        most = max(self.exploration.tester.epsilon, self.value)
         return Axis("How much farther from the null lab B's source lies", 0, most), (
             most * np.linspace(0, 1, 17) ** 1.5
         ).tolist()
 
     def headline(self, here: list[str]) -> str:
-        distance = self.found.distance
-        other = min(distance + self.value, self.found.truths.path.reach)
+        distance = self.exploration.distance
+        other = min(distance + self.value, self.exploration.truths.path.reach)
         return (
             f"With A's source at distance {number(distance)} and B's at {number(other)}, the labs disagree "
             "in "
@@ -256,7 +258,7 @@ class Shopping(Question):
     field, title, y = "seeds_tried", "Rejection", Axis("The lab reports Reject", -0.02, 1.03, percent=True)
 
     def series(self) -> list[Series]:
-        tester = self.found.tester
+        tester = self.exploration.tester
 
         def at(wish: bool | None, distance: float, seeds: int) -> Measure:
             tried = 1 if wish is None else seeds
@@ -297,8 +299,8 @@ class Shopping(Question):
 
 class StricterChiSquare(Question):
     def series(self) -> list[Series]:
-        found, alpha, margin = self.found, self.inquiry.strict_alpha, self.inquiry.strict_margin
-        usual = found.experiment.rival("classical", rows=found.tester.rows)
+        exploration, alpha, margin = self.exploration, self.inquiry.strict_alpha, self.inquiry.strict_margin
+        usual = exploration.experiment.rival("classical", rows=exploration.tester.rows)
         replicable = next(each for each in self.for_both(self.usual) if each.tester.procedure.replicable)
         strict = replace(usual, laws=(self._law(usual, alpha, margin),))
         name = f"χ² at α = {alpha:g}" + when(margin, f", margin {number(margin)}")
@@ -312,7 +314,7 @@ class StricterChiSquare(Question):
         """With a margin, the quantile of χ² on this family at that distance."""
         if not margin:
             return CriticalValue(alpha)
-        truth = self.found.truths.at(tester, min(margin, self.found.truths.path.reach))
+        truth = self.exploration.truths.at(tester, min(margin, self.exploration.truths.path.reach))
         null = np.mean(truth, axis=0) if len(truth) > 1 else tester.kind.null(tester.domain, truth)
         shift = tester.rows * sum(((shares - null)[null > 0] ** 2 / null[null > 0]).sum() for shares in truth)
         return FixedThreshold(

@@ -20,29 +20,31 @@ FARTHEST = 3  # times the width of the rest; a histogram beyond would squeeze it
 _NORMALS = np.random.default_rng(0).standard_normal(400)
 
 
-def is_shown_predicted(found: Exploration, point: Point) -> bool:
-    return found.is_predictable and point.count < min(FEWEST_RUNS, found.experiment.runs)
+def is_shown_predicted(exploration: Exploration, point: Point) -> bool:
+    return exploration.is_predictable and point.count < min(FEWEST_RUNS, exploration.experiment.runs)
 
 
-def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
+def upper_charts(exploration: Exploration) -> tuple[Chart, Pairs]:
     """Of the last stage."""
-    seed, tester, here = found.experiment.seed, found.tester, found.here[0]
-    far_label = "At ε" if found.far == tester.epsilon else f"At {words.number(found.far)}"
-    null = _distribution(found, "Distance 0", "null", found.ends[0])
-    far = _distribution(found, far_label, "far", found.ends[1])
+    seed, tester, here = exploration.experiment.seed, exploration.tester, exploration.here[0]
+    far_label = "At ε" if exploration.far == tester.epsilon else f"At {words.number(exploration.far)}"
+    null = _distribution(exploration, "Distance 0", "null", exploration.ends[0])
+    far = _distribution(exploration, far_label, "far", exploration.ends[1])
     chosen = _distribution(
-        found,
-        f"Distance {words.number(found.distance)}" + when(not found.distance, ", the truth"),
+        exploration,
+        f"Distance {words.number(exploration.distance)}" + when(not exploration.distance, ", the truth"),
         "here",
         here,
     )
-    predicted = is_shown_predicted(found, here)
-    scores = found.predictions[0].scores(found.distance, _NORMALS) if predicted else here.runs().scores
+    predicted = is_shown_predicted(exploration, here)
+    scores = (
+        exploration.predictions[0].scores(exploration.distance, _NORMALS) if predicted else here.runs().scores
+    )
     freedom = float(np.median(scores.freedom))
     threshold = tester.thresholds(seed, freedom)[-1]
 
     # The planned law stays in view when the threshold is fixed, so that the scale holds still.
-    band = law_ends(found.unfixed.laws[-1], found.unfixed.thresholds(seed, freedom)[-1])
+    band = law_ends(exploration.unfixed.laws[-1], exploration.unfixed.thresholds(seed, freedom)[-1])
     short = "Distance seen" if tester.statistic.stops_early else "Statistic"
     near = spanning(short, null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
     name = f"Statistic: {words.subscripted(tester.statistic.stages[-1])}"
@@ -58,30 +60,30 @@ def upper_charts(found: Exploration) -> tuple[Chart, Pairs]:
     rule = Rule("This seed" if law else "Fixed threshold", "threshold", threshold, field="threshold")
     y = from_zero("Density", null.heights, far.heights, chosen.heights, law_height, numbered=False)
     title = "The statistic over repeated runs" + when(predicted, " (predicted)")
-    pairs = _pairs(found, scores, -1, near, "Predicted runs" if predicted else "Repeated runs")
+    pairs = _pairs(exploration, scores, -1, near, "Predicted runs" if predicted else "Repeated runs")
     margin = [Span("", "null", 0, tester.margin, "margin")] if tester.margin else []
     return Chart(title, x, y, (*margin, null, far, chosen, *law, rule)), pairs
 
 
-def stage_pairs(found: Exploration) -> list[Pairs]:
+def stage_pairs(exploration: Exploration) -> list[Pairs]:
     """The same pairs of labs at each stage. A first stage's threshold spans a factor of 50."""
-    scores, tester, charts = found.here[0].runs().scores, found.tester, []
+    scores, tester, charts = exploration.here[0].runs().scores, exploration.tester, []
     for stage, (law, name) in enumerate(zip(tester.laws, tester.statistic.stages, strict=True)):
         values = scores.values[:, stage], law_ends(law, law.at(0))
         axis = spanning(words.subscripted(name.split()[-1]), *values, log=stage == 0, pad=0.07)
-        charts.append(_pairs(found, scores, stage, axis, f"Stage {stage + 1} alone"))
+        charts.append(_pairs(exploration, scores, stage, axis, f"Stage {stage + 1} alone"))
     return charts
 
 
-def _pairs(found: Exploration, scores: Scores, stage: int, axis: Axis, title: str) -> Pairs:
-    experiment, runs = found.experiment, scores.first(PAIRED_RUNS)
-    return Pairs(runs, found.tester.laws, stage, experiment.seed, experiment.hold_seed, axis, title)
+def _pairs(exploration: Exploration, scores: Scores, stage: int, axis: Axis, title: str) -> Pairs:
+    experiment, runs = exploration.experiment, scores.first(PAIRED_RUNS)
+    return Pairs(runs, exploration.tester.laws, stage, experiment.seed, experiment.hold_seed, axis, title)
 
 
-def _distribution(found: Exploration, label: str, role: str, point: Point) -> Bars:
-    if not is_shown_predicted(found, point):
+def _distribution(exploration: Exploration, label: str, role: str, point: Point) -> Bars:
+    if not is_shown_predicted(exploration, point):
         return histogram(label, role, point.runs().statistics)
-    mean, deviation = found.predictions[0].at(point.distance)
+    mean, deviation = exploration.predictions[0].at(point.distance)
     steps = np.linspace(-3.1, 3.1, 25)
     edges = mean + max(deviation, 1e-6 * (1 + abs(mean))) * steps
     return Bars(label, role, edges, np.diff(scipy.special.ndtr(steps)) / np.diff(edges))

@@ -23,30 +23,30 @@ LABS_BLOCK = 2**31  # a block of the sampling stream that no curve reaches
 class Stopping:
     is_swept = True
 
-    def __init__(self, found: Exploration) -> None:
-        tester = found.tester
+    def __init__(self, exploration: Exploration) -> None:
+        tester = exploration.tester
         assert isinstance(tester.statistic, Distance)
-        self._found, self._statistic = found, tester.statistic
-        self._threshold = tester.thresholds(found.experiment.seed)[0]
-        self._truth = found.truths.at(tester, found.distance)
-        rng = randomness.sampling_stream(found.experiment.seed, LABS_BLOCK)
+        self._exploration, self._statistic = exploration, tester.statistic
+        self._threshold = tester.thresholds(exploration.experiment.seed)[0]
+        self._truth = exploration.truths.at(tester, exploration.distance)
+        rng = randomness.sampling_stream(exploration.experiment.seed, LABS_BLOCK)
         self._labs = self._labs_chart(LookSampler(self._statistic, self._truth).looks(LABS, rng))
         is_comparable = min(tester.epsilon, tester.rho) >= Method.least
-        self._tuned_rows = found.experiment.rival("tuned").rows if is_comparable else None
+        self._tuned_rows = exploration.experiment.rival("tuned").rows if is_comparable else None
 
     def work(self) -> Iterator[None]:
         yield
 
     def fill(self, view: View) -> View:
-        found, tester = self._found, self._found.tester
-        predicted = curves.is_curve_predicted(found)
+        exploration, tester = self._exploration, self._exploration.tester
+        predicted = curves.is_curve_predicted(exploration)
         means = self._predicted_rows() if predicted else self._simulated_rows()
-        here = float(np.interp(found.distance, means[0].x, means[0].y))
-        if found.here[0].count > 1 and not predicted:
-            here = found.here[0].rows()[0].value
+        here = float(np.interp(exploration.distance, means[0].x, means[0].y))
+        if exploration.here[0].count > 1 and not predicted:
+            here = exploration.here[0].rows()[0].value
         tuned = f" Tuned always takes {self._tuned_rows or 0:,}{when(tester.margin, ', and has no margin')}."
-        lines = curves.lines(found)
-        disagreement, _ = curves.sweep_charts(found, [lines[0], *lines[2:]], {})
+        lines = curves.lines(exploration)
+        disagreement, _ = curves.sweep_charts(exploration, [lines[0], *lines[2:]], {})
         offer: tuple[str, dict[str, Any]] = (
             "Fix the threshold where it is",
             {"threshold": round(self._threshold, 6)},
@@ -61,7 +61,7 @@ class Stopping:
             )
         return replace(
             view,
-            headline=f"At distance {number(found.distance)}, a lab stops after {roughly(here)} rows on "
+            headline=f"At distance {number(exploration.distance)}, a lab stops after {roughly(here)} rows on "
             f"average{when(predicted, ' (predicted)')}, and after {tester.rows:,} at most.",
             detail=detail + when(self._tuned_rows, tuned),
             charts=(self._rows_chart(means, disagreement.x, predicted), disagreement, self._labs),
@@ -69,7 +69,7 @@ class Stopping:
         )
 
     def _labs_chart(self, intervals: Interval) -> Chart:
-        rows, threshold, tester = self._statistic.looks, self._threshold, self._found.tester
+        rows, threshold, tester = self._statistic.looks, self._threshold, self._exploration.tester
         distance, low, high = intervals
         stops = ((threshold < low) | (threshold >= high)).argmax(axis=0)
         marks: list[Mark] = []
@@ -88,9 +88,9 @@ class Stopping:
                     Dots(f"It stops, and {verdict}", role, rows[stops[stopped]], ends[stopped], symbol="big")
                 )
         name = "This seed's threshold" if tester.fixed_threshold is None else "Fixed threshold"
-        marks.append(Rule("True distance", "here", self._found.distance, horizontal=True))
+        marks.append(Rule("True distance", "here", self._exploration.distance, horizontal=True))
         marks.append(Rule(name, "threshold", threshold, horizontal=True))
-        top = 1.3 * max(self._found.top, *ends)
+        top = 1.3 * max(self._exploration.top, *ends)
         # The axis begins where the intervals first fit the picture.
         first = rows[min(((high - low).max(axis=1) < 1.5 * top).argmax(), max(stops.min() - 12, 0))]
         x = Axis("Rows so far", min(first, rows[-1] / 4), 1.1 * rows[-1], log=True)
@@ -98,17 +98,17 @@ class Stopping:
         return Chart(title, x, Axis("Distance from the null", 0, top), tuple(marks))
 
     def _rows_chart(self, means: list[Line], x: Axis, predicted: bool) -> Chart:
-        tester = self._found.tester
+        tester = self._exploration.tester
         marks: list[Mark] = [Span("", "null", 0, tester.margin)] if tester.margin else []
         marks += means[::-1] if tester.fixed_threshold is None else means[:1]
         if self._tuned_rows:
             marks.append(Rule("Tuned", "tuned", self._tuned_rows, horizontal=True))
-        marks.append(Rule("", "here", self._found.distance, field="distance"))
+        marks.append(Rule("", "here", self._exploration.distance, field="distance"))
         y = from_zero("Mean rows used", tester.rows, self._tuned_rows or 0)
         return Chart("Rows by distance" + when(predicted, " (predicted)"), x, y, tuple(marks))
 
     def _simulated_rows(self) -> list[Line]:
-        measured = self._found.curves[0].measured()
+        measured = self._exploration.curves[0].measured()
         places, rows = [x for x, _ in measured], [point.rows() for _, point in measured]
         return [
             estimated_line(*names, places, [pair[i] for pair in rows])
@@ -117,23 +117,23 @@ class Stopping:
 
     def _predicted_rows(self) -> list[Line]:
         """From the predicted distance at the most rows, with more bias and Brownian noise before that."""
-        found, statistic, looks = self._found, self._statistic, self._statistic.looks[:, None]
+        exploration, statistic, looks = self._exploration, self._statistic, self._statistic.looks[:, None]
         steps = np.random.default_rng(0).standard_normal((len(looks), STAND_INS))
         noise = np.cumsum(steps * np.sqrt(np.diff(looks, axis=0, prepend=0)), axis=0) / looks
         sizes = [np.array(statistic.rows)] * len(self._truth)
         glance = statistic.glance([statistic.rows * p for p in self._truth], sizes)
-        places = np.linspace(0, found.top, 21)
-        held = replace(found.tester, laws=(FixedThreshold(self._threshold),))
-        null_mean, rows = found.predictions[0].at(0)[0], []
-        for mean, deviation in zip(*found.predictions[0].at(places), strict=True):
+        places = np.linspace(0, exploration.top, 21)
+        held = replace(exploration.tester, laws=(FixedThreshold(self._threshold),))
+        null_mean, rows = exploration.predictions[0].at(0)[0], []
+        for mean, deviation in zip(*exploration.predictions[0].at(places), strict=True):
             paths = np.sqrt(mean**2 + null_mean**2 * (statistic.rows / looks - 1))
             paths = np.abs(paths + deviation * np.sqrt(statistic.rows) * noise)
             scores = closed(statistic.interval(glance._replace(distance=paths), [looks] * len(sizes)))
-            rows.append([Runs(tester, scores).rows.value for tester in (found.tester, held)])
+            rows.append([Runs(tester, scores).rows.value for tester in (exploration.tester, held)])
         return [Line(*names, places, y) for names, y in zip(self._names(), np.transpose(rows), strict=True)]
 
     def _names(self) -> list[tuple[str, str]]:
         return [
-            (curves.tester_title(self._found.tester), self._found.tester.method),
+            (curves.tester_title(self._exploration.tester), self._exploration.tester.method),
             ("This seed", "threshold"),
         ]

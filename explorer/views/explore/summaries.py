@@ -15,16 +15,23 @@ from explorer.workspace.experiment import Experiment
 COLUMNS = ("Curve", "What differs", "Rows", "Disagree", "At worst", "Reject")
 
 
-def headline(found: Exploration) -> str:
-    own, point = _here(found, 0).disagreement, found.here[0]
-    predicted = is_shown_predicted(found, point)
-    if found.experiment.hold_seed and isinstance(found.tester.laws[-1], RandomThreshold) and not predicted:
+def headline(exploration: Exploration) -> str:
+    own, point = _here(exploration, 0).disagreement, exploration.here[0]
+    predicted = is_shown_predicted(exploration, point)
+    if (
+        exploration.experiment.hold_seed
+        and isinstance(exploration.tester.laws[-1], RandomThreshold)
+        and not predicted
+    ):
         other, rival = "this seed", point.rates()[1]
     else:
-        other, rival = "χ²" if found.tester.procedure.replicable else "the tuned test", _here(found, 1)
+        other, rival = (
+            "χ²" if exploration.tester.procedure.replicable else "the tuned test",
+            _here(exploration, 1),
+        )
     return (
-        f"At distance {words.number(found.distance)}, two labs disagree in {at_most_half(own.value)} of "
-        f"repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
+        f"At distance {words.number(exploration.distance)}, two labs disagree in {at_most_half(own.value)} "
+        f"of repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
         f"{at_most_half(rival.disagreement.value)}."
     )
 
@@ -35,16 +42,19 @@ def promise(tester: Tester) -> str:
     return f"{words}, with {rows_needed(tester)}."
 
 
-def detail(found: Exploration, lines: list[Pair]) -> str:
-    experiment, parts = found.experiment, [promise(found.tester)]
+def detail(exploration: Exploration, lines: list[Pair]) -> str:
+    experiment, parts = exploration.experiment, [promise(exploration.tester)]
     if lines:
         swept = "all distances" if experiment.sweep == "distance" else "these rows"
-        worst = [f"{tester_title(own)} {_worst(found, i, lines[i])}" for i, own in enumerate(found.testers)]
+        worst = [
+            f"{tester_title(own)} {_worst(exploration, i, lines[i])}"
+            for i, own in enumerate(exploration.testers)
+        ]
         parts.append(f"Worst over {swept}: {', '.join(worst)}.")
-    parts.append(f"Here {_here(found, 0).rejection.value:.0%} of labs reject.")
-    if found.tester.statistic.stops_early and found.here[0].count > 1:
-        parts.append(f"They stop after {roughly(found.here[0].rows()[0].value)} rows on average.")
-    if found.distance < (experiment.distance or 0):
+    parts.append(f"Here {_here(exploration, 0).rejection.value:.0%} of labs reject.")
+    if exploration.tester.statistic.stops_early and exploration.here[0].count > 1:
+        parts.append(f"They stop after {roughly(exploration.here[0].rows()[0].value)} rows on average.")
+    if exploration.distance < (experiment.distance or 0):
         parts.append("This family reaches no farther.")
     return " ".join(parts)
 
@@ -71,25 +81,27 @@ def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
         [],
         [tester_title(explorations[0].tester), *pin_names(explorations[0].experiment)],
     )
-    for i, (found, pair, own) in enumerate(zip(explorations, lines, settings, strict=True)):
-        here, name = _here(found, 0), names[i]
+    for i, (exploration, pair, own) in enumerate(zip(explorations, lines, settings, strict=True)):
+        here, name = _here(exploration, 0), names[i]
         differing = [key for key in own if any(other.get(key) != own[key] for other in settings)]
         what = in_a_line({key: own[key] for key in differing if key != "rows"}) or "–"
-        disagreements = at_most_half(here.disagreement.value), _worst(found, 0, pair)
-        rows.append((name, what, f"{found.tester.rows:,}", *disagreements, percent(here.rejection.value)))
+        disagreements = at_most_half(here.disagreement.value), _worst(exploration, 0, pair)
+        rows.append(
+            (name, what, f"{exploration.tester.rows:,}", *disagreements, percent(here.rejection.value))
+        )
     return Table(COLUMNS, tuple(rows))
 
 
-def _here(found: Exploration, index: int) -> Rates:
-    point = found.here[index]
-    if not is_shown_predicted(found, point):
+def _here(exploration: Exploration, index: int) -> Rates:
+    point = exploration.here[index]
+    if not is_shown_predicted(exploration, point):
         return point.rates()[0]
-    values = predicted_rates(found.predictions[index].levels(found.distance))
+    values = predicted_rates(exploration.predictions[index].levels(exploration.distance))
     return Rates(*(Estimate(*[float(each[0])] * 3) for each in values))
 
 
-def _worst(found: Exploration, index: int, pair: Pair) -> str:
-    return at_most_half(pair[0].y.max(initial=_here(found, index).disagreement.value))
+def _worst(exploration: Exploration, index: int, pair: Pair) -> str:
+    return at_most_half(pair[0].y.max(initial=_here(exploration, index).disagreement.value))
 
 
 def at_most_half(disagreement: float) -> str:

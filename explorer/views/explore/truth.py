@@ -12,9 +12,9 @@ from explorer.views.explore.exploration import Exploration
 MOST_BARS = 40
 
 
-def truth_charts(found: Exploration) -> tuple[Chart, ...]:
-    tester = found.tester
-    truth = found.truths.at(tester, found.distance)
+def truth_charts(exploration: Exploration) -> tuple[Chart, ...]:
+    tester = exploration.tester
+    truth = exploration.truths.at(tester, exploration.distance)
     null = tester.kind.null(tester.domain, truth)
     if null.ndim == 2:
         # A large table shows some of its rows and columns: summing neighbours would cancel a checkerboard.

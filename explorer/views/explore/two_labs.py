@@ -33,18 +33,27 @@ class _Drawn:
 class TwoLabs:
     """Pair k has a sampling stream of its own, and the seed + k unless the seed is held."""
 
-    def __init__(self, found: Exploration, inquiry: Inquiry) -> None:
-        self._found, self._wanted, experiment = found, inquiry.pairs, found.experiment
-        self._testers = found.testers if found.tester.procedure.replicable else found.testers[:1]
-        self._truth = found.truths.at(found.tester, found.distance)
-        cells = math.prod(found.tester.domain.shape)
+    def __init__(self, exploration: Exploration, inquiry: Inquiry) -> None:
+        self._exploration, self._wanted, experiment = exploration, inquiry.pairs, exploration.experiment
+        self._testers = (
+            exploration.testers if exploration.tester.procedure.replicable else exploration.testers[:1]
+        )
+        self._truth = exploration.truths.at(exploration.tester, exploration.distance)
+        cells = math.prod(exploration.tester.domain.shape)
         self._cells = evenly_spaced(cells, MOST_BARS)
-        key = "pairs", found.truths.key, found.tester, found.distance, experiment.seed, experiment.hold_seed
-        self._drawn = found.truths.cache.get(key, _Drawn)
+        key = (
+            "pairs",
+            exploration.truths.key,
+            exploration.tester,
+            exploration.distance,
+            experiment.seed,
+            experiment.hold_seed,
+        )
+        self._drawn = exploration.truths.cache.get(key, _Drawn)
         self._scales: list[Scale] = []
 
     def work(self) -> Iterator[None]:
-        for tester, point in zip(self._testers, self._found.here, strict=False):
+        for tester, point in zip(self._testers, self._exploration.here, strict=False):
             yield from point.fill(4 if tester.statistic.is_slow else SCALE_RUNS)
             self._scales.append(Scale.of(tester, self._axis(tester, point)))
         for pair in range(len(self._drawn.splits), self._wanted):
@@ -55,38 +64,42 @@ class TwoLabs:
             yield
 
     def fill(self, view: View) -> View:
-        found, count = self._found, min(len(self._drawn.splits), self._wanted)
+        exploration, count = self._exploration, min(len(self._drawn.splits), self._wanted)
         if len(self._scales) < len(self._testers):
             return replace(view, headline="Two labs are getting ready…", status="Simulating…", progress=0)
         first = max(count - FILMED, 0) if count == self._wanted else max(count - 1, 0)
         self._drawn.filmed = {pair: self._pair(pair) for pair in range(first, count)}
         splits = np.array(self._drawn.splits[:count], bool).reshape(count, len(self._testers))
         blank = self._lab([np.zeros(shares.shape, int) for shares in self._truth], [], self._truth)
-        rho = None if found.experiment.hold_seed else promised(found.tester)
+        rho = None if exploration.experiment.hold_seed else promised(exploration.tester)
         film = Film(
             tuple(self._scales),
             splits,
             self._drawn.filmed,
             blank,
             *self._count_axes(blank),
-            promise_marks(found.tester) if rho else (),
+            promise_marks(exploration.tester) if rho else (),
         )
         headline, charts = film(count)
-        held = ", held" if found.experiment.hold_seed else " for the first pair, and one more for each next"
+        held = (
+            ", held"
+            if exploration.experiment.hold_seed
+            else " for the first pair, and one more for each next"
+        )
         return replace(
             view,
             headline=headline,
             detail=self._detail(rho),
             charts=charts,
             film=film,
-            parameters=f"{in_a_line(wording.settings(found.experiment))}{held}.",
+            parameters=f"{in_a_line(wording.settings(exploration.experiment))}{held}.",
             status=f"{count:,} of {self._wanted:,} pairs" if count < self._wanted else "",
             progress=count / self._wanted if self._wanted else 1,
         )
 
     def _pair(self, pair: int) -> tuple[Lab, Lab]:
         if pair not in self._drawn.filmed:
-            experiment = self._found.experiment
+            experiment = self._exploration.experiment
             rng = randomness.sampling_stream(experiment.seed, pair)
             seed = experiment.seed + (0 if experiment.hold_seed else pair)
             self._drawn.filmed[pair] = self._run(seed, rng), self._run(seed, rng)
@@ -94,12 +107,12 @@ class TwoLabs:
         return self._drawn.filmed[pair]
 
     def _run(self, seed: int, rng: np.random.Generator) -> Lab:
-        counts, look = run_lab(self._found.tester, self._truth, seed, rng)
+        counts, look = run_lab(self._exploration.tester, self._truth, seed, rng)
         looks = [look, *(rival.look(*counts, seed=seed) for rival in self._testers[1:])]
         return self._lab(counts, looks, [each / each.sum() for each in counts])
 
     def _lab(self, counts: list[Ints], looks: list[Look], shares: list[Floats]) -> Lab:
-        tester, rows = self._found.tester, int(counts[0].sum())
+        tester, rows = self._exploration.tester, int(counts[0].sum())
         null = tester.kind.null(tester.domain, shares).ravel()[self._cells]
         return Lab.of(rows, np.array([each.ravel()[self._cells] for each in counts]), null, looks)
 
@@ -107,14 +120,14 @@ class TwoLabs:
         scores = point.runs().scores.first(4 if tester.statistic.is_slow else SCALE_RUNS)
         values, freedom = scores.values[:, -1], float(np.median(scores.freedom))
         if (
-            self._found.tester.statistic.stops_early and tester is not self._found.tester
+            self._exploration.tester.statistic.stops_early and tester is not self._exploration.tester
         ):  # it sees fewer rows
             values = np.array(
                 [lab.results[1].statistic for pair in range(FILMED // 2) for lab in self._pair(pair)]
             )
         values = values[np.isfinite(values)]
         spread = [values.mean() + np.array([-1, 1]) * np.ptp(values) * 0.7] if len(values) else []
-        band = law_ends(tester.laws[-1], tester.thresholds(self._found.experiment.seed, freedom)[-1])
+        band = law_ends(tester.laws[-1], tester.thresholds(self._exploration.experiment.seed, freedom)[-1])
         if tester.statistic.stops_early:  # a lab that stops early has a wide interval
             spread.append(np.array([0, 2.5 * values.max()]))
         axis = spanning("", values, *spread, band, pad=0.06)
@@ -122,7 +135,7 @@ class TwoLabs:
 
     def _count_axes(self, blank: Lab) -> tuple[Axis, float]:
         """The categories, and the greatest share of a lab's rows that a bar may show."""
-        tester, shown = self._found.tester, len(self._cells)
+        tester, shown = self._exploration.tester, len(self._cells)
         shape, total = tester.domain.shape, math.prod(tester.domain.shape)
         noun = "cells of the table, row by row" if len(shape) == 2 else "categories"
         title = f"The {shown} {noun}" if shown == total else f"{shown} of the {total:,} {noun}"
@@ -135,19 +148,19 @@ class TwoLabs:
         return Axis(title, 0.5, shown + 0.5, ticks=ticks), most
 
     def _detail(self, rho: float | None) -> str:
-        found = self._found
-        source = f"Both sample one source, {number(found.distance)} from the null."
+        exploration = self._exploration
+        source = f"Both sample one source, {number(exploration.distance)} from the null."
         source += when(
-            found.tester.procedure.calibrated, " Your statistic is calibrated on the families alone."
+            exploration.tester.procedure.calibrated, " Your statistic is calibrated on the families alone."
         )
         if rho:
             return (
                 f"{source} Each pair shares a fresh seed. Promised: at most {percent(rho)} disagree in the "
                 "long run."
             )
-        if promised(found.tester):
+        if promised(exploration.tester):
             return (
-                f"{source} Every pair uses seed {found.experiment.seed}. Nothing is promised for a single "
-                "seed."
+                f"{source} Every pair uses seed {exploration.experiment.seed}. "
+                "Nothing is promised for a single seed."
             )
         return f"{source} Nothing is promised about their agreeing."

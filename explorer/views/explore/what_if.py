@@ -18,26 +18,26 @@ Measures = list[tuple[float, Measure | None]]  # each at a place along an axis
 
 
 class WhatIf:
-    def __init__(self, found: Exploration, inquiry: Inquiry) -> None:
-        self._found, self._question = found, QUESTIONS[inquiry.what_if](found, inquiry)
+    def __init__(self, exploration: Exploration, inquiry: Inquiry) -> None:
+        self._exploration, self._question = exploration, QUESTIONS[inquiry.what_if](exploration, inquiry)
         self._series = self._question.series()
-        self._curves = [found.curve(series.tester) for series in self._series]
-        self._here = [series.at(found.distance, self._question.value) for series in self._series]
+        self._curves = [exploration.curve(series.tester) for series in self._series]
+        self._here = [series.at(exploration.distance, self._question.value) for series in self._series]
         self._progress = 0.0
         # The curves by distance stay the same while the distance is dragged.
         key = (
             "what if",
-            found.truths.key,
-            found.truths.seed,
-            found.truths.runs,
-            found.tester,
-            found.top,
+            exploration.truths.key,
+            exploration.truths.seed,
+            exploration.truths.runs,
+            exploration.tester,
+            exploration.top,
             inquiry,
         )
-        self._finished: list[Line] = found.truths.cache.get(key, list)
+        self._finished: list[Line] = exploration.truths.cache.get(key, list)
 
     def work(self) -> Iterator[None]:
-        most, is_slow = self._found.truths.runs, self._found.tester.statistic.is_slow
+        most, is_slow = self._exploration.truths.runs, self._exploration.tester.statistic.is_slow
         for runs in (*(each for each in ROUNDS if each < most), most):
             yield from _filled(self._here, runs if is_slow and runs == ROUNDS[0] else HEAD_START * runs)
             for index, curve in enumerate(self._curves):
@@ -52,7 +52,7 @@ class WhatIf:
         self._progress = 1
 
     def fill(self, view: View) -> View:
-        found, question = self._found, self._question
+        exploration, question = self._exploration, self._question
         lines = self._finished or self._lines_by_distance()
         here = [_estimate(measure) for measure in self._here]
         top = (
@@ -63,11 +63,11 @@ class WhatIf:
             percent(min(line.y.max(initial=each.value if each else 0), top)) if len(line.y) else "…"
             for line, each in zip(lines, here, strict=True)
         ]
-        settings = in_a_line(wording.settings(found.experiment))
+        settings = in_a_line(wording.settings(exploration.experiment))
         whose = "Lab A's true distance" if question.field == "drift" else "True distance"
         x, marker = (
-            Axis(f"{whose} from the null", 0, found.top or 1),
-            Rule("Here", "here", found.distance, field="distance"),
+            Axis(f"{whose} from the null", 0, exploration.top or 1),
+            Rule("Here", "here", exploration.distance, field="distance"),
         )
         by_distance = Chart(
             f"{question.title} by distance", x, question.y, (*lines[::-1], *question.guides(False), marker)
@@ -76,25 +76,32 @@ class WhatIf:
             view,
             headline=question.headline(figures),
             detail=question.detail(worst)
-            + when(found.tester.procedure.calibrated, " Your statistic is calibrated on the families alone."),
+            + when(
+                exploration.tester.procedure.calibrated,
+                " Your statistic is calibrated on the families alone.",
+            ),
             charts=(self._control_chart(), by_distance)
             if question.field
             else (by_distance, self._rejection_chart(x, marker)),
-            parameters=f"{settings}; up to {found.truths.runs:,} runs a point, 95% intervals.",
+            parameters=f"{settings}; up to {exploration.truths.runs:,} runs a point, 95% intervals.",
             status="" if self._progress == 1 else "Simulating…",
             progress=self._progress,
         )
 
     def _lead(self, index: int) -> int:
         """A quick rival does not wait for Algorithm 2."""
-        is_quicker = self._found.tester.statistic.is_slow and not self._series[index].tester.statistic.is_slow
+        is_quicker = (
+            self._exploration.tester.statistic.is_slow and not self._series[index].tester.statistic.is_slow
+        )
         return RIVAL_LEAD if is_quicker else 1
 
     def _control_chart(self) -> Chart:
         question, x = self._question, self._question.control()[0]
         lines = [_line(series, self._by_control(i)) for i, series in enumerate(self._series)]
         marks = *lines[::-1], *question.guides(True), Rule("", "here", question.value, field=question.field)
-        return Chart(f"{question.title} at distance {number(self._found.distance)}", x, question.y, marks)
+        return Chart(
+            f"{question.title} at distance {number(self._exploration.distance)}", x, question.y, marks
+        )
 
     def _rejection_chart(self, x: Axis, marker: Rule) -> Chart:
         lines: dict[Tester, Line] = {}
@@ -117,7 +124,7 @@ class WhatIf:
         ]
 
     def _by_control(self, index: int) -> Measures:
-        question, at = self._question, partial(self._series[index].at, self._found.distance)
+        question, at = self._question, partial(self._series[index].at, self._exploration.distance)
         values = sorted({*question.control()[1], question.value}) if question.field else []
         return [(value, at(value)) for value in values]
 
