@@ -42,7 +42,7 @@ class Runner(QObject):
         self._newest += 1
         if not gesture:
             self._oldest_wanted = self._newest
-        self.is_busy, self._request = job is not None, ("start", self._newest, job, arguments)
+        self.is_busy, self._request = job is not None, ("start", self._newest, job, arguments, gesture)
         if job or self.process:
             self._send(self._request)
             if self._has_answered and not self._patience.isActive():

@@ -11,16 +11,18 @@ import pickle
 import struct
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from queue import SimpleQueue
+from contextlib import contextmanager, suppress
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, BinaryIO
 
 from explorer.common import InputError
 from explorer.simulation import Cache
 from explorer.simulation.own_statistic import StatisticFile
+from explorer.views.view import View
 
 LENGTH = struct.Struct("<Q")
+SETTLING_SECONDS = 0.1
 
 
 class _Replaced(BaseException):
@@ -69,18 +71,27 @@ def main() -> None:
 
     StatisticFile.watch = watch
     job: Iterator[Any] | None = None
-    number, paused, cache = 0, False, Cache()
+    number, paused, is_dragged, cache = 0, False, False, Cache()
+
+    def obey(kind: str, *rest: Any) -> None:
+        nonlocal job, number, paused, is_dragged
+        paused = kind == "pause"
+        if kind == "start":
+            number, function, arguments, is_dragged = rest
+            job = function(*arguments, cache) if function else None
+            reply("began")
+
     while True:
         while job is None or paused or not requests.empty():
-            kind, *rest = requests.get()
-            paused = kind == "pause"
-            if kind == "start":
-                number, function, arguments = rest
-                job = function(*arguments, cache) if function else None
-                reply("began")
+            obey(*requests.get())
         try:
             if (frame := next(job)) is not None:
                 reply("frame", frame)
+                if is_dragged and isinstance(frame, View) and frame.predicted:
+                    # Waits for the next position, which a block of runs would hold up.
+                    is_dragged = False
+                    with suppress(Empty):
+                        obey(*requests.get(timeout=SETTLING_SECONDS))
             continue
         except StopIteration:
             reply("done")

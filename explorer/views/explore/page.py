@@ -1,6 +1,5 @@
 """The Explore page."""
 
-import time
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
@@ -23,7 +22,6 @@ from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
 from explorer.workspace.settings import INSIDE, MANY_RUNS, STEP_BY_STEP, TWO_LABS, WHAT_IF
 
-SETTLING_MS = 200
 QUICK_FRAME_SECONDS = 0.008  # so that a drag shows something at every position
 # By the titles that methods declare.
 INSIDES: dict[str, Any] = {"Inside Algorithm 2": Flattening, "Stopping early": Stopping}
@@ -34,8 +32,7 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
         cache.clear()
     statistic = experiment.tester.statistic
     is_inside = bool(experiment.procedure.inside) and experiment.section == INSIDE
-    starts_predicted = statistic.is_predictable and not is_inside
-    if statistic.is_slow and not starts_predicted:
+    if statistic.is_slow and (is_inside or not statistic.is_predictable):
         yield from _before_slow_runs(experiment, cache)
     if experiment.section in (TWO_LABS, WHAT_IF, STEP_BY_STEP):
         yield from _asked(experiment, cache, inquiry)
@@ -63,8 +60,6 @@ def explore(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, afre
         return replace(view, beside=beside)
 
     yield frame()
-    if statistic.is_slow and starts_predicted and not exploration.here[0].count:
-        yield from _settling()
     yield from paced((None for _ in zip_longest(exploration.work, *others)), frame)
 
 
@@ -121,14 +116,6 @@ def _before_slow_runs(experiment: Experiment, cache: Cache) -> Job:
         progress=0,
         predicted=True,
     )
-    yield from _settling()
-
-
-def _settling() -> Job:
-    """Waits a moment, since a slow run would hold up a drag's next position."""
-    for _ in range(SETTLING_MS // 10):
-        time.sleep(0.01)
-        yield None
 
 
 def _solved(experiment: Experiment) -> dict[str, float]:
