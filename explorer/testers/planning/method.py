@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from explorer.common import Shape, checks
+from explorer.common import checks
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.statistic import Statistic
 
@@ -61,8 +61,5 @@ paper_method = partial(Method, "paper", "Paper", "is the published algorithm")
 
 
 def classical_method(property: str, statistic: type[Statistic], tuned: Callable[..., Design]) -> Method:
-    def design(shape: Shape, rows: int, epsilon: float, **ignored: float) -> Design:
-        return tuned(shape, rows, epsilon)
-
     names = "classical", "Classical χ²", "promises no replicability"
-    return Method(*names, property, statistic, design, replicable=False, options=(ALPHA,))
+    return Method(*names, property, statistic, tuned, replicable=False, options=(ALPHA,))

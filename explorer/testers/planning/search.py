@@ -1,6 +1,7 @@
 """Solves a method's design for the rows, or for ε, that meet a ρ."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -13,12 +14,14 @@ from explorer.testers.planning.worst_case import Design
 MAX_RHO = 0.5  # no test disagrees more than half the time
 MAX_ROWS = 10**12  # a chosen limit, far below where floats stop holding every count
 
+Options = tuple[tuple[str, float], ...]
+
 
 @dataclass(frozen=True)
 class Search:
     method: Method
     shape: Shape
-    options: tuple[tuple[str, float], ...] = ()
+    options: Options = ()
 
     @property
     def step(self) -> int:
@@ -33,7 +36,8 @@ class Search:
         return dict(self.options).get("margin", 0) + self.method.least
 
     def design(self, rows: int, epsilon: float) -> Design:
-        return _design(self, rows // self.step * self.step, epsilon)
+        options = self.options if self.method.replicable else ()  # χ² shares Tuned's designs at any level
+        return _design(self.method.design, self.shape, rows // self.step * self.step, epsilon, options)
 
     def rows(self, epsilon: float, rho: float) -> int:
         """The fewest rows that afford ρ."""
@@ -85,8 +89,10 @@ class Search:
 
 
 @lru_cache(maxsize=512)
-def _design(search: Search, rows: int, epsilon: float) -> Design:
-    return search.method.design(search.shape, rows, epsilon, **dict(search.options))
+def _design(
+    design: Callable[..., Design], shape: Shape, rows: int, epsilon: float, options: Options
+) -> Design:
+    return design(shape, rows, epsilon, **dict(options))
 
 
 def rounded_up(value: float, limit: float) -> float:
