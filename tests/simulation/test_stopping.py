@@ -86,7 +86,7 @@ def test_the_simulation_has_the_verdicts_and_rows_of_real_labs(setting, monkeypa
 @pytest.mark.parametrize("share", [0.0, 0.002, 0.3, 0.5, 0.93, 1.0])
 def test_a_coins_distance_has_its_exact_mean_at_every_look(share):
     tester = explorer.plan("identity", reference=[0.8, 0.2], epsilon=0.1, rho=0.1, method="sequential")
-    sampler = LookSampler(tester.statistic, [np.array([share, 1 - share])])
+    sampler = LookSampler(tester.statistic, [np.array([share, 1 - share, 0])])
     simulated = sampler.looks(4000, np.random.default_rng(0)).distance
     for rows, distances in zip(tester.statistic.looks, simulated, strict=True):
         heads = np.arange(rows + 1)

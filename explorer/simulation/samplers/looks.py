@@ -55,11 +55,13 @@ class LookSampler(Sampler):
 
 def _fresh(steps: Ints, shares: Floats, runs: int, rng: np.random.Generator) -> Ints:
     """Looks × runs × cells. Two cells need only a coin, whose few tosses between looks NumPy is slow at."""
-    if len(shares) != 2:
+    if np.count_nonzero(shares) > 2:
         return multinomial(steps, shares, (len(steps), runs), rng)
-    rarer = quick_binomial(steps.repeat(runs, axis=1), np.full(len(steps), shares.min()), rng)
-    cells = [rarer, steps - rarer] if shares[0] <= shares[1] else [steps - rarer, rarer]
-    return np.stack(cells).transpose(1, 2, 0)
+    rarer, commoner = np.argsort(shares)[-2:]
+    cells = np.zeros((len(shares), len(steps), runs), np.int64)
+    cells[rarer] = quick_binomial(steps.repeat(runs, axis=1), np.full(len(steps), shares[rarer]), rng)
+    cells[commoner] = steps - cells[rarer]
+    return cells.transpose(1, 2, 0)
 
 
 def _grown(start: Ints, added: Ints) -> Ints:
