@@ -26,18 +26,19 @@ class Stage(QObject):
         self.text_size = size if (size := str(QSettings().value("text size"))) in TEXT_SIZES else "medium"
         self.is_presenting, self._was_full_screen = False, False
         self._fields: Collection[str] | None = None  # whose controls a scene shows
-        column = QVBoxLayout(right := QWidget())
+        # From the top down, since Qt restyles every widget that moves to a new parent.
+        self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+        window.setCentralWidget(self.splitter)
+        self.splitter.addWidget(panel)
+        self.splitter.addWidget(right := QWidget())
+        self.splitter.setStretchFactor(1, 1)
+        self.splitter.setSizes([1, 1])
+        column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
         column.addWidget(player.bar)
         column.addWidget(pages.tabs)
         column.addWidget(pages, 1)
-        self.splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
-        self.splitter.addWidget(panel)
-        self.splitter.addWidget(right)
-        self.splitter.setStretchFactor(1, 1)
-        self.splitter.setSizes([1, 1])
-        window.setCentralWidget(self.splitter)
         player.staged.connect(self._show_only)
         player.bar.widen.clicked.connect(self._show_all_controls)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)

@@ -8,7 +8,6 @@ from explorer.common import InputError
 from explorer.common.words import named
 from explorer.tables import numbers
 from explorer.tables.formats.decoding import utf8_pieces
-from explorer.tables.formats.delimited import DelimitedGrid
 from explorer.tables.formats.opening import opened
 from explorer.tables.source import ReadOptions, Source
 
@@ -25,6 +24,8 @@ class Line(NamedTuple):
 
 def text_of(path: Path) -> str:
     """A text file in any encoding as it stands, or the cells of a workbook between tabs."""
+    from explorer.tables.formats.delimited import DelimitedGrid  # pyarrow would slow the start
+
     with opened(Source(path), ReadOptions(), all_digits=True) as grid:
         if isinstance(grid, DelimitedGrid):
             pieces = utf8_pieces(grid, grid.is_gzip)

@@ -150,7 +150,7 @@ def section_drags(window):
 def start_up():
     compileall.compile_dir(Path(__file__).parents[2] / "explorer", quiet=1)  # as installing does
     seconds = []
-    for script in (BARE, OURS) * 7:
+    for script in (BARE, OURS) * 21:
         start = time.perf_counter()
         subprocess.run([sys.executable, "-c", script], check=True)
         seconds.append(time.perf_counter() - start)

@@ -28,7 +28,7 @@ from explorer.workspace.settings import EVERY_RANGE
 
 REACH = 8  # pixels within which a line can be caught
 KEY_STEPS = 40  # presses of an arrow that cross the frame
-RELABEL_MS = 150  # finding places for labels takes as long as painting, so not every frame of a drag does it
+RELABEL_MS = 300  # finding places for labels takes as long as painting, so not every frame of a drag does it
 ZOOM_STEP = 1.3  # for a key, or a notch of the wheel
 Key, Cursor, SHIFT = Qt.Key, Qt.CursorShape, Qt.KeyboardModifier.ShiftModifier
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, 1), Key.Key_Down: (0, -1)}
@@ -64,6 +64,7 @@ class ChartView(pg.GraphicsView):
         self._relabel = QTimer(self, singleShot=True, interval=RELABEL_MS)
         self._relabel.timeout.connect(self._catch_up)
         self._are_labels_stale = False
+        self._style: tuple[theme.Theme, QFont] | None = None
         self._restyle()
 
     def set_chart(self, chart: Chart) -> None:
@@ -139,17 +140,16 @@ class ChartView(pg.GraphicsView):
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        if (
-            event and self._fitting_font() != self._font
-        ):  # pyqtgraph calls it with None while it is being made
+        if event:  # pyqtgraph calls it with None while it is being made
             self._restyle()
 
     def _restyle(self) -> None:
-        current = theme.current()
-        self.setBackground(current.surface)
-        self._font = self._fitting_font()
-        self.item.set_style(current, self._font)
-        self.viewport().update()
+        current, font = theme.current(), self._fitting_font()
+        if (current, font) != self._style:
+            self._style = current, font
+            self.setBackground(current.surface)
+            self.item.set_style(current, font)
+            self.viewport().update()
 
     def _fitting_font(self) -> QFont:
         """A presentation's type would leave a low chart no room for its marks."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath, QPen
 
 from explorer.gui.plots import listing
 from explorer.gui.theme import Theme
@@ -248,9 +248,10 @@ class Brush(Frame):
             self.painter.restore()
 
     def _image(self, pixels: Any, area: QRectF) -> None:
-        # Enlarged here, since viewers of SVG and PDF would blur a small image.
-        down, across = (1 + 400 // size for size in pixels.shape[:2])
         pixels = np.ascontiguousarray(pixels[::-1], np.uint8)
         height, width = pixels.shape[:2]
-        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888)
-        self.painter.drawImage(area, image.copy().scaled(width * across, height * down))
+        image = QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888).copy()
+        if self.painter.paintEngine().type() != QPaintEngine.Type.Raster:
+            # Viewers of SVG and PDF would blur a small image.
+            image = image.scaled(width * (1 + 400 // width), height * (1 + 400 // height))
+        self.painter.drawImage(area, image)
