@@ -28,7 +28,7 @@ def main():
 
     window.store.edit(n=6, epsilon=0.2, family="heavy", distance=0.03, section=TWO_LABS, pairs=8)
     capture("two-labs")
-    window.documents.replace(resources.example("titanic").scenes[0].work, None)
+    window.store.reset(resources.example("titanic").scenes[0].work)  # opening it would ask about saving
     capture("your-data")
     window.close()
 
