@@ -1,8 +1,4 @@
-"""What a release gives through its public names alone, as plain JSON values.
-
-To record a release, run `python -m tests.released.observe FOLDER` with that release installed. Save some
-experiments from its window into the folder first, named experiment-*.json.
-"""
+"""What a release gives through the names, flags and keys that its manual shows, as plain JSON values."""
 
 import contextlib
 import dataclasses
@@ -10,8 +6,6 @@ import inspect
 import io
 import json
 import re
-import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -19,6 +13,37 @@ import numpy as np
 import explorer
 from explorer.cli import main
 
+MANUAL = Path(__file__).parents[2] / "resources" / "manual"
+MEMBERS = {
+    "ColumnResult": "status distance remark new_labels",
+    "Comparison": "columns protocol",
+    "Estimate": "value low high",
+    "Experiment": "tester seed truth edited",
+    "HardInstance": "spectral_gap information",
+    "Look": "verdict statistic threshold low high likely_rows",
+    "Protocol": "tester seed reference test fingerprint save",
+    "Rates": "disagreement rejection",
+    "Result": "verdict distance agreement protocol pairs to_dict save",
+    "Runs": "statistics disagreement rejection rows at_seed unanimous disagreement_with",
+    "Stage": "name statistic threshold reject",
+    "TableProtocol": "seed save",
+    "Tester": "property method n epsilon rho margin rows promised_rho thresholds test look",
+    "Verdict": "reject seed stages stage statistic threshold",
+}
+CALLED = [
+    "analyse",
+    "compare",
+    "family",
+    "hard_instance",
+    "load",
+    "plan",
+    "reference",
+    "simulate",
+    "Protocol",
+    "Experiment",
+]
+COMMANDS = ("plan", "test", "compare", "render", "add-to-menu")
+METHODS = ("tuned", "paper", "classical", "sequential")
 DOMAINS = {
     "closeness": {"n": 12},
     "uniformity": {"n": 12},
@@ -27,10 +52,16 @@ DOMAINS = {
 }
 SHARES = np.array([9, 14, 6, 11, 5, 10, 8, 7, 12, 4, 9, 5]) / 100
 SEED = 7
+ASKED = {"epsilon": 0.3, "rho": 0.2, "seed": SEED}
+
+
+def is_in_manual(word):
+    pattern = re.compile(rf"(?<![\w-]){re.escape(word)}(?![\w-])")
+    return any(pattern.search(page.read_text("utf-8")) for page in MANUAL.glob("*.md"))
 
 
 def names():
-    """Each public name with its parameters and, for a class, its members with theirs."""
+    """Each documented name, with its parameters if users call it."""
 
     def parameters(function):
         return [
@@ -38,48 +69,80 @@ def names():
             for each in inspect.signature(function).parameters.values()
         ]
 
-    described = {"InputError.field": []}
-    assert explorer.InputError("text", "n").field == "n"
-    for name in explorer.__all__:
-        value = getattr(explorer, name)
-        described[name] = parameters(value)
-        members = vars(value) if inspect.isclass(value) else {}
-        for member in members.keys() | getattr(value, "__dataclass_fields__", {}).keys():
-            if not member.startswith("_"):
-                held = getattr(value, member, None)
-                described[f"{name}.{member}"] = (
-                    parameters(held) if inspect.isroutine(held) and callable(held) else []
-                )
-    return dict(sorted(described.items()))
+    described = {name: parameters(getattr(explorer, name)) for name in CALLED}
+    for name, members in MEMBERS.items():
+        owner = getattr(explorer, name)
+        for member in members.split():
+            if member in getattr(owner, "__dataclass_fields__", ()):
+                described[f"{name}.{member}"] = []
+            else:
+                held = getattr(owner, member)
+                described[f"{name}.{member}"] = parameters(held) if inspect.isfunction(held) else []
+    return described
 
 
-def printed(*arguments):
+def run(*arguments):
+    """What a command prints, and its exit status."""
+    status = 0
     with contextlib.redirect_stdout(io.StringIO()) as output, contextlib.suppress(SystemExit):
-        main([str(each) for each in arguments])
-    return output.getvalue()
+        status = main([str(each) for each in arguments])
+    return output.getvalue(), status
 
 
 def command_line():
-    """Each command's flags, the keys of its JSON, and the examples' names."""
-    words = {
-        f"{command} flags": sorted(set(re.findall(r"--[a-z-]*[a-z]", printed(command, "--help"))))
-        for command in ("plan", "test", "render")
+    """Each command's flags, and the examples' names."""
+    words = {}
+    for command in COMMANDS:
+        flags = set(re.findall(r"--[a-z-]*[a-z]", run(command, "--help")[0]))
+        words[f"{command} flags"] = sorted(filter(is_in_manual, flags))
+    return words | {"examples": run("render", "--list")[0].split()}
+
+
+def commands(folder, scratch):
+    """The JSON and the exit status of each command, on the folder's data."""
+    asked = ["--epsilon", 0.3, "--rho", 0.2, "--seed", SEED]
+    old, new = folder / "orders-old.csv", folder / "orders-new.csv"
+    lines = {
+        "plan": ["plan", "closeness", "--n", 12, *asked, "--save", scratch / "protocol.json"],
+        "test": ["test", "closeness", old, new, "--column", "size", "--method", "tuned", *asked],
+        "test, too few rows": [
+            "test",
+            "uniformity",
+            old,
+            "--column",
+            "size",
+            "--method",
+            "tuned",
+            "--epsilon",
+            0.05,
+            "--rho",
+            0.05,
+            "--seed",
+            SEED,
+        ],
+        "test, three groups": [
+            "test",
+            "closeness",
+            old,
+            "--column",
+            "size",
+            "--group-column",
+            "region",
+            "--method",
+            "sequential",
+            *asked,
+        ],
+        "test, under a protocol": ["test", "--protocol", folder / "protocol-with-bins.json", old, new],
+        "compare": ["compare", old, new, "--margin", 0.02, *asked],
+        "compare, under a protocol": ["compare", "--protocol", folder / "comparison.json", old, new],
     }
-    with tempfile.TemporaryDirectory() as folder:
-        data, protocol = Path(folder) / "data.csv", Path(folder) / "protocol.json"
-        data.write_text("label,count\na,900\nb,700\n")
-        planned = printed(
-            *["plan", "uniformity", "--n", "2", "--epsilon", "0.3", "--rho", "0.2", "--json", "--save"],
-            protocol,
-        )
-        tested = json.loads(printed("test", "--protocol", protocol, data, "--json"))
-    return words | {
-        "plan keys": sorted(json.loads(planned)),
-        "test keys": sorted(tested),
-        "chi_square keys": sorted(tested["chi_square"]),
-        "stage keys": sorted(tested["stages"][0]),
-        "examples": printed("render", "--list").split(),
-    }
+    printed = {}
+    for title, line in lines.items():
+        text, status = run(*line, "--json")
+        values = json.loads(text)
+        values.pop("notes", None)
+        printed[title] = {"status": status, "json": values}
+    return printed
 
 
 def planned(name, method):
@@ -104,52 +167,39 @@ def verdicts(protocol):
     ]
 
 
-def simulated(tester, truth, seed):
-    runs = explorer.simulate(tester, *truth, runs=12, seed=seed)
-    return {"statistics": runs.statistics.tolist(), "disagreement": runs.disagreement.value}
+def looks(name):
+    """Of the sequential method, on the way to its most rows."""
+    tester = planned(name, "sequential")
+    return [
+        dataclasses.asdict(tester.look(*counts(tester, tester.rows // part), seed=SEED)) for part in (8, 2, 1)
+    ]
 
 
-def method_numbers(name, method):
-    tester = planned(name, method)
-    truth = explorer.family("diagonal" if name == "independence" else "half", tester, 0.2)
-    plan = {"rows": tester.rows, "promised_rho": tester.promised_rho, "thresholds": tester.thresholds(SEED)}
-    return plan | simulated(tester, truth, SEED)
+def analysed(name, method):
+    """Of labelled counts, at the planned rows."""
+    tester, labels = planned(name, method), [f"label {letter}" for letter in "abcdefghijkl"]
+    data, domain = counts(tester, tester.rows), {"n": tester.n}
+    if name != "independence":
+        data = [dict(zip(labels, each.tolist(), strict=True)) for each in data]
+    if name == "identity":
+        domain = {"reference": dict(zip(labels, DOMAINS[name]["reference"], strict=True))}
+    return explorer.analyse(name, *data, method=method, **domain, **ASKED).to_dict()
+
+
+def plan_numbers(tester, seed):
+    return {"rows": tester.rows, "promised_rho": tester.promised_rho, "thresholds": tester.thresholds(seed)}
 
 
 def experiment_numbers(experiment):
-    tester = experiment.tester
+    pinned = [experiment_numbers(each) for each in experiment.pinned]
+    return plan_numbers(experiment.tester, experiment.seed) | {"pinned": pinned}
+
+
+def result_numbers(saved):
     return {
-        "rows": tester.rows,
-        "promised_rho": tester.promised_rho,
-        "thresholds": tester.thresholds(experiment.seed),
-        "distance": experiment.true_distance,
-        "pinned": [experiment_numbers(each) for each in experiment.pinned],
-    } | simulated(tester, experiment.truth, experiment.seed)
-
-
-def record(folder):
-    protocols, methods = {}, {}
-    for name in DOMAINS:
-        for method in ("tuned", "paper", "classical"):
-            protocol = explorer.Protocol(planned(name, method), SEED)
-            protocol.save(folder / f"protocol-{name}-{method}.json")
-            protocols[f"protocol-{name}-{method}.json"] = verdicts(protocol)
-            methods[f"{name} {method}"] = method_numbers(name, method)
-    experiments = {
-        path.name: experiment_numbers(explorer.load(path))
-        for path in sorted(folder.glob("experiment-*.json"))
+        "fingerprint": saved.protocol.fingerprint(),
+        "reject": saved.reject,
+        "distance": dataclasses.asdict(saved.distance),
+        "agreement": saved.agreement,
+        "rows": saved.rows,
     }
-    sections = {
-        "names": names(),
-        "command-line": command_line(),
-        "verdicts": protocols,
-        "methods": methods,
-        "experiments": experiments,
-    }
-    for title, entries in sections.items():
-        lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
-        (folder / f"{title}.json").write_text(f"{{\n{lines}\n}}\n")
-
-
-if __name__ == "__main__":
-    record(Path(sys.argv[1]))

@@ -1,4 +1,4 @@
-"""Programs written against release 0.2.0 keep working, and the files that it saved open whole."""
+"""Programs that follow a release's manual keep working, and the files that it saved open whole."""
 
 import json
 from pathlib import Path
@@ -7,14 +7,25 @@ import pytest
 from scipy import stats
 
 import explorer
-from explorer.simulation.samplers import dense_tables, two_stage
 from tests.released import observe
 
-FOLDER = Path(__file__).parent / "0.2.0"
+HERE = Path(__file__).parent
+RELEASES = ("0.2.0", "0.3.0")
+NEWEST = HERE / RELEASES[-1]
 
 
-def recorded(name):
-    return json.loads((FOLDER / name).read_text("utf-8"))
+def recorded(release, name):
+    return json.loads((HERE / release / name).read_text("utf-8"))
+
+
+def entries(name, releases=RELEASES):
+    """Runs a test on each entry of a record, as `release`, `key` and `then`."""
+    cases = [
+        pytest.param(release, key, then, id=f"{release} {key}")
+        for release in releases
+        for key, then in recorded(release, name).items()
+    ]
+    return pytest.mark.parametrize(("release", "key", "then"), cases)
 
 
 def assert_alike(now, then):
@@ -29,53 +40,80 @@ def assert_alike(now, then):
         assert now == (pytest.approx(then, rel=1e-7, abs=1e-9) if isinstance(then, float) else then)
 
 
-@pytest.fixture
-def one_table_at_a_time(monkeypatch):
-    """As 0.2.0 drew them. In batches, a seed gives other tables of the same law."""
-    monkeypatch.setattr(dense_tables, "MOST_CELLS", 0)
-    monkeypatch.setattr(two_stage, "LARGEST_RUN", 0)
+def without(values, *keys):
+    """At any depth."""
+    if isinstance(values, dict):
+        return {key: without(value, *keys) for key, value in values.items() if key not in keys}
+    return [without(each, *keys) for each in values] if isinstance(values, list) else values
 
 
-@pytest.mark.parametrize("method", ["tuned", "classical", "paper"])
-def test_tables_drawn_in_batches_have_the_same_law(method):
-    tester = observe.planned("independence", method)
-    truth = explorer.family("diagonal", tester, 0.2)
-    batched = explorer.simulate(tester, *truth, runs=1000).statistics
-    released = recorded("methods.json")[f"independence {method}"]["statistics"]
-    assert stats.ks_2samp(batched, released).pvalue > 0.001
+def test_only_what_the_manual_shows_is_recorded():
+    assert [name for name in observe.names() if not observe.is_in_manual(name.split(".")[-1])] == []
 
 
-def test_every_public_name_takes_the_same_arguments():
-    now = observe.names()
-    for name, parameters in recorded("names.json").items():
-        positional = [each for each in parameters if each[1] != "KEYWORD_ONLY"]
-        assert now[name][: len(positional)] == positional, name
-        assert all(each in now[name] for each in parameters), name
-        added = [each for each in now[name] if each not in parameters]
-        assert all(default is not None or "VAR_" in kind for _, kind, default in added), name
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_documented_name_takes_the_same_arguments(release):
+    now, documented = observe.names(), recorded(RELEASES[-1], "names.json")
+    for name, parameters in recorded(release, "names.json").items():
+        if name in documented:  # the first record has internal names too
+            positional = [each for each in parameters if "POSITIONAL" in each[1]]
+            assert now[name][: len(positional)] == positional, name
+            assert all(each in now[name] for each in parameters), name
+            added = [each for each in now[name] if each not in parameters]
+            assert all(default is not None or "VAR_" in kind for _, kind, default in added), name
 
 
-def test_every_flag_json_key_and_example_remains():
-    now = observe.command_line()
-    for title, words in recorded("command-line.json").items():
-        assert set(words) <= set(now[title]), title
+@pytest.mark.parametrize("release", RELEASES)
+def test_every_flag_and_example_remains(release):
+    then = recorded(release, "command-line.json")
+    for title, words in observe.command_line().items():
+        assert set(then.get(title, ())) - {"--help"} <= set(words), title
 
 
-@pytest.mark.parametrize("name", recorded("methods.json"))
-def test_plans_and_simulated_numbers_are_the_same(name, one_table_at_a_time):
-    assert_alike(observe.method_numbers(*name.split()), recorded("methods.json")[name])
+def test_the_commands_print_the_same(tmp_path):
+    now = observe.commands(NEWEST, tmp_path)
+    for title, then in recorded("0.3.0", "commands.json").items():
+        is_planned_here = "protocol" not in title  # its fingerprint then depends on the processor
+        assert_alike(now[title], without(then, *["fingerprint"] * is_planned_here))
 
 
-@pytest.mark.parametrize("name", recorded("verdicts.json"))
-def test_a_protocol_keeps_its_fingerprint_and_its_verdicts_even_when_saved_again(name, tmp_path):
-    explorer.load(FOLDER / name).save(tmp_path / name)
-    for protocol in (explorer.load(FOLDER / name), explorer.load(tmp_path / name)):
-        assert protocol.fingerprint() == recorded(name)["fingerprint"]
-        assert_alike(observe.verdicts(protocol), recorded("verdicts.json")[name])
+@entries("methods.json")
+def test_plans_are_the_same(release, key, then):
+    now = observe.plan_numbers(observe.planned(*key.split()), observe.SEED)
+    assert_alike(now, without(then, "statistics", "disagreement"))
+
+
+@entries("methods.json", ["0.2.0"])
+def test_simulated_runs_have_the_same_law(release, key, then):
+    tester = observe.planned(*key.split())
+    truth = explorer.family("diagonal" if tester.property == "independence" else "half", tester, 0.2)
+    runs = explorer.simulate(tester, *truth, runs=1000)
+    assert stats.ks_2samp(runs.statistics, then["statistics"]).pvalue > 0.001
+
+
+@entries("verdicts.json")
+def test_a_protocol_keeps_its_fingerprint_and_its_verdicts_even_when_saved_again(
+    release, key, then, tmp_path
+):
+    explorer.load(HERE / release / key).save(tmp_path / key)
+    for protocol in (explorer.load(HERE / release / key), explorer.load(tmp_path / key)):
+        assert protocol.fingerprint() == recorded(release, key)["fingerprint"]
+        assert_alike(observe.verdicts(protocol), then)
+
+
+@entries("looks.json", ["0.3.0"])
+def test_looks_are_the_same(release, key, then):
+    assert_alike(observe.looks(key), then)
+
+
+@entries("analyses.json", ["0.3.0"])
+def test_analyse_gives_the_same(release, key, then):
+    assert_alike(observe.analysed(*key.split()), then)
 
 
 def assert_whole(experiment, saved):
-    for name in saved.keys() - {"format", "version", "plan", "reference_file", "own", "pinned"}:
+    nested = {"plan", "reference_file", "reference_order", "own", "own_shape", "pinned", "data", "inquiry"}
+    for name in saved.keys() - {"format", "version", *nested}:
         assert getattr(experiment, name) == saved[name], name
     assert list(map(list, experiment.own)) == saved["own"]
     if reference := experiment.reference_file or saved["reference_file"]:
@@ -86,8 +124,17 @@ def assert_whole(experiment, saved):
         assert_whole(*pair)
 
 
-@pytest.mark.parametrize("name", recorded("experiments.json"))
-def test_an_experiment_opens_whole_and_gives_the_same_numbers(name, one_table_at_a_time):
-    experiment = explorer.load(FOLDER / name)
-    assert_whole(experiment, recorded(name))
-    assert_alike(observe.experiment_numbers(experiment), recorded("experiments.json")[name])
+@entries("experiments.json")
+def test_an_experiment_opens_whole_with_its_plan(release, key, then):
+    experiment = explorer.load(HERE / release / key)
+    assert_whole(experiment, recorded(release, key))
+    assert_alike(
+        observe.experiment_numbers(experiment), without(then, "statistics", "disagreement", "distance")
+    )
+
+
+def test_a_result_opens_whole():
+    saved = recorded("0.3.0", "result.json")
+    then = {name: saved[name] for name in ("reject", "distance", "agreement", "rows")}
+    now = observe.result_numbers(explorer.load(NEWEST / "result.json"))
+    assert_alike(now, then | {"fingerprint": saved["protocol"]["fingerprint"]})
