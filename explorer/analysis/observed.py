@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Array, Floats, Ints
-from explorer.testers import Tester, randomness
+from explorer.testers import Tester
+from explorer.testers.coins import Coins
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties import closeness
 from explorer.testers.properties.sequential.distances import BetweenSamples, FromProduct, FromReference
@@ -21,8 +22,8 @@ class Observed(ABC):
     def __init__(self, domain: Domain, counts: Ints) -> None:
         self.domain, self.counts, self.rows = domain, counts, counts.sum(axis=1)
 
-    def coins(self) -> np.random.Generator:
-        return randomness.coins(0, self.counts)
+    def coins(self) -> Coins:
+        return Coins(0, self.counts)
 
     def excess(self, counts: Ints) -> Floats:
         """Each cell's share less its share under the null. The positive ones add up to the distance."""

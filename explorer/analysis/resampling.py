@@ -9,7 +9,6 @@ import numpy as np
 
 from explorer.analysis.observed import Observed, ObservedTable
 from explorer.common import Array, Floats, Ints
-from explorer.simulation.samplers.plain import multinomial
 from explorer.testers import CellStatistic, Distance
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.independence import ClippedIndependence, TableStatistic
@@ -55,7 +54,7 @@ class DenseSource(Source):
         step, values = max(DRAWN_CELLS // parts.size, 1), []
         for start in range(0, runs, step):
             counts = [
-                multinomial(size, part.ravel(), min(step, runs - start), self.rng).reshape(-1, *part.shape)
+                self.rng.multinomial(size, part.ravel(), min(step, runs - start)).reshape(-1, *part.shape)
                 for part, size in zip(parts, rows, strict=True)
             ]
             values.append(self._measure(counts, rows))

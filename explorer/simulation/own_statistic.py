@@ -17,6 +17,7 @@ import numpy as np
 from explorer.common import Floats, InputError, Ints
 from explorer.common.words import shortened
 from explorer.testers import Scores, randomness
+from explorer.testers.coins import Coins
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.statistic import Statistic, subsets
 
@@ -112,7 +113,7 @@ class OwnStatistic(Statistic):
     def score(self, data: Sequence[Any], seed: int) -> Scores:
         whole = [self._dense(counts) for counts in data]
         count = subsets(max(counts.sum() for counts in whole), self.rows, whole[0].size)
-        rng = randomness.coins(seed, *whole)
+        rng = Coins(seed, *whole)
         drawn = [np.stack([randomness.subset(each, self.rows, rng) for _ in range(count)]) for each in whole]
         return Scores.single(self.values(drawn).mean())
 

@@ -1,4 +1,4 @@
-"""The three sources of chance, kept apart, and exact draws from counts."""
+"""Seeds, the stream of simulated data, and exact draws from counts."""
 
 import hashlib
 import secrets
@@ -6,7 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from explorer.common import Array, Floats, Ints
+from explorer.common import Floats, Ints
+from explorer.testers.coins import Chance
 
 
 def new_seed() -> int:
@@ -20,19 +21,11 @@ def threshold_quantile(seed: int, stage: int) -> float:
     return ((int.from_bytes(digest[:8], "big") >> 12) + 0.5) / 2**52
 
 
-def coins(seed: int, *canonical_counts: Array) -> np.random.Generator:
-    """A tester's other coins. They depend on the data, so two labs' coins are independent."""
-    digest = hashlib.sha256(f"coins {seed}".encode())
-    for counts in canonical_counts:
-        digest.update(np.ascontiguousarray(counts, "<i8").tobytes())
-    return np.random.default_rng(int.from_bytes(digest.digest(), "big"))
-
-
 def sampling_stream(seed: int, block: int) -> np.random.Generator:
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(block,)))
 
 
-def subset(counts: Ints, rows: int, rng: np.random.Generator) -> Ints:
+def subset(counts: Ints, rows: int, rng: Chance) -> Ints:
     """The counts of `rows` rows drawn without replacement.
 
     Flips a coin for each row, then mends the total. NumPy's own sampler stops at a billion rows.
@@ -43,14 +36,21 @@ def subset(counts: Ints, rows: int, rng: np.random.Generator) -> Ints:
     taken = rng.binomial(counts, rows / total)
     excess = int(taken.sum()) - rows
     ends = np.cumsum(taken if excess > 0 else counts - taken)
-    picked = rng.choice(ends[-1], abs(excess), replace=False, shuffle=False)
+    picked = _distinct(abs(excess), int(ends[-1]), rng)
     np.subtract.at(taken, ends.searchsorted(picked, "right"), np.sign(excess))
     return taken
 
 
-def scatter(
-    counts: Ints, first: Ints, end: Ints, edges: Floats, rng: np.random.Generator
-) -> tuple[Ints, ...]:
+def _distinct(count: int, below: int, rng: Chance) -> Ints:
+    """Different whole numbers, drawn evenly."""
+    drawn = np.zeros(0, np.int64)
+    while len(drawn) < count:
+        drawn = np.sort(np.append(drawn, rng.integers(below, size=count - len(drawn))))
+        drawn = drawn[np.diff(drawn, prepend=-1) > 0]
+    return drawn
+
+
+def scatter(counts: Ints, first: Ints, end: Ints, edges: Floats, rng: Chance) -> tuple[Ints, ...]:
     """Spreads column i of `counts` over the bins first[i] to end[i] − 1, in proportion to their widths.
 
     Bin b runs from edges[b] to edges[b + 1]. Halving the ranges makes the cost follow the bins that are

@@ -158,12 +158,14 @@ def counts(tester, rows):
     return [first.reshape(tester.n)]
 
 
+def sizes(tester):
+    """The planned rows, and a surplus."""
+    return tester.rows, 2 * tester.rows + 1
+
+
 def verdicts(protocol):
-    """At the planned rows, and with a surplus."""
-    tester = protocol.tester
     return [
-        dataclasses.asdict(protocol.test(*counts(tester, rows)))
-        for rows in (tester.rows, 2 * tester.rows + 1)
+        dataclasses.asdict(protocol.test(*counts(protocol.tester, rows))) for rows in sizes(protocol.tester)
     ]
 
 

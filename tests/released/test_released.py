@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -12,6 +13,10 @@ from tests.released import observe
 HERE = Path(__file__).parent
 RELEASES = ("0.2.0", "0.3.0")
 NEWEST = HERE / RELEASES[-1]
+# These rest on coins, which fell otherwise in those releases: see the manual's page on upgrading.
+DRAWN = ("low", "agreement")
+FLIP_ALWAYS = ("closeness-paper", "identity-paper", "independence-paper")
+FLIP_WITH_SURPLUS = ("independence-tuned", "closeness-sequential", "independence-sequential")
 
 
 def recorded(release, name):
@@ -47,6 +52,21 @@ def without(values, *keys):
     return [without(each, *keys) for each in values] if isinstance(values, list) else values
 
 
+def assert_drawn_alike(now, then):
+    assert_alike(now, without(then, *DRAWN))
+    for key in DRAWN:
+        assert list(found(now, key)) == pytest.approx(list(found(then, key)), abs=0.08)
+
+
+def found(values, key):
+    """At any depth."""
+    if isinstance(values, dict) and key in values:
+        yield values[key]
+    if isinstance(values, dict | list):
+        for inner in values.values() if isinstance(values, dict) else values:
+            yield from found(inner, key)
+
+
 def test_only_what_the_manual_shows_is_recorded():
     assert [name for name in observe.names() if not observe.is_in_manual(name.split(".")[-1])] == []
 
@@ -74,7 +94,10 @@ def test_the_commands_print_the_same(tmp_path):
     now = observe.commands(NEWEST, tmp_path)
     for title, then in recorded("0.3.0", "commands.json").items():
         is_planned_here = "protocol" not in title  # its fingerprint then depends on the processor
-        assert_alike(now[title], without(then, *["fingerprint"] * is_planned_here))
+        then = without(then, "fingerprint") if is_planned_here else then
+        if title == "test, under a protocol":  # its rows are a surplus
+            then = without(then, "statistic")
+        assert_drawn_alike(now[title], then)
 
 
 @entries("methods.json")
@@ -98,7 +121,19 @@ def test_a_protocol_keeps_its_fingerprint_and_its_verdicts_even_when_saved_again
     explorer.load(HERE / release / key).save(tmp_path / key)
     for protocol in (explorer.load(HERE / release / key), explorer.load(tmp_path / key)):
         assert protocol.fingerprint() == recorded(release, key)["fingerprint"]
-        assert_alike(observe.verdicts(protocol), then)
+    for rows, now, old in zip(observe.sizes(protocol.tester), observe.verdicts(protocol), then, strict=True):
+        flipping = FLIP_ALWAYS if rows == protocol.tester.rows else FLIP_ALWAYS + FLIP_WITH_SURPLUS
+        if any(name in key for name in flipping):
+            assert_alike(now, without(old, "statistic", "reject"))
+            assert_could_come_out(old["statistic"], protocol.tester, rows)
+        else:
+            assert_alike(now, old)
+
+
+def assert_could_come_out(statistic, tester, rows):
+    """Other seeds flip other coins."""
+    others = [tester.test(*observe.counts(tester, rows), seed=seed).statistic for seed in range(20)]
+    assert abs(statistic - np.mean(others)) < 4 * np.std(others)
 
 
 @entries("looks.json", ["0.3.0"])
@@ -108,7 +143,10 @@ def test_looks_are_the_same(release, key, then):
 
 @entries("analyses.json", ["0.3.0"])
 def test_analyse_gives_the_same(release, key, then):
-    assert_alike(observe.analysed(*key.split()), then)
+    now = observe.analysed(*key.split())
+    if key.replace(" ", "-") in FLIP_ALWAYS:
+        now, then = without(now, "agreement"), without(then, "statistic", "reject", "agreement")
+    assert_drawn_alike(now, then)
 
 
 def assert_whole(experiment, saved):

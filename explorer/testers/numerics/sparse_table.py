@@ -6,6 +6,7 @@ import numpy as np
 
 from explorer.common import Array, Ints
 from explorer.testers import randomness
+from explorer.testers.coins import Chance
 
 REFINEMENTS = 6  # a chosen depth; it orders the cells, so changing it could change saved protocols' coins
 
@@ -24,7 +25,7 @@ class SparseTable(NamedTuple):
         by_row, by_column = np.bincount(self.row, self.counts), np.bincount(self.column, self.counts)
         return by_row.astype(np.int64), by_column.astype(np.int64)
 
-    def subset(self, rows: int, rng: np.random.Generator) -> "SparseTable":
+    def subset(self, rows: int, rng: Chance) -> "SparseTable":
         counts = randomness.subset(self.counts, rows, rng)
         occupied = np.flatnonzero(counts > 0)
         return SparseTable(self.row.take(occupied), self.column.take(occupied), counts.take(occupied))
@@ -43,7 +44,7 @@ class SparseTable(NamedTuple):
             row_colour = _recoloured(row_colour, row, column_colour[column], self.counts)
             column_colour = _recoloured(column_colour, column, row_colour[row], self.counts)
         # Ties are settled by the neighbours' places, which keeps identical blocks together.
-        row_place = np.argsort(np.argsort(row_colour))
+        row_place = np.argsort(np.argsort(row_colour, kind="stable"))
         for _ in range(REFINEMENTS):
             column_place = _placed(column_colour, column, row_place[row], self.counts)
             row_place = _placed(row_colour, row, column_place[column], self.counts)

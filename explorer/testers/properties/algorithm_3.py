@@ -7,6 +7,7 @@ import scipy
 
 from explorer.common import Array, Floats, Ints, Shape
 from explorer.testers import randomness, trace
+from explorer.testers.coins import Coins
 from explorer.testers.numerics.cells import Moments, poisson_pmf
 from explorer.testers.planning.method import paper_method
 from explorer.testers.planning.worst_case import Design, middle_half
@@ -24,7 +25,7 @@ class SplitDifference(CellStatistic):
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
         pair, half = canonical(data), self.part_rows
-        rng = randomness.coins(seed, *pair)
+        rng = Coins(seed, *pair)
         values = []
         for _ in range(subsets(pair.sum(axis=1).max(), self.rows, pair.shape[1])):
             halves = []

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.common import Array, Floats, Ints, Shape
 from explorer.testers import randomness, trace
+from explorer.testers.coins import Chance, Coins
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.planning.method import paper_method
 from explorer.testers.planning.worst_case import Design
@@ -37,7 +38,7 @@ class Goldreich(CellStatistic):
         bins = np.floor(ideal + 1e-9).astype(np.int64)
         return bins, np.where(ideal - bins < 1e-9, 1, bins / ideal)
 
-    def reduce(self, counts: Ints, rng: np.random.Generator, order: Ints) -> Ints:
+    def reduce(self, counts: Ints, rng: Chance, order: Ints) -> Ints:
         """The sub-bins' counts, for the categories taken in this order."""
         bins, stay = (values[order] for values in self.sub_bins)
         mixed = rng.binomial(counts[order], 0.5)
@@ -52,7 +53,7 @@ class Goldreich(CellStatistic):
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
         (counts,) = data
         order = np.lexsort([counts, np.append(self.domain.reference, 0)])
-        reduced = self.reduce(counts, randomness.coins(seed, counts[order]), order)
+        reduced = self.reduce(counts, Coins(seed, counts[order]), order)
         trace.note(reduced=reduced)
         return self.uniform.score([reduced], seed)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from explorer.common import Floats, InputError, Shape, checks
 from explorer.common.arrays import Array
-from explorer.testers import randomness
+from explorer.testers.coins import Chance, Coins
 from explorer.testers.numerics.cells import ClippedPearson, Moments
 from explorer.testers.numerics.fixed_margins import by_chunks, margin_pairs, null_means
 from explorer.testers.numerics.sparse_table import SparseTable
@@ -102,7 +102,7 @@ class TableStatistic(Statistic):
         return math.prod(self.domain.shape) <= MOST_PREDICTED_CELLS
 
     @abstractmethod
-    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: Chance) -> Scores:
         """The statistic of a table of exactly `rows` rows."""
 
     @property
@@ -115,13 +115,13 @@ class TableStatistic(Statistic):
         height, width = self.domain.shape
         upright = [table] * (height >= width) + [table.transposed()] * (height <= width)
         table = min((each.canonical() for each in upright), key=lambda each: np.stack(each).tobytes())
-        rng = randomness.coins(seed, *table)
+        rng = Coins(seed, *table)
         if self.uses_every_row or table.counts.sum() == self.rows:
             return self.measure(table, rng)
         count = subsets(table.counts.sum(), self.rows, len(table.counts))
         return self.averaged((table.subset(self.rows, rng) for _ in range(count)), rng)
 
-    def averaged(self, tables: Iterable[SparseTable], rng: np.random.Generator) -> Scores:
+    def averaged(self, tables: Iterable[SparseTable], rng: Chance) -> Scores:
         return Scores.single(*np.mean([self.measure(table, rng).values[0] for table in tables], axis=0))
 
 
@@ -142,10 +142,10 @@ class ClippedIndependence(TableStatistic):
         smoothing = self.smoothing * self.rows / math.prod(self.domain.shape)
         return ClippedPearson(smoothing, self.deviations, self.share)
 
-    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: Chance) -> Scores:
         return self.averaged([table], rng)
 
-    def averaged(self, tables: Iterable[SparseTable], rng: np.random.Generator) -> Scores:
+    def averaged(self, tables: Iterable[SparseTable], rng: Chance) -> Scores:
         cell, occupied, margins = self.cell, 0.0, []
         for table in tables:
             margins.append(table.margins())
@@ -174,7 +174,7 @@ class Contingency(TableStatistic):
     formula = "(x − e)^2 / e"
     uses_every_row = True
 
-    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: Chance) -> Scores:
         by_row, by_column = table.margins()
         total = by_row.sum()
         expected = by_row[table.row] / total * by_column[table.column]

@@ -9,6 +9,7 @@ import scipy
 from explorer.common import Floats, Ints, Shape
 from explorer.common.arrays import Array
 from explorer.testers import randomness, trace
+from explorer.testers.coins import Chance
 
 COLLISIONS = 2.5  # C_N of Lemma 2.10, which gives it no value; fitted like the constants in `design`
 MOST_SPENT = 10  # a run aborts if it spends more than this many samples for each label of a variable
@@ -52,7 +53,7 @@ def collision_scale(shape: Shape, samples: float) -> float:
 
 
 def flatten(
-    pools: Pools, shape: Shape, samples: int, pool: int, repetitions: int, rng: np.random.Generator
+    pools: Pools, shape: Shape, samples: int, pool: int, repetitions: int, rng: Chance
 ) -> tuple[Ints, Ints]:
     """Lines 2 to 6, repeated. Returns each flattened cell's repetition, and its counts in S_p and S_q.
 
@@ -90,7 +91,7 @@ def flatten(
     return batch.repetition, batch.counts
 
 
-def marked(counts: Ints, rng: np.random.Generator) -> Ints:
+def marked(counts: Ints, rng: Chance) -> Ints:
     """Each cell's term of Definition 2.4, with one random marking."""
     (x, y), (x2, y2) = (half := rng.binomial(counts, 0.5)), counts - half
     return np.abs(x - y) + np.abs(x2 - y2) - np.abs(x - x2) - np.abs(y - y2)

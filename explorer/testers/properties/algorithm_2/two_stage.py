@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.common import Array, Floats, Ints
 from explorer.testers import randomness, trace
+from explorer.testers.coins import Chance
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.algorithm_2 import flattening, moments
@@ -63,14 +64,14 @@ class TwoStage(TableStatistic):
         cuts = pooled * alpha * row_shares, pooled * beta * null / np.maximum(row_shares, 1e-300)
         return moments.averaged(rates[0], null * self.samples, cuts, self.pool, self.repetitions)
 
-    def measure(self, table: SparseTable, rng: np.random.Generator) -> Scores:
+    def measure(self, table: SparseTable, rng: Chance) -> Scores:
         first, second = self.pools(table, rng)
         collisions = self.repeat(first, flattening.non_singletons, self.repetitions, rng)
         values = self.repeat(second, flattening.marking_mean, self.repetitions, rng)
         trace.note(table=table, stage_pools=(first, second), stage_runs=(collisions, values))
         return Scores.single(collisions.mean(), values.mean())
 
-    def pools(self, table: SparseTable, rng: np.random.Generator) -> list[Pools]:
+    def pools(self, table: SparseTable, rng: Chance) -> list[Pools]:
         """Deals the rows into S_p and S_q for each stage. No row is used twice."""
         left, hands = table.counts, []
         for _ in range(6):
@@ -81,9 +82,7 @@ class TwoStage(TableStatistic):
             for joint, rows, columns in (hands[:3], hands[3:])
         ]
 
-    def repeat(
-        self, pools: Pools, cell: Callable[[Ints], Array], times: int, rng: np.random.Generator
-    ) -> Floats:
+    def repeat(self, pools: Pools, cell: Callable[[Ints], Array], times: int, rng: Chance) -> Floats:
         """Runs Algorithm 1 `times` times on one pair of pools, and sums `cell` over each run's cells."""
         shape = tuple(sorted(self.domain.shape, reverse=True))
         at_once = max(1, CELLS_AT_ONCE // max(len(pools.row), self.flattened_cells))
@@ -95,7 +94,7 @@ class TwoStage(TableStatistic):
         return np.concatenate(sums)
 
 
-def _paired(by_row: Ints, by_column: Ints, rng: np.random.Generator) -> SparseTable:
+def _paired(by_row: Ints, by_column: Ints, rng: Chance) -> SparseTable:
     """Pairs one hand's row labels with another's column labels at random: a sample of the product."""
     if by_row.sum() < 8 * len(by_row) * len(by_column):
         rows, columns = (np.repeat(np.arange(len(counts)), counts) for counts in (by_row, by_column))

@@ -9,6 +9,7 @@ import numpy as np
 
 from explorer.common import Array, Floats, Ints
 from explorer.testers import randomness
+from explorer.testers.coins import Coins
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import AbsoluteDeviation
 from explorer.testers.numerics.sparse_table import SparseTable
@@ -89,7 +90,7 @@ class BetweenSamples(Distance):
         whole, rows = self.glance(list(pair), list(totals)), np.minimum(totals, self.rows)
         if totals.max() <= self.rows:
             return whole
-        rng = randomness.coins(seed, *pair)
+        rng = Coins(seed, *pair)
         distances = [
             self.glance(
                 [randomness.subset(*each, rng) for each in zip(pair, rows, strict=True)], list(rows)
@@ -132,7 +133,7 @@ class FromProduct(Distance):
         )
         if total <= self.rows:
             return self.sparse_glance(table, total)
-        rng = randomness.coins(seed, *table)
+        rng = Coins(seed, *table)
         distances = [
             self.sparse_glance(table.subset(self.rows, rng), self.rows).distance
             for _ in range(subsets(total, self.rows, len(table.counts)))
