@@ -12,10 +12,10 @@ import numpy as np
 import scipy
 
 from explorer.analysis.observed import Observed, ObservedTable, observed
-from explorer.analysis.resampling import SparseSource, source
+from explorer.analysis.resampling import DenseSource, SparseSource, source
 from explorer.common import Floats
 from explorer.simulation.samplers.looks import closed
-from explorer.testers import Distance, Look, Tester, Verdict
+from explorer.testers import Distance, Look, Tester, Verdict, groups
 from explorer.testers.properties.algorithm_2 import design
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
 
@@ -56,6 +56,8 @@ def agreement(tester: Tester, counts: Sequence[Any], look: Look, seed: int) -> f
 def forecast(tester: Tester, data: Observed, statistics: Sequence[float]) -> Forecast:
     """From this lab's data and its statistic at each stage, for a replicable method. It serves every seed."""
     statistic = tester.statistic
+    if len(data.rows) > 2:
+        statistics = [statistics[0] + _lift_lost(tester, data)]
     if isinstance(statistic, Distance):
         return _sequential(statistic, data, *statistics)
     if isinstance(statistic, TwoStage) and isinstance(data, ObservedTable):
@@ -72,6 +74,16 @@ def _unsteadiness(data: Observed, planned: int) -> float:
     return float(np.mean(1 / data.rows) / np.mean(1 / np.minimum(data.rows, planned)))
 
 
+def _lift_lost(tester: Tester, data: Observed) -> float:
+    """Noise lifts the greatest among the pairs. A surplus steadies this lab's pairs, but not the other's."""
+    rows = [tester.rows] * len(data.rows)
+    like = source(data, tester.statistic, rows)
+    assert isinstance(like, DenseSource)
+    values = like.by_pair(rows, like.runs)
+    lift = values.max(axis=0).mean() - values.mean(axis=1).max()
+    return float(lift * (1 - math.sqrt(_unsteadiness(data, tester.rows))))
+
+
 def _sequential(statistic: Distance, data: Observed, distance: float) -> Forecast:
     """The other lab's distance is Brownian motion about its mean, watched by the method's own rule."""
     most, looks, sets = statistic.rows, statistic.looks, len(data.rows)
@@ -85,7 +97,8 @@ def _sequential(statistic: Distance, data: Observed, distance: float) -> Forecas
     steps = like.rng.standard_normal((len(looks), PATHS // 2)) * np.sqrt(np.diff(looks, prepend=0))[:, None]
     noise = steps.cumsum(axis=0) / looks[:, None] * math.sqrt(most) * final.std(ddof=1)
     paths = distance + bias[:, None] + np.hstack([noise, -noise])
-    ends = closed(statistic.interval(data.glance()._replace(distance=paths), [looks[:, None]] * sets)).values
+    glance, lift = data.glance()._replace(distance=paths), groups.lift(max(sets, 2))
+    ends = closed(statistic.interval(glance, [looks[:, None]] * sets, lift)).values
     return Forecast(ends, np.sqrt(own.var(ddof=1, keepdims=True) * _unsteadiness(data, most)))
 
 
@@ -114,7 +127,8 @@ def _classical_acceptance(tester: Tester, data: Observed, verdict: Verdict) -> f
         # After k rows that the reference rules out, a flat prior on their rate's logarithm gives the other
         # lab a chance of 2⁻ᵏ to see none. Its verdict then rests on the other labels.
         centre, escapes = roots.mean(), 0.5 ** float(data.counts[0] @ (data.null(data.counts / rows[0]) == 0))
+    freedom = tester.kind.freedom(tester.domain) * max(len(rows) - 1, 1)
     # Only luck puts χ² below its mean under the null, and the other lab does not share that luck.
-    centre = max(centre, min(roots.mean(), math.sqrt(tester.kind.freedom(tester.domain))))
+    centre = max(centre, min(roots.mean(), math.sqrt(freedom)))
     other = Forecast(np.array([[centre]]), math.sqrt(2) * roots.std(ddof=1, keepdims=True))
     return escapes * float(other.acceptance([math.sqrt(verdict.threshold)]))

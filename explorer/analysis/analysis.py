@@ -11,16 +11,15 @@ import scipy
 
 from explorer.analysis.agreement import agreement
 from explorer.analysis.crosstab import Crosstab, crosstab
+from explorer.analysis.defaults import MOST_SEQUENTIAL_CELLS
 from explorer.analysis.distance import distance_estimate
+from explorer.analysis.looks import TakenLook
 from explorer.analysis.protocol import Protocol
 from explorer.common import Note
 from explorer.simulation import Estimate
 from explorer.tables.dataset import Dataset
-from explorer.testers import PROPERTIES, Domain, Tester, Verdict
+from explorer.testers import Tester, Verdict, groups
 from explorer.testers.results import Look, TooFewRows
-
-MOST_SEQUENTIAL_CELLS = 200  # about where Sequential's mean rows at the worst truth pass Tuned's rows
-
 
 SMALL_EXPECTED = 5  # Cochran's rule: χ² is trusted while at most a fifth of the cells expect fewer rows
 
@@ -45,40 +44,50 @@ class Analysis:
     counts: tuple[Any, ...]
     notes: tuple[Note, ...]
     is_fixed_beforehand: bool = False
-    settings_tried: int = 1  # on these counts, this one included
+    settings_tried: int = 1  # on this data, this one included
+    guessed: tuple[str, ...] = ()  # in words, those parts of the plan that came from the data
+    among: int = 0  # for a pair: the number of groups that it is one of
+    earlier_looks: tuple[TakenLook, ...] = ()  # under this protocol
+    first_verdict: TakenLook | None = None  # the earlier look at these rows whose verdict stands
 
-    @property
+    @cached_property
     def tester(self) -> Tester:
-        return self.protocol.tester
+        return self.protocol.tester.among(self.among or len(self.counts))
 
     @cached_property
     def pairs(self) -> dict[tuple[str, str], Self]:
-        """Of three or more groups, which are judged two at a time. Otherwise empty."""
+        """Of three or more groups. Otherwise empty."""
         pairs, dataset = {}, self.dataset
         for both in combinations(zip(dataset.sample_names, self.counts, strict=True), 2):
             names, counts = zip(*both, strict=True)
+            own = replace(dataset, counts=counts, sample_names=names)
             pairs[names] = replace(
-                self, counts=counts, dataset=replace(dataset, counts=counts, sample_names=names)
+                self, counts=counts, dataset=own, among=len(self.counts), first_verdict=None
             )
         return pairs if len(pairs) > 1 else {}
 
     @cached_property
     def deciding(self) -> Self:
-        """Itself, or the pair that speaks for all groups: one that rejects, else one that waits, if any."""
-
-        def weight(pair: Analysis) -> tuple[bool, bool, float]:
-            rejects = bool(pair.verdict and pair.verdict.reject)
-            return rejects, pair.verdict is None, pair.look.likely_rows or pair.distance.value
-
-        return max(self.pairs.values(), key=weight, default=self)
+        """Itself, or the pair that speaks for all groups."""
+        return max(self.pairs.values(), key=lambda pair: groups.weight(pair.look), default=self)
 
     @cached_property
     def look(self) -> Look:
-        return self.deciding.look if self.pairs else self.tester.look(*self.counts, seed=self.protocol.seed)
+        if self.pairs and not self.tester.statistic.uses_every_row:  # as `Tester.look`, from looks at hand
+            return groups.overall([pair.look for pair in self.pairs.values()])
+        tester = self.protocol.tester if self.pairs else self.tester
+        return tester.look(*self.counts, seed=self.protocol.seed)
 
     @property
     def verdict(self) -> Verdict | None:
+        """Of these rows alone."""
         return self.look.verdict
+
+    @property
+    def reject(self) -> bool | None:
+        """The lab's verdict."""
+        standing = self.first_verdict or self.verdict
+        return standing.reject if standing else None
 
     @cached_property
     def distance(self) -> Estimate:
@@ -90,23 +99,14 @@ class Analysis:
 
     @cached_property
     def agreement(self) -> float | None:
-        if not (self.pairs and self.verdict):
-            return (
-                agreement(self.tester, self.counts, self.look, self.protocol.seed) if self.verdict else None
-            )
-        # Another lab rejects if any one pair does, and accepts only if all do.
-        reject = self.verdict.reject
-        alike = [
-            pair.agreement or 0
-            for pair in self.pairs.values()
-            if pair.verdict and pair.verdict.reject == reject
-        ]
-        return max(alike) if reject else math.prod(alike)
+        if self.first_verdict:
+            return self.first_verdict.agreement
+        return agreement(self.tester, self.counts, self.look, self.protocol.seed)
 
     @cached_property
     def shortage(self) -> TooFewRows | None:
         """Without a verdict: what these rows afford."""
-        return None if self.verdict else self.tester.too_few(self.deciding.dataset.rows, self.look)
+        return None if self.reject is not None else self.tester.too_few(self.deciding.dataset.rows, self.look)
 
     @property
     def suits_sequential(self) -> bool:
@@ -122,9 +122,6 @@ class Analysis:
     @cached_property
     def chi_square(self) -> ChiSquare:
         kind, domain, counts = self.tester.kind, self.tester.domain, self.counts
-        if self.pairs:  # homogeneity of all groups is independence of the group
-            kind, counts = PROPERTIES["independence"], (np.stack(counts),)
-            domain = Domain(counts[0].shape)
         statistic = kind.methods["classical"].statistic(domain, self.tester.rows)
         values, freedom, _ = statistic.score(kind.checked_counts(counts, domain)[0], 0)
         value, degrees = float(values[0, 0]), int(freedom[0])

@@ -17,10 +17,9 @@ from explorer.common.errors import after_notes
 from explorer.tables import Dataset, ReadOptions, Reference, Source
 from explorer.tables.keywords import known_keywords, with_sheets
 from explorer.testers import plan, property_named
-from explorer.testers.randomness import new_seed
 
 READING = tuple(field.name for field in fields(ReadOptions))
-PLANNING = tuple(inspect.signature(plan).parameters)[1:]
+PLANNING = tuple(inspect.signature(plan).parameters)[2:]
 
 
 def analyse(
@@ -38,9 +37,11 @@ def analyse(
     protocol : Protocol or path, optional
         In place of the property, the plan and the seed.
     seed : int, optional
-        Choose it before seeing the data. By default one is drawn, and kept in the result's protocol.
+        Choose it before seeing the data. By default it comes from the question: the property and the names
+        of the analysed columns.
     **keywords
-        Those of `plan`, where `n` is by default the labels seen and `reference` may also be a file; and
+        Those of `plan`, where `n` comes from the labels seen, `method` is "sequential" on up to 200 cells
+        and "tuned" beyond, and `reference` may also be a file; and
         those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
         `header`, `delimiter`, `encoding`, `decimal` and `bins` (how many, their edges, or 0 for none). A
         reference takes `missing`, those others that it cannot be read without, and `reference_sheet`.
@@ -54,7 +55,7 @@ def analyse(
     Examples
     --------
     >>> women, men = {"yes": 344, "no": 126}, {"yes": 367, "no": 1364}
-    >>> result = explorer.analyse("closeness", women, men, epsilon=0.1, rho=0.1, method="sequential", seed=7)
+    >>> result = explorer.analyse("closeness", women, men, epsilon=0.1, rho=0.1)
     >>> result.verdict.reject, round(result.distance.value, 2), result.agreement > 0.99
     (True, 0.52, True)
     """
@@ -84,7 +85,8 @@ def analyse(
     if sum(name in given for name in ("epsilon", "rho", "rows")) < 2:
         message = "A test needs a tolerance and a replicability. Give both, or a protocol."
         raise InputError(message, "epsilon", "rho", "protocol")
-    given["seed"] = new_seed() if seed is None else checks.seed(seed)
+    if seed is not None:
+        checks.seed(seed)  # before a long read
     dataset = reader(options)
     with after_notes(dataset.notes):
         reference = given.pop("reference", None)

@@ -14,7 +14,6 @@ from explorer.tables.bins import USUAL_BINS
 from explorer.tables.columns.reading import read_columns
 from explorer.tables.keywords import known_keywords, with_sheets
 from explorer.tables.objects.reading import table_source
-from explorer.testers.randomness import new_seed
 
 READING = ("columns", "group_column", "groups", *REFERENCE_OPTIONS)
 
@@ -40,7 +39,7 @@ def compare(
     epsilon, rho, margin : float
         As for `plan`, and for each column by itself. The method is "sequential".
     seed : int, optional
-        Drawn if left out. Fix it before seeing the data.
+        Fix it before seeing the data. By default it comes from the names of the columns that both have.
     bins : int, optional
         About how many bins a column of numbers, dates or times gets: 10 by default.
     protocol : TableProtocol or path, optional
@@ -74,16 +73,15 @@ def compare(
         if twice := [name for name, value in given.items() if value is not None]:
             raise InputError(f"The protocol fixes {listed(twice)}. Leave that out, or the protocol.", *twice)
         protocol = _protocol(protocol)
-        return comparison(
-            read_columns(sources, protocol.reading(options, len(sources)), protocol.codings), protocol
-        )
+        counted = read_columns(sources, protocol.reading(options, len(sources)), protocol.codings)
+        return comparison(counted, protocol, is_planned_here=False)
     if epsilon is None or rho is None:
         raise InputError("A comparison needs ε (epsilon) and ρ (rho), or a protocol.", "epsilon", "rho")
     asked = epsilon, rho, margin or 0.0
     sequential(2, *asked)  # refuses bad settings before any reading
-    seed = new_seed() if seed is None else checks.seed(seed)
+    seed = None if seed is None else checks.seed(seed)
     counted = read_columns(sources, options, bins=USUAL_BINS if bins is None else bins)
-    return comparison(counted, TableProtocol.planned(counted.codings, counted.options, *asked, seed))
+    return comparison(counted, TableProtocol.planned(counted, *asked, seed), is_planned_here=True)
 
 
 def _protocol(given: Any) -> TableProtocol:

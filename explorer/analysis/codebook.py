@@ -1,14 +1,17 @@
 """What a protocol fixes of the data itself, so that a second lab reads its file in the same way."""
 
+import operator
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
-from explorer.common import InputError, Note
+from explorer.common import InputError, Note, Shape
 from explorer.common.labels import respellings
 from explorer.common.words import listed, quoted
 from explorer.tables import Dataset, ReadOptions
 from explorer.tables.edges import FixedBins
+from explorer.tables.labels import FEWEST_NAMED
 
 MOST_LABELS = 1000  # more would bury the protocol, and are likelier to name people
 
@@ -16,7 +19,9 @@ MOST_LABELS = 1000  # more would bury the protocol, and are likelier to name peo
 @dataclass(frozen=True)
 class Codebook:
     columns: tuple[str, ...]
-    labels: tuple[tuple[str, ...], ...]  # for each variable; empty where there are too many
+    labels: tuple[
+        tuple[str, ...], ...
+    ]  # for each variable; without rare ones, and empty where there are too many
     shape: str
     is_shape_chosen: bool = False
     count_column: str | None = None
@@ -28,7 +33,7 @@ class Codebook:
     @classmethod
     def of(cls, dataset: Dataset, options: ReadOptions) -> "Codebook":
         first = dataset.readings[0]
-        labels = tuple(axis if len(axis) <= MOST_LABELS else () for axis in dataset.labels)
+        labels = tuple(axis if len(axis) <= MOST_LABELS else () for axis in _common_labels(dataset))
         chosen = first.count_column, first.group_column, options.groups, options.missing
         return cls(
             _columns(dataset, options), labels, first.shape, bool(options.shape), *chosen, dataset.bins
@@ -55,16 +60,17 @@ class Codebook:
                 continue
         return reader(own)
 
-    def differences(self, dataset: Dataset, options: ReadOptions) -> list[Note]:
+    def differences(self, dataset: Dataset, options: ReadOptions, n: Shape) -> list[Note]:
         columns, notes = _columns(dataset, replace(options, columns=())), []
         is_named = not any(name.isdecimal() for name in self.columns)
         if is_named and not {name.casefold() for name in self.columns} <= _names_used(dataset):
             text = f"The protocol is about {listed(self.columns)}, but {listed(columns)} was read."
             notes.append(Note(f"{text} Check that they mean the same.", ("columns",)))
         known = {label for axis in self.labels for label in axis}
-        for name, axis in (
-            zip(dataset.variable_names, dataset.labels, strict=True) if all(self.labels) else ()
-        ):
+        # Rare labels are never listed, so they are pointed out only where n has no room for them.
+        has_room = all(map(operator.le, sorted(map(len, dataset.labels)), sorted(n)))
+        seen = _common_labels(dataset) if has_room else dataset.labels
+        for name, axis in zip(dataset.variable_names, seen, strict=True) if all(self.labels) else ():
             respelt = {label for own in self.labels for label in respellings(axis, own)}
             if new := [label for label in axis if label not in known and label not in respelt]:
                 text = f"{quoted(name)} has labels that the protocol lacks: {listed(new)}."
@@ -74,6 +80,15 @@ class Codebook:
         if extra := [code for code in options.missing if code not in self.missing]:
             notes.append(Note(f"The protocol does not name {listed(extra)} as missing.", ("missing",)))
         return notes
+
+
+def _common_labels(dataset: Dataset) -> list[tuple[str, ...]]:
+    """Bins name nobody, however few rows they hold."""
+    common = []
+    for axis, (labels, margin) in enumerate(zip(dataset.labels, dataset.margins(), strict=True)):
+        is_kept = (margin.sum(axis=0) >= FEWEST_NAMED) | any(dataset.bins[axis : axis + 1])
+        common.append(tuple(compress(labels, is_kept)))
+    return common
 
 
 def _columns(dataset: Dataset, options: ReadOptions) -> tuple[str, ...]:

@@ -1,26 +1,23 @@
 """Which columns changed? Each is a sequential test of closeness, and all share one seed."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
-from explorer.analysis import judging
+from explorer.analysis import judging, sentences
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Note
 from explorer.common.table import Table, tag
-from explorer.common.words import counted, listed, named, number, percent, quoted, when
+from explorer.common.words import counted, listed, named, number, percent, when
 from explorer.simulation import Estimate
 from explorer.tables import Dataset, Reading
-from explorer.tables.columns.coding import MOST_REMEMBERED, ColumnCounts
+from explorer.tables.columns.coding import MOST_LABELS, OTHER
 from explorer.tables.columns.reading import CountedColumns
-from explorer.tables.counting.measurements import matching_note
-from explorer.tables.labels import is_total, spelling_notes
-from explorer.tables.notation import are_comparable, unit_note
+from explorer.tables.rare_labels import unnamed_columns
 
 Status = Literal["changed", "steady", "undecided", "skipped"]
 
@@ -82,9 +79,22 @@ class Comparison:
 
     columns: dict[str, ColumnResult]
     protocol: TableProtocol
-    names: tuple[str, ...]
-    rows: tuple[int, ...]
-    notes: tuple[Note, ...]
+    tables: CountedColumns
+    is_planned_here: bool  # so its labels and bins came from these tables
+    settings_tried: int = 1
+
+    @property
+    def rows(self) -> tuple[int, ...]:
+        return self.tables.rows
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return *self.tables.notes, *(note for column in self.tables.columns.values() for note in column.notes)
+
+    def without_rare_labels(self) -> "Comparison":
+        return comparison(
+            unnamed_columns(self.tables), self.protocol, self.is_planned_here, self.settings_tried
+        )
 
     def summary(self) -> list[str]:
         """The headline, what was compared, and what ρ means for the whole."""
@@ -96,17 +106,17 @@ class Comparison:
         )
         sizes = " against ".join(
             f"{named(name)} ({counted(rows, 'row')})"
-            for name, rows in zip(self.names, self.rows, strict=True)
+            for name, rows in zip(self.tables.names, self.rows, strict=True)
         )
         skipped = when(tally["skipped"], f", with {counted(tally['skipped'], 'more column')} skipped")
         meaning = (
             f"{sizes}{skipped}. Steady means no change as large as ε = {number(protocol.epsilon)} in the "
             "binned or pooled column."
         )
-        promise = (
-            "Averaged over seeds, two labs give a column opposite verdicts at most "
-            f"{percent(protocol.rho)} of the time"
-        )
+        if self.settings_tried > 1:
+            return [headline, meaning, sentences.exploratory(self.settings_tried)]
+        promise = f"{sentences.SHARING_LABS} give a column opposite verdicts"
+        promise += f" at most {percent(protocol.rho)} of the time"
         if count > 1:
             needed = protocol.rho / count
             promise += f", so on average for at most {number(count * protocol.rho, 2)} of these {count:,}"
@@ -114,7 +124,8 @@ class Comparison:
             promise += when(
                 needed < protocol.testers[0].procedure.least, ", which is less than can be planned"
             )
-        return [headline, meaning, f"{promise}."]
+        guessed = ("the labels", "the bins") if self.is_planned_here else ()
+        return [headline, meaning, f"{promise}.{sentences.needs_protocol(guessed)}"]
 
     def table(self) -> Table:
         """A row for each column."""
@@ -172,79 +183,37 @@ class Comparison:
         return tag("h3", headline) + paragraphs + self.table().html(len(self.columns))
 
 
-def comparison(tables: CountedColumns, protocol: TableProtocol) -> Comparison:
-    judged = {name: _judged(tables, both, protocol) for name, both in tables.counts.items()}
+def comparison(
+    tables: CountedColumns, protocol: TableProtocol, is_planned_here: bool, settings_tried: int = 1
+) -> Comparison:
+    judged = {name: _judged(tables, name, protocol, settings_tried) for name in tables.columns}
     ranked = sorted(judged.items(), key=lambda item: -item[1].distance.value if item[1].distance else 0)
     skipped = {name: ColumnResult("skipped", reason) for name, reason in tables.skipped.items()}
-    rows = tuple(int(side.counts.sum()) for side in next(iter(tables.counts.values())))
-    notes = (
-        *tables.notes,
-        *(note for column in judged.values() if column.result for note in column.result.dataset.notes),
-    )
-    return Comparison(dict(ranked) | skipped, protocol, tables.names, rows, notes)
+    return Comparison(dict(ranked) | skipped, protocol, tables, is_planned_here, settings_tried)
 
 
-def _judged(tables: CountedColumns, both: list[ColumnCounts], protocol: TableProtocol) -> ColumnResult:
-    coding, counts = both[0].coding, np.array([side.counts for side in both])
+def _judged(tables: CountedColumns, name: str, protocol: TableProtocol, settings_tried: int) -> ColumnResult:
+    column = tables.columns[name]
+    coding, counts = column.coding, np.array(column.counts)
     shown = np.asarray(counts.any(axis=0))
-    shown[-1 if not shown[-1] else -2] |= shown.sum() < 2  # a constant column still needs two categories
+    if shown.sum() < 2:  # a constant column still needs two categories
+        shown[-2 if shown[-1] else -1] = True
     labels, counts = tuple(np.array(coding.categories, object)[shown]), counts[:, shown]
     readings = tuple(
-        Reading(name, format, None, 1, "rows", (coding.name,), None, None, int(own.sum()), 0)
-        for name, format, own in zip(tables.names, tables.formats, counts, strict=True)
+        Reading(table, format, None, 1, "rows", (name,), None, None, int(own.sum()), 0)
+        for table, format, own in zip(tables.names, tables.formats, counts, strict=True)
     )
-    notes = _notes(tables.names, both)
-    dataset = Dataset((labels,), tuple(counts), tables.names, (coding.name,), readings, notes)
-    result = replace(
-        judging.analysis(dataset, Protocol(protocol.tester_for(coding), protocol.seed)),
-        is_fixed_beforehand=False,
-    )
+    dataset = Dataset((labels,), tuple(counts), tables.names, (name,), readings, column.notes)
+    result = judging.analysis(dataset, Protocol(protocol.tester_for(coding), protocol.seed))
+    result = replace(result, is_fixed_beforehand=False, settings_tried=settings_tried)
     statuses: dict[bool | None, Status] = {True: "changed", False: "steady", None: "undecided"}
-    shares, new = counts / counts.sum(axis=1, keepdims=True), _new_labels(*both)
+    shares, new = counts / counts.sum(axis=1, keepdims=True), tuple(column.new_labels)
     most = np.abs(shares[1] - shares[0]).argmax()
     moved = f"{labels[most]}: {percent(shares[0, most])} → {percent(shares[1, most])}"
-    moved = "nothing" if np.array_equal(*shares) else moved
-    return ColumnResult(statuses[result.reject], moved + when(new, f"; new: {listed(new, 4)}"), result, new)
-
-
-def _notes(names: tuple[str, ...], both: list[ColumnCounts]) -> tuple[Note, ...]:
-    column, bins, notes = both[0].coding.name, both[0].coding.bins, []
-    for name, counts in zip(names, both, strict=True):
-        if counts.doubt:
-            notes.append(replace(counts.doubt, text=f"{name}: in {quoted(column)}, {counts.doubt.text}"))
-        if counts.matches:
-            note = matching_note(counts.matches)
-            notes.append(replace(note, text=f"{name}: in {quoted(column)}, {note.text}"))
-        if bins and counts.others:
-            text = f"{name}: {named(column)} has cells that are no {bins.quantity}, such as "
-            text += f"{listed(list(counts.others), 3)}. They count as a category."
-            if not counts.counts[: len(bins.labels)].any():
-                text += " Write the column alike in both tables: a spreadsheet may save dates as numbers."
-            notes.append(Note(text, ("missing",)))
-    if not are_comparable(units := [counts.unit for counts in both]):
-        notes.append(unit_note(column, names, units))
-    if not bins:
-        notes += [replace(note, text=f"{named(column)}: {note.text}") for note in _label_notes(*both)]
-    return tuple(notes)
-
-
-def _label_notes(first: ColumnCounts, second: ColumnCounts) -> Iterator[Note]:
-    old, new = first.seen_labels(), second.seen_labels()
-    labels = sorted(old | new)
-    yield from spelling_notes(labels)
-    if old and new and old.isdisjoint(new):
-        yield Note("The tables have no label in common. Check that both write labels alike.")
-    if len(words := first.missing_words | second.missing_words) > 1:
-        codes = listed(sorted(words - {""})) + when("" in words, " and empty cells")
-        yield Note(f"Counted together as missing: {codes}. If one is a label, rename it.")
-    totals = [label for label in labels if is_total(label) and label.lower() != "all"]
-    if strays := totals + [label for label in labels if label == first.coding.name]:
-        yield Note(f"Counted as labels: {listed(strays)}. Delete any rows of totals and repeated headers.")
-
-
-def _new_labels(first: ColumnCounts, second: ColumnCounts) -> tuple[str, ...]:
-    if first.coding.bins or len(first.others) >= MOST_REMEMBERED:  # then some of the first's are forgotten
-        return ()
-    return tuple(
-        sorted(second.seen_labels() - first.seen_labels(), key=lambda label: (-second.others[label], label))
+    status, moved = statuses[result.reject], "nothing" if np.array_equal(*shares) else moved
+    too_rare = (
+        shares[:, labels.index(OTHER)].max() if OTHER in labels and len(coding.labels) < MOST_LABELS else 0
     )
+    if status != "changed" and too_rare >= protocol.epsilon / 2:
+        status, moved = "undecided", f"labels too rare to compare hold {percent(too_rare)}"
+    return ColumnResult(status, moved + when(new, f"; new: {listed(new, 4)}"), result, new)

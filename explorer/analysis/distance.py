@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import scipy
 
 from explorer.analysis.observed import Observed, ObservedTable, observed
 from explorer.simulation.estimates import Z_95, Estimate
@@ -26,7 +27,7 @@ UNSEEN = 1.5
 def distance_estimate(tester: Tester, counts: Sequence[Any]) -> Estimate:
     """The data's own total variation distance from the null, and an interval for the true one.
 
-    Every data set must have at least one row.
+    Every data set must have at least one row. Among several groups, it holds for all their pairs at once.
     """
     data = observed(tester, counts)
     largest = tester.kind.largest_distance(tester.domain)
@@ -34,8 +35,9 @@ def distance_estimate(tester: Tester, counts: Sequence[Any]) -> Estimate:
         largest = 1.0  # labels outside the reference can take all the mass
     value = min(float(np.maximum(data.excess(data.counts), 0).sum()), largest)
     below, above = _standard_errors(data)
-    low = _held_out_excess(data) - Z_95 * below
-    high = value * max(data.unbiasing(data.rows), 1) + Z_95 * above
+    reach = Z_95 if tester.groups == 2 else -float(scipy.special.ndtri(0.025 / math.comb(tester.groups, 2)))
+    low = _held_out_excess(data) - reach * below
+    high = value * max(data.unbiasing(data.rows), 1) + reach * above
     return Estimate(value, min(max(low, 0.0), value), min(high, largest))
 
 

@@ -1,15 +1,19 @@
 """From data to a result: plans for it, or lays it on a protocol's domain."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from explorer.analysis import guessed_n
 from explorer.analysis.codebook import Codebook
+from explorer.analysis.defaults import usual_method, usual_n, usual_seed
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
 from explorer.common import InputError, Note, Shape
-from explorer.common.words import written
+from explorer.common.checks import MAX_CATEGORIES
+from explorer.common.words import when, written
 from explorer.tables import Dataset, ReadOptions, Reference
 from explorer.testers import Labelled, Tester, plan, property_named
 
@@ -20,39 +24,68 @@ def planned_analysis(
     dataset: Dataset,
     property: str,
     *,
-    seed: int,
+    seed: int | None = None,
     n: Shape = (),
+    method: str | None = None,
     reference: Reference | None = None,
     options: ReadOptions | None = None,
-    **arguments: Any,
+    **asked: Any,
 ) -> Result:
-    """Plans for the declared n or, without one, for the labels seen. `arguments` go to `plan`."""
-    notes = []
-    if dataset.expected and property_named(property).has_reference:
+    """What is left out of `seed`, `n` and `method` takes its default. `asked` goes to `plan`."""
+    kind, options, notes = property_named(property), options or ReadOptions(), []
+    if dataset.expected and kind.has_reference:
         if reference and reference is not dataset.expected:
             notes.append(
                 Note(f"{dataset.expected.name} was not used: the reference is another one.", ("reference",))
             )
         reference = reference or dataset.expected
-    origin = (
-        f"those of the reference, {reference.name}"
-        if reference
-        else "as declared"
-        if n
-        else "the labels seen"
-    )
-    data = Labelled(dataset.labels, dataset.counts)
-    sizes = n or property_named(property).sizes_seen(data, dataset.variable_names)
-    tester = plan(property, n=sizes, reference=reference and reference.probabilities, **arguments)
-    codebook = Codebook.of(dataset, options or ReadOptions())
+    seed = usual_seed(kind, dataset) if seed is None else seed
+    probabilities = reference.probabilities if reference else None
+    is_n_guessed = not (n or kind.has_reference)
+    if is_n_guessed:
+        kind.check_labels_give_n(Labelled(dataset.labels, dataset.counts), dataset.variable_names)
+
+    def judge(data: Dataset, method: str | None) -> Result:
+        sizes = usual_n(kind, data) if is_n_guessed else n or None
+        method = method or usual_method(math.prod(kind.domain(sizes, probabilities).shape), asked)
+        groups = max(len(data.counts), 2)
+        tester = plan(property, groups, n=sizes, reference=probabilities, method=method, **asked)
+        codebook = Codebook.of(data, options)
+        if reference:
+            codebook = replace(codebook, labels=((),))  # it has its own
+        origin = _origin_of_n(data, tester, reference, is_n_guessed)
+        return _laid_on(data, Protocol(tester, seed, reference, codebook=codebook), origin, notes)
+
+    result = replace(judge(dataset, method), guessed=_guessed(dataset, options, is_n_guessed))
+    if is_n_guessed and kind.needs_exact_n:
+        guessed_n.check_rare_labels(result, judge)
+    elif is_n_guessed:
+        guessed_n.check_unseen_labels(result)
+        if not method and usual_method(0, asked) != usual_method(MAX_CATEGORIES, asked):
+            guessed_n.check_method(result, judge)
+    return result
+
+
+def _origin_of_n(dataset: Dataset, tester: Tester, reference: Reference | None, is_guessed: bool) -> str:
     if reference:
-        codebook = replace(codebook, labels=((),))  # it has its own
-    return _laid_on(dataset, Protocol(tester, seed, reference, codebook=codebook), origin, notes)
+        return f"those of the reference, {reference.name}"
+    if not is_guessed:
+        return "as declared"
+    is_estimated = math.prod(tester.domain.shape) > max(math.prod(map(len, dataset.labels)), 2)
+    return "the labels seen" + when(is_estimated, ", and room for unseen ones")
+
+
+def _guessed(dataset: Dataset, options: ReadOptions, is_n_guessed: bool) -> tuple[str, ...]:
+    """In words, what another lab could get otherwise from its own data."""
+    bins_given = 1 if isinstance(options.bins, str) else 0
+    are_bins_guessed = sum(map(bool, dataset.bins)) > bins_given
+    return ("n",) * is_n_guessed + ("the bins",) * are_bins_guessed
 
 
 def analysis(dataset: Dataset, protocol: Protocol, options: ReadOptions | None = None) -> Result:
     """`options` are those that the user chose, beside the protocol's own."""
-    notes = protocol.codebook.differences(dataset, options or ReadOptions()) if protocol.codebook else []
+    options, n = options or ReadOptions(), protocol.tester.domain.shape
+    notes = protocol.codebook.differences(dataset, options, n) if protocol.codebook else []
     notes += _unfixed_bins(dataset, protocol)
     try:
         result = _laid_on(dataset, protocol, "from the protocol", [*notes, *_overpromise(protocol.tester)])

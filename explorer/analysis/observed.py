@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -57,12 +58,15 @@ class OneSample(Observed):
         return FromReference(self.domain, 1, 0, 0, 0).glance(list(self.counts), list(self.rows))
 
 
-class TwoSamples(Observed):
+class Samples(Observed):
     def null(self, shares: Floats) -> Floats:
         return shares[1]
 
     def glance(self) -> Glance:
-        return BetweenSamples(self.domain, 1, 0, 0, 0).glance(list(self.counts), list(self.rows))
+        """Of more than two samples, the worst among their pairs."""
+        distance = BetweenSamples(self.domain, 1, 0, 0, 0)
+        pairs = zip(combinations(self.counts, 2), combinations(self.rows, 2), strict=True)
+        return Glance(*np.max([distance.glance(counts, rows) for counts, rows in pairs], axis=0))
 
 
 class ObservedTable(Observed):
@@ -100,5 +104,5 @@ def observed(tester: Tester, counts: Sequence[Any]) -> Observed:
     if tester.kind.variables == 2:
         return ObservedTable(tester.domain, *data)
     if tester.kind.data_sets == 2:
-        return TwoSamples(tester.domain, closeness.canonical(data))
+        return Samples(tester.domain, closeness.canonical(data))
     return OneSample(tester.domain, *data)

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -44,6 +45,10 @@ class DenseSource(Source):
         self._shares = shares
 
     def values(self, rows: Sequence[int], runs: int) -> Floats:
+        return self.by_pair(rows, runs).max(axis=0)
+
+    def by_pair(self, rows: Sequence[int], runs: int) -> Floats:
+        """Pairs × runs for three or more groups, and otherwise one line of runs."""
         statistic, parts = self.statistic, self._shares
         if isinstance(statistic, CellStatistic) and not statistic.uses_every_row:
             parts = statistic.parts(list(parts))
@@ -57,8 +62,19 @@ class DenseSource(Source):
                 self.rng.multinomial(size, part.ravel(), min(step, runs - start)).reshape(-1, *part.shape)
                 for part, size in zip(parts, rows, strict=True)
             ]
-            values.append(self._measure(counts, rows))
-        return np.concatenate(values)
+            measured = [
+                self._measure([counts[part] for part in own], [rows[part] for part in own])
+                for own in self._compared(len(parts))
+            ]
+            values.append(np.array(measured))
+        return np.concatenate(values, axis=1)
+
+    def _compared(self, parts: int) -> list[list[int]]:
+        """The parts that each statistic is of."""
+        samples = np.arange(parts).reshape(len(self._shares), -1).tolist()
+        if len(samples) < 3 or self.statistic.uses_every_row:
+            return [list(range(parts))]
+        return [first + second for first, second in combinations(samples, 2)]
 
     def _measure(self, counts: list[Ints], rows: Sequence[int]) -> Floats:
         statistic = self.statistic
@@ -75,7 +91,7 @@ class DenseSource(Source):
     def _expected(self, counts: list[Ints], rows: Sequence[int]) -> list[Array]:
         if isinstance(self.data, ObservedTable):
             return [counts[0].sum(axis=2, keepdims=True) / rows[0] * counts[0].sum(axis=1, keepdims=True)]
-        null = np.sum(counts, axis=0) / sum(rows) if len(rows) == 2 else self.data.null(self._shares)
+        null = np.sum(counts, axis=0) / sum(rows) if len(rows) > 1 else self.data.null(self._shares)
         return [null * size for size in rows]
 
 
@@ -126,9 +142,9 @@ def source(data: Observed, statistic: Statistic, rows: Sequence[int]) -> Source:
         joint = (1 - kept) * np.outer(by_row, by_column)
         joint[data.table.row, data.table.column] += kept * shares[0]
         return DenseSource(data, statistic, joint[None] / joint.sum())
-    null = data.counts.sum(axis=0) / data.rows.sum() if len(shares) == 2 else data.null(shares)
-    weights = _weights(null)
-    kept = _kept(float(data.excess(data.counts) ** 2 @ weights), (1 / data.rows).sum() * _noise(null))
+    null = data.counts.sum(axis=0) / data.rows.sum() if len(shares) > 1 else data.null(shares)
+    apart = float(data.rows @ (shares - null) ** 2 @ _weights(null))
+    kept = _kept(apart, max(len(shares) - 1, 1) * _noise(null))
     shares = np.where(
         null > 0, null + kept * (shares - null), shares
     )  # no noise puts a row where none can be

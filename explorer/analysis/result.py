@@ -1,17 +1,20 @@
 """The one result that the page, the report, the command line and `analyse` share."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from explorer.analysis import sentences
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.labs import LabResult
+from explorer.analysis.looks import TakenLook, largest_cells
 from explorer.analysis.plan_wording import plan_summary
 from explorer.common import Note, writing
 from explorer.common.arrays import Floats
 from explorer.common.documents import as_json
 from explorer.common.table import Table, Tenths, tag
+from explorer.common.words import when
+from explorer.tables.rare_labels import names_in, unnamed_dataset, unquoted
 
 NOTEBOOK_ROWS = 20
 
@@ -24,12 +27,13 @@ class Result(Analysis):
     Attributes
     ----------
     verdict : Verdict or None
-        None where the rows are too few. Three or more groups are rejected if any pair of them is.
+        None where the rows are too few. Three or more groups get one, from the greatest of their pairs.
     distance : Estimate
         The data's own distance from the null, with a 95% interval for that of its source. For three or more
         groups, the greatest among the pairs.
     agreement : float or None
-        The chance that another lab, with this protocol and this source, reaches the same verdict.
+        The chance that another lab, with this protocol and this source, reaches the same verdict. It
+        collects the planned rows: under "sequential" until it has a verdict, and for χ² as many as this one.
     protocol : Protocol
         All that another lab needs.
     pairs : dict
@@ -37,14 +41,47 @@ class Result(Analysis):
 
     Examples
     --------
-    >>> result = explorer.analyse("uniformity", {"heads": 70, "tails": 30}, epsilon=0.1, rho=0.1, seed=7)
+    >>> result = explorer.analyse("uniformity", {"heads": 56, "tails": 44}, epsilon=0.1, rho=0.1)
     >>> result.verdict, round(result.distance.value, 2), result.to_dict()["rows_read"]
-    (None, 0.2, [100])
+    (None, 0.06, [100])
     """
 
+    def without_rare_labels(self) -> "Result":
+        """The same numbers, for a report."""
+        reference, codebook = self.protocol.reference, self.protocol.codebook
+        public = [*(reference.labels if reference else ()), *(codebook.missing if codebook else ())]
+        dataset = unnamed_dataset(self.dataset, public)
+        renamed = dict(zip(self.dataset.labels, dataset.labels, strict=True))
+        groups = {
+            old: new
+            for old, new in zip(self.dataset.sample_names, dataset.sample_names, strict=True)
+            if old != new
+        }
+        notes = unquoted(self.notes, [*names_in(dataset), *public], groups)
+        labels = tuple(renamed.get(axis, axis) for axis in self.labels)
+        return replace(self, dataset=dataset, labels=labels, notes=notes)
+
+    def as_look(self, data: str) -> TakenLook:
+        """`data` tells it from other looks."""
+        own = replace(self, first_verdict=None) if self.first_verdict else self
+        numbers = self.dataset.rows, self.distance, own.reject, own.agreement
+        return TakenLook(
+            self.protocol.fingerprint(), data, self._sources, *numbers, largest_cells(self.dataset)
+        )
+
     @property
-    def reject(self) -> bool | None:
-        return self.verdict.reject if self.verdict else None
+    def _sources(self) -> str:
+        return " and ".join(reading.name for reading in self.dataset.readings)
+
+    def looks_table(self) -> Table:
+        """The earlier looks, and then this one."""
+        rows = []
+        for look in self.earlier_looks:
+            verdict = sentences.verdict_word(look.reject) + when(look is self.first_verdict, ": it stands")
+            rows.append((look.name, sum(look.rows), look.distance.value, verdict))
+        alone = sentences.verdict_word(self.verdict.reject if self.verdict else None)
+        rows.append((self._sources, sum(self.dataset.rows), self.distance.value, alone))
+        return Table(("Look", "Rows", "Distance", "Verdict"), tuple(rows))
 
     def warnings(self) -> list[Note]:
         return [note for note in self.notes if note.severity != "routine"]
@@ -112,9 +149,8 @@ class Result(Analysis):
         return as_json(values)
 
     def for_other_labs(self, name: str = "") -> LabResult:
-        sources = " and ".join(reading.name for reading in self.dataset.readings)
         numbers = self.reject, self.distance, self.agreement, self.dataset.rows
-        return LabResult(name or sources, self.protocol, *numbers, self.settings_tried)
+        return LabResult(name or self._sources, self.protocol, *numbers, self.settings_tried)
 
     def save(self, path: Path | str) -> None:
         """Writes the protocol, the verdict and the distance for other labs to open, and no rows of data."""

@@ -1,11 +1,14 @@
 """An analysis in words. ρ is an average over seeds, so no sentence here attaches it to one verdict."""
 
+from collections.abc import Sequence
+
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.common.words import capitalised, counted, named, number, percent, roughly, when
 from explorer.simulation import Estimate
 
 CLOSE_CALL = 0.8  # an agreement below this leaves another lab a real chance of the other verdict
+SHARING_LABS = "Averaged over all seeds, two labs that share the seed and the plan"
 MOST_SMALL_CELLS = 0.2  # Cochran's rule
 
 
@@ -18,13 +21,17 @@ def headline(analysis: Analysis) -> str:
     finding, epsilon = tester.kind.finding, f"ε = {number(tester.epsilon)}"
     if len(analysis.variable_names) == 2:
         finding = "dependence between " + " and ".join(map(named, analysis.variable_names))
+    if first := analysis.first_verdict:
+        then = f"{first.name} ({counted(sum(first.rows), 'row')})"
+        return f"{verdict_word(first.reject)}: the first verdict stands, from the look at {then}."
     if verdict is None:
-        return f"No verdict yet: {_rows_to_go(analysis.deciding)}."
+        return f"No verdict yet: {_rows_to_go(analysis)}."
     word = verdict_word(verdict.reject) + when(is_close_call(analysis), ", but it is a close call")
     if verdict.reject:
         if analysis.pairs:
             differing = sum(bool(pair.verdict and pair.verdict.reject) for pair in analysis.pairs.values())
-            finding = f"difference in {differing} of the {len(analysis.pairs)} pairs of groups"
+            finding = f"difference among the {len(analysis.counts)} groups"
+            finding += when(differing, f" (clear in {differing} of their {len(analysis.pairs)} pairs)")
         above = when(tester.margin, f", above the margin of {number(tester.margin)}")
         may_be_small = when(analysis.distance.low < tester.epsilon, f", which may be below {epsilon}")
         return f"{word}: there is a {finding}{above}{may_be_small}."
@@ -46,7 +53,9 @@ def _rows_to_go(analysis: Analysis) -> str:
     more = f"{count(wanted - min(have))} more rows"
     if len(have) > 1 and wanted > max(have):
         more = f"{count(wanted)} rows in each data set"
-    elif len(have) > 1:
+    elif len(have) > 2:
+        more = f"{count(wanted)} rows in each of the smaller data sets"
+    elif len(have) == 2:
         more += " in the smaller data set"
     return f"this method needs {more}" if is_known else f"about {more} are likely to settle it"
 
@@ -70,31 +79,52 @@ def agreement(analysis: Analysis) -> str:
     if analysis.agreement is None:
         return ""
     chance = "over 99%" if analysis.agreement > 0.99 else f"about {analysis.agreement:.0%}"
+    tester = analysis.tester
+    planned = f"{tester.rows:,} rows{when(len(analysis.counts) > 1, ' per data set')}"
+    if tester.statistic.uses_every_row:
+        collects = "collects as many rows"
+    elif tester.statistic.stops_early:
+        collects = f"goes on until it has a verdict (at most {planned})"
+    else:
+        collects = f"collects {planned}"
     return (
-        f"Another lab with this protocol and this source reaches the same verdict with a chance of {chance}."
+        f"Another lab with this protocol and this source, which {collects}, reaches the same verdict with a "
+        f"chance of {chance}."
     )
 
 
+def has_promise(analysis: Analysis) -> bool:
+    return analysis.tester.promised_rho is not None and analysis.settings_tried == 1
+
+
 def promise(analysis: Analysis) -> str:
-    rho, pairs = promised(analysis.tester), len(analysis.pairs)
+    rho = promised(analysis.tester)
     if rho is None:
         return "This test promises no replicability."
-    words = f"Averaged over all seeds, two labs disagree at most {percent(rho)} of the time"
-    if not pairs:
-        return f"{words}."
+    if not has_promise(analysis):
+        return "No replicability is promised for settings that were chosen after seeing a result."
+    overall = when(analysis.pairs, " on the overall verdict")
+    words = f"{SHARING_LABS} disagree{overall} at most {percent(rho)} of the time."
+    return words + needs_protocol(analysis.guessed)
+
+
+def needs_protocol(guessed: Sequence[str]) -> str:
+    return when(
+        guessed, f" Here {' and '.join(guessed)} came from this data, so the other lab needs this protocol."
+    )
+
+
+def exploratory(settings_tried: int) -> str:
     return (
-        f"{words} on each pair, so on at most {number(pairs * rho, 2)} of the {pairs} pairs on average. To "
-        f"hold all of them together to {percent(rho)}, plan for ρ = {number(rho / pairs, 2)}."
+        f"Exploratory: {settings_tried:,} settings have been tried on this data. One chosen after seeing a "
+        "result voids the promise."
     )
 
 
 def standing(analysis: Analysis) -> str:
     """Whether the settings were chosen before the result was seen, as far as is known."""
     if analysis.settings_tried > 1:
-        return (
-            f"Exploratory: {analysis.settings_tried:,} settings have been tried on this data. One chosen "
-            "after seeing a result voids the promise."
-        )
+        return exploratory(analysis.settings_tried)
     return when(
         analysis.is_fixed_beforehand, f"Fixed beforehand, in protocol {analysis.protocol.fingerprint()}."
     )
@@ -106,26 +136,28 @@ def reason(analysis: Analysis) -> str:
     if look.statistic is None:
         return ""
     threshold = f"the threshold of {number(look.threshold, 4)} (seed {analysis.protocol.seed})"
+    is_greatest = analysis.pairs and not tester.statistic.uses_every_row
+    the = "the pairs' greatest" if is_greatest else "the"
     if look.low < look.high:
         ends = f"{number(max(look.low, 0))} and {number(min(look.high, 1))}"
         place = "above" if look.low > look.threshold else "below" if verdict else "on either side of"
-        words = f"with the most rows, the distance would end between {ends}: {place} {threshold}."
-    else:
-        assert verdict
-        whose = "the statistic"
-        if len(verdict.stages) > 1:
-            whose = f"stage {[stage.name for stage in verdict.stages].index(verdict.stage) + 1}'s statistic"
-        elif tester.statistic.stops_early:
-            whose = f"the distance that a lab sees in {tester.rows:,} of these rows, with its noise,"
-        words = (
-            f"{whose} is {number(verdict.statistic, 4)}, {when(not verdict.reject, 'not ')}above {threshold}."
-        )
-    pair = " against ".join(map(named, analysis.deciding.dataset.sample_names))
-    return f"For {pair}, {words}" if analysis.pairs else capitalised(words)
+        return f"With the most rows, {the} distance would end between {ends}: {place} {threshold}."
+    assert verdict
+    whose = f"{the} statistic"
+    if len(verdict.stages) > 1:
+        whose = f"stage {[stage.name for stage in verdict.stages].index(verdict.stage) + 1}'s statistic"
+    elif tester.statistic.stops_early:
+        whose = f"{the} distance that a lab sees in {tester.rows:,} of these rows, with its noise,"
+    above = "above" if verdict.reject else "not above"
+    return f"{capitalised(whose)} is {number(verdict.statistic, 4)}, {above} {threshold}."
 
 
 def rows(analysis: Analysis) -> str:
-    tester, have = analysis.tester, " and ".join(f"{each:,}" for each in analysis.dataset.rows)
+    tester, sizes = analysis.tester, analysis.dataset.rows
+    have = " and ".join(f"{each:,}" for each in sizes)
+    if analysis.pairs:
+        have = f"{min(sizes):,}" + when(max(sizes) > min(sizes), f" to {max(sizes):,}")
+        have = f"{sum(sizes):,}" if tester.statistic.uses_every_row else have
     if tester.statistic.uses_every_row:
         return f"It used all {have} rows."
     surplus = when(min(analysis.dataset.rows) > tester.rows, " The surplus steadies the statistic.")

@@ -8,7 +8,10 @@ from explorer.common import writing
 from explorer.common.documents import Document
 from explorer.tables import ReadOptions
 from explorer.tables.columns.coding import Coding
+from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.labels import FEWEST_NAMED
 from explorer.testers import Tester, plan
+from explorer.testers.randomness import question_seed
 
 
 @dataclass(frozen=True)
@@ -43,14 +46,10 @@ class TableProtocol:
 
     @classmethod
     def planned(
-        cls,
-        codings: tuple[Coding, ...],
-        options: ReadOptions,
-        epsilon: float,
-        rho: float,
-        margin: float,
-        seed: int,
+        cls, tables: CountedColumns, epsilon: float, rho: float, margin: float, seed: int | None
     ) -> "TableProtocol":
+        codings, options = tables.codings, tables.options
+        seed = question_seed("closeness", tables.analysed) if seed is None else seed
         sizes = sorted({len(coding.categories) for coding in codings if not coding.skipped})
         testers = tuple(sequential(n, epsilon, rho, margin) for n in sizes)
         first, chosen = testers[0], tuple(coding.name for coding in codings) if options.columns else ()
@@ -64,7 +63,7 @@ class TableProtocol:
             chosen,
             options.missing,
             options.group_column,
-            options.groups,
+            options.groups if min(tables.rows) >= FEWEST_NAMED else (),
         )
 
     def tester_for(self, coding: Coding) -> Tester:

@@ -32,12 +32,23 @@ def add_plan_flags(parser: argparse.ArgumentParser) -> None:
     add("--epsilon", type=float, help="tolerance ε: the least total variation distance that must be rejected")
     add("--rho", type=float, help="replicability ρ: the most that two labs may disagree")
     add("--rows", type=int, help="rows per data set, in place of --epsilon or --rho")
-    add("--method", choices=METHOD_TITLES, help="default: tuned")
+    add("--method", choices=METHOD_TITLES, help="plan: tuned by default; test: sequential on up to 200 cells")
     for option in OPTIONS.values():
         add(f"--{option.name}", type=type(option.limits[0]), help=option.tip)
-    add("--seed", type=int, help="the seed that labs share; without it, one is drawn")
+    add(
+        "--seed",
+        type=int,
+        help="the seed that labs share; without it, test takes the question's and plan draws one",
+    )
     add("--save", type=Path, metavar="P.json", help="write the protocol")
     add("--json", action="store_true", help="print one JSON object")
+
+
+def add_report_flags(add: Callable[..., Any]) -> None:
+    add("--report", type=Path, metavar="OUT.html", help="write a report")
+    add(
+        "--rare-labels", action="store_true", help="let the report name labels that fewer than five rows hold"
+    )
 
 
 def add_reading_flags(add: Callable[..., Any], *, several_sheets: bool = False) -> None:

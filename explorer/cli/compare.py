@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from explorer.analysis.any_tables import READING, compare
-from explorer.cli.arguments import add_reading_flags, check_outputs, given, new_parser
+from explorer.cli.arguments import add_reading_flags, add_report_flags, check_outputs, given, new_parser
 from explorer.cli.output import show, tell
 from explorer.common import InputError
 from explorer.gui import qt
@@ -21,10 +21,10 @@ def arguments() -> argparse.ArgumentParser:
     add("--epsilon", type=float, help="tolerance ε: the least change that must be found")
     add("--rho", type=float, help="replicability ρ, for each column")
     add("--margin", type=float, help="the greatest change that should count as steady")
-    add("--seed", type=int, help="the seed that labs share; without it, one is drawn")
+    add("--seed", type=int, help="the seed that labs share; by default, that of the columns' names")
     add("--bins", type=int, help="about how many bins for numbers, dates and times (default: 10)")
     add("--save", type=Path, metavar="P.json", help="write the protocol")
-    add("--report", type=Path, metavar="OUT.html", help="write a report")
+    add_report_flags(add)
     add("--json", action="store_true", help="print one JSON object")
     add = parser.add_argument_group("reading (worked out where left out)").add_argument
     add("--column", dest="columns", action="append", metavar="C", help="compare only this; may be repeated")
@@ -48,6 +48,6 @@ def run(args: argparse.Namespace) -> None:
         qt.offscreen()
         from explorer.gui.rendering import write_comparison
 
-        write_comparison(report, args.report)
+        write_comparison(report, args.report, args.rare_labels)
     protocol = report.protocol
     show(args, report.to_dict(), report.text(), f"Seed {protocol.seed}; protocol {protocol.fingerprint()}.")

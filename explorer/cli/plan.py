@@ -4,6 +4,7 @@ import argparse
 
 from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_summary, promised, rows_needed
 from explorer.analysis.protocol import Protocol
+from explorer.analysis.sentences import SHARING_LABS
 from explorer.cli.arguments import (
     PLAN_FLAGS,
     add_plan_flags,
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     if tester.statistic.stops_early and not args.json:
         lines += filter(None, [typical_rows(tester)])
     if rho:
-        lines.append(f"Over all seeds, two labs disagree, and each errs, with probability at most {rho:.3g}.")
+        lines.append(f"{SHARING_LABS} disagree, and each errs, with probability at most {rho:.3g}.")
     else:
         lines.append("No replicability is promised.")
     if not tester.procedure.replicable:

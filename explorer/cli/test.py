@@ -8,6 +8,7 @@ from explorer.cli.arguments import (
     PLAN_FLAGS,
     add_plan_flags,
     add_reading_flags,
+    add_report_flags,
     check_outputs,
     given,
     new_parser,
@@ -35,7 +36,7 @@ def arguments() -> argparse.ArgumentParser:
     )
     parser.add_argument("--protocol", type=Path, metavar="P.json", help="test under a saved protocol")
     add_plan_flags(parser)
-    parser.add_argument("--report", type=Path, metavar="OUT.html", help="write a report")
+    add_report_flags(parser.add_argument)
     parser.add_argument("--save-result", type=Path, metavar="R.json", help="write the result, for other labs")
     add = parser.add_argument_group("reading (worked out where left out)").add_argument
     add("--column", dest="columns", action="append", metavar="C", help="a column of labels; twice for two")
@@ -64,7 +65,7 @@ def run(args: argparse.Namespace) -> int:
         qt.offscreen()
         from explorer.gui.rendering import write_report
 
-        write_report(result, args.report)
+        write_report(result, args.report, args.rare_labels)
     tables = [result.table(), *([result.pairs_table()] if result.pairs else [])]
     show(args, result.to_dict(), *result.summary(), *(f"\n{table.text(SHOWN_ROWS)}" for table in tables))
     if result.shortage:

@@ -31,6 +31,15 @@ def clean(cell: str) -> str:
     return cell.strip()
 
 
+def fold(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def fold_name(name: str) -> str:
+    """A column's name, under which "Temp Max" is "temp_max"."""
+    return fold(name.replace("_", " "))
+
+
 def label_of(value: Any) -> str:
     """A value as a Parquet file's cell is read: 1.0 is "1", True is "true", and a missing one is empty."""
     if isinstance(value, str):

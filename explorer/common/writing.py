@@ -40,7 +40,7 @@ def write_text(path: Path, text: str) -> None:
 
 def spare(output: Path, inputs: Iterable[Path | None]) -> None:
     if any(each and _is_same(output, each) for each in inputs):
-        raise InputError(f"{output} is one of the files being read. Write to another name.")
+        raise InputError(f"{output} is one of the files that were read. Write to another name.")
 
 
 def _is_same(first: Path, second: Path) -> bool:

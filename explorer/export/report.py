@@ -46,6 +46,14 @@ def report(result: Result, view: View, plots: Sequence[bytes]) -> str:
             if result.pairs
             else []
         ),
+        *(
+            [
+                tag("h2", "The looks under this protocol"),
+                result.looks_table().html(len(result.earlier_looks) + 1),
+            ]
+            if result.earlier_looks
+            else []
+        ),
         tag("h2", "What was read"),
         f"<ul>{''.join(tag('li', line) for line in sentences.what_was_read(result))}</ul>",
         tag("h2", "Methods"),
@@ -80,9 +88,13 @@ def methods_paragraph(result: Result) -> str:
             " Following “Replicable Distribution Testing” (arXiv:2507.02814), the threshold was drawn at "
             f"random from a shared seed ({protocol.seed}; protocol {protocol.fingerprint()}), for a "
             f"tolerance of ε = {tester.epsilon:.3g} in total variation distance{margin}. "
-            f"{sentences.promise(result)} Each error rate has the same bound, which is planned for the worst "
-            "case and confirmed by simulation."
+            f"{sentences.promise(result)}"
         )
+    if sentences.has_promise(result):
+        opening += (
+            " Each error rate has the same bound, which is planned for the worst case and confirmed by "
+        )
+        opening += "simulation."
     others = sentences.rows, sentences.reason, sentences.headline, sentences.standing
     return " ".join(filter(None, [opening, *(part(result) for part in others)]))
 

@@ -59,7 +59,7 @@ def _for_comparison(report: Comparison) -> str:
     protocol = report.protocol
     settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed", "missing")}
     settings |= {"columns": protocol.columns} if protocol.columns else {}
-    tables = list(map(repr, report.names))
+    tables = list(map(repr, report.tables.names))
     if protocol.group_column:
         tables = ['"table.csv"']
         settings |= {"group_column": protocol.group_column, "groups": protocol.groups}
@@ -74,11 +74,13 @@ def _for_instance(instance: HardInstance, nearby: float) -> str:
 
 
 def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
-    analysis, protocol = analysis.deciding, analysis.protocol
+    protocol = analysis.protocol
     tester, first = protocol.tester, analysis.counts[0]
     arguments: dict[str, Any] = {name: getattr(tester, name) for name in ("epsilon", "rho", "method")}
     domain = {"reference": list(protocol.reference.probabilities)} if protocol.reference else {"n": tester.n}
     arguments |= domain | dict(tester.options)
+    if analysis.pairs:  # they take more rows than two groups
+        arguments["rows"] = tester.rows
     made = _loaded(protocol_file) if protocol_file else _call("plan", repr(tester.property), **arguments)
     if first.ndim == 2:
         cells = first.data.tolist(), (first.row.tolist(), first.col.tolist())

@@ -45,7 +45,8 @@ class Documents(QObject):
         super().__init__(parent)
         self.path: Path | None = None
         self._store, self._model, self._parent = store, model, parent
-        self.reference_path: Path | None = None
+        self.inputs: set[Path] = set()  # every file of data, a reference or a truth that this window has read
+        self.names_rare_labels = False  # in reports and lessons
         self.recovery = Recovery()
         self._saved: Work | None = store.state
         self._stamp = ""  # of the file at `path`, when it was opened or saved
@@ -53,8 +54,9 @@ class Documents(QObject):
         self._lesson = ""  # the title of the one on show
         self._quiet = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._quiet.timeout.connect(self._keep)
-        for signal in (store.changed, model.changed, self.changed):
+        for signal in (store.changed, model.changed, model.compared, self.changed):
             signal.connect(lambda *_: self._quiet.start())
+        store.changed.connect(lambda: self.inputs.update(store.data.paths()))
 
     @property
     def name(self) -> str:
@@ -86,10 +88,10 @@ class Documents(QObject):
         ]
 
     def target(self, title: str, suggestion: str, kinds: str) -> Path | None:
-        """Asks for a name to write to, which may not be that of any file being read."""
+        """Asks for a name to write to, which may not be that of any input."""
         if path := dialogs.choose_target(self._parent, title, suggestion, kinds):
             with dialogs.reporting(self._parent):
-                writing.spare(path, [*self._store.data.paths(), self.reference_path])
+                writing.spare(path, self.inputs)
                 return path
         return None
 
@@ -145,6 +147,8 @@ class Documents(QObject):
             return False
         self.path, self._stamp = path, _stamp(path)
         self._saved = work._replace(data=work.data or (self._saved or self._store.state).data)
+        if work.data:
+            self._model.forget_outcome(None)
         self._store.reset(work)
         return True
 

@@ -54,8 +54,10 @@ class Exporter:
             self._say("Copied the figure.")
 
     def save_table(self) -> None:
-        table = self._page().table.table
-        self._save_csv(table_csv(table.columns, table.rows))
+        page = self._page()
+        if table := page.view and page.view.table:
+            table = table if page.table.isHidden() else page.table.table  # as it is sorted on screen
+            self._save_csv(table_csv(table.columns, table.rows))
 
     def copy_script(self) -> None:
         view = self._page().view
@@ -105,12 +107,12 @@ class Exporter:
     def _drawer(self, chart: Chart | None) -> figure_dialog.Draw | None:
         """Of the charts as they are on screen now: zoomed, and without what is hidden."""
         page = self._page()
-        if not (page.view and page.view.charts):
-            self._say("There is no figure yet.")
+        charts = [view.item.chart for view in page.grid.views[: page.grid.count] if view.item.chart]
+        if not (page.view and page.view.charts and charts):
+            self._say("There is no figure here.")
             return None
         if chart:
             return partial(Figure.of_chart, page.view, chart)
-        charts = [view.item.chart for view in page.grid.views[: page.grid.count] if view.item.chart]
         return partial(Figure.of_page, page.view, charts)
 
 

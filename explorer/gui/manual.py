@@ -20,6 +20,7 @@ PAGES = (
     "methods",
     "paper",
     "api",
+    "upgrading",
     "measurements",
     "glossary",
     "architecture",

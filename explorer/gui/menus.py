@@ -70,6 +70,9 @@ class Menus(QObject):
         self._add(menu, "&Export page…", exporter.save_figure, "Ctrl+E")
         plots = menu.addMenu("Export one p&lot")
         plots.aboutToShow.connect(lambda: exporter.fill_plots_menu(plots))
+        naming = menu.addAction("Na&me rare labels in reports and lessons")
+        naming.setCheckable(True)
+        naming.toggled.connect(lambda is_on: setattr(documents, "names_rare_labels", is_on))
         menu.addSeparator()
         self._add(menu, "&Quit", window.close, "Ctrl+Q")
 

@@ -20,6 +20,7 @@ TYPING = "Probabilities, percentages, fractions or counts, with or without label
 
 class OwnInputs(QObject):
     noted = Signal(str)
+    file_read = Signal(object)  # its path
 
     def __init__(self, store: Store, runner: Runner, parent: QWidget) -> None:
         super().__init__(parent)
@@ -54,6 +55,7 @@ class OwnInputs(QObject):
     def read_truth(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open truth", dialogs.DATA)[:1]:
             with dialogs.reporting(self._parent):
+                self.file_read.emit(path)
                 job = typed_truth.from_file, path, self._store.experiment
                 self._use(patiently(self._parent, f"Reading {path.name}…", is_large_file(path), *job))
 

@@ -39,13 +39,16 @@ def render(
     return view
 
 
-def write_report(analysis: Result, path: Path) -> None:
+def write_report(analysis: Result, path: Path, names_rare_labels: bool = False) -> None:
+    analysis = analysis if names_rare_labels else analysis.without_rare_labels()
     view = verdict_view(analysis, Experiment())
     plots = [Figure.of_chart(None, chart).png() for chart in view.charts]
     writing.write_text(path, report(analysis, view, plots))
 
 
-def write_comparison(comparison: Comparison, path: Path) -> None:
+def write_comparison(comparison: Comparison, path: Path, names_rare_labels: bool = False) -> None:
+    comparison = comparison if names_rare_labels else comparison.without_rare_labels()
+
     def image(chart: Chart) -> str:
         return images([chart], [Figure.of_chart(None, chart).png()])[0]
 

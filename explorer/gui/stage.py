@@ -97,8 +97,6 @@ class Stage(QObject):
     def as_scene(self, work: Work) -> tuple[Scene, dict[str, str]]:
         """With the titles of the controls that apply to it."""
         page = self._pages.front
-        if work.experiment.page != "data":  # a lesson is for passing on, so it takes only data that it shows
-            work = work._replace(data=None)
         buttons = dict(page.button_titles)
         fields = None if self._fields is None else tuple(self._fields)
         return Scene(work, plot=page.grid.enlarged, controls=fields), self._panel.titles() | buttons

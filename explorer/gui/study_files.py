@@ -86,7 +86,11 @@ class StudyFiles:
                 fingerprint = patiently(
                     self._parent, "Saving…", is_large_work(self._store.state), save_protocol, protocol, path
                 )
-                self._documents.noted.emit(f"Saved protocol {fingerprint}, with seed {protocol.seed}.")
+                saved = f"Saved protocol {fingerprint}, with seed {protocol.seed}."
+                if experiment.page != "data":
+                    self._store.edit(self._model.under(protocol, path))
+                    saved += " Your data now uses it."
+                self._documents.noted.emit(saved)
 
     def choose_labs(self) -> None:
         paths = dialogs.choose_files(self._parent, "Other labs' results or data", dialogs.ANYTHING)
@@ -110,7 +114,7 @@ class StudyFiles:
         for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:
             with dialogs.reporting(self._parent):
                 self._use_reference(self._opened(read_reference, Source(path), path))
-                self._documents.reference_path = path
+                self._documents.inputs.add(path)
 
     def type_reference(self) -> None:
         """Starts from the present one, or else from the data's labels, and asks until it is right."""
@@ -141,10 +145,13 @@ class StudyFiles:
 
     def save_report(self) -> None:
         comparison, result = self._model.comparison, self._model.outcome.analysis
+        naming: dict[str, Any] = {"names_rare_labels": self._documents.names_rare_labels}
         if comparison and compares_columns(self._store.experiment):
-            self._save("Save report", "comparison.html", REPORT, partial(write_comparison, comparison))
+            self._save(
+                "Save report", "comparison.html", REPORT, partial(write_comparison, comparison, **naming)
+            )
         elif result:
-            self._save("Save report", "report.html", REPORT, partial(write_report, result))
+            self._save("Save report", "report.html", REPORT, partial(write_report, result, **naming))
 
     def _save(self, title: str, suggestion: str, kinds: str, write: Callable[[Path], object]) -> None:
         if path := self._documents.target(title, suggestion, kinds):

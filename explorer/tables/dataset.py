@@ -3,7 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from explorer.common import Note
+import numpy as np
+
+from explorer.common import Ints, Note
 from explorer.tables.edges import FixedBins
 
 
@@ -21,6 +23,7 @@ class Reading:
     group_column: str | None
     rows: int
     left_out: int
+    analysed: tuple[str, ...] = ()  # the names of its variables and of any groups, whatever its shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +46,12 @@ class Dataset:
     @property
     def rows(self) -> tuple[int, ...]:
         return tuple(int(sample.sum()) for sample in self.counts)
+
+    def margins(self) -> list[Ints]:
+        """For each variable, its labels' rows: samples × labels."""
+        if len(self.labels) == 1:
+            return [np.stack(self.counts)]
+        return [self.counts[0].sum(axis=other)[None] for other in (1, 0)]
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """Labels that may not be what they seem: totals, codes for missing, and other spellings of one word."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
 from explorer.common import Note
+from explorer.common.labels import fold
 from explorer.common.words import listed
 
+FEWEST_NAMED = 5  # rows; a label that fewer hold may point at a person, and is not passed on
 TOTAL = re.compile(
     r"((grand|row|column|col|sub)[ _-]?)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt)( ?\(.*\))?:?"
     r"|all|overall|gesamtergebnis|total général",
@@ -20,15 +21,6 @@ MISSING_CODE = re.compile(
 )
 GARBLED = re.compile("Ã[\xa1-\xbf„–œŸ‰]")  # UTF-8's accented letters, read as Windows-1252
 PADDING_OF_NUMBER = re.compile(r"^0+(?=\d)|(?<=\d)\.0+$")
-
-
-def fold(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def fold_name(name: str) -> str:
-    """A column's name, under which "Temp Max" is "temp_max"."""
-    return fold(name.replace("_", " "))
 
 
 def is_total(label: str) -> bool:

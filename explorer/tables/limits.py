@@ -1,8 +1,10 @@
 """Sizes past which a file is refused. They are round choices, not measurements. The manual lists them."""
 
+from explorer.testers.groups import MOST_GROUPS
+
 CATEGORIES = 2_000_000  # twice what a plan covers
 COMBINATIONS = 20_000_000  # bounds the memory of a sparse table
-SAMPLES = 12  # their 66 pairs are as many as a page can show
+SAMPLES = MOST_GROUPS
 LINE_BYTES = 4 * 2**20  # a file without line ends must not fill the memory
 TEXT_BYTES = 50 * 10**9  # stops a gzip file that unpacks without end
 WORKBOOK_BYTES = 10**9  # a sheet is held in memory whole

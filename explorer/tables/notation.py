@@ -82,8 +82,8 @@ def doubt(cells: pa.Array, quantity: Quantity, readings: dict[str, Floats]) -> N
     for _, other in others:
         for place in np.flatnonzero(np.isfinite(values + other) & (values != other))[:1]:
             cell = cells[place].as_py()
-            text = f"{quoted(cell)} was read as {written(values[place], quantity)}"
-            text += f", but could be {written(other[place], quantity)}."
+            text = f"{quoted(cell)} was read as {quoted(written(values[place], quantity))}"
+            text += f", but could be {quoted(written(other[place], quantity))}."
             if quantity == "date":
                 return Note(f"{text} If it is, save the dates with the year first.")
             if form[0] == "," or "," in cell:

@@ -1,6 +1,8 @@
 """What the readers take: a source, and the user's choices on how to read it."""
 
+import hashlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from numbers import Integral
 from pathlib import Path
@@ -24,22 +26,37 @@ def printable(path: Path | str) -> str:
 
 @dataclass(frozen=True)
 class Source:
-    """A file, or pasted cells."""
+    """A file or pasted cells, or only the title of either where their counts were passed on without them."""
 
     path: Path | None = None
     text: str | None = None
     sheet: str | None = None  # where each source has its own; otherwise the options choose it
+    title: str | None = None
 
     def __post_init__(self) -> None:
-        if (self.path is None) == (self.text is None):
+        if [self.path, self.text, self.title].count(None) != 2:
             raise InputError("Give either a file or pasted cells.")
         if self.path is not None:
             object.__setattr__(self, "path", Path(self.path))
 
     @property
+    def is_readable(self) -> bool:
+        return self.title is None
+
+    @property
     def name(self) -> str:
-        name = "Pasted cells" if self.path is None else printable(self.path.name or self.path)
+        name = (self.title or "Pasted cells") if self.path is None else printable(self.path.name or self.path)
         return f"{name} [{self.sheet}]" if self.sheet else name
+
+
+def content_hash(source: Source) -> str:
+    """SHA-256. Empty for a file that cannot be read."""
+    if source.text is not None:
+        return hashlib.sha256(source.text.encode(errors="replace")).hexdigest()
+    if source.path and source.path.is_file():
+        with suppress(OSError), source.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
 
 
 def _text(value: Any) -> str:

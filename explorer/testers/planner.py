@@ -20,6 +20,7 @@ DRIFT = 0.02  # the room that plans leave under ρ: see `worst_case.MARGIN`
 
 def plan(
     property: str,
+    groups: int = 2,
     *,
     n: int | Sequence[int] | None = None,
     reference: Any = None,
@@ -33,12 +34,15 @@ def plan(
     repetitions: int | None = None,
     margin: float | None = None,
 ) -> Tester:
-    """For the built-in methods. `explorer.plan` describes the parameters."""
+    """For the built-in methods. `explorer.plan` describes the keywords.
+
+    With more `groups`, the tester gets the rows that `Tester.among` then needs.
+    """
     kind = property_named(property)
     chosen, domain, alpha = kind.method(method), kind.domain(n, reference), checks.alpha(alpha)
     given = {"pool": pool, "repetitions": repetitions, "margin": None if margin == 0 else margin}
     given["alpha"] = alpha if ALPHA in chosen.options else None
-    search = Search(chosen, domain.shape, checked_options(chosen, given))
+    search = Search(chosen, domain.shape, checked_options(chosen, given), groups)
     rows, epsilon, rho = solve(search, kind, kind.largest_distance(domain), rows, epsilon, rho)
 
     laws: tuple[ThresholdLaw, ...] = (CriticalValue(alpha),)
@@ -111,7 +115,7 @@ def solve(
                 "rows",
             )
     elif rho is None:
-        rho = max(search.design(rows, epsilon).rho, least)
+        rho = max(search.rho(rows, epsilon), least)
         if rho > MAX_RHO:
             raise InputError(
                 f"{have} afford no promise at ε = {epsilon:g}: even ρ = {MAX_RHO} needs "

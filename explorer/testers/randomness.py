@@ -1,17 +1,31 @@
 """Seeds, the stream of simulated data, and exact draws from counts."""
 
 import hashlib
+import re
 import secrets
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from explorer.common import Floats, Ints
+from explorer.common.labels import fold_name
 from explorer.testers.coins import Chance
+
+SEEDS = 1_000_000  # few enough digits to read out
+SALT = "question 6460"  # under it, data without names gets thresholds in the middle half of their range
+STAND_IN = re.compile(r"(value|rows|columns?|first|second)?( \d+)?")  # what a column without a name is called
 
 
 def new_seed() -> int:
-    return secrets.randbelow(1_000_000)
+    return secrets.randbelow(SEEDS)
+
+
+def question_seed(property: str, columns: Iterable[str] = ()) -> int:
+    """Where none is given. It ignores the data and the plan, so neither can be used to shop for a seed."""
+    names = sorted(name for name in set(map(fold_name, columns)) if not STAND_IN.fullmatch(name))
+    digest = hashlib.sha256("\n".join([SALT, property, *names]).encode(errors="replace")).digest()
+    return int.from_bytes(digest, "big") % SEEDS
 
 
 @lru_cache(maxsize=256)

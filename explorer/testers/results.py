@@ -43,7 +43,7 @@ class Verdict:
         That stage's name.
     stages : tuple of Stage
     seed : int
-        The one given or drawn, which another lab needs.
+        The one given or derived, which another lab needs.
 
     Examples
     --------

@@ -81,15 +81,17 @@ class Distance(Statistic):
         """The size of equal data sets that would give the same noise. Surplus rows do not count."""
         return len(rows) / sum(1 / np.minimum(each, self.rows) for each in rows)
 
-    def interval(self, glance: Glance, rows: Sequence[Any]) -> Interval:
+    def interval(self, glance: Glance, rows: Sequence[Any], lift: float = 0) -> Interval:
+        """`lift` is the further bias of the greatest among several pairs, in standard deviations."""
         k, spread = self.pooled_rows(rows), self._cautious_spread(glance, rows)
         left = np.where(np.min(rows, axis=0) < self.rows, np.maximum(1 - k / self.rows, 0), 0)
         boundary = np.interp(spread / self.spread, SPREAD_RATIOS, BOUNDARIES)
         half = spread * np.sqrt(left / k * (boundary + 2 * np.log(self.rows / k)))
-        shrinkage = np.minimum(glance.bias, self.bias) * (1 - np.sqrt(1 - left)) / np.sqrt(k)
+        bias = np.minimum(glance.bias, self.bias) + lift * spread
+        shrinkage = bias * (1 - np.sqrt(1 - left)) / np.sqrt(k)
         return Interval(glance.distance, glance.distance - half - shrinkage, glance.distance + half)
 
-    def likely_rows(self, glance: Glance, rows: Sequence[int], threshold: float) -> int:
+    def likely_rows(self, glance: Glance, rows: Sequence[int], threshold: float, lift: float) -> int:
         """The rows per data set by which about half of the labs in this position have their verdict."""
         k = self.pooled_rows(rows)
         noise = min(glance.bias, self.bias) ** 2 * 0.86  # the bias's mean, not its bound, squared
@@ -102,7 +104,7 @@ class Distance(Statistic):
         later = np.geomspace(min(rows) + 1, self.rows, 200)[:, None]
         sizes = [np.maximum(later, each) for each in rows]
         expected = np.sqrt(truths**2 + noise / self.pooled_rows(sizes))
-        _, low, high = self.interval(glance._replace(distance=expected), sizes)
+        _, low, high = self.interval(glance._replace(distance=expected), sizes, lift)
         settled = np.logical_or.accumulate((threshold < low) | (threshold >= high)) @ weights
         return round(later[np.argmax(settled >= weights.sum() / 2), 0])
 

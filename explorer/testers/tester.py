@@ -2,23 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from explorer.common import Floats, InputError, checks
-from explorer.testers import randomness
+from explorer.testers import groups, randomness
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, Search, rounded_up
 from explorer.testers.properties.base import Property
-from explorer.testers.properties.matching import Check
+from explorer.testers.properties.matching import Check, names_of_labels
 from explorer.testers.properties.registry import PROPERTIES
 from explorer.testers.results import Look, Stage, TooFewRows, Verdict
 from explorer.testers.statistic import Domain, Scores, Statistic
 from explorer.testers.stopping import Distance
-from explorer.testers.thresholds import FixedThreshold, ThresholdLaw
+from explorer.testers.thresholds import CriticalValue, FixedThreshold, RandomThreshold, ThresholdLaw
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ class Tester:
     laws: tuple[ThresholdLaw, ...] = field(repr=False)
     options: tuple[tuple[str, float], ...] = field(default=(), repr=False, compare=False)  # given to `plan`
     labels: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    groups: int = field(default=2, repr=False)  # see `among`
 
     @cached_property
     def rows(self) -> int:
@@ -94,7 +96,20 @@ class Tester:
 
     def search(self) -> Search:
         """Plans like this one, for other rows, ε or ρ."""
-        return Search(self.procedure, self.domain.shape, self.options)
+        return Search(self.procedure, self.domain.shape, self.options, self.groups)
+
+    def among(self, count: int) -> "Tester":
+        """The tester for each pair among this many data sets. It follows from the plan, with no planner."""
+        if count <= self.groups:
+            return self
+        law, promised = self.laws[-1], self.promised_rho
+        if isinstance(law, CriticalValue):
+            law = CriticalValue(law.alpha / math.comb(count, 2))
+        elif isinstance(law, RandomThreshold) and promised:
+            law = law.above(groups.lost_share(promised, count))
+            overall = groups.overall_rho(promised, count)
+            promised = overall if overall <= MAX_RHO else None
+        return replace(self, laws=(law,), promised_rho=promised, groups=count)
 
     def matched(self, given: Sequence[Any], what: str, check: Check) -> list[Any]:
         """Counts or probabilities, with any Series and mappings laid out by label."""
@@ -110,12 +125,13 @@ class Tester:
         Parameters
         ----------
         *counts : array_like of int, Series or mapping
-            Two arrays for closeness, else one. For independence it is 2-D or `scipy.sparse`. For identity
-            it may have one more entry than the reference, for all other labels.
+            Two to twelve arrays for closeness, else one. For independence it is 2-D or `scipy.sparse`. For
+            identity it may have one more entry than the reference, for all other labels.
             A pandas Series or a mapping is matched by label: to the other data set, or to the reference's
             `labels`. Labels not seen count 0. Independence takes a `crosstab()`, or pairs as labels.
         seed : int, optional
-            Labs that are to agree share it, and choose it before seeing the data. By default one is drawn.
+            Labs that are to agree share it, and choose it before seeing the data. By default it comes
+            from the property and any names of the labels, as in `analyse`.
 
         Returns
         -------
@@ -139,7 +155,7 @@ class Tester:
         """
         look = self.look(*counts, seed=seed)
         if look.verdict is None:
-            raise self.too_few(self._checked(counts)[1], look)
+            raise self.among(len(counts)).too_few(self._checked(counts)[1], look)
         return look.verdict
 
     def look(self, *counts: Any, seed: int | None = None) -> Look:
@@ -150,7 +166,7 @@ class Tester:
         *counts : array_like of int, Series or mapping
             All the rows so far, as `test` takes them. Two data sets may differ in size.
         seed : int, optional
-            The same one for every look. By default one is drawn.
+            The same one for every look. By default, as for `test`.
 
         Returns
         -------
@@ -163,20 +179,24 @@ class Tester:
         >>> tester.rows, look.verdict.reject, round(look.statistic, 2)
         (4597, True, 0.17)
         """
-        seed = randomness.new_seed() if seed is None else checks.seed(seed)
+        if seed is None:
+            seed = randomness.question_seed(self.property, names_of_labels(counts))
+        seed = checks.seed(seed)
         data, totals = self._checked(counts)
+        if len(data) > 2 and not self.statistic.uses_every_row:  # χ² takes all groups at once
+            tester = self.among(len(data))
+            return groups.overall([tester.look(*pair, seed=seed) for pair in combinations(data, 2)])
         statistic, threshold = self.statistic, self.thresholds(seed)[-1]
         if min(totals) >= (1 if statistic.uses_every_row else self.rows):
             verdict = self._verdict(statistic.score(data, seed), seed)
             return Look(verdict, verdict.statistic, verdict.threshold, verdict.statistic, verdict.statistic)
         if not isinstance(statistic, Distance) or min(totals) == 0:
             return Look(None, None, threshold, -math.inf, math.inf, self.rows)
-        glance = statistic.glance_at_data(data, seed)
-        distance, low, high = map(float, statistic.interval(glance, totals))
+        glance, lift = statistic.glance_at_data(data, seed), groups.lift(self.groups)
+        distance, low, high = map(float, statistic.interval(glance, totals, lift))
         if low <= threshold < high:
-            return Look(
-                None, distance, threshold, low, high, statistic.likely_rows(glance, totals, threshold)
-            )
+            likely_rows = statistic.likely_rows(glance, totals, threshold, lift)
+            return Look(None, distance, threshold, low, high, likely_rows)
         return Look(self._verdict(Scores.single(distance), seed), distance, threshold, low, high)
 
     def _verdict(self, scores: Scores, seed: int) -> Verdict:
@@ -224,15 +244,16 @@ class Tester:
         search, largest = self.search(), self.kind.largest_distance(self.domain)
         epsilon = search.epsilon(rows, self.rho, largest)
         epsilon = epsilon and rounded_up(epsilon, largest)
-        afforded = search.design(rows, self.epsilon).rho if rows >= search.fewest_rows else np.inf
+        afforded = search.rho(rows, self.epsilon) if rows >= search.fewest_rows else np.inf
         rho = rounded_up(max(afforded, self.procedure.least), MAX_RHO) if afforded <= MAX_RHO else None
         offer = f"ε = {epsilon:g} at this ρ" if epsilon else "not even the largest ε at this ρ"
         needed = f"{self.rows:,} are needed"
         if look.statistic is not None:
             needed = f"about {look.likely_rows:,} are likely to settle it (at most {self.rows:,})"
+        fewest = {1: "the data", 2: "the smaller one"}.get(len(totals), "the smallest one")
         error = TooFewRows(
             f"Too few rows: {needed} {self.kind.rows_unit}, and "
-            f"{'the smaller one' if len(totals) > 1 else 'the data'} has {rows:,}. "
+            f"{fewest} has {rows:,}. "
             f"These rows afford {offer}{f'; or ρ = {rho:g} at this ε' if rho else ''}. "
             f"Collect more rows{', or plan for what these afford' if epsilon or rho else ''}.",
             "rows",

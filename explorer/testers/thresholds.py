@@ -26,6 +26,12 @@ class RandomThreshold:
     def level(self, statistics: Floats, freedom: Floats) -> Floats:
         return np.interp(statistics, self.knots, self.levels)
 
+    def above(self, level: float) -> "RandomThreshold":
+        """The law of those thresholds that lie above this level."""
+        kept = [level, *(each for each in self.levels if each > level)]
+        levels = [(each - level) / (1 - level) for each in kept]
+        return RandomThreshold(tuple(self.at(kept).tolist()), tuple(levels))
+
 
 @dataclass(frozen=True)
 class FixedThreshold:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from explorer.common.table import Table
 from explorer.testers import Tester
 from explorer.views.charts import Chart
-from explorer.workspace.data_settings import Attempt
+from explorer.workspace.attempts import Attempt
+from explorer.workspace.data_settings import ColumnsSnapshot
 from explorer.workspace.experiment import Experiment
 
 FRAME_SECONDS = 0.12
@@ -43,6 +44,8 @@ class View:
     offers: tuple[tuple[str, dict[str, Any]], ...] = ()  # buttons: a text, and the edit that it makes
     splitters: tuple[str, ...] = ()  # the columns by which one table could be split in two
     attempt: Attempt | None = None  # of a comparison, for the tally of settings tried
+    snapshot: ColumnsSnapshot | None = None  # its counts, for saving
+    is_stale: bool = False  # its files have changed since those were saved
     status: str = ""
     progress: float = 1
     predicted: bool = False  # some of it is not yet simulated

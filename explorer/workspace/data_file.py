@@ -1,20 +1,24 @@
 """The part of a saved experiment that holds the Your data page."""
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
 from explorer.analysis.labs import LabResult
+from explorer.analysis.looks import TakenLook
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Note, checks
 from explorer.common.documents import Document, require
 from explorer.tables import Dataset, Reading, ReadOptions, Reference, Source
+from explorer.tables.columns.reading import CountedColumns
 from explorer.tables.edges import FixedBins
 from explorer.testers import METHOD_TITLES, is_sparse
-from explorer.workspace.data_settings import Attempt, DataSettings, Snapshot
+from explorer.workspace.attempts import Attempt
+from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings, Snapshot
 
 Whole = Annotated[int, Meta(ge=0)]
 
@@ -22,11 +26,19 @@ Whole = Annotated[int, Meta(ge=0)]
 class SavedSource(Struct):
     path: str | None = None
     text: str | None = None  # of pasted cells
+    title: str | None = None  # in place of either
+
+    @classmethod
+    def of(cls, source: Source, folder: Path | None) -> "SavedSource":
+        """With a `folder`, the path starts there."""
+        if source.path is None:
+            return cls(text=source.text, title=source.title)
+        return cls(os.path.relpath(source.path, folder) if folder else str(source.path.absolute()))
 
     def source(self, folder: Path) -> Source:
         """A file that has moved along with the saved one is found beside it."""
         if self.path is None:
-            return Source(text=self.text)
+            return Source(text=self.text, title=self.title)
         path = folder / self.path  # a relative one starts at the saved file
         return Source(folder / path.name if not path.exists() and (folder / path.name).is_file() else path)
 
@@ -42,13 +54,16 @@ class SavedCounts(Struct):
     protocol: Document | None
     expected: Reference | None = None
     bins: FixedBins = ()
+    options: ReadOptions | None = None  # that it was read with; None for the present ones
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "SavedCounts":
         dataset, first = snapshot.dataset, snapshot.dataset.counts[0]
         arrays = (first.data, *first.coords) if is_sparse(first) else dataset.counts
         entries: dict[str, Any] = vars(dataset) | {"counts": [array.tolist() for array in arrays]}
-        return cls(snapshot.hashes, **entries, protocol=_document(snapshot.protocol))
+        return cls(
+            snapshot.hashes, **entries, protocol=_document(snapshot.protocol), options=snapshot.options
+        )
 
     def dataset(self) -> Dataset:
         from scipy.sparse import coo_array
@@ -74,39 +89,56 @@ class SavedCounts(Struct):
         )
 
 
+class SavedColumns(Struct):
+    options: ReadOptions
+    hashes: tuple[str, ...]
+    tables: CountedColumns
+    bins: int | None
+
+    @classmethod
+    def of(cls, snapshot: ColumnsSnapshot) -> "SavedColumns":
+        return cls(snapshot.options, snapshot.hashes, snapshot.tables, snapshot.bins)
+
+    def snapshot(self, sources: tuple[Source, ...]) -> ColumnsSnapshot:
+        tables = self.tables
+        fits = len(self.hashes) == len(sources) and len(tables.names) == len(tables.formats) == 2
+        coded = all(column.coding in tables.codings for column in tables.columns.values())
+        require(fits and coded and tables.columns, "Its counts do not fit its tables.")
+        return ColumnsSnapshot(sources, self.options, self.hashes, tables, self.bins)
+
+
 class SavedData(Struct):
     sources: list[SavedSource]
     options: ReadOptions
     n: tuple[int, ...]
     protocol: Document | None  # one that was opened; these nested files each have their own version
     method: str | None
-    seed: Whole
+    seed: Whole | None
     labs: list[Document]
     attempts: tuple[Attempt, ...]
     counted: SavedCounts | None
     table_protocol: Document | None = None
+    counted_columns: SavedColumns | None = None
+    looks: tuple[TakenLook, ...] = ()
+    fresh_starts: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, data: DataSettings) -> "SavedData":
-        sources = [
-            SavedSource(str(each.path.absolute()) if each.path else None, each.text) for each in data.sources
-        ]
-        labs = [json.loads(lab.text()) for lab in data.labs if isinstance(lab, LabResult)]
-        n, counted = (
-            tuple(size for size in data.n if isinstance(size, int)),
-            SavedCounts.of(data.snapshot) if data.snapshot else None,
-        )
+    def of(cls, data: DataSettings, folder: Path | None) -> "SavedData":
+        counted, columns = data.snapshot, data.counted_columns
         return cls(
-            sources,
-            data.options,
-            n,
-            _document(data.protocol),
-            data.method,
-            data.seed,
-            labs,
-            data.attempts,
-            counted,
-            _document(data.table_protocol),
+            sources=[SavedSource.of(source, folder) for source in data.sources],
+            options=data.options,
+            n=tuple(size for size in data.n if isinstance(size, int)),
+            protocol=_document(data.protocol),
+            method=data.method,
+            seed=data.seed,
+            labs=[json.loads(lab.text()) for lab in data.labs if isinstance(lab, LabResult)],
+            attempts=data.attempts,
+            counted=SavedCounts.of(counted) if counted else None,
+            table_protocol=_document(data.table_protocol),
+            counted_columns=SavedColumns.of(columns) if columns else None,
+            looks=data.looks,
+            fresh_starts=data.fresh_starts,
         )
 
     def settings(self, folder: Path) -> DataSettings:
@@ -114,21 +146,26 @@ class SavedData(Struct):
         if counted := self.counted:
             require(len(counted.hashes) == len(sources), "It needs one hash for each file.")
             snapshot = Snapshot(
-                sources, self.options, counted.hashes, counted.dataset(), _protocol(counted.protocol)
+                sources,
+                counted.options or self.options,
+                counted.hashes,
+                counted.dataset(),
+                _protocol(counted.protocol),
             )
-        method = self.method and checks.choice(self.method, "method", METHOD_TITLES)
-        labs = tuple(map(LabResult.recorded, self.labs))
         return DataSettings(
-            sources,
-            self.options,
-            self.n,
-            _protocol(self.protocol),
-            method,
-            self.seed,
-            labs,
-            TableProtocol.recorded(self.table_protocol) if self.table_protocol else None,
-            snapshot,
-            self.attempts,
+            sources=sources,
+            options=self.options,
+            n=self.n,
+            protocol=_protocol(self.protocol),
+            method=self.method and checks.choice(self.method, "method", METHOD_TITLES),
+            seed=self.seed,
+            labs=tuple(map(LabResult.recorded, self.labs)),
+            table_protocol=TableProtocol.recorded(self.table_protocol) if self.table_protocol else None,
+            snapshot=snapshot,
+            counted_columns=self.counted_columns.snapshot(sources) if self.counted_columns else None,
+            looks=self.looks,
+            fresh_starts=self.fresh_starts,
+            attempts=self.attempts,
         )
 
 

@@ -1,17 +1,18 @@
 """What the Your data page is set to, beside the property, ε, ρ and margin that it shares with the others."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from explorer.analysis.analysis import MOST_SEQUENTIAL_CELLS
 from explorer.analysis.labs import LabResult
+from explorer.analysis.looks import TakenLook
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Shape
 from explorer.tables import Dataset, ReadOptions, Source
-from explorer.testers import Method, Property
-from explorer.testers.randomness import new_seed
+from explorer.tables.columns.reading import CountedColumns
+from explorer.testers import Property
+from explorer.workspace.attempts import Attempt
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import ALL_COLUMNS
 
@@ -20,14 +21,6 @@ OWN_FIELDS = ("method", "seed")  # which the page does not share
 
 def compares_columns(experiment: Experiment) -> bool:
     return (experiment.page, experiment.section) == ("data", ALL_COLUMNS)
-
-
-class Attempt(NamedTuple):
-    """A result that has been shown."""
-
-    counts: str  # a hash
-    settings: str
-    under_protocol: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +34,17 @@ class Snapshot:
     protocol: Protocol | None  # as planned then
 
 
+@dataclass(frozen=True, eq=False)
+class ColumnsSnapshot:
+    """The same for All columns."""
+
+    sources: tuple[Source, ...]
+    options: ReadOptions
+    hashes: tuple[str, ...]
+    tables: CountedColumns
+    bins: int | None  # None where a protocol's codings were used
+
+
 @dataclass(frozen=True)
 class DataSettings:
     sources: tuple[Source, ...] = ()
@@ -48,10 +52,13 @@ class DataSettings:
     n: Shape = ()
     protocol: Protocol | None = None
     method: str | None = None  # None: whichever suits the data
-    seed: int = field(default_factory=new_seed)
+    seed: int | None = None  # None: the question's
     labs: tuple[LabResult | tuple[Source, ...], ...] = ()  # other labs' results, or their files
     table_protocol: TableProtocol | None = None  # for All columns
     snapshot: Snapshot | None = field(default=None, compare=False)
+    counted_columns: ColumnsSnapshot | None = field(default=None, compare=False)
+    looks: tuple[TakenLook, ...] = field(default=(), compare=False)  # in the order in which they were taken
+    fresh_starts: tuple[str, ...] = ()  # the data of looks that the user says are of a new study
     attempts: tuple[Attempt, ...] = field(default=(), compare=False)  # in the order in which they were shown
 
     def paths(self) -> list[Path]:
@@ -62,23 +69,41 @@ class DataSettings:
     def kind(self, experiment: Experiment) -> Property:
         return (self.protocol.tester if self.protocol else experiment).kind
 
-    def with_attempt(self, attempt: Attempt) -> list[Attempt]:
-        """All that have been shown of its data, with itself last."""
-        return [earlier for earlier in (*self.attempts, attempt) if earlier.counts == attempt.counts]
+    def saved_counts(self) -> Snapshot | None:
+        """They serve for as long as the same files are read in the same way."""
+        saved = self.snapshot
+        return saved if saved and (saved.sources, saved.options) == (self.sources, self.options) else None
+
+    def saved_columns(self, bins: int) -> ColumnsSnapshot | None:
+        saved, protocol = self.counted_columns, self.table_protocol
+        if saved is None or (saved.sources, saved.options) != (self.sources, self.options_for_columns()):
+            return None
+        is_coded_alike = saved.tables.codings == protocol.codings if protocol else saved.bins == bins
+        return saved if is_coded_alike else None
+
+    def options_for_columns(self) -> ReadOptions:
+        options = replace(self.options, columns=(), shape=None, count_column=None, bins=None)
+        if len(self.sources) > 1:
+            options = replace(options, group_column=None, groups=())
+        return self.table_protocol.reading(options, len(self.sources)) if self.table_protocol else options
+
+    def attempt(self, counts: str, settings: str, files: tuple[str, ...], experiment: Experiment) -> Attempt:
+        """For a result that is about to be shown, with the settings in force."""
+        protocol = self.table_protocol if compares_columns(experiment) else self.protocol
+        shared = experiment.epsilon, experiment.rho, float(experiment.margin), self.options.bins
+        return Attempt(counts, settings, protocol is not None, files, repr(shared))
 
     def applied_to_columns(self, experiment: Experiment) -> Experiment:
         """The experiment with the settings that All columns goes by."""
-        settings: dict[str, Any] = {"method": "sequential", "seed": self.seed, "solve_for": "rows"}
+        settings: dict[str, Any] = {"method": "sequential", "seed": self.seed or 0, "solve_for": "rows"}
         if protocol := self.table_protocol:
             settings |= {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
         return experiment.edited(**settings)
 
-    def applied(self, experiment: Experiment, cells: int) -> Experiment:
-        """The experiment with the settings that judge data of this many cells."""
+    def applied(self, experiment: Experiment, suited: str = "sequential") -> Experiment:
+        """The experiment with the settings that judge the data. `suited` is the method if none is chosen."""
         if self.protocol:
             return experiment.edited(**self.protocol.settings())
-        only_sequential = experiment.margin or min(experiment.epsilon, experiment.rho) < Method.least
-        suited = "sequential" if cells <= MOST_SEQUENTIAL_CELLS or only_sequential else "tuned"
         return experiment.edited(
-            method=self.method or suited, seed=self.seed, solve_for="rows", threshold=None
+            method=self.method or suited, seed=self.seed or 0, solve_for="rows", threshold=None
         )

@@ -11,6 +11,7 @@ from explorer.analysis.saved_plan import SavedPlan, reference_entries, saved_ref
 from explorer.common import writing
 from explorer.common.documents import Document, Format, require
 from explorer.common.errors import InputError
+from explorer.tables.source import Source, content_hash
 from explorer.workspace.data_file import SavedData
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
@@ -60,10 +61,13 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
         return experiment
 
 
-def recorded(work: Work, with_plan: bool = True) -> SavedExperiment:
+def recorded(work: Work, with_plan: bool = True, folder: Path | None = None) -> SavedExperiment:
+    """With a `folder`, the paths of data files start there."""
     saved, data = SavedExperiment.of(work.experiment, with_plan), work.data
     saved.data, saved.inquiry = (
-        SavedData.of(data) if data and (data.sources or data.protocol or data.table_protocol) else None,
+        SavedData.of(data, folder)
+        if data and (data.sources or data.protocol or data.table_protocol)
+        else None,
         work.inquiry,
     )
     return saved
@@ -80,7 +84,19 @@ def _store_the_order(document: Document) -> Document:
     return document | {"reference_order": order, "pinned": pinned}
 
 
-FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order,))
+def _hash_pasted_cells(document: Document) -> Document:
+    """Version 2 had no hash for them."""
+    data = document.get("data") or {}
+    if not data.get("counted"):
+        return document
+    both = zip(data["sources"], data["counted"]["hashes"], strict=True)
+    hashes = [
+        content_hash(Source(text=source["text"])) if source.get("text") else old for source, old in both
+    ]
+    return document | {"data": data | {"counted": data["counted"] | {"hashes": hashes}}}
+
+
+FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order, _hash_pasted_cells))
 
 
 def save(work: Work | Experiment, path: Path, with_plan: bool = True) -> None:

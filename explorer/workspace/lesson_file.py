@@ -10,6 +10,7 @@ from explorer.common import writing
 from explorer.common.documents import Document, Format
 from explorer.workspace import experiment_file
 from explorer.workspace.lessons import Lesson, Scene
+from explorer.workspace.sharing import counts_only
 
 
 class SavedScene(Struct):
@@ -40,7 +41,7 @@ def restored(document: Document, folder: Path) -> Lesson:
 def save(lesson: Lesson, path: Path) -> None:
     scenes = [
         SavedScene(
-            msgspec.to_builtins(experiment_file.recorded(scene.work)),
+            msgspec.to_builtins(experiment_file.recorded(counts_only(scene.work), folder=path.parent)),
             scene.text,
             scene.answer,
             scene.plot,

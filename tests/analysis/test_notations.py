@@ -78,7 +78,7 @@ def test_serial_numbers_are_read_as_dates_beside_dates(save):
 def test_what_could_be_read_in_two_ways_is_named(save):
     days = pd.DataFrame({"day": [f"{at % 12 + 1}/{at // 12 + 1}/2024" for at in range(100)]})
     for _, notes in counted(save(days), save(days), "day"):
-        assert "was read as 2024-" in notes and "year first" in notes
+        assert "was read as '2024-" in notes and "year first" in notes
     shares = ORDERS.net_amount / 1000
     percent = save(pd.DataFrame({"share": shares.map("{:.2%}".format)}), "percent.csv")
     for _, notes in counted(save(pd.DataFrame({"share": shares})), percent, "share"):
@@ -102,8 +102,8 @@ def test_a_sorted_log_shows_its_order_of_day_and_month_only_in_a_later_block(sav
     monkeypatch.setattr(decoding, "PIECE_BYTES", 1000)
     log = ORDERS[["created", "items"]].sort_values("created")
     paths = save(log, "clean.csv"), save(log, date_format="%m/%d/%Y %H:%M")
-    first, second = read_columns(list(map(Source, paths)), ReadOptions()).counts["created"]
-    assert (first.counts.tolist(), second.doubt) == (second.counts.tolist(), None)
+    created = read_columns(list(map(Source, paths)), ReadOptions()).columns["created"]
+    assert (created.counts[0], created.notes) == (created.counts[1], ())
 
 
 def test_a_row_of_units_and_other_spellings_of_names_change_nothing(save):

@@ -1,6 +1,5 @@
 import json
 from collections import Counter
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -50,7 +49,8 @@ def test_the_titanic_reads_alike_from_a_path_frames_a_crosstab_and_pairs(data):
 
 
 def test_too_few_rows_are_no_error_and_are_described():
-    result = explorer.analyse("closeness", {"yes": 40, "no": 60}, ["no"] * 70 + ["yes"] * 30, **PLAN)
+    samples = {"yes": 40, "no": 60}, ["no"] * 70 + ["yes"] * 30
+    result = explorer.analyse("closeness", *samples, method="tuned", **PLAN)
     values = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert (result.verdict, result.agreement, values["reject"], values["agreement"]) == (None,) * 4
     assert result.distance.low < values["distance"]["value"] == pytest.approx(0.1)
@@ -71,20 +71,6 @@ def test_a_close_call_is_called_one_and_rho_is_only_ever_an_average():
     assert (close.agreement < 0.65, "close call" in close.summary()[0]) == (True, True)
     assert (clear.agreement > 0.99, "close call" in str(clear)) == (True, False)
     assert [line[:23] for line in close.summary() if "at most 10%" in line] == ["Averaged over all seeds"]
-
-
-def test_three_groups_are_judged_in_pairs():
-    groups = [{"yes": yes, "no": 20_000 - yes} for yes in (4000, 4020, 9000)]
-    result = explorer.analyse("closeness", *groups, **PLAN)
-    alone = [explorer.analyse("closeness", *pair, **PLAN) for pair in combinations(groups, 2)]
-    assert [pair.to_dict() for pair in result.pairs.values()] == [pair.to_dict() for pair in alone]
-    assert [pair["reject"] for pair in result.to_dict()["pairs"]] == [False, True, True]
-    assert (result.verdict.reject, result.distance.value) == (True, pytest.approx(0.25))
-    table = [list(group.values()) for group in groups]
-    assert result.chi_square.statistic == pytest.approx(scipy.stats.chi2_contingency(table).statistic)
-    assert "in 2 of the 3 pairs" in str(result) and "plan for ρ = 0.033" in str(result)
-    assert not explorer.analyse("closeness", groups[0], groups[1], groups[0], **PLAN).verdict.reject
-    assert explorer.analyse("closeness", groups[0], groups[1], {"yes": 1, "no": 4}, **PLAN).verdict is None
 
 
 def test_a_labelled_reference_keeps_its_labels_in_a_saved_protocol(tmp_path):

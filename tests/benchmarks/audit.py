@@ -1,7 +1,8 @@
 """Tries to break the promise: python -m tests.benchmarks.audit [PROPERTY] [METHOD]
 
 For each setting it starts from the families, random mixtures and the shipped real data, climbs towards
-the worst disagreement and the worst of each error, and confirms what it found on fresh runs.
+the worst disagreement and the worst of each error, and confirms what it found on fresh runs. The words
+`groups` and `defaults` run the parts of those names alone.
 """
 
 import sys
@@ -13,7 +14,7 @@ import explorer
 from explorer.simulation.truths import paths as truth_paths
 from explorer.tables import ReadOptions, Source, read_dataset
 from explorer.testers.statistic import Scores
-from tests.benchmarks import sequential_audit
+from tests.benchmarks import defaults, groups, sequential_audit
 from tests.benchmarks.promise import paths
 from tests.benchmarks.settings import SETTING, TARGETS, Setting, header, row, shown
 
@@ -179,6 +180,10 @@ def effort(setting, method, surplus):
 
 
 def main(wanted):
+    if "defaults" in wanted:
+        return 0 if defaults.main(wanted - {"defaults"}) else 1
+    if "groups" in wanted:
+        return 0 if groups.main() else 1
     if "sequential" in wanted:
         return 0 if sequential_audit.main(wanted) else 1
     header(SETTING, "method", "rows", "× reference", "disagreement", "false reject", "false accept")
@@ -192,7 +197,10 @@ def main(wanted):
             multiple = f"{tester.rows / TARGETS[setting][0]:.2f}" if setting in TARGETS else ""
             rows = f"{tester.rows:,}" + f" (× {surplus} given)" * (surplus > 1)
             row(setting, method + " **broken**" * broken, rows, multiple, *map(shown, worst))
-    return 0 if sequential_audit.main(wanted) and held else 1
+    held &= sequential_audit.main(wanted)
+    if not wanted:
+        held &= groups.main() & defaults.main(())
+    return 0 if held else 1
 
 
 if __name__ == "__main__":

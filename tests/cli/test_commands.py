@@ -72,7 +72,7 @@ def test_single_rows_in_any_order_give_the_count_tables_statistic(result, data, 
 
 def test_a_saved_plan_is_the_test_it_planned(result):
     planned = result("plan independence --n 3 --n 12 --epsilon 0.2 --rho 0.1 --seed 5 --save p.json")
-    direct = result("test independence @flights_origin_month --epsilon 0.2 --rho 0.1 --seed 5")
+    direct = result("test independence @flights_origin_month --epsilon 0.2 --rho 0.1 --seed 5 --method tuned")
     assert result("test --protocol p.json @flights_origin_month") == direct
     assert result("test @flights_origin_month --column month --column origin --protocol p.json") == direct
     assert (planned["rows_needed"], planned["n"]) == (direct["rows_needed"], [3, 12])
@@ -83,7 +83,7 @@ def test_plan_solves_for_what_is_left_out(result):
     assert result(f"plan closeness --n 50 --rows {rows} --rho 0.1")["epsilon"] == pytest.approx(0.2, rel=0.01)
 
 
-def test_a_drawn_seed_is_printed_and_an_infinite_statistic_is_valid_json(result):
+def test_the_seed_is_printed_and_an_infinite_statistic_is_valid_json(result):
     Path("d.csv").write_text("digit,count\n1,30\n2,20\nx,1\n")
     found = result(
         "test identity d.csv --reference @benford_reference --epsilon 0.2 --rho 0.1 --method classical"
@@ -100,7 +100,7 @@ def test_a_drawn_seed_is_printed_and_an_infinite_statistic_is_valid_json(result)
         ("test uniformity @pi_digit_pairs --epsilon 0.1", "--rho"),
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --n 50", "100 labels, but n is 50"),
         ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --seed -1", "The seed"),
-        ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --save @pi_digit_pairs", "being read"),
+        ("test uniformity @pi_digit_pairs --epsilon 0.1 --rho 0.1 --save @pi_digit_pairs", "that were read"),
         ("test uniformity --epsilon 0.1 --rho 0.1", "There is no data"),
         ("test identity @pi_digit_pairs --epsilon 0.1 --rho 0.1", "needs a reference"),
         ("test --protocol resources/examples/13-blind-spot.json @pi_digit_pairs", "is a lesson"),

@@ -42,7 +42,7 @@ def test_nothing_is_written_over_an_open_data_file(window, settle, save_as, data
     for write in (*writers, exporter.save_table, exporter.save_figure):
         write()
     assert path.read_bytes() == before
-    assert ["being read" in box.text() for box in window.findChildren(QMessageBox)] == [True] * 6
+    assert ["that were read" in box.text() for box in window.findChildren(QMessageBox)] == [True] * 6
 
 
 def test_work_survives_a_kill(tmp_path):

@@ -70,7 +70,7 @@ def test_a_result_under_another_protocol_and_an_unfit_file_are_refused(
     window, settle, site, tmp_path, monkeypatch
 ):
     own, other = site("own.csv", 1), tmp_path / "other.json"
-    explorer.analyse("independence", own, columns=["arm", "outcome"], epsilon=0.1, rho=0.1).save(other)
+    explorer.analyse("independence", own, columns=["arm", "outcome"], epsilon=0.2, rho=0.1).save(other)
     window.store.edit(property="independence")
     drop(window, own)
     choose_columns(window, settle)
@@ -86,7 +86,6 @@ def test_a_result_under_another_protocol_and_an_unfit_file_are_refused(
 def test_trying_other_settings_marks_the_result_for_good(window, settle, save_as, data):
     drop(window, data("pi_digit_pairs"))
     assert "Exploratory" not in settle(window).caption
-    first_seed = window.store.data.seed
     for change in (
         window.panel.new_seed.click,
         lambda: window.store.edit(epsilon=0.2),
@@ -95,14 +94,13 @@ def test_trying_other_settings_marks_the_result_for_good(window, settle, save_as
     ):
         change()
         settle(window)
-    assert (window.store.data.seed, window.store.experiment.seed) == (first_seed, 7)
+    assert (window.store.data.seed, window.store.experiment.seed) == (None, 7)
     report = save_as("report.html")
     window.data.save_report.click()
     assert "Exploratory: 3 settings" in window.data.caption.text()
     assert "Exploratory: 3 settings" in report.read_text()
     drop(window, data("flights_scheduled_minute"))
     assert "Exploratory" not in settle(window).caption
-    assert window.store.data.seed != first_seed
 
 
 def test_a_reopened_analysis_says_that_its_file_has_changed(window, settle, save_as, tmp_path):

@@ -97,6 +97,8 @@ def test_the_commands_print_the_same(tmp_path):
         then = without(then, "fingerprint") if is_planned_here else then
         if title == "test, under a protocol":  # its rows are a surplus
             then = without(then, "statistic")
+        if title == "test, three groups":  # they now share one threshold, and their intervals hold together
+            then = without(then, "threshold", "promised_rho", "rows_needed", "high")
         assert_drawn_alike(now[title], then)
 
 

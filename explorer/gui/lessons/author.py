@@ -12,7 +12,7 @@ from explorer.gui import dialogs
 from explorer.gui.documents import Documents
 from explorer.gui.lessons.player import Player
 from explorer.gui.lessons.scene_dialog import SceneDialog
-from explorer.workspace import lesson_file, loading
+from explorer.workspace import lesson_file, loading, sharing
 from explorer.workspace.lessons import Lesson, Scene
 from explorer.workspace.work import Work
 
@@ -87,7 +87,8 @@ class Author:
         return lesson, self._player.index
 
     def _ask(self, title: str, words: Scene | None) -> tuple[str, Scene] | None:
-        scene, controls = self._as_scene(self._documents.work())
+        work = sharing.as_scene(self._documents.work(), self._documents.names_rare_labels)
+        scene, controls = self._as_scene(work)
         if words:
             scene = replace(scene, text=words.text, answer=words.answer, controls=words.controls)
         dialog = SceneDialog(self._parent, title, scene, controls)

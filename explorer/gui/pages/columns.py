@@ -50,7 +50,8 @@ class ColumnsPage(LivePage):
         )
         self.save_report = button("Save report…", "Write one HTML file with every column.", files.save_report)
         self.cancel = button("Cancel", "Stop reading.", self._cancel)
-        self.add_buttons(self.save_protocol, self.save_report, self.cancel)
+        self.read_again = button("Read again", "Count the files as they are now.", model.read_again)
+        self.add_buttons(self.save_protocol, self.save_report, self.read_again, self.cancel)
         self.table.clicked.connect(self._pick)
         self.table.activated.connect(self._pick)
 
@@ -68,6 +69,7 @@ class ColumnsPage(LivePage):
         for widget in (self.second, self._split_label, self.split):
             widget.setVisible(len(data.sources) == 1)
         self.release.setVisible(data.table_protocol is not None)
+        self.read_again.hide()
         self._offer_saving(None)
         self._start(partial(all_columns, data=replace(data, snapshot=None)), gesture)
 
@@ -88,8 +90,11 @@ class ColumnsPage(LivePage):
             self.table.hide()
         self.footnote.setText(view.footnote)
         self.cancel.setVisible(view.progress < 1)
+        self.read_again.setVisible(view.is_stale)
         self._offer_saving(view.subject)
+        self._model.counted_columns = view.snapshot
         self._model.note(view.attempt)
+        self._model.compared.emit()
         if not view.charts and view.progress == 1:  # while it reads, the old picture stays, dimmed
             self._clear()
 

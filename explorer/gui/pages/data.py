@@ -41,7 +41,7 @@ class DataPage(Page):
         self.notes.setAccessibleName("What was read, and notes")
         self.notes.setTabChangesFocus(True)
         self.grid.is_one_row = True
-        self.pairs, self.footnote = TableView("Each pair of groups"), Text("muted")
+        self.pairs, self.footnote = TableView("Earlier looks, or each pair of groups"), Text("muted")
         self._add_buttons(files)
         place = self.column.indexOf(self.table)
         self.column.removeWidget(self.table)
@@ -95,7 +95,9 @@ class DataPage(Page):
         self.save_result = button("Save result…", tip, files.save_result)
         self.read_again = button("Read again", "Count the files as they are now.", model.read_again)
         self.add_buttons(self.save_protocol, self.save_report, self.explore, self.add_lab, self.save_result)
-        self.add_buttons(self.read_again, self.cancel)
+        tip = "These are not the earlier look's rows with more added, so its verdict does not stand."
+        self.new_study = button("This is a new study", tip, model.start_new_study)
+        self.add_buttons(self.new_study, self.read_again, self.cancel)
 
     def refresh(self, gesture: bool = False) -> None:
         self.model.refresh(gesture)
@@ -149,6 +151,7 @@ class DataPage(Page):
         self._offer_saving(result is not None)
         self.cancel.setVisible(is_reading)
         self.progress.setVisible(is_reading)
+        self.new_study.setVisible(bool(result and result.first_verdict))
         self.read_again.setVisible(outcome.is_stale)
         self.release.setVisible(settings.protocol is not None)
         self.second.setVisible(self.model.kind.data_sets == 2 and bool(settings.sources))

@@ -14,7 +14,8 @@ from explorer.common import InputError, checks
 from explorer.common.words import when
 from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
-from explorer.gui.widgets import Box, Choice, Text, describe, set_look
+from explorer.gui.widgets import Box, Choice, Text, button, describe, row, set_look
+from explorer.testers.randomness import new_seed
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import FIELDS, Inquiry
 from explorer.workspace.settings import EVERY_RANGE, OPTIONAL
@@ -43,8 +44,11 @@ class Shown:
 
     experiment: Experiment
     inquiry: Inquiry
+    is_seed_open: bool = False  # on Your data, where it then comes from the question
 
     def __getattr__(self, name: str) -> Any:
+        if name == "seed" and self.is_seed_open:
+            return None
         return getattr(self.inquiry if name in FIELDS else self.experiment, name)
 
 
@@ -206,3 +210,26 @@ class NumberControl(Control):
             return int(plain) if plain.isdecimal() else float(plain)
         except ValueError:
             return text
+
+
+class SeedControl(NumberControl):
+    """Simulations get a button for another. On Your data it comes from the question, unless one is typed."""
+
+    def __init__(self, store: Store, tip: str) -> None:
+        beside = QWidget()
+        super().__init__(store, "seed", "Seed", tip, other=beside)
+        self.new_seed = button("New seed", "Draw another seed.", lambda: store.edit(seed=new_seed()))
+        self.check = QCheckBox("from the question")
+        words = "The property and the columns' names give the seed, so labs that ask alike share it."
+        describe(self.check, "Seed: from the question", words)
+        self.check.clicked.connect(self._ticked)
+        beside.setLayout(row(self.new_seed, self.check))
+
+    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+        self.new_seed.setVisible(experiment.page != "data")
+        self.check.setVisible(experiment.page == "data")
+        super().show(experiment, solved, limits)
+
+    def _ticked(self, is_on: bool) -> None:
+        chosen = new_seed() if self._value is None else self._value
+        self._store.edit(seed=None if is_on else chosen)

@@ -14,6 +14,7 @@ from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text
 from explorer.views.view import View
+from explorer.workspace.data_settings import compares_columns
 from explorer.workspace.experiment import Experiment
 
 COMPARING = ("test", "epsilon", "margin", "rho", "bins", "seed", "warning")  # the rows of All columns
@@ -94,6 +95,9 @@ class Form(QScrollArea):
         if view.beside:
             self.truth.set_charts(view.beside)
 
+    def forget_solved(self) -> None:
+        self._solved = {}
+
     def show_error(self, error: InputError) -> None:
         fields = [*error.note.settings, {"n": "n1", "rows": "solve_for"}.get(error.field or "", "")]
         controls = [self.controls[field] for field in fields if field in self.controls]
@@ -127,13 +131,12 @@ class Form(QScrollArea):
         super().changeEvent(event)
 
     def _edited(self) -> None:
-        experiment = self._shown = Shown(self._in_force(), self._store.inquiry)
-        data, fields = self._store.data, self._fields
-        self.setEnabled(
-            not (
-                experiment.page == "data" and (data.table_protocol if compares(experiment) else data.protocol)
-            )
-        )
+        in_force, data, fields = self._in_force(), self._store.data, self._fields
+        protocol = data.table_protocol if compares_columns(in_force) else data.protocol
+        is_locked = in_force.page == "data" and protocol is not None
+        is_seed_open = in_force.page == "data" and not is_locked and data.seed is None
+        experiment = self._shown = Shown(in_force, self._store.inquiry, is_seed_open)
+        self.setEnabled(not is_locked)
         if fields is None and compares(experiment):
             fields = COMPARING
         self.error.setText("")

@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.analysis.protocol import FROM_FILE
-from explorer.gui.panels.controls import ChoiceControl, Options, Shown, linear, logarithmic
+from explorer.gui.panels.controls import ChoiceControl, Options, SeedControl, Shown, linear, logarithmic
 from explorer.gui.panels.form import Form
 from explorer.gui.panels.relevance import (
     When,
@@ -22,11 +22,10 @@ from explorer.gui.panels.relevance import (
     takes,
 )
 from explorer.gui.store import Store
-from explorer.gui.widgets import Text, button
+from explorer.gui.widgets import Text
 from explorer.simulation.truths.dependent_tables import MARGINALS
 from explorer.simulation.truths.families import FAMILIES, REFERENCES
 from explorer.testers import METHODS, OPTIONS, PROPERTIES
-from explorer.testers.randomness import new_seed
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import WHAT_IFS
 from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR, WHAT_IF
@@ -154,9 +153,9 @@ class ParameterPanel(Form):
 
     def _add_chance(self) -> None:
         self._wide(Text("heading", "Chance"), has_chance)
-        self.new_seed = button("New seed", "Draw another seed.", lambda: self._store.edit(seed=new_seed()))
-        tip = f"Sets the threshold that labs share. {SEED_WARNING}"
-        self._number("seed", "Seed", tip, has_chance, other=self.new_seed)
+        seed = SeedControl(self._store, f"Sets the threshold that labs share. {SEED_WARNING}")
+        self._add(seed, has_chance)
+        self.new_seed = seed.new_seed
         tip = "How many data sets are simulated for each point of a curve."
         self._number("runs", "Runs", tip, has_runs, values=logarithmic(10, MOST_RUNS))
         self._wide(Text("muted", SEED_WARNING), on("data"), "warning")

@@ -14,7 +14,7 @@ from explorer.common import Array, Ints, Note
 from explorer.common.labels import clean, is_typed, standard
 from explorer.tables.bins import Bins, equal_bins
 from explorer.tables.counting.measurements import same_values
-from explorer.tables.labels import MISSING_CODE
+from explorer.tables.labels import FEWEST_NAMED, MISSING_CODE
 from explorer.tables.notation import Habits, best_readings, doubt, fitting_forms, measured, unit_of
 from explorer.tables.numbers import is_number
 
@@ -87,8 +87,9 @@ def coding_of(
         if are_unique:
             return Coding(name, skipped="an identifier: few rows share a value")
         return Coding(name, skipped="too many labels, and none is common")
+    named = [label for label in commonest if counts[label] >= FEWEST_NAMED]  # a protocol lists them
     return Coding(
-        name, labels=tuple(sorted(commonest, key=lambda label: (label.isdecimal() and len(label), label)))
+        name, labels=tuple(sorted(named, key=lambda label: (label.isdecimal() and len(label), label)))
     )
 
 

@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from explorer.common import InputError, Note, checks
+from explorer.common.documents import require
+from explorer.common.labels import fold, fold_name
 from explorer.common.words import counted, listed, quoted
 from explorer.tables.bins import MOST_BINS, USUAL_BINS
 from explorer.tables.columns.coding import Coding, ColumnCounts, coding_of, label_of_cell
+from explorer.tables.columns.notes import column_notes, new_labels
 from explorer.tables.columns.streaming import WideTable
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
-from explorer.tables.labels import fold, fold_name
 from explorer.tables.layout.columns import Column
 from explorer.tables.source import Frame, ReadOptions, Source
 
@@ -24,15 +26,36 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 
+@dataclass(frozen=True)
+class CountedColumn:
+    coding: Coding
+    counts: tuple[tuple[int, ...], ...]  # for each table, in the coding's categories
+    new_labels: dict[str, int]  # those of the second table only, with their rows
+    notes: tuple[Note, ...]
+
+    def __post_init__(self) -> None:
+        fit = [
+            len(each) == len(self.coding.categories) and min(each) >= 0 < sum(each) for each in self.counts
+        ]
+        require(fit == [True, True], "Its counts do not fit its columns.")
+
+
 @dataclass(frozen=True, eq=False)
 class CountedColumns:
+    """Plain data, which is saved as it stands."""
+
     names: tuple[str, ...]  # of the two tables or groups
     formats: tuple[str, ...]
     codings: tuple[Coding, ...]  # for a protocol to pin
-    counts: dict[str, list[ColumnCounts]]  # by the name of a column that is in both
+    columns: dict[str, CountedColumn]  # those that are compared
     skipped: dict[str, str]  # the reasons
+    analysed: tuple[str, ...]  # the columns that both tables have, skipped or not, and any that splits them
     options: ReadOptions  # with the groups that were found
     notes: tuple[Note, ...]
+
+    @property
+    def rows(self) -> tuple[int, ...]:
+        return tuple(map(sum, next(iter(self.columns.values())).counts))
 
 
 def read_columns(
@@ -71,14 +94,24 @@ def read_columns(
     for name, side in zip(names, sides, strict=True):
         if not side[0].counts.any():
             raise InputError(f"{quoted(name)} has no rows. Check the groups' names.", "groups")
+    names = names if names[0] != names[1] else (f"{names[0]} (1)", f"{names[1]} (2)")
+    shared = [coding.name for coding in codings if all(table.column(coding.name) for table in tables)]
     return CountedColumns(
-        names=names if names[0] != names[1] else (f"{names[0]} (1)", f"{names[1]} (2)"),
+        names=names,
         formats=(first.grid.format, last.grid.format),
         codings=tuple(codings),
-        counts={coding.name: both for coding, *both in zip(compared, *sides, strict=True)},
+        columns={both[0].coding.name: _counted(names, *both) for both in zip(*sides, strict=True)},
         skipped=skipped,
+        analysed=(*shared, split.name) if split else tuple(shared),
         options=options,
         notes=tuple(dict.fromkeys(note for table in tables for note in table.grid.notes)),
+    )
+
+
+def _counted(names: tuple[str, ...], first: ColumnCounts, second: ColumnCounts) -> CountedColumn:
+    counts = tuple(first.counts.tolist()), tuple(second.counts.tolist())
+    return CountedColumn(
+        first.coding, counts, new_labels(first, second), column_notes(names, [first, second])
     )
 
 

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from explorer.common.labels import fold_name
 from explorer.common.words import quoted
 from explorer.tables.counting.closing_rows import closing_rows
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Report, Row, each_once
-from explorer.tables.labels import fold_name
 from explorer.tables.layout.columns import COUNT_NAME, Column, find_column, lists_each_once
 from explorer.tables.layout.header import settled_header
 from explorer.tables.numbers import is_number

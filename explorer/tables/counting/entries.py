@@ -83,7 +83,9 @@ def _without_point_zero(grid: Grid, key: Coded) -> Coded:
     labels = key.present()
     if not labels or not all(map(POINT_ZERO.fullmatch, labels)):
         return key
-    grid.note(f"every label ends in .0, so {min(labels)} was read as {min(labels)[:-2]}, and so on.")
+    grid.note(
+        f"every label ends in .0, so {quoted(min(labels))} was read as {quoted(min(labels)[:-2])}, and so on."
+    )
     return coded([text.removesuffix(".0") for text in key.texts], key.codes)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.common import InputError
-from explorer.common.labels import clean, respellings
+from explorer.common.labels import clean, fold, respellings
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
 from explorer.tables.counting.advice import needs_bins, note_doubtful_counts, note_single_labels
@@ -17,11 +17,10 @@ from explorer.tables.counting.tally import Entries
 from explorer.tables.counting.weights import read_weights
 from explorer.tables.dataset import Reading, Reference
 from explorer.tables.formats.grid import Grid, Header, Report, part
-from explorer.tables.labels import fold
 from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.layout.guessing import Guesser
 from explorer.tables.layout.header import settled_header
-from explorer.tables.layout.variables import variable_names
+from explorer.tables.layout.variables import analysed_names, variable_names
 from explorer.tables.numbers import ROUNDING
 
 
@@ -85,6 +84,7 @@ def read_samples(
         group_column=layout.group.name if layout.group else None,
         rows=sum(sample.entries.total for sample in own_samples),
         left_out=left_out,
+        analysed=analysed_names(header, layout),
     )
 
 

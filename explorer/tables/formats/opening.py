@@ -36,6 +36,8 @@ def _grid(source: Source | Frame, options: ReadOptions, all_digits: bool) -> Gri
         from explorer.tables.formats.typed import FrameGrid
 
         return FrameGrid(source, options)
+    if not source.is_readable:
+        raise InputError(f"{source.name}: only some of its counts were saved here. Open the data itself.")
     path, start = source.path, b""
     if path and path.exists() and not path.is_file():
         raise InputError(f"{printable(path)}: this is a folder or a pipe. Choose a saved file.")

@@ -14,7 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.common.labels import clean, standard
+from explorer.common.labels import clean, fold, standard
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Header, Row
@@ -25,7 +25,6 @@ from explorer.tables.formats.sheet_xml import (
     with_errors_as_text,
     xlsx_outline,
 )
-from explorer.tables.labels import fold
 from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions, Source
 

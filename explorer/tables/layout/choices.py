@@ -18,7 +18,8 @@ class Choices:
         self.free = [column for column in columns if column not in chosen and any(column.cells)]
         if len(self.free) + len(self.named) > 1:
             self.free = [column for column in self.free if not column.is_remark] or self.free
-        if len(self.free) > 2 and self.free[0].numbers_rows and self.free[0].is_under_header:
+        fewest = 3 if self.shape == "table" else 2  # columns, beside any row numbers
+        if len(self.free) > fewest and self.free[0].numbers_rows and self.free[0].is_under_header:
             self.free = self.free[1:] if self.free[1].rises_evenly else self.free  # the labels follow
         self.used = [column for column in columns if column in self.free or column in chosen]
         self.needed = 1 if self.group else samples * variables  # label columns

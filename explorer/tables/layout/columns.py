@@ -10,9 +10,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from explorer.common.labels import fold_name
 from explorer.common.words import listed, quoted
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import fold_name, is_total
+from explorer.tables.labels import is_total
 from explorer.tables.notation import Habits, measured
 from explorer.tables.numbers import is_fractional, is_number
 from explorer.tables.values import DAY, cells_of

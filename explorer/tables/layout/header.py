@@ -9,9 +9,10 @@ from itertools import pairwise
 from typing import Any
 
 from explorer.common import InputError
+from explorer.common.labels import fold
 from explorer.common.words import counted, quoted
 from explorer.tables.formats.grid import Grid, Header, Row
-from explorer.tables.labels import MISSING_CODE, fold, is_total
+from explorer.tables.labels import MISSING_CODE, is_total
 from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, Column, describe_columns, mostly_numbers
 from explorer.tables.layout.headings import (
     is_second_heading,

@@ -21,6 +21,13 @@ def variable_names(header: Header, layout: Layout) -> tuple[str, ...]:
     return tuple(column.name for column in layout.labels)
 
 
+def analysed_names(header: Header, layout: Layout) -> tuple[str, ...]:
+    """What the question is about. A column of counts only says how the data is written down."""
+    if layout.shape == "trials":
+        return layout.labels[0].name, layout.counts[-1].name
+    return *variable_names(header, layout), *([layout.group.name] if layout.group else [])
+
+
 def _table_variables(header: Header, layout: Layout) -> tuple[str, str]:
     """From the corner cell, and from a heading that spans the columns of counts."""
     rows, columns, above = layout.labels[0].title, "", header.above

@@ -29,6 +29,7 @@ def listed_counts(keys: Sequence[Any], names: Sequence[Any], counts: Any) -> Fra
 
 
 def cross_table(labels: Any, columns: Sequence[Any], titles: Sequence[Any], corner: str = "") -> Frame:
+    corner = corner or "rows \\ columns"  # without a title, the labels could pass for row numbers
     settled = {"count_column": None, "shape": "table", "decimal": "."}
     return Frame(table_of([labels, *columns], [corner, *titles]), settled)
 

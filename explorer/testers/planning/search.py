@@ -8,6 +8,7 @@ from functools import lru_cache
 import scipy
 
 from explorer.common import InputError, Shape
+from explorer.testers.groups import overall_rho, pair_rho
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 
@@ -22,6 +23,7 @@ class Search:
     method: Method
     shape: Shape
     options: Options = ()
+    groups: int = 2  # with more, ρ is for their one verdict
 
     @property
     def step(self) -> int:
@@ -39,8 +41,13 @@ class Search:
         options = self.options if self.method.replicable else ()  # χ² shares Tuned's designs at any level
         return _design(self.method.design, self.shape, rows // self.step * self.step, epsilon, options)
 
+    def rho(self, rows: int, epsilon: float) -> float:
+        """What these rows afford."""
+        return overall_rho(self.design(rows, epsilon).rho, self.groups)
+
     def rows(self, epsilon: float, rho: float) -> int:
         """The fewest rows that afford ρ."""
+        rho = pair_rho(rho, self.groups)
         if self.method.solved_rows:
             exact = self.method.solved_rows(self.shape, epsilon, rho, **dict(self.options))
             rows = max(math.ceil(exact * (1 + 1e-12)), self.fewest_rows)
@@ -76,6 +83,7 @@ class Search:
 
     def epsilon(self, rows: int, rho: float, largest: float) -> float | None:
         """The least tolerance that these rows afford, or None if even the largest is beyond them."""
+        rho = pair_rho(rho, self.groups)
 
         def excess(log_epsilon: float) -> float:
             return math.log(self.design(rows, min(math.exp(log_epsilon), largest)).rho / rho)

@@ -44,6 +44,7 @@ class Property(ABC):
     data_sets: ClassVar[int] = 1
     variables: ClassVar[int] = 1
     has_reference: ClassVar[bool] = False
+    needs_exact_n: ClassVar[bool] = False
     rows_unit: ClassVar[str] = "for each lab"
     size_names: ClassVar[tuple[str, ...]] = ("n",)  # an experiment's fields for the numbers of categories
 
@@ -85,9 +86,9 @@ class Property(ABC):
             raise InputError(f"A test of {self.name} needs the number of categories. Give {wanted}.", "n")
         return Domain(tuple(map(checks.categories, sizes)))
 
-    def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> Shape | None:
-        """The n to plan for where the user gives none."""
-        return tuple(max(len(labels), 2) for labels in data.labels)
+    def check_labels_give_n(self, data: Labelled, variable_names: Sequence[str]) -> None:
+        """Where the user gives no n: refuses data that cannot stand in for it."""
+        return
 
     def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
         """Lays labelled counts on the domain. `origin` says where its n came from."""
@@ -128,10 +129,10 @@ class Property(ABC):
     def fit(self, arrays: Sequence[Array], shape: Shape) -> list[Array]:
         """Checks that arrays of counts or probabilities fit the domain."""
         given = arrays[0].shape
-        if any(values.shape != given for values in arrays):
+        if others := [values.shape for values in arrays if values.shape != given]:
             raise InputError(
-                f"The two data sets have the shapes {given} and {arrays[1].shape}. "
-                "List the same categories in the same order in both, with 0 for those not seen.",
+                f"Two data sets have the shapes {given} and {others[0]}. "
+                "List the same categories in the same order in each, with 0 for those not seen.",
                 "counts",
             )
         if len(given) != len(shape):

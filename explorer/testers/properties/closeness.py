@@ -8,6 +8,7 @@ import numpy as np
 import scipy
 
 from explorer.common import Array, Floats, Ints, Shape
+from explorer.testers.groups import MOST_GROUPS
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.planning.method import classical_method, tuned_method
@@ -32,6 +33,10 @@ class Closeness(Property):
 
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
         return truth[1]
+
+    def check_number(self, given: Sequence[Any], what: str) -> None:
+        if what != "counts" or not 2 < len(given) <= MOST_GROUPS:  # simulated labs have two data sets
+            super().check_number(given, what)
 
     def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals:
         first, second = counts
@@ -105,9 +110,10 @@ class Homogeneity(NormalisedDifference):
     uses_every_row = True
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
-        x, y = canonical(data)
-        ratio = np.sqrt(y.sum() / x.sum())
-        return Scores.single(math.fsum((x * ratio - y / ratio) ** 2 / (x + y)), freedom=len(x) - 1)
+        table = canonical(data)
+        expected = np.outer(table.sum(axis=1) / table.sum(), table.sum(axis=0))
+        terms = (table - expected) ** 2 / expected
+        return Scores.single(math.fsum(terms.ravel()), freedom=(len(table) - 1) * (table.shape[1] - 1))
 
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
         return *super().terms(counts, expected), counts[0] + counts[1] > 0
@@ -123,9 +129,11 @@ class Homogeneity(NormalisedDifference):
 
 def canonical(data: Sequence[Ints]) -> Ints:
     """The occupied cells, in an order that depends on neither the labels' order nor the files'."""
-    pair = np.stack(data)
-    pair = pair[:, pair.any(axis=0)]
-    return min((each[:, np.lexsort(each)] for each in (pair, pair[::-1])), key=lambda each: each.tolist())
+    table = np.stack(data)
+    table = table[:, table.any(axis=0)]
+    if len(table) > 2:
+        table = table[np.lexsort(np.sort(table).T)]
+    return min((each[:, np.lexsort(each)] for each in (table, table[::-1])), key=lambda each: each.tolist())
 
 
 def grid(cells: float, rows: float, distance: float, fineness: int = 1) -> Floats:

@@ -67,9 +67,6 @@ class Identity(OneSample):
             raise InputError(f"{NO_MATCH} Or give a list in the reference's order.", "counts", "reference")
         return [placed(values, own, labels, check)]
 
-    def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> None:
-        """The reference gives n."""
-
     def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
         (labels,), (given,), notes = data.labels, data.counts, []
         places, n = places_of(labels, reference_labels), len(reference_labels)

@@ -60,12 +60,11 @@ class Independence(Property):
     def example_rates(self, distance: float) -> str:
         return f"{two_rates(2 * distance)} in two equal groups" if distance <= 0.5 else "more than can occur"
 
-    def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> Shape | None:
+    def check_labels_give_n(self, data: Labelled, variable_names: Sequence[str]) -> None:
         for name, labels in zip(variable_names, data.labels, strict=True):
             if len(labels) < 2:
                 message = f"{name!r} has only one label, so nothing can depend on it. Choose another column."
                 raise InputError(message, "columns")
-        return super().sizes_seen(data, variable_names)
 
     def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
         """The longer variable goes with the larger size, whichever way round the columns came."""

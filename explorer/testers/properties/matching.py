@@ -35,6 +35,12 @@ def labels_of(values: Any, known: Collection[str] = ()) -> list[str] | None:
     return labels if labels and set(labels).issubset(known) else None
 
 
+def names_of_labels(given: Sequence[Any]) -> list[str]:
+    """The columns that `value_counts()` or `crosstab()` counted."""
+    axes = [axis for values in given if is_pandas(values, "Series", "DataFrame") for axis in values.axes]
+    return [label_of(name) for axis in axes for name in axis.names]
+
+
 def numbers_of(values: Any) -> Any:
     return list(values.values()) if isinstance(values, Mapping) else values
 

@@ -25,11 +25,12 @@ class Uniformity(OneSample):
     question = "Are all categories equally likely?"
     null_name = "uniform"
     finding = "departure from uniform"
+    needs_exact_n = True
 
     def example_rates(self, distance: float) -> str:
         return f"50% against {percent(0.5 + distance)}" if distance <= 0.5 else "more than can occur"
 
-    def sizes_seen(self, data: Labelled, variable_names: Sequence[str]) -> Shape:
+    def check_labels_give_n(self, data: Labelled, variable_names: Sequence[str]) -> None:
         (counts,) = data.counts
         singletons = int((counts == 1).sum())
         if singletons > MOST_SINGLETONS * counts.sum() or len(counts) < 2:
@@ -37,10 +38,10 @@ class Uniformity(OneSample):
             cause = once if singletons else "Only one label appeared"
             raise InputError(
                 f"{cause}, so there may be more categories than the {len(counts):,} seen, and uniformity "
-                "depends on them all. Give the number of categories n.",
+                "depends on them all. Give the number of categories n, or name stray labels as missing.",
                 "n",
+                "missing",
             )
-        return (len(counts),)
 
     def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
         (seen,) = super().align(data, domain, reference_labels, origin).counts

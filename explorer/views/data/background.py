@@ -1,13 +1,15 @@
 """Reads files on a thread, so that moving a slider does not start a long file again."""
 
-import hashlib
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from explorer.common import Note
 from explorer.simulation import Cache
 from explorer.tables import Preview, ReadOptions, Source, preview
+from explorer.tables.source import content_hash
+from explorer.workspace.data_settings import ColumnsSnapshot, Snapshot
 
 Frame = TypeVar("Frame")
 Report = Callable[[float], None]
@@ -54,15 +56,16 @@ def previews(
 
 
 def hashes(sources: tuple[Source, ...]) -> tuple[str, ...]:
-    """SHA-256 of each file. Empty for one that cannot be read, and for pasted cells."""
-    return tuple(map(_hash, sources))
+    return tuple(map(content_hash, sources))
 
 
-def _hash(source: Source) -> str:
-    if source.path and source.path.is_file():
-        with suppress(OSError), source.path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
+def changes_since(saved: Snapshot | ColumnsSnapshot) -> list[Note]:
+    """On each file that is no longer as it was counted."""
+    return [
+        Note(f"{source.name} has {'changed' if now else 'gone'}. These are its counts as they were saved.")
+        for source, then, now in zip(saved.sources, saved.hashes, hashes(saved.sources), strict=True)
+        if source.is_readable and now != then
+    ]
 
 
 def _stamp(source: Source) -> Any:

@@ -1,24 +1,24 @@
 """The All columns section: two tables' columns ranked by distance, and one of them in full."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from explorer.analysis import sentences
 from explorer.analysis.comparison import Comparison, comparison
 from explorer.analysis.table_protocol import TableProtocol, sequential
-from explorer.common import Note
+from explorer.common import InputError, Note
 from explorer.common.words import in_a_line, named, number
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
-from explorer.tables import ReadOptions, Source
-from explorer.tables.columns.reading import CountedColumns, read_columns
+from explorer.tables.columns.reading import read_columns
 from explorer.views.charts import Chart, Dots, Rule, Words
-from explorer.views.data.background import BackgroundReader, Report, hashes, previews
+from explorer.views.data.background import BackgroundReader, Report, changes_since, hashes, previews
 from explorer.views.data.distances import Row, distance_chart
 from explorer.views.data.verdict import shares_chart
 from explorer.views.view import Job, View
-from explorer.workspace.data_settings import Attempt, DataSettings
+from explorer.workspace.attempts import on_same_data, settings_tried
+from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry
 
@@ -30,52 +30,59 @@ INVITATION = "Which columns changed? Open two tables, or one and choose the colu
 
 def all_columns(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, *, data: DataSettings) -> Job:
     protocol, sources = data.table_protocol, data.sources
-    options = replace(data.options, columns=(), shape=None, count_column=None)
-    options = options if len(sources) == 1 else replace(options, group_column=None, groups=())
-    options = protocol.reading(options, len(sources)) if protocol else options
+    options, saved = data.options_for_columns(), data.saved_columns(inquiry.bins)
+    codings, bins = (protocol.codings, None) if protocol else (None, inquiry.bins)
     waiting = View(experiment, INVITATION, predicted=True)
     reading = replace(waiting, headline="Reading every column…", status="Reading…", progress=0)
-    names = (yield from previews(sources, options, cache, reading))[0].columns if len(sources) == 1 else ()
+    names: tuple[str, ...] = (options.group_column,) if options.group_column else ()
+    try:
+        if len(sources) == 1:
+            names = (yield from previews(sources, options, cache, reading))[0].columns
+    except InputError:
+        if not saved:
+            raise
     if not sources or (len(sources) == 1 and not options.group_column):
         yield replace(waiting, splitters=names)
         return
     asked = experiment.epsilon, experiment.rho, experiment.margin
     if not protocol:
         sequential(2, *asked)  # refuses bad settings before a long read
-    reader, codings = cache.get("columns", BackgroundReader), protocol.codings if protocol else None
 
-    def read(report: Report) -> tuple[CountedColumns, str]:
-        return read_columns(sources, options, codings, inquiry.bins, report), _identity(sources, options)
+    def read(report: Report) -> tuple[ColumnsSnapshot, list[Note]]:
+        if saved:
+            return saved, changes_since(saved)
+        tables = read_columns(sources, options, codings, inquiry.bins, report)
+        return ColumnsSnapshot(sources, options, hashes(sources), tables, bins), []
 
-    for fraction in reader.progress(sources, (options, codings, inquiry.bins), read):
+    reader = cache.get("columns", BackgroundReader)
+    for fraction in reader.progress(sources, (options, codings, bins, saved and saved.hashes), read):
         yield replace(reading, splitters=names, progress=fraction)
-    counted, identity = reader.future.result()
-    protocol = protocol or TableProtocol.planned(counted.codings, counted.options, *asked, data.seed)
-    report = cache.get(("comparison", counted, protocol), lambda: comparison(counted, protocol))
-    attempt = Attempt(identity, protocol.fingerprint(), data.table_protocol is not None)
-    report = _marked(report, len({shown.settings for shown in data.with_attempt(attempt)}))
-    yield replace(comparison_view(report, experiment, inquiry.column), splitters=names, attempt=attempt)
+    snapshot, changes = reader.future.result()
+    protocol = protocol or TableProtocol.planned(snapshot.tables, *asked, data.seed)
+    in_force = data.applied_to_columns(experiment)
+    attempt = data.attempt(_identity(snapshot), protocol.fingerprint(), snapshot.hashes, in_force)
+    tried = settings_tried(on_same_data(data.attempts, attempt))
+    tables = replace(snapshot.tables, notes=(*changes, *snapshot.tables.notes))
+    judge = partial(comparison, tables, protocol, data.table_protocol is None, tried)
+    report = cache.get(("comparison", snapshot, protocol, tried), judge)
+    can_read_again = bool(changes) and all(source.path and source.path.is_file() for source in sources)
+    view = comparison_view(report, experiment, inquiry.column)
+    yield replace(view, splitters=names, attempt=attempt, snapshot=snapshot, is_stale=can_read_again)
 
 
-def _identity(sources: tuple[Source, ...], options: ReadOptions) -> str:
+def _identity(snapshot: ColumnsSnapshot) -> str:
     """Of what is compared. The counts would not do, since other bins give other counts."""
-    contents = sorted(source.text or own for source, own in zip(sources, hashes(sources), strict=True))
-    return digest(repr((contents, options.group_column, sorted(options.groups))).encode()).hex()[:16]
-
-
-def _marked(report: Comparison, settings_tried: int) -> Comparison:
-    """As a note, so that the saved report says it too."""
-    if settings_tried == 1:
-        return report
-    result = next(column.result for column in report.columns.values() if column.result)
-    note = Note(sentences.standing(replace(result, settings_tried=settings_tried)))
-    return replace(report, notes=(note, *report.notes))
+    compared = sorted(snapshot.hashes), snapshot.options.group_column, sorted(snapshot.options.groups)
+    return digest(repr(compared).encode()).hex()[:16]
 
 
 def comparison_view(report: Comparison, experiment: Experiment, chosen: str = "") -> View:
     results = {name: column.result for name, column in report.columns.items() if column.result}
     chosen, protocol = chosen if chosen in results else next(iter(results)), report.protocol
     headline, *detail = report.summary()
+    cautions = [note.text for note in report.warnings()[:2]]
+    if report.settings_tried > 1:  # the summary's last sentence then says so
+        cautions.insert(0, detail.pop())
     settings = {
         "ε": number(protocol.epsilon),
         "margin": number(protocol.margin),
@@ -90,10 +97,11 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
             replace(ranking_chart(report, chosen), cell=(0, 0, 12, 5)),
             replace(shares_chart(results[chosen].crosstab), cell=(0, 5, 12, 7)),
         ),
-        caption=" ".join([note.text for note in report.notes if note.severity != "routine"][:2]),
+        caption=" ".join(cautions),
         table=report.table(),
         footnote=f"{named(chosen)}. {' '.join(results[chosen].summary()[:3])}",
         parameters=f"{in_a_line(settings)}.",
+        solved={"seed": protocol.seed},
         status=f"Protocol {protocol.fingerprint()}",
         subject=report,
     )

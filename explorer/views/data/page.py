@@ -1,10 +1,9 @@
 """The Your data page's job: read the sources, then judge them."""
 
-import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from explorer import tables
 from explorer.analysis.judging import analysis, planned_analysis, read_under
 from explorer.analysis.labs import LabResult
+from explorer.analysis.looks import TakenLook, first_verdict
 from explorer.analysis.protocol import FROM_FILE, Protocol
 from explorer.analysis.result import Result
 from explorer.common import InputError
@@ -21,11 +21,12 @@ from explorer.simulation.cache import digest
 from explorer.tables import Dataset, Preview, ReadOptions, Reference
 from explorer.testers import PROPERTIES
 from explorer.testers.properties.base import Property, is_sparse
-from explorer.views.data.background import BackgroundReader, Report, hashes, previews
+from explorer.views.data.background import BackgroundReader, Report, changes_since, hashes, previews
 from explorer.views.data.labs import labs_view
 from explorer.views.data.verdict import verdict_view
 from explorer.views.view import View
-from explorer.workspace.data_settings import Attempt, DataSettings, Snapshot
+from explorer.workspace.attempts import Attempt, on_same_data, settings_tried
+from explorer.workspace.data_settings import DataSettings, Snapshot
 from explorer.workspace.experiment import Experiment
 
 Offer = tuple[str, dict[str, Any]]
@@ -39,9 +40,9 @@ class Outcome:
     progress: float = 0
     snapshot: Snapshot | None = None
     is_stale: bool = False  # the files have changed since their counts were saved
-    cells: int = 0  # of the domain, which decide the method that suits
     analysis: Result | None = None
     attempt: Attempt | None = None
+    look: TakenLook | None = None
     view: View | None = None
     labs: tuple[LabResult | InputError, ...] = ()  # one for each in the settings
     labs_view: View | None = None
@@ -57,36 +58,37 @@ def judge(settings: DataSettings, experiment: Experiment, cache: Cache) -> Itera
     outcome, kind = Outcome(progress=1), settings.kind(experiment)
     try:
         saved = _saved_counts(settings, kind)
-        with suppress(*([InputError] if saved else [])):
-            outcome = replace(
-                outcome, previews=(yield from previews(settings.sources, settings.options, cache, Outcome()))
-            )
+        try:
+            heads = yield from previews(settings.sources, settings.options, cache, Outcome())
+            outcome = replace(outcome, previews=heads)
+        except InputError:
+            if not saved:
+                raise
         reader = cache.get("reader", BackgroundReader)
         key = (
             settings.options,
             kind.data_sets,
             kind.variables,
             settings.protocol and settings.protocol.codebook,
-            bool(saved),
+            saved and saved.hashes,
         )
         for fraction in reader.progress(settings.sources, key, partial(_read, settings, kind, saved)):
             yield replace(outcome, progress=fraction)
         snapshot, notes = reader.future.result()
         dataset = replace(snapshot.dataset, notes=(*notes, *snapshot.dataset.notes))
         is_stale = bool(notes) and len(outcome.previews) == len(settings.sources)
-        outcome = replace(
-            outcome, snapshot=snapshot, is_stale=is_stale, cells=_cells(dataset, settings, experiment)
-        )
+        outcome = replace(outcome, snapshot=snapshot, is_stale=is_stale)
         if settings.protocol:
             result = analysis(dataset, settings.protocol, settings.options)
         else:
-            result = _planned(dataset, settings, settings.applied(experiment, outcome.cells))
+            result = _planned(dataset, settings, settings.applied(experiment))
             if saved and saved.protocol and _asked(saved.protocol) == _asked(result.protocol):
                 result = replace(result, protocol=saved.protocol)  # so that it outlives the planner
-        attempt = _attempt(result, settings)
-        shown = settings.with_attempt(attempt)
-        tried = len({each.settings for each in shown})
-        result = replace(result, settings_tried=tried, is_fixed_beforehand=shown[0].under_protocol)
+        attempt = _attempt(result, snapshot, settings, experiment)
+        shown = on_same_data(settings.attempts, attempt)
+        is_fixed = shown[0].under_protocol and attempt.under_protocol
+        result = replace(result, settings_tried=settings_tried(shown), is_fixed_beforehand=is_fixed)
+        result, look = _after_earlier_looks(result, snapshot, settings)
         view, labs = verdict_view(result, experiment), []
         for index, lab in enumerate(settings.labs):
             if isinstance(lab, tuple):
@@ -100,6 +102,7 @@ def judge(settings: DataSettings, experiment: Experiment, cache: Cache) -> Itera
             snapshot=replace(snapshot, protocol=result.protocol),
             analysis=result,
             attempt=attempt,
+            look=look,
             view=view,
             labs=tuple(labs),
             labs_view=labs_view(view, result, [lab for lab in labs if isinstance(lab, LabResult)]),
@@ -111,9 +114,7 @@ def judge(settings: DataSettings, experiment: Experiment, cache: Cache) -> Itera
 
 
 def _saved_counts(settings: DataSettings, kind: Property) -> Snapshot | None:
-    """A reopened analysis uses them for as long as it reads its files in the same way."""
-    saved = settings.snapshot
-    if saved is None or (saved.sources, saved.options) != (settings.sources, settings.options):
+    if (saved := settings.saved_counts()) is None:
         return None
     fits = min(len(saved.dataset.counts), 2), len(saved.dataset.labels)
     return saved if fits == (kind.data_sets, kind.variables) else None
@@ -132,11 +133,7 @@ def _read(
     if saved is None:
         dataset = _dataset(settings, kind, report)
         return Snapshot(settings.sources, settings.options, hashes(settings.sources), dataset, None), []
-    return saved, [
-        Note(f"{source.name} has {'changed' if now else 'gone'}. These are its counts as they were saved.")
-        for source, then, now in zip(saved.sources, saved.hashes, hashes(saved.sources), strict=True)
-        if now != then
-    ]
+    return saved, changes_since(saved)
 
 
 def _other_lab(settings: DataSettings, kind: Property, report: Report) -> LabResult | InputError:
@@ -158,22 +155,30 @@ def _asked(protocol: Protocol) -> dict[str, Any]:
     return protocol.settings() | {"repetitions": protocol.tester.statistic.constants().get("repetitions")}
 
 
-def _attempt(result: Result, settings: DataSettings) -> Attempt:
+def _attempt(result: Result, snapshot: Snapshot, settings: DataSettings, experiment: Experiment) -> Attempt:
     """The counts are sorted, so that swapping columns or files starts no new tally."""
     cells = np.concatenate([counts.data if is_sparse(counts) else counts for counts in result.dataset.counts])
     tester = result.tester
     chosen = tester.method, tester.epsilon, tester.rho, tester.margin, tester.rows, result.protocol.seed
     key = digest(np.sort(cells[cells > 0]), tester.property.encode(), tester.domain.reference_bytes)
-    return Attempt(
-        digest(key).hex()[:16], repr((*chosen, dict(tester.options).get("alpha"))), bool(settings.protocol)
-    )
+    plan = repr((*chosen, dict(tester.options).get("alpha")))
+    return settings.attempt(digest(key).hex()[:16], plan, snapshot.hashes, settings.applied(experiment))
 
 
-def _cells(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> int:
-    if experiment.kind.has_reference:
-        expected = _expected(dataset, settings, experiment)
-        return len(expected.labels) if expected else experiment.shape[0]
-    return math.prod([size for size in settings.n if isinstance(size, int)] or map(len, dataset.labels))
+def _after_earlier_looks(
+    result: Result, snapshot: Snapshot, settings: DataSettings
+) -> tuple[Result, TakenLook | None]:
+    """With this look, to be kept. Where nothing is promised, no earlier verdict stands."""
+    if not settings.protocol:
+        return result, None
+    look = result.as_look(digest(repr(snapshot.hashes).encode()).hex()[:16])
+    own = [each for each in settings.looks if each.protocol == look.protocol]
+    earlier = list(takewhile(lambda each: each.data != look.data, own))
+    starts = [at for at, each in enumerate([*earlier, look]) if each.data in settings.fresh_starts]
+    study = earlier[max(starts, default=0) :] if result.tester.promised_rho else []
+    return replace(
+        result, earlier_looks=tuple(earlier), first_verdict=first_verdict(study, result.dataset)
+    ), look
 
 
 def _expected(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Reference | None:
@@ -193,12 +198,13 @@ def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -
             "reference",
         )
     arguments: dict[str, Any] = {
-        "seed": experiment.seed,
+        "seed": settings.seed,
+        "method": settings.method,
         "n": () if reference else settings.n,
         "reference": reference,
         "options": settings.options,
     }
-    return planned_analysis(dataset, experiment.property, **arguments | experiment.plan_arguments())
+    return planned_analysis(dataset, experiment.property, **experiment.plan_arguments() | arguments)
 
 
 def _ways_to_a_verdict(judged: Result) -> tuple[Offer, ...]:

@@ -7,6 +7,7 @@ from explorer.analysis.crosstab import Crosstab
 from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.result import Result
 from explorer.common import words
+from explorer.common.table import Table
 from explorer.common.words import counted, in_a_line, shortened, when
 from explorer.simulation.estimates import Estimate
 from explorer.testers.results import Verdict
@@ -42,13 +43,19 @@ def verdict_view(result: Result, experiment: Experiment) -> View:
         tuple(charts),
         caption=" ".join(filter(None, cautions)),
         table=result.table(),
-        second_table=result.pairs_table() if len(result.pairs) > SHOWN_PAIRS else None,
+        second_table=_second_table(result),
         footnote=" ".join(filter(None, (part(result) for part in small_print))),
         parameters=f"{in_a_line(plan_settings(tester))}; seed: {result.protocol.seed}.",
-        solved={"rows": tester.rows} | tester.statistic.constants(),
+        solved={"rows": tester.rows, "seed": result.protocol.seed} | tester.statistic.constants(),
         status=when(result.settings_tried == 1, sentences.standing(result)),
         subject=result,
     )
+
+
+def _second_table(result: Result) -> Table | None:
+    if result.earlier_looks:
+        return result.looks_table()
+    return result.pairs_table() if len(result.pairs) > SHOWN_PAIRS else None
 
 
 def shares_chart(crosstab: Crosstab) -> Chart:

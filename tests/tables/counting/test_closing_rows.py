@@ -20,7 +20,7 @@ def counted(request, read):
             rows, notes = dataset.rows[0], dataset.notes
         else:
             tables = read_columns([source, source], ReadOptions())
-            rows, notes = tables.counts["city"][1].counts.sum(), tables.notes
+            rows, notes = tables.rows[1], tables.notes
         return rows, " ".join(note.text for note in notes if note.severity != "routine")
 
     return counted
@@ -81,7 +81,7 @@ def test_a_first_row_with_an_amount_is_no_row_of_units(counted, save):
 
 def test_all_columns_together_tell_the_header_of_a_joined_file(save):
     source = save((HEADER + BODY.replace("$", "")) * 2)
-    assert read_columns([source, source], ReadOptions()).counts["city"][0].counts.tolist() == [60, 60, 0, 0]
+    assert read_columns([source, source], ReadOptions()).columns["city"].counts[0] == (60, 60, 0, 0)
 
 
 @pytest.mark.parametrize(
