@@ -80,17 +80,15 @@ def agreement(analysis: Analysis) -> str:
         return ""
     chance = "over 99%" if analysis.agreement > 0.99 else f"about {analysis.agreement:.0%}"
     tester = analysis.tester
-    planned = f"{tester.rows:,} rows{when(len(analysis.counts) > 1, ' per data set')}"
+    each = when(len(analysis.counts) > 1, " per data set")
     if tester.statistic.uses_every_row:
-        collects = "collects as many rows"
+        rows = "as many rows"
     elif tester.statistic.stops_early:
-        collects = f"goes on until it has a verdict (at most {planned})"
+        rows = f"the rows that it needs (at most {tester.rows:,}{each})"
     else:
-        collects = f"collects {planned}"
-    return (
-        f"Another lab with this protocol and this source, which {collects}, reaches the same verdict with a "
-        f"chance of {chance}."
-    )
+        rows = f"{tester.rows:,} rows{each}"
+    lab = f"Another lab with this protocol, this source and {rows}"
+    return f"{lab} reaches the same verdict with a chance of {chance}."
 
 
 def has_promise(analysis: Analysis) -> bool:

@@ -144,9 +144,9 @@ def test_a_rare_label_does_not_decide_by_tipping_the_method():
 @pytest.mark.parametrize(
     ("method", "words"),
     [
-        ("sequential", "until it has a verdict (at most 9,194 rows per data set)"),
-        ("tuned", "collects 8,226 rows per data set"),
-        ("classical", "collects as many rows"),
+        ("sequential", "and the rows that it needs (at most 9,194 per data set)"),
+        ("tuned", "and 8,226 rows per data set"),
+        ("classical", "and as many rows"),
     ],
 )
 def test_the_agreement_says_how_many_rows_the_other_lab_collects(method, words):

@@ -46,7 +46,10 @@ class DataPage(Page):
         place = self.column.indexOf(self.table)
         self.column.removeWidget(self.table)
         self.column.insertWidget(place, self.footnote)
-        self.column.insertLayout(place, row(self.table, self.pairs))
+        self._tables = row(self.table, self.pairs)
+        for table in (self.table, self.pairs):
+            self._tables.setAlignment(table, Qt.AlignmentFlag.AlignTop)
+        self.column.insertLayout(place, self._tables)
         for widget, stretch in ((self.notes, 1), (self.reading, 3), (self.invitation, 1)):
             self.column.insertWidget(place, widget, stretch)
         self.section_chosen.connect(self._choose_section)
@@ -199,6 +202,9 @@ class DataPage(Page):
             if table:
                 table_view.set_table(table)
                 table_view.fit_height(TABLE_ROWS)
+        has_looks = outcome.analysis and outcome.analysis.earlier_looks  # a narrower table than the pairs'
+        self._tables.setStretch(0, 3 if has_looks else 2)
+        self._tables.setStretch(1, 2)
         self.reading.setVisible(has_form)
         self.notes.setVisible(has_form and bool(self.notes.toPlainText()))
         self.invitation.setVisible(not has_data)

@@ -219,9 +219,9 @@ class SeedControl(NumberControl):
         beside = QWidget()
         super().__init__(store, "seed", "Seed", tip, other=beside)
         self.new_seed = button("New seed", "Draw another seed.", lambda: store.edit(seed=new_seed()))
-        self.check = QCheckBox("from the question")
+        self.check = QCheckBox("automatic")
         words = "The property and the columns' names give the seed, so labs that ask alike share it."
-        describe(self.check, "Seed: from the question", words)
+        describe(self.check, "Seed: automatic", words)
         self.check.clicked.connect(self._ticked)
         beside.setLayout(row(self.new_seed, self.check))
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from explorer import tables
+from explorer.analysis.defaults import usual_seed
 from explorer.analysis.judging import analysis, planned_analysis, read_under
 from explorer.analysis.labs import LabResult
 from explorer.analysis.looks import TakenLook, first_verdict
@@ -16,6 +17,7 @@ from explorer.analysis.protocol import FROM_FILE, Protocol
 from explorer.analysis.result import Result
 from explorer.common import InputError
 from explorer.common.notes import Note
+from explorer.common.words import when
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
 from explorer.tables import Dataset, Preview, ReadOptions, Reference
@@ -159,8 +161,11 @@ def _attempt(result: Result, snapshot: Snapshot, settings: DataSettings, experim
     """The counts are sorted, so that swapping columns or files starts no new tally."""
     cells = np.concatenate([counts.data if is_sparse(counts) else counts for counts in result.dataset.counts])
     tester = result.tester
-    chosen = tester.method, tester.epsilon, tester.rho, tester.margin, tester.rows, result.protocol.seed
-    key = digest(np.sort(cells[cells > 0]), tester.property.encode(), tester.domain.reference_bytes)
+    seed = result.protocol.seed
+    chosen_seed = None if seed == usual_seed(tester.kind, result.dataset) else seed
+    chosen = tester.method, tester.epsilon, tester.rho, tester.margin, tester.rows, chosen_seed
+    question = tester.property + when(result.pairs, f" of {len(result.counts)} groups")
+    key = digest(np.sort(cells[cells > 0]), question.encode(), tester.domain.reference_bytes)
     plan = repr((*chosen, dict(tester.options).get("alpha")))
     return settings.attempt(digest(key).hex()[:16], plan, snapshot.hashes, settings.applied(experiment))
 
