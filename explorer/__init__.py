@@ -1,7 +1,7 @@
 """Replicable hypothesis tests for categorical data. The names in `__all__` are the public API."""
 
-from explorer.analysis.any_data import analyse
-from explorer.analysis.any_tables import compare
+from explorer.analysis.analyse import analyse
+from explorer.analysis.compare import compare
 from explorer.analysis.comparison import ColumnResult, Comparison
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result

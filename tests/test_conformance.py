@@ -10,13 +10,13 @@ import pytest
 
 import explorer
 from explorer import Experiment, Protocol, cli
+from explorer.sections.pages import JOBS
 from explorer.simulation.cache import Cache
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.properties import registry
 from explorer.testers.statistic import Scores, Statistic
 from explorer.testers.thresholds import RandomThreshold
-from explorer.views.pages import JOBS
 from explorer.workspace import experiment_file
 from tests.laws import assert_same_law
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from explorer.analysis import judging, sentences
+from explorer.analysis import dataset_to_result, sentences
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
 from explorer.analysis.table_protocol import TableProtocol
@@ -204,7 +204,7 @@ def _judged(tables: CountedColumns, name: str, protocol: TableProtocol, settings
         for table, format, own in zip(tables.names, tables.formats, counts, strict=True)
     )
     dataset = Dataset((labels,), tuple(counts), tables.names, (name,), readings, column.notes)
-    result = judging.analysis(dataset, Protocol(protocol.tester_for(coding), protocol.seed))
+    result = dataset_to_result.analysis(dataset, Protocol(protocol.tester_for(coding), protocol.seed))
     result = replace(result, is_fixed_beforehand=False, settings_tried=settings_tried)
     statuses: dict[bool | None, Status] = {True: "changed", False: "steady", None: "undecided"}
     shares, new = counts / counts.sum(axis=1, keepdims=True), tuple(column.new_labels)

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from explorer.analysis.any_tables import READING, compare
+from explorer.analysis.compare import READING, compare
 from explorer.cli.arguments import add_reading_flags, add_report_flags, check_outputs, given, new_parser
 from explorer.cli.output import show, tell
 from explorer.common import InputError

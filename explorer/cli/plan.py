@@ -15,10 +15,10 @@ from explorer.cli.arguments import (
 from explorer.cli.output import show, tell
 from explorer.common import checks, writing
 from explorer.common.words import capitalised, when
+from explorer.sections.plan.typical import typical_rows
 from explorer.tables import REFERENCE_OPTIONS, ReadOptions, Source, read_reference
 from explorer.testers import PROPERTIES, plan
 from explorer.testers.randomness import new_seed
-from explorer.views.plan.typical import typical_rows
 
 
 def arguments() -> argparse.ArgumentParser:

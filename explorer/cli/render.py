@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
+from explorer.charts.figure_options import FigureOptions
 from explorer.cli.arguments import given, new_parser
 from explorer.common import InputError
 from explorer.gui import qt
-from explorer.views.figure_options import FigureOptions
 from explorer.workspace import resources
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from explorer.analysis.any_data import READING, analyse
+from explorer.analysis.analyse import READING, analyse
 from explorer.cli.arguments import (
     PLAN_FLAGS,
     add_plan_flags,

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart, Dots, Line, Listing, Mark, Ranges, Rule, Span, Surface, Words
+from explorer.charts.chart import Bars, Chart, Dots, Line, Listing, Mark, Ranges, Rule, Span, Surface, Words
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 

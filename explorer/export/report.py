@@ -8,10 +8,10 @@ from explorer.analysis import sentences
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.analysis.result import Result
+from explorer.charts.chart import Chart
 from explorer.common.table import tag
 from explorer.common.words import when, written
-from explorer.views.charts import Chart
-from explorer.views.view import View
+from explorer.sections.view import View
 
 SHOWN_CATEGORIES = 60
 RESIDUALS = (

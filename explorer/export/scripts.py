@@ -10,9 +10,9 @@ from explorer.analysis.analysis import Analysis
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
+from explorer.sections.view import Simulated, View
 from explorer.simulation.calibration import CALIBRATED
 from explorer.testers import Tester
-from explorer.views.view import Simulated, View
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.settings import OWN
 

@@ -14,9 +14,9 @@ from explorer.analysis.protocol import Protocol
 from explorer.common import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
+from explorer.sections.data.answer import Outcome, judge
 from explorer.tables import ReadOptions, Source
 from explorer.testers import PROPERTIES, Property
-from explorer.views.data.page import Outcome, judge
 from explorer.workspace.attempts import Attempt
 from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings, compares_columns
 from explorer.workspace.experiment import Experiment

@@ -13,7 +13,7 @@ from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import InputError, documents, writing
-from explorer.gui import dialogs, errands, recovery
+from explorer.gui import dialogs, long_tasks, recovery
 from explorer.gui.data_model import DataModel
 from explorer.gui.recovery import Origin, Recovery
 from explorer.gui.store import Store
@@ -169,8 +169,8 @@ class Documents(QObject):
         if path:
             with dialogs.reporting(self._parent):
                 work = self.work()
-                is_long = errands.is_large_work(work)
-                errands.patiently(self._parent, "Saving…", is_long, experiment_file.save, work, path)
+                is_long = long_tasks.is_large_work(work)
+                long_tasks.patiently(self._parent, "Saving…", is_long, experiment_file.save, work, path)
                 if not self._lesson:
                     self.path, self._saved, self._stamp = path, self._store.state, _stamp(path)
                 self.remember(path)
@@ -217,8 +217,8 @@ class Documents(QObject):
             self._store.reset(work)
 
     def _load(self, path: Path) -> Any:
-        return errands.patiently(
-            self._parent, f"Opening {path.name}…", errands.is_large_file(path), loading.load_whole, path
+        return long_tasks.patiently(
+            self._parent, f"Opening {path.name}…", long_tasks.is_large_file(path), loading.load_whole, path
         )
 
     def _keep(self) -> None:

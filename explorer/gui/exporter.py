@@ -7,6 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
 
+from explorer.charts.chart import UNZOOMED, Chart
+from explorer.charts.figure_options import USUAL_FIGURE
 from explorer.common import writing
 from explorer.common.words import shortened
 from explorer.export import scripts
@@ -17,8 +19,6 @@ from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.figure import KINDS, Figure
 from explorer.gui.plots.legend import LONGEST_LABEL
-from explorer.views.charts import UNZOOMED, Chart
-from explorer.views.figure_options import USUAL_FIGURE
 
 
 class Exporter:

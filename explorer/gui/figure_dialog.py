@@ -17,10 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from explorer.charts.figure_options import LIMITS, USUAL_FIGURE, FigureOptions
 from explorer.common import InputError
 from explorer.gui.plots.figure import Figure
 from explorer.gui.widgets import Text, describe
-from explorer.views.figure_options import LIMITS, USUAL_FIGURE, FigureOptions
 
 PREVIEW = QSize(520, 400)
 PREVIEW_AFTER_MS = 150  # not at every letter of a caption

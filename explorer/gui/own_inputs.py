@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from explorer.common import InputError
 from explorer.gui import dialogs
-from explorer.gui.errands import is_large_file, patiently
+from explorer.gui.long_tasks import is_large_file, patiently
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.simulation.calibration import OWN_METHOD

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
 
 from explorer.common import InputError
-from explorer.gui import errands
+from explorer.gui import long_tasks
 from explorer.gui.runner import Runner
 from explorer.gui.worker import call
 from explorer.workspace import experiment_file
@@ -60,7 +60,7 @@ class Recovery:
     def keep(self, state: Work, origin: Origin, at_once: bool = False) -> bool:
         """Whether it could. The plan is left out unless it was a saved one, since planning takes time."""
         arguments = state, self.file, state.experiment.saved_tester is not None
-        if errands.is_large_work(state) and not at_once:
+        if long_tasks.is_large_work(state) and not at_once:
             self.runner.start(call, experiment_file.save, arguments)
         else:
             self.runner.close()

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.result import Result
+from explorer.charts.chart import Chart
+from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.common import writing
 from explorer.export.report import comparison_report, images, report
 from explorer.gui.plots.figure import Figure, check_suffix
+from explorer.sections.data.all_columns import all_columns, ranking_chart
+from explorer.sections.data.verdict import shares_chart, verdict_view
+from explorer.sections.pages import JOBS
+from explorer.sections.view import FIRST_STEP, View, finished
 from explorer.simulation import Cache
-from explorer.views.charts import Chart
-from explorer.views.data.columns import all_columns, ranking_chart
-from explorer.views.data.verdict import shares_chart, verdict_view
-from explorer.views.figure_options import USUAL_FIGURE, FigureOptions
-from explorer.views.pages import JOBS
-from explorer.views.view import FIRST_STEP, View, finished
 from explorer.workspace.data_settings import DataSettings, compares_columns
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.inquiry import USUAL, Inquiry

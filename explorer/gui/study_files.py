@@ -16,7 +16,7 @@ from explorer.export.csv_text import table_csv
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
-from explorer.gui.errands import is_large_file, is_large_work, patiently
+from explorer.gui.long_tasks import is_large_file, is_large_work, patiently
 from explorer.gui.rendering import write_comparison, write_report
 from explorer.gui.store import Store
 from explorer.tables import Reference, Source, read_reference

@@ -25,7 +25,7 @@ from explorer.gui.runner import Runner
 from explorer.gui.stage import Stage
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
-from explorer.views.view import View
+from explorer.sections.view import View
 from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment

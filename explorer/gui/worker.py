@@ -17,9 +17,9 @@ from threading import Thread
 from typing import Any, BinaryIO
 
 from explorer.common import InputError
+from explorer.sections.view import View
 from explorer.simulation import Cache
 from explorer.simulation.own_statistic import StatisticFile
-from explorer.views.view import View
 
 LENGTH = struct.Struct("<Q")
 SETTLING_SECONDS = 0.1

@@ -2,7 +2,7 @@
 
 from explorer.tables.dataset import Dataset, Preview, Reading, Reference
 from explorer.tables.formats.decoding import ENCODINGS
-from explorer.tables.objects.reading import dataset_of
+from explorer.tables.objects.python_data import dataset_of
 from explorer.tables.previews import preview
 from explorer.tables.reading import read_dataset
 from explorer.tables.reference import REFERENCE_OPTIONS, read_reference

@@ -8,15 +8,15 @@ import pytest
 
 import explorer
 from explorer import Experiment
-from explorer.analysis import judging, sentences
+from explorer.analysis import dataset_to_result, sentences
 from explorer.export import report
 from explorer.export.csv_text import chart_csv, table_csv
+from explorer.sections.data.answer import judge
+from explorer.sections.data.verdict import verdict_view
 from explorer.simulation.cache import Cache
 from explorer.tables import ReadOptions, Reference, Source, read_dataset
 from explorer.testers.properties.identity import POOLED
 from explorer.testers.properties.registry import PROPERTIES
-from explorer.views.data.page import judge
-from explorer.views.data.verdict import verdict_view
 from explorer.workspace.data_as_truth import as_truth
 from explorer.workspace.data_settings import DataSettings
 
@@ -25,7 +25,9 @@ def analysed(name, *texts, **arguments):
     kind = PROPERTIES[name]
     sources = [Source(text=text) for text in texts]
     dataset = read_dataset(sources, ReadOptions(), samples=kind.data_sets, variables=kind.variables)
-    return judging.planned_analysis(dataset, name, **{"seed": 1, "epsilon": 0.3, "rho": 0.2} | arguments)
+    return dataset_to_result.planned_analysis(
+        dataset, name, **{"seed": 1, "epsilon": 0.3, "rho": 0.2} | arguments
+    )
 
 
 def listing(**counts):
@@ -53,7 +55,7 @@ def test_a_protocol_refuses_more_labels_than_it_planned_for():
         analysed("closeness", *[text] * 2) for text in (listing(a=500, b=500), listing(a=5, b=5, c=5))
     )
     with pytest.raises(explorer.InputError, match=r"3 labels, but n is 2.*lacks: 'c'"):
-        judging.analysis(large.dataset, small.protocol)
+        dataset_to_result.analysis(large.dataset, small.protocol)
 
 
 def test_labels_stay_text_in_the_report_and_in_csv():
@@ -72,12 +74,15 @@ def test_two_labs_of_different_sizes_seldom_disagree_under_one_protocol(data, rn
     whole = read_dataset(sources, ReadOptions(), samples=1, variables=2)
     (table,), verdicts = whole.counts, []
     # The table lies 0.013 from independence, well inside the threshold's band at this ε.
-    protocol = judging.planned_analysis(whole, "independence", seed=0, epsilon=0.022, rho=0.15).protocol
+    protocol = dataset_to_result.planned_analysis(
+        whole, "independence", seed=0, epsilon=0.022, rho=0.15
+    ).protocol
     for seed in range(30):
         share = rng.multivariate_hypergeometric(table.data, rng.integers(protocol.tester.rows, 150_000))
         labs = [type(table)((counts, table.coords)) for counts in (share, table.data - share)]
         found = (
-            judging.analysis(replace(whole, counts=(lab,)), replace(protocol, seed=seed)) for lab in labs
+            dataset_to_result.analysis(replace(whole, counts=(lab,)), replace(protocol, seed=seed))
+            for lab in labs
         )
         verdicts.append([each.verdict.reject for each in found])
     assert 0.2 < np.mean(verdicts) < 0.8
@@ -128,5 +133,5 @@ def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_i
     text = ",x,y\na,300000,200000\nb,200001,300002\n"
     afresh = analysed("independence", text, epsilon=0.1, rho=0.03, method="paper")
     assert afresh.warnings() == []
-    (warning,) = judging.analysis(afresh.dataset, protocol).warnings()
+    (warning,) = dataset_to_result.analysis(afresh.dataset, protocol).warnings()
     assert "promises ρ = 0.03, but its rows afford only 0.04" in warning.text

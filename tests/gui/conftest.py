@@ -3,11 +3,11 @@ import gc
 import pytest
 from PySide6.QtCore import QEvent, QSettings
 
+from explorer.charts.figure_options import USUAL_FIGURE
 from explorer.gui import dialogs, figure_dialog, recovery
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
 from explorer.gui.worker import call
-from explorer.views.figure_options import USUAL_FIGURE
 from explorer.workspace.work import Work
 
 PATIENCE_MS = 60_000

@@ -10,12 +10,12 @@ from PySide6.QtGui import QImage
 
 import explorer
 from explorer.gui.rendering import render
+from explorer.sections.explore.many_runs import explore
+from explorer.sections.explore.what_if import WhatIf
+from explorer.sections.pages import JOBS
+from explorer.sections.plan import terrain
+from explorer.sections.view import finished
 from explorer.simulation.cache import Cache
-from explorer.views.explore.page import explore
-from explorer.views.explore.what_if import WhatIf
-from explorer.views.pages import JOBS
-from explorer.views.plan import terrain
-from explorer.views.view import finished
 from explorer.workspace import resources
 
 
@@ -204,7 +204,7 @@ benford, airport_and_month = real_data(0.09, True), real_data(0.013, False)
 @pytest.mark.parametrize("name", resources.examples())
 def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(terrain, "GRIDS", (3, 5))  # no claim is read off the map
-    monkeypatch.setattr("explorer.views.view.FRAME_SECONDS", math.inf)  # nor off an unfinished frame
+    monkeypatch.setattr("explorer.sections.view.FRAME_SECONDS", math.inf)  # nor off an unfinished frame
     example, data, inquiry = resources.open_work(name)
     example = example.edited(runs=100) if name == "airport-and-month" else example
     assert example.title and all(scene.text for scene in resources.example(name).scenes)

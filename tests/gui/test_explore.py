@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, QPointF, QProcess, Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
 
 import explorer
-from explorer.views.charts import Line
+from explorer.charts.chart import Line
 from explorer.workspace.settings import PAGES
 from tests.gui.conftest import PATIENCE_MS
 

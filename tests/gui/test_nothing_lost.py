@@ -14,7 +14,7 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog
 
 import explorer
-from explorer.gui import dialogs, errands, recovery, theme
+from explorer.gui import dialogs, recovery, theme
 from tests.gui.gestures import drop
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.2.0"

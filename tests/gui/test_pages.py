@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 import explorer
-from explorer.views.bounds.page import TITLES
-from explorer.views.bounds.page import TITLES as STEPS
+from explorer.sections.paper.lower_bound.section import TITLES
+from explorer.sections.paper.lower_bound.section import TITLES as STEPS
 from tests.gui.conftest import PATIENCE_MS
 from tests.gui.gestures import LEFT, choose, click_tab, drop
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
+from explorer.charts.chart import UNZOOMED, Axis, Bars, Chart, Dots, Line, Rule, Words
+from explorer.charts.readout import readout
 from explorer.cli import main
 from explorer.gui import dialogs, theme
 from explorer.gui.plots import scales
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.zooming import NARROWEST
-from explorer.views.charts import UNZOOMED, Axis, Bars, Chart, Dots, Line, Rule, Words
-from explorer.views.readout import readout
 from explorer.workspace.settings import MAP
 
 Key, LEFT, SHIFT = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier

@@ -1,6 +1,6 @@
 from explorer import Experiment
 from explorer.gui import runner
-from explorer.views.view import View
+from explorer.sections.view import View
 from tests.gui.conftest import PATIENCE_MS
 
 

@@ -4,8 +4,8 @@ import pytest
 
 import explorer
 from explorer import Experiment
+from explorer.sections.truths import truths_of
 from explorer.simulation.cache import Cache
-from explorer.views.truths import truths_of
 
 METHODS = ("tuned", "paper", "classical")
 CASES = [

@@ -6,10 +6,10 @@ import scipy.stats
 
 import explorer
 from explorer import Experiment
+from explorer.sections.truths import truths_of
 from explorer.simulation.cache import Cache
 from explorer.simulation.samplers.looks import LookSampler, closed
 from explorer.testers.stopping import Interval
-from explorer.views.truths import truths_of
 from tests.benchmarks import labs, sequential_audit, stopping
 from tests.benchmarks.sequential_audit import case
 from tests.benchmarks.settings import Setting

@@ -6,16 +6,16 @@ import pytest
 
 import explorer
 from explorer import Experiment, Protocol
-from explorer.analysis.judging import analysis
+from explorer.analysis.dataset_to_result import analysis
 from explorer.common import writing
+from explorer.sections.explore.many_runs import explore
+from explorer.sections.view import finished
 from explorer.simulation.cache import Cache
 from explorer.tables import Reference
 from explorer.tables.reading import read_dataset
 from explorer.tables.source import ReadOptions, Source
 from explorer.testers.planning.search import Search
 from explorer.testers.properties.registry import METHODS
-from explorer.views.explore.page import explore
-from explorer.views.view import finished
 from explorer.workspace import experiment_file
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.2.0"

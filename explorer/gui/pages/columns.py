@@ -14,8 +14,8 @@ from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
 from explorer.gui.widgets import Choice, Text, button, set_look
-from explorer.views.data.columns import all_columns
-from explorer.views.view import View
+from explorer.sections.data.all_columns import all_columns
+from explorer.sections.view import View
 from explorer.workspace.data_settings import compares_columns
 from explorer.workspace.settings import ALL_COLUMNS
 

@@ -12,8 +12,8 @@ from explorer.common.words import in_a_line, when
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.pages.page import Page
-from explorer.gui.panels.reading import ReadingPanel, with_controls
 from explorer.gui.panels.table import TableView
+from explorer.gui.panels.what_was_read import ReadingPanel, with_controls
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
 from explorer.gui.widgets import Text, button, row, set_look

@@ -9,11 +9,11 @@ from explorer.gui.pages.live import ButtonRule, LivePage
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Choice, button, describe
-from explorer.views.explore.film import FILMED
-from explorer.views.explore.page import explore, section_of
-from explorer.views.explore.summaries import pin_names
-from explorer.views.steps.page import offered_walks
-from explorer.views.view import View
+from explorer.sections.explore.film import FILMED
+from explorer.sections.explore.many_runs import explore, section_of
+from explorer.sections.explore.summaries import pin_names
+from explorer.sections.paper.algorithms.section import offered_walks
+from explorer.sections.view import View
 from explorer.workspace.inquiry import MOST_PAIRS
 from explorer.workspace.pins import renamed, with_every_method
 from explorer.workspace.settings import INSIDE, MANY_RUNS, STEP_BY_STEP, SWEEPS, TWO_LABS, WHAT_IF

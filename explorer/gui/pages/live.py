@@ -11,8 +11,8 @@ from explorer.gui.pages.page import Page
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import button
-from explorer.views.pages import JOBS
-from explorer.views.view import Job, View
+from explorer.sections.pages import JOBS
+from explorer.sections.view import Job, View
 from explorer.workspace.settings import INFORMATION, INSTANCE, WALK
 
 STEP_MS = 330

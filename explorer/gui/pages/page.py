@@ -12,7 +12,7 @@ from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Steady, Text, button, row, tab_as_laid_out
-from explorer.views.view import FIRST_STEP, View
+from explorer.sections.view import FIRST_STEP, View
 
 DIM_AFTER_MS = 250  # sooner would flicker during a drag
 SAY_MS = 6000

@@ -8,7 +8,7 @@ from explorer.gui.pages.live import ButtonRule, LivePage
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.widgets import Choice, button
-from explorer.views.plan.rows_map import offered_maps
+from explorer.sections.plan.rows_map import offered_maps
 from explorer.workspace.settings import CHECK, COSTS, MAP, PLAN_AXES
 
 

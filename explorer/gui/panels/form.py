@@ -13,7 +13,7 @@ from explorer.gui.panels.relevance import When, compares
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text
-from explorer.views.view import View
+from explorer.sections.view import View
 from explorer.workspace.data_settings import compares_columns
 from explorer.workspace.experiment import Experiment
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.views.charts import Bars, Chart
+from explorer.charts.chart import Bars, Chart
 from explorer.workspace.settings import OWN
 
 

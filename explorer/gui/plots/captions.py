@@ -8,9 +8,9 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontInfo, QFontMetricsF, QPainter
 
+from explorer.charts.chart import Chart, Heat, Mark, Surface
 from explorer.gui.plots import labels, legend
 from explorer.gui.theme import Theme
-from explorer.views.charts import Chart, Heat, Mark, Surface
 
 USUAL_LINE = 14.0  # pixels of one line of small type
 _CENTRE, _ELIDE = Qt.AlignmentFlag.AlignCenter, Qt.TextElideMode.ElideRight

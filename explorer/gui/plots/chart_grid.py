@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
+from explorer.charts.chart import Chart
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.store import Store
-from explorer.views.charts import Chart
 
 SIDE = 12
 Cell = tuple[int, int, int, int]

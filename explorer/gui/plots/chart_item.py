@@ -8,11 +8,11 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QFont, QPainter, QPen
 
+from explorer.charts.chart import UNZOOMED, Chart, Mark
 from explorer.gui.plots import labels, scales
 from explorer.gui.plots.captions import Captions, Type
 from explorer.gui.plots.marks import Brush, Frame
 from explorer.gui.theme import Theme
-from explorer.views.charts import UNZOOMED, Chart, Mark
 
 DIMMED = 0.3
 

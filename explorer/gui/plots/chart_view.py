@@ -16,6 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
+from explorer.charts.chart import UNZOOMED, Chart, Dots, Heat, Rule, Span, Surface, Zoom
 from explorer.gui import theme
 from explorer.gui.plots import zooming
 from explorer.gui.plots.bar_editor import Stroke, bars_of
@@ -23,7 +24,6 @@ from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.plots.labels import is_contour
 from explorer.gui.plots.overlay import Overlay
 from explorer.gui.plots.scales import round_step
-from explorer.views.charts import UNZOOMED, Chart, Dots, Heat, Rule, Span, Surface, Zoom
 from explorer.workspace.settings import EVERY_RANGE
 
 REACH = 8  # pixels within which a line can be caught

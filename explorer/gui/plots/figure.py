@@ -14,15 +14,15 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPage
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
+from explorer.charts.chart import Chart
+from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.common import InputError, writing
 from explorer.common.table import Table, cell_text
 from explorer.common.words import shortened, when
 from explorer.gui.plots.chart_grid import SIDE, cells
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.theme import LIGHT
-from explorer.views.charts import Chart
-from explorer.views.figure_options import USUAL_FIGURE, FigureOptions
-from explorer.views.view import View
+from explorer.sections.view import View
 
 KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 PAGE_WIDTH, PLOT_WIDTH, PLOT_HEIGHT, MARGIN = 1120, 580, 330, 16

@@ -7,12 +7,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from explorer.charts.chart import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
 from explorer.common import Array
 from explorer.common.words import shortened
 from explorer.gui.plots.legend import FAINT, LONGEST_LABEL
 from explorer.gui.plots.marks import Frame
 from explorer.gui.theme import Theme
-from explorer.views.charts import Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
 
 ANCHORS = 28  # places tried along a curve
 STEM_POINTS = 24  # that stand for the line between two joined dots

@@ -8,10 +8,10 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QFontMetricsF, QPainter
 
+from explorer.charts.chart import Axis, Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule, Span, Surface
 from explorer.common.words import shortened
 from explorer.gui.plots.marks import Brush
 from explorer.gui.theme import Theme
-from explorer.views.charts import Axis, Bars, Chart, Dots, Heat, Line, Mark, Ranges, Rule, Span, Surface
 
 SWATCH, GAP = 17, 11
 LONGEST_LABEL = 48

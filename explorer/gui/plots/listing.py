@@ -6,8 +6,8 @@ from html import escape
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QPainter, QTextDocument
 
+from explorer.charts.chart import Entry, Listing
 from explorer.gui.theme import Theme
-from explorer.views.charts import Entry, Listing
 
 # In the order of preference: whether the other steps keep their formulas, and the type's size.
 FORMS = ((True, 1.1), (True, 1), (False, 1.1), (False, 1), (False, 0.9), (False, 0.8), (False, 0.7))

@@ -9,9 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QFontMetricsF, QImage, QPaintEngine, QPainter, QPainterPath, QPen
 
-from explorer.gui.plots import listing
-from explorer.gui.theme import Theme
-from explorer.views.charts import (
+from explorer.charts.chart import (
     Axis,
     Bars,
     Dots,
@@ -25,6 +23,8 @@ from explorer.views.charts import (
     Surface,
     Words,
 )
+from explorer.gui.plots import listing
+from explorer.gui.theme import Theme
 
 KIND_OPACITY = 0.45
 AREA_TINT = 0.3

@@ -6,10 +6,10 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from explorer.charts.chart import UNZOOMED, Rule
+from explorer.charts.readout import readout
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.plots.labels import grip
-from explorer.views.charts import UNZOOMED, Rule
-from explorer.views.readout import readout
 
 RESET = "Zoomed · reset"
 

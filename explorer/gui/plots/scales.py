@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
+from explorer.charts.chart import Axis
 from explorer.common import words
-from explorer.views.charts import Axis
 
 
 def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:

@@ -1,6 +1,6 @@
 """From one zoom to the next. Places are shares of the frame, across and up."""
 
-from explorer.views.charts import Zoom
+from explorer.charts.chart import Zoom
 
 NARROWEST = 0.02  # of an axis; marks are cut off at 50 frames from the frame
 Place = tuple[float, float]

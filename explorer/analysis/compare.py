@@ -1,0 +1,94 @@
+"""`compare`: from two tables in any form to a comparison."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from explorer.analysis.comparison import Comparison, comparison
+from explorer.analysis.table_protocol import TableProtocol, sequential
+from explorer.common import InputError, checks
+from explorer.common.documents import read_document, undamaged
+from explorer.common.words import listed
+from explorer.tables import REFERENCE_OPTIONS, ReadOptions
+from explorer.tables.bins import USUAL_BINS
+from explorer.tables.columns.reading import read_columns
+from explorer.tables.keywords import known_keywords, with_sheets
+from explorer.tables.objects.python_data import table_source
+
+READING = ("columns", "group_column", "groups", *REFERENCE_OPTIONS)
+
+
+def compare(
+    first: Any,
+    second: Any = None,
+    *,
+    epsilon: float | None = None,
+    rho: float | None = None,
+    margin: float | None = None,
+    seed: int | None = None,
+    bins: int | None = None,
+    protocol: TableProtocol | Path | str | None = None,
+    **reading: Any,
+) -> Comparison:
+    """Tells which columns differ between two tables that have a row for each observation.
+
+    Parameters
+    ----------
+    first, second : path, data frame, or mapping of columns
+        Columns are matched by name. With `group_column`, or a list of two for `sheet`, give one.
+    epsilon, rho, margin : float
+        As for `plan`, and for each column by itself. The method is "sequential".
+    seed : int, optional
+        Fix it before seeing the data. By default it comes from the names of the columns that both have.
+    bins : int, optional
+        About how many bins a column of numbers, dates or times gets: 10 by default.
+    protocol : TableProtocol or path, optional
+        In place of all those, and of `columns` and `missing`.
+    **reading
+        `columns`, `group_column`, `groups`, `missing`, `sheet`, `header`, `delimiter`, `encoding` and
+        `decimal`, as for `analyse`.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> old = {"size": ["S", "M"] * 300, "weight": list(range(60)) * 10}
+    >>> new = {"weight": list(range(30, 90)) * 10, "size": ["M", "S"] * 300}
+    >>> report = explorer.compare(old, new, epsilon=0.3, rho=0.2, margin=0.05, seed=7)
+    >>> report.columns["weight"].status, report.columns["size"].status
+    ('changed', 'steady')
+    """
+    reading = known_keywords(reading, READING)
+    tables, reading["sheet"] = with_sheets(
+        [first] if second is None else [first, second], reading.get("sheet")
+    )
+    if len(tables) > 2:
+        raise InputError(f"A comparison takes two sheets, not {len(tables)}.", "sheet")
+    sources, options = [*map(table_source, tables, ("first", "second"))], ReadOptions(**reading)
+    if protocol is not None:
+        given: dict[str, Any] = {"epsilon": epsilon, "rho": rho, "margin": margin, "seed": seed, "bins": bins}
+        given |= {"columns": options.columns or None, "missing": options.missing or None}
+        if twice := [name for name, value in given.items() if value is not None]:
+            raise InputError(f"The protocol fixes {listed(twice)}. Leave that out, or the protocol.", *twice)
+        protocol = _protocol(protocol)
+        counted = read_columns(sources, protocol.reading(options, len(sources)), protocol.codings)
+        return comparison(counted, protocol, is_planned_here=False)
+    if epsilon is None or rho is None:
+        raise InputError("A comparison needs ε (epsilon) and ρ (rho), or a protocol.", "epsilon", "rho")
+    asked = epsilon, rho, margin or 0.0
+    sequential(2, *asked)  # refuses bad settings before any reading
+    seed = None if seed is None else checks.seed(seed)
+    counted = read_columns(sources, options, bins=USUAL_BINS if bins is None else bins)
+    return comparison(counted, TableProtocol.planned(counted, *asked, seed), is_planned_here=True)
+
+
+def _protocol(given: Any) -> TableProtocol:
+    if isinstance(given, TableProtocol):
+        return given
+    format, document = read_document(given) if isinstance(given, str | os.PathLike) else ("", {})
+    if format != "comparison":
+        raise InputError("That is no protocol of a comparison. Give one that `compare` made.", "protocol")
+    with undamaged(Path(given).name):
+        return TableProtocol.recorded(document)

@@ -1,0 +1,1 @@
+"""Charts as plain data, which the window draws and every export reads."""

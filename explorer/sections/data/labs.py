@@ -1,0 +1,64 @@
+"""The Labs section: other labs' results beside one's own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from explorer.analysis import sentences
+from explorer.analysis.labs import LabResult
+from explorer.analysis.result import Result
+from explorer.common.table import Table
+from explorer.common.words import counted, when
+from explorer.sections.data.distances import distance_chart, judged_row
+from explorer.sections.view import View
+
+COLUMNS = ("Lab", "Rows", "Distance", "95% interval", "Verdict", "Settings tried")
+
+
+def labs_view(verdict: View, own: Result, others: Sequence[LabResult]) -> View:
+    labs = [own.for_other_labs("Your data"), *others]
+    rows = [judged_row(lab.name, lab.distance, lab.reject) for lab in labs]
+    table = [
+        (
+            lab.name,
+            " and ".join(f"{each:,}" for each in lab.rows),
+            lab.distance.value,
+            sentences.span(lab.distance),
+            row.label,
+            lab.settings_tried,
+        )
+        for lab, row in zip(labs, rows, strict=True)
+    ]
+    detail = "Add another lab's saved result or its data, or save yours for them."
+    if others:
+        detail = f"All were judged under protocol {own.protocol.fingerprint()}. {sentences.promise(own)}"
+    exploring = [lab.name for lab in labs if lab.settings_tried > 1]
+    return replace(
+        verdict,
+        headline=_who_agrees(labs),
+        detail=detail,
+        caption=when(exploring, f"Exploratory, so the promise may not apply: {', '.join(exploring)}."),
+        charts=(
+            distance_chart("Each lab's distance, with its 95% interval", rows, own.tester, own.protocol.seed),
+        ),
+        table=Table(COLUMNS, tuple(table)),
+        second_table=None,
+        footnote="",
+    )
+
+
+def _who_agrees(labs: Sequence[LabResult]) -> str:
+    if len(labs) == 1:
+        return "Would another lab agree? There is only your own result so far."
+    tally = Counter(lab.reject for lab in labs)
+    rejecting, accepting, waiting = tally[True], tally[False], tally[None]
+    if rejecting and accepting:
+        words = f"The labs disagree: {rejecting} Reject, and {accepting} Accept."
+    elif rejecting + accepting > 1:
+        whose = (
+            "Both labs" if len(labs) == 2 else f"{'The' if waiting else 'All'} {rejecting + accepting} labs"
+        )
+        words = f"{whose}{when(waiting, ' with a verdict')} agree: {sentences.verdict_word(bool(rejecting))}."
+    else:
+        words = "There are no two verdicts to compare."
+    return words + when(waiting, f" No verdict yet in {counted(waiting, 'lab')}.")

@@ -1,0 +1,221 @@
+"""Two labs, moment by moment: counts fill in and become statistics, a threshold drops, verdicts follow."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from explorer.charts.chart import Axis, Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
+from explorer.common import Array, Floats, Ints
+from explorer.common.words import counted, subscripted, when
+from explorer.testers import Look, RandomThreshold, Tester
+
+FILMED = 10  # the last pairs, which can be played
+# Where each act of one pair ends.
+COUNTED, MEASURED, DROPPED, JUDGED = 0.4, 0.6, 0.8, 0.92
+FILLING_STEPS = 24
+TALLY_COLUMNS, TALLY_ROWS = 15, 3  # more pairs than these hold are drawn as a curve
+LANES = np.array([0.62, 0.2])
+
+
+class Result(NamedTuple):
+    """Of one tester's last stage, on one lab's counts."""
+
+    statistic: float
+    threshold: float
+    low: float
+    high: float
+    reject: bool
+    word: str
+
+
+class Lab(NamedTuple):
+    rows: int
+    counts: Ints  # data sets × the categories shown
+    null: Floats  # their shares if the property held
+    results: tuple[Result, ...]  # for each tester
+
+    @classmethod
+    def of(cls, rows: int, counts: Ints, null: Floats, looks: Sequence[Look]) -> "Lab":
+        results = []
+        for look in looks:
+            assert look.verdict
+            verdict, last = look.verdict, look.verdict.stages[-1]
+            word = "Reject" + when(not last.reject, " at stage 1") if verdict.reject else "Accept"
+            ends = (look.low, look.high) if look.low < look.high else (last.statistic,) * 2
+            results.append(Result(last.statistic, last.threshold, *ends, verdict.reject, word))
+        return cls(rows, counts, null, tuple(results))
+
+
+class Scale(NamedTuple):
+    """One tester's part of the picture."""
+
+    name: str
+    threshold: str
+    role: str
+    axis: Axis
+    band: tuple[float, float] | None  # where a random threshold can fall
+    usual: float  # where a fixed one stands before there is any data
+    planned_rows: int
+
+    @classmethod
+    def of(cls, tester: Tester, axis: Axis) -> "Scale":
+        law, statistic = tester.laws[-1], tester.statistic
+        band = (law.knots[0], law.knots[-1]) if isinstance(law, RandomThreshold) else None
+        title = (
+            "The distance that a lab sees, with its interval"
+            if statistic.stops_early
+            else f"Statistic: {subscripted(statistic.stages[-1])}"
+        )
+        name = tester.procedure.title if tester.procedure.replicable else "χ²"
+        threshold = "a shared random threshold" if band else "a fixed threshold"
+        return cls(
+            name,
+            threshold,
+            tester.method,
+            replace(axis, title=title),
+            band,
+            tester.thresholds(0)[-1],
+            tester.rows,
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Film:
+    """Called with a position in pairs: 2.5 is halfway through the third."""
+
+    scales: tuple[Scale, ...]
+    splits: Array  # pairs × testers
+    pairs: dict[int, tuple[Lab, Lab]]
+    blank: Lab  # before the first pair
+    categories: Axis
+    tallest: float  # share of the rows
+    promise: Sequence[Mark]  # for the first tally
+
+    def __call__(self, position: float) -> tuple[str, tuple[Chart, ...]]:
+        pair = math.ceil(position) - 1
+        labs, moment = (self.pairs[pair], position - pair) if pair >= 0 else ((self.blank,) * 2, 0)
+        splits, height = self.splits[: max(pair + (moment >= JUDGED), 0)], 12 // (len(self.scales) + 1)
+        charts = [
+            replace(self._counts(i, lab, moment), cell=(0, 6 * i, height, 6)) for i, lab in enumerate(labs)
+        ]
+        for i, scale in enumerate(self.scales):
+            results, top = [lab.results[i] for lab in labs if lab.results], height * (i + 1)
+            charts.append(
+                replace(
+                    _verdicts(scale, results, moment, when(i, " on the same samples")),
+                    cell=(top, 0, height, 8),
+                )
+            )
+            charts.append(
+                replace(_tally(scale, splits[:, i], () if i else self.promise), cell=(top, 8, height, 4))
+            )
+        return self._headline(splits), tuple(charts)
+
+    def _headline(self, splits: Array) -> str:
+        if not len(splits):
+            return "Two labs test one source, each on a sample of its own. Will they reach the same verdict?"
+        own, *others = splits.sum(axis=0)
+        rival = "".join(f", and in {split:,} with χ²" for split in others)
+        return (
+            f"Labs disagreed in {own:,} of {counted(len(splits), 'pair')} with {self.scales[0].name}{rival}."
+        )
+
+    def _counts(self, index: int, lab: Lab, moment: float) -> Chart:
+        step, counts = round(FILLING_STEPS * min(moment / COUNTED, 1)), lab.counts
+        if 0 < step < FILLING_STEPS:  # the rows arrive in a random order
+            arrivals = np.random.default_rng(index).multinomial(counts, [1 / FILLING_STEPS] * FILLING_STEPS)
+            counts = arrivals[..., :step].sum(axis=-1)
+        counts, rows = counts * bool(step), lab.rows or self.scales[0].planned_rows
+        edges, tallest = 0.5 + np.arange(counts.shape[1] + 1), self.tallest * rows
+        marks: list[Mark] = [Bars("", "here", edges, counts[0], "separate")]
+        if len(counts) == 2:
+            marks = [
+                Bars(name, role, edges, counts[i], "separate", slot=(i, 2))
+                for i, (name, role) in enumerate((("First data set", "here"), ("Second", "group 1")))
+            ]
+        else:
+            marks.append(Bars("Expected under the null", "null", edges, lab.null * rows, "outline"))
+        title = f"Lab {'AB'[index]}: {counted(round(lab.rows * step / FILLING_STEPS), 'row')}"
+        title += when(len(counts) == 2, " in each data set")
+        return Chart(
+            title, self.categories, Axis("Count", 0, tallest + 3.5 * math.sqrt(tallest) + 1), tuple(marks)
+        )
+
+
+def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> Chart:
+    axis, title = scale.axis, scale.name + (note or f", with {scale.threshold}")
+    marks: list[Mark] = (
+        [Span("Where a seed can put the threshold", "threshold", *scale.band)] if scale.band else []
+    )
+    if results and moment > COUNTED:
+        statistics, thresholds, low, high = np.clip([result[:4] for result in results], axis.low, axis.high).T
+        places = axis.low + (statistics - axis.low) * _eased(moment, COUNTED, MEASURED)
+        if moment > MEASURED or not scale.band:
+            marks += _threshold(scale, thresholds, _eased(moment, MEASURED, DROPPED) if scale.band else 1)
+        if moment >= MEASURED and (low < high).any():
+            marks.append(Ranges("", scale.role, LANES, places, low, high))
+        marks.append(Dots("", scale.role, places, LANES, symbol="marker"))
+        if moment >= DROPPED:
+            marks += [
+                _word(axis, result, *ends) for result, *ends in zip(results, low, high, LANES, strict=True)
+            ]
+            title = (
+                f"{'✓ They agree' if results[0].reject == results[1].reject else '✗ They disagree'}:  {title}"
+            )
+    elif not scale.band:
+        marks += _threshold(scale, np.full(2, results[0].threshold if results else scale.usual), 1)
+    lanes = Axis("", 0, 1, ticks=tuple(zip(LANES, ("Lab A", "Lab B"), strict=True)))
+    return Chart(title, axis, lanes, tuple(marks))
+
+
+def _threshold(scale: Scale, thresholds: Floats, fallen: float) -> list[Mark]:
+    axis, role = scale.axis, "threshold" if scale.band else "ink"  # pink is for what the seed decides
+    if fallen < 1:
+        return [Dots("", role, thresholds, np.ones(2), np.full(2, 1 - fallen), "big")]
+    gap = (axis.high - axis.low) / 100  # χ²'s two differ where the labs saw different numbers of labels
+    side: Literal["left", "right"] = "right" if axis.share(thresholds[0]) > 0.8 else "left"
+    name = Words("threshold", role, thresholds[0] + (gap if side == "left" else -gap), 1, side)
+    if thresholds[0] == thresholds[1]:
+        return [Rule("", role, thresholds[0]), name]
+    return [Dots("", role, thresholds, LANES - 0.2, LANES + 0.2), name]
+
+
+def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> Words:
+    """On the side away from the threshold, where there is room."""
+    if axis.share(high) < 0.8 and (result.statistic > result.threshold or axis.share(low) < 0.2):
+        return Words(f"   {result.word}", "ink", high, lane, "left", bold=True, covers=True)
+    return Words(f"{result.word}   ", "ink", low, lane, "right", bold=True)
+
+
+def _tally(scale: Scale, splits: Array, promise: Sequence[Mark]) -> Chart:
+    count = len(splits)
+    title = f"{splits.sum():,} of {count:,} disagree" if count else "No pairs yet"
+    if count > TALLY_COLUMNS * TALLY_ROWS:
+        pairs = np.unique(np.linspace(1, count, 200).round().astype(int))
+        marks: list[Mark] = [Line("", scale.role, pairs, np.cumsum(splits)[pairs - 1] / pairs)]
+        marks += promise
+        return Chart(
+            title,
+            Axis("Pairs so far", 0, count, whole=True),
+            Axis("Disagree", -0.02, 0.7, percent=True),
+            tuple(marks),
+        )
+    signs = tuple(
+        Words(
+            "✗" if split else "✓",
+            scale.role if split else "",
+            i % TALLY_COLUMNS,
+            -(i // TALLY_COLUMNS),
+            bold=True,
+        )
+        for i, split in enumerate(splits)
+    )
+    across = Axis("✓ agree   ✗ disagree", -0.7, TALLY_COLUMNS - 0.3, ticks=())
+    return Chart(title, across, Axis("", 0.4 - TALLY_ROWS, 0.6, ticks=()), signs)
+
+
+def _eased(moment: float, start: float, end: float) -> float:
+    return 1 - (1 - min((moment - start) / (end - start), 1)) ** 3

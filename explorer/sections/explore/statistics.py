@@ -1,0 +1,89 @@
+"""The Explore page's upper plots: the statistic's distributions, and repeated runs."""
+
+from dataclasses import replace
+
+import numpy as np
+import scipy
+
+from explorer.charts.chart import Axis, Bars, Chart, Rule, Span, from_zero, histogram, spanning
+from explorer.charts.thresholds import law_ends, law_marks
+from explorer.common import words
+from explorer.common.words import when
+from explorer.sections.explore.exploration import Exploration
+from explorer.sections.explore.pairs import Pairs
+from explorer.simulation import Point
+from explorer.testers import Scores
+
+FEWEST_RUNS = 32  # a histogram of fewer says less than the prediction
+PAIRED_RUNS = 2000
+FARTHEST = 3  # times the width of the rest; a histogram beyond would squeeze it
+_NORMALS = np.random.default_rng(0).standard_normal(400)
+
+
+def is_shown_predicted(exploration: Exploration, point: Point) -> bool:
+    return exploration.is_predictable and point.count < min(FEWEST_RUNS, exploration.experiment.runs)
+
+
+def upper_charts(exploration: Exploration) -> tuple[Chart, Pairs]:
+    """Of the last stage."""
+    seed, tester, here = exploration.experiment.seed, exploration.tester, exploration.here[0]
+    far_label = "At ε" if exploration.far == tester.epsilon else f"At {words.number(exploration.far)}"
+    null = _distribution(exploration, "Distance 0", "null", exploration.ends[0])
+    far = _distribution(exploration, far_label, "far", exploration.ends[1])
+    chosen = _distribution(
+        exploration,
+        f"Distance {words.number(exploration.distance)}" + when(not exploration.distance, ", the truth"),
+        "here",
+        here,
+    )
+    predicted = is_shown_predicted(exploration, here)
+    scores = (
+        exploration.predictions[0].scores(exploration.distance, _NORMALS) if predicted else here.runs().scores
+    )
+    freedom = float(np.median(scores.freedom))
+    threshold = tester.thresholds(seed, freedom)[-1]
+
+    # The planned law stays in view when the threshold is fixed, so that the scale holds still.
+    band = law_ends(exploration.unfixed.laws[-1], exploration.unfixed.thresholds(seed, freedom)[-1])
+    short = "Distance seen" if tester.statistic.stops_early else "Statistic"
+    near = spanning(short, null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
+    name = f"Statistic: {words.subscripted(tester.statistic.stages[-1])}"
+    x = replace(
+        near, title="The distance that a lab's intervals close on" if tester.statistic.stops_early else name
+    )
+    if len(far.heights) and far.edges[-1] < near.at(FARTHEST):
+        x = replace(x, high=max(near.high, far.edges[-1]))
+    else:
+        far = Bars(f"{far.label} (off the scale)", far.role, far.edges[:1], far.heights[:0])
+
+    law, law_height = law_marks(tester.laws[-1])
+    rule = Rule("This seed" if law else "Fixed threshold", "threshold", threshold, field="threshold")
+    y = from_zero("Density", null.heights, far.heights, chosen.heights, law_height, numbered=False)
+    title = "The statistic over repeated runs" + when(predicted, " (predicted)")
+    pairs = _pairs(exploration, scores, -1, near, "Predicted runs" if predicted else "Repeated runs")
+    margin = [Span("", "null", 0, tester.margin, "margin")] if tester.margin else []
+    return Chart(title, x, y, (*margin, null, far, chosen, *law, rule)), pairs
+
+
+def stage_pairs(exploration: Exploration) -> list[Pairs]:
+    """The same pairs of labs at each stage. A first stage's threshold spans a factor of 50."""
+    scores, tester, charts = exploration.here[0].runs().scores, exploration.tester, []
+    for stage, (law, name) in enumerate(zip(tester.laws, tester.statistic.stages, strict=True)):
+        values = scores.values[:, stage], law_ends(law, law.at(0))
+        axis = spanning(words.subscripted(name.split()[-1]), *values, log=stage == 0, pad=0.07)
+        charts.append(_pairs(exploration, scores, stage, axis, f"Stage {stage + 1} alone"))
+    return charts
+
+
+def _pairs(exploration: Exploration, scores: Scores, stage: int, axis: Axis, title: str) -> Pairs:
+    experiment, runs = exploration.experiment, scores.first(PAIRED_RUNS)
+    return Pairs(runs, exploration.tester.laws, stage, experiment.seed, experiment.hold_seed, axis, title)
+
+
+def _distribution(exploration: Exploration, label: str, role: str, point: Point) -> Bars:
+    if not is_shown_predicted(exploration, point):
+        return histogram(label, role, point.runs().statistics)
+    mean, deviation = exploration.predictions[0].at(point.distance)
+    steps = np.linspace(-3.1, 3.1, 25)
+    edges = mean + max(deviation, 1e-6 * (1 + abs(mean))) * steps
+    return Bars(label, role, edges, np.diff(scipy.special.ndtr(steps)) / np.diff(edges))

@@ -1,0 +1,166 @@
+"""The Two labs section: pairs of labs, drawn one at a time and judged by the tester itself."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from explorer.analysis.plan_wording import promised
+from explorer.charts.chart import Axis, evenly_spaced, spanning
+from explorer.charts.thresholds import law_ends, promise_marks
+from explorer.common import Floats, Ints
+from explorer.common.words import in_a_line, number, percent, when
+from explorer.sections import wording
+from explorer.sections.explore.exploration import Exploration
+from explorer.sections.explore.film import FILMED, Film, Lab, Scale
+from explorer.sections.explore.truth import MOST_BARS
+from explorer.sections.view import View
+from explorer.simulation import Point
+from explorer.simulation.real_labs import run_lab
+from explorer.testers import Look, Tester, randomness
+from explorer.workspace.inquiry import Inquiry
+
+SCALE_RUNS = 64  # which set the statistic's scale, so that it holds still from pair to pair
+
+
+@dataclass
+class _Drawn:
+    splits: list[list[bool]] = field(default_factory=list)  # pairs × testers
+    filmed: dict[int, tuple[Lab, Lab]] = field(default_factory=dict)
+
+
+class TwoLabs:
+    """Pair k has a sampling stream of its own, and the seed + k unless the seed is held."""
+
+    def __init__(self, exploration: Exploration, inquiry: Inquiry) -> None:
+        self._exploration, self._wanted, experiment = exploration, inquiry.pairs, exploration.experiment
+        self._testers = (
+            exploration.testers if exploration.tester.procedure.replicable else exploration.testers[:1]
+        )
+        self._truth = exploration.truths.at(exploration.tester, exploration.distance)
+        cells = math.prod(exploration.tester.domain.shape)
+        self._cells = evenly_spaced(cells, MOST_BARS)
+        key = (
+            "pairs",
+            exploration.truths.key,
+            exploration.tester,
+            exploration.distance,
+            experiment.seed,
+            experiment.hold_seed,
+        )
+        self._drawn = exploration.truths.cache.get(key, _Drawn)
+        self._scales: list[Scale] = []
+
+    def work(self) -> Iterator[None]:
+        for tester, point in zip(self._testers, self._exploration.here, strict=False):
+            yield from point.fill(4 if tester.statistic.is_slow else SCALE_RUNS)
+            self._scales.append(Scale.of(tester, self._axis(tester, point)))
+        for pair in range(len(self._drawn.splits), self._wanted):
+            first, second = self._pair(pair)
+            self._drawn.splits.append(
+                [a.reject != b.reject for a, b in zip(first.results, second.results, strict=True)]
+            )
+            yield
+
+    def fill(self, view: View) -> View:
+        exploration, count = self._exploration, min(len(self._drawn.splits), self._wanted)
+        if len(self._scales) < len(self._testers):
+            return replace(view, headline="Two labs are getting ready…", status="Simulating…", progress=0)
+        first = max(count - FILMED, 0) if count == self._wanted else max(count - 1, 0)
+        self._drawn.filmed = {pair: self._pair(pair) for pair in range(first, count)}
+        splits = np.array(self._drawn.splits[:count], bool).reshape(count, len(self._testers))
+        blank = self._lab([np.zeros(shares.shape, int) for shares in self._truth], [], self._truth)
+        rho = None if exploration.experiment.hold_seed else promised(exploration.tester)
+        film = Film(
+            tuple(self._scales),
+            splits,
+            self._drawn.filmed,
+            blank,
+            *self._count_axes(blank),
+            promise_marks(exploration.tester) if rho else (),
+        )
+        headline, charts = film(count)
+        held = (
+            ", held"
+            if exploration.experiment.hold_seed
+            else " for the first pair, and one more for each next"
+        )
+        return replace(
+            view,
+            headline=headline,
+            detail=self._detail(rho),
+            charts=charts,
+            film=film,
+            parameters=f"{in_a_line(wording.settings(exploration.experiment))}{held}.",
+            status=f"{count:,} of {self._wanted:,} pairs" if count < self._wanted else "",
+            progress=count / self._wanted if self._wanted else 1,
+        )
+
+    def _pair(self, pair: int) -> tuple[Lab, Lab]:
+        if pair not in self._drawn.filmed:
+            experiment = self._exploration.experiment
+            rng = randomness.sampling_stream(experiment.seed, pair)
+            seed = experiment.seed + (0 if experiment.hold_seed else pair)
+            self._drawn.filmed[pair] = self._run(seed, rng), self._run(seed, rng)
+            self._drawn.filmed.pop(pair - FILMED, None)
+        return self._drawn.filmed[pair]
+
+    def _run(self, seed: int, rng: np.random.Generator) -> Lab:
+        counts, look = run_lab(self._exploration.tester, self._truth, seed, rng)
+        looks = [look, *(rival.look(*counts, seed=seed) for rival in self._testers[1:])]
+        return self._lab(counts, looks, [each / each.sum() for each in counts])
+
+    def _lab(self, counts: list[Ints], looks: list[Look], shares: list[Floats]) -> Lab:
+        tester, rows = self._exploration.tester, int(counts[0].sum())
+        null = tester.kind.null(tester.domain, shares).ravel()[self._cells]
+        return Lab.of(rows, np.array([each.ravel()[self._cells] for each in counts]), null, looks)
+
+    def _axis(self, tester: Tester, point: Point) -> Axis:
+        scores = point.runs().scores.first(4 if tester.statistic.is_slow else SCALE_RUNS)
+        values, freedom = scores.values[:, -1], float(np.median(scores.freedom))
+        if (
+            self._exploration.tester.statistic.stops_early and tester is not self._exploration.tester
+        ):  # it sees fewer rows
+            values = np.array(
+                [lab.results[1].statistic for pair in range(FILMED // 2) for lab in self._pair(pair)]
+            )
+        values = values[np.isfinite(values)]
+        spread = [values.mean() + np.array([-1, 1]) * np.ptp(values) * 0.7] if len(values) else []
+        band = law_ends(tester.laws[-1], tester.thresholds(self._exploration.experiment.seed, freedom)[-1])
+        if tester.statistic.stops_early:  # a lab that stops early has a wide interval
+            spread.append(np.array([0, 2.5 * values.max()]))
+        axis = spanning("", values, *spread, band, pad=0.06)
+        return replace(axis, low=max(axis.low, -axis.high / 50)) if values.min(initial=0) >= 0 else axis
+
+    def _count_axes(self, blank: Lab) -> tuple[Axis, float]:
+        """The categories, and the greatest share of a lab's rows that a bar may show."""
+        tester, shown = self._exploration.tester, len(self._cells)
+        shape, total = tester.domain.shape, math.prod(tester.domain.shape)
+        noun = "cells of the table, row by row" if len(shape) == 2 else "categories"
+        title = f"The {shown} {noun}" if shown == total else f"{shown} of the {total:,} {noun}"
+        names = [
+            ",".join(str(i + 1) for i in place)
+            for place in zip(*np.unravel_index(self._cells, shape), strict=True)
+        ]
+        ticks = tuple(enumerate(names, 1)) if shown <= 12 else ()
+        most = max(blank.null.max(), *(shares.ravel()[self._cells].max() for shares in self._truth))
+        return Axis(title, 0.5, shown + 0.5, ticks=ticks), most
+
+    def _detail(self, rho: float | None) -> str:
+        exploration = self._exploration
+        source = f"Both sample one source, {number(exploration.distance)} from the null."
+        source += when(
+            exploration.tester.procedure.calibrated, " Your statistic is calibrated on the families alone."
+        )
+        if rho:
+            return (
+                f"{source} Each pair shares a fresh seed. Promised: at most {percent(rho)} disagree in the "
+                "long run."
+            )
+        if promised(exploration.tester):
+            return (
+                f"{source} Every pair uses seed {exploration.experiment.seed}. "
+                "Nothing is promised for a single seed."
+            )
+        return f"{source} Nothing is promised about their agreeing."

@@ -1,0 +1,89 @@
+"""The paper's Algorithm 3, line by line."""
+
+import numpy as np
+
+from explorer.charts.chart import Entry
+from explorer.common import Array
+from explorer.common.words import number
+from explorer.sections.paper.algorithms import pictures
+from explorer.sections.paper.algorithms.pictures import Run, Step
+
+
+def steps(run: Run) -> list[Step]:
+    (x, x2, y, y2), terms = _in_the_datas_order(run)
+    half, total, best = run.tester.statistic.part_rows, int(terms.sum()), int(terms.argmax())
+    a, a2, b, b2 = (int(each[best]) for each in (x, x2, y, y2))
+    across, within = np.abs(x - y) + np.abs(x2 - y2), np.abs(x - x2) + np.abs(y - y2)
+    first, second = run.counts
+    return [
+        Step(
+            Entry(
+                "Line 1",
+                "Fix the size of four half-samples.",
+                "m = Θ̃(n^{2/3}ρ^{−2/3}ε^{−4/3} + √n ε^{−2}ρ^{−1} + ε^{−2}ρ^{−2})",
+                f"m = {half:,}",
+                "The paper draws the four sizes at random. Here each is exactly m, which the planner or "
+                "you chose.",
+            ),
+            f"The lab has {run.tester.rows:,} rows from p and as many from q.",
+            (pictures.bars("The two data sets", {"From p": ("here", first), "From q": ("group 1", second)}),),
+        ),
+        Step(
+            Entry(
+                "Line 2",
+                "Count each category in two halves from p, and two from q.",
+                "X_i, X′_i from p;  Y_i, Y′_i from q",
+                f"{half:,} rows in each",
+                "The text draws D₃ and D₄ from p too, which must be a slip for q.",
+            ),
+            f"Each data set is dealt at random into two halves of {half:,} rows.",
+            (
+                pictures.bars("The halves from p", {"X": ("here", x), "X′": ("group 4", x2)}),
+                pictures.bars("The halves from q", {"Y": ("group 1", y), "Y′": ("group 2", y2)}),
+            ),
+        ),
+        Step(
+            Entry(
+                "Line 3",
+                "Set differences across the data sets against those within them.",
+                "Z_i = |X_i − Y_i| + |X′_i − Y′_i| − |X_i − X′_i| − |Y_i − Y′_i|",
+                f"Z_{{{best + 1}}} = |{a} − {b}| + |{a2} − {b2}| − |{a} − {a2}| − |{b} − {b2}| = "
+                f"{terms[best]}",
+            ),
+            "Where p and q agree, the differences across and within cancel on average.",
+            (
+                pictures.bars(
+                    "The differences",
+                    {"Across p and q": ("paper", across), "Within each": ("faint", within)},
+                    "Rows",
+                ),
+                pictures.stems("Each category's term: across less within", "paper", terms),
+            ),
+        ),
+        Step(
+            Entry("Line 3", "Add the terms.", "Z = Σ_i Z_i", f"Z = {total:,}"),
+            f"The terms add up to Z = {number(total, 6)}.",
+            (pictures.running_sum("Adding up", "paper", terms),),
+        ),
+        pictures.threshold_step(
+            run,
+            "Line 4",
+            "r = C_1√m + r_0(R − C_1√m),  r_0 uniform on (¼, ¾)",
+            "C₁√m is 0 here, as exact halves make Z's mean 0 where p = q. R is the planner's least mean at "
+            "distance ε.",
+        ),
+        pictures.verdict_step(run, "Line 5", "Accept if Z ≤ r"),
+    ]
+
+
+def _in_the_datas_order(run: Run) -> tuple[list[Array], Array]:
+    """The tester sorts the occupied categories, and may swap the data sets, so that neither order matters."""
+    (pair,), (halves,), (terms,) = (run.notes[name] for name in ("pair", "halves", "terms"))
+    counts = np.stack(run.counts)
+    occupied = np.flatnonzero(counts.any(axis=0))
+    order = occupied[np.lexsort(counts[:, occupied])]
+    if not np.array_equal(counts[:, order], pair):
+        order, halves = occupied[np.lexsort(counts[::-1, occupied])], halves[2:] + halves[:2]
+    restored = np.zeros((5, counts.shape[1]), np.int64)
+    restored[:, order] = [*halves, terms]
+    return list(restored[:4]), restored[4]

@@ -1,0 +1,98 @@
+"""Why Algorithm 2 is built as it is: what flattening does to the cells, and averaging to the spread."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from explorer.charts.chart import Chart, Line, from_zero, histogram, spanning
+from explorer.common import Array, words
+from explorer.sections.explore.exploration import Exploration
+from explorer.sections.explore.statistics import stage_pairs
+from explorer.sections.view import View
+from explorer.simulation.samplers.plain import TableSampler
+from explorer.testers import RandomThreshold, randomness
+from explorer.testers.properties.algorithm_2 import flattening
+from explorer.testers.properties.algorithm_2.two_stage import TwoStage
+from explorer.workspace.experiment import NO_TEXT
+
+MOST_SINGLE_RUNS = 400
+# Far more cells than samples, and so far fewer rows than the promise needs.
+FIRST_STAGE_FIRES: dict[str, Any] = {"n1": 600, "n2": 600, "epsilon": 0.8, "rows": 24_000, "runs": 80}
+FIRST_STAGE_FIRES |= {"solve_for": "nothing", "family": "diagonal", "marginals": "uniform", "distance": 0.75}
+FIRST_STAGE_FIRES |= NO_TEXT
+
+
+class Flattening:
+    """Single runs of Algorithm 1, each on a fresh data set, with one random marking."""
+
+    is_swept = False
+
+    def __init__(self, exploration: Exploration) -> None:
+        statistic = exploration.tester.statistic
+        assert isinstance(statistic, TwoStage)
+        self._exploration, self._statistic = exploration, statistic
+        self._sampler = TableSampler(
+            statistic, exploration.truths.at(exploration.tester, exploration.distance)[0]
+        )
+        self._rng = randomness.sampling_stream(exploration.experiment.seed, 2**31)
+        self._singles: list[float] = []
+        self._before, self._after = self._run()
+        deque(exploration.here[0].fill(2), 0)  # nothing here is predicted
+
+    def work(self) -> Iterator[None]:
+        while len(self._singles) < min(self._exploration.experiment.runs, MOST_SINGLE_RUNS):
+            self._run()
+            yield
+
+    def fill(self, view: View) -> View:
+        can_fire = self._exploration.tester.laws[0].at(0) <= 2 * self._statistic.samples
+        offers = () if can_fire else (("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),)
+        charts = (*stage_pairs(self._exploration), self._cells_chart(), self._spread_chart())
+        return replace(view, charts=charts, caption=self._caption(), offers=offers)
+
+    def _caption(self) -> str:
+        statistic, law = self._statistic, self._exploration.tester.laws[0]
+        assert isinstance(law, RandomThreshold)
+        most, start = 2 * statistic.samples, words.number(law.knots[0])
+        first = (
+            f"Here stage 1 cannot fire: Nₐ is at most about 2m = {most:,}, and its threshold starts at "
+            f"{start}."
+            if law.knots[0] > most
+            else "Stage 1 rejects when too many samples still collide, as Zₐ would then be too noisy to "
+            "replicate."
+        )
+        return (
+            f"{first} Flattening splits heavy rows and columns so that no cell dominates. Averaging "
+            f"{statistic.repetitions:,} runs of Algorithm 1 removes most of the noise that its coins add."
+        )
+
+    def _cells_chart(self) -> Chart:
+        cells = _ranked("Before", "here", self._before), _ranked("After flattening", "paper", self._after)
+        x = spanning("Cells, fullest first", 1, *(line.x for line in cells), log=True)
+        y = spanning("Samples in the cell", 1, *(line.y for line in cells), log=True)
+        return Chart("Cells before and after flattening", x, y, cells)
+
+    def _spread_chart(self) -> Chart:
+        singles, averages = np.array(self._singles), self._exploration.here[0].runs().statistics
+        single = histogram(f"One run of Algorithm 1 (sd {words.number(singles.std())})", "paper", singles)
+        averaged = histogram(f"Averaged Zₐ (sd {words.number(averages.std())})", "here", averages)
+        x = spanning("Statistic", single.edges, averaged.edges)
+        y = from_zero("Density", single.heights, averaged.heights, numbered=False)
+        return Chart("One run against the average", x, y, (single, averaged))
+
+    def _run(self) -> tuple[Array, Array]:
+        statistic, rng = self._statistic, self._rng
+        pools = statistic.pools(self._sampler.table(rng), rng)[1]
+        shape = tuple(sorted(statistic.domain.shape, reverse=True))
+        _, counts = flattening.flatten(pools, shape, statistic.samples, statistic.pool, 1, rng)
+        self._singles.append(flattening.marked(counts, rng).sum())
+        return randomness.subset(pools.counts.sum(axis=0), 2 * statistic.samples, rng), counts.sum(axis=0)
+
+
+def _ranked(label: str, role: str, counts: Array) -> Line:
+    ordered = np.sort(counts[counts > 0])[::-1]
+    ranks = np.unique(np.geomspace(1, max(len(ordered), 1), 120).round().astype(int))[: len(ordered)]
+    return Line(label, role, ranks, ordered[ranks - 1])

@@ -1,0 +1,107 @@
+"""The rows that each method needs, as one parameter varies."""
+
+import math
+from collections.abc import Generator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from explorer.analysis.plan_wording import promised
+from explorer.charts.chart import Axis, Line, Rule, spanning
+from explorer.common import Floats, InputError, Shape
+from explorer.common.checks import MAX_CATEGORIES
+from explorer.common.words import when
+from explorer.lower_bounds import row_estimates
+from explorer.simulation import Cache
+from explorer.testers import MAX_RHO, PROPERTIES, Domain, Method, Search
+from explorer.testers.properties.base import Property
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.settings import PLAN_AXES
+
+POINTS = 13
+LARGEST_ORDINARY_ERROR = 0.3  # nearer to a half, a coin flip would do
+
+
+@dataclass(frozen=True)
+class Setting:
+    property: str
+    shape: Shape
+    epsilon: float
+    rho: float
+    options: tuple[tuple[str, float], ...]
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> "Setting":
+        tester, options = experiment.tester, tuple(experiment.options().items())
+        rho = max(promised(tester) or tester.rho, tester.procedure.least)
+        return cls(tester.property, experiment.shape, tester.epsilon, rho, options)
+
+    def at(self, axis: str, value: float) -> "Setting":
+        if axis == "n":
+            return replace(self, shape=(round(value), *self.shape[1:]))
+        return replace(self, epsilon=value) if axis == "epsilon" else replace(self, rho=value)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """`rows` is by method, and has the "reference" and an "ordinary" test too. NaN where there is no plan."""
+
+    x: Axis
+    here: Rule
+    places: Floats
+    settings: list[Setting]
+    rows: dict[str, Floats]
+
+
+def sweep(experiment: Experiment, axis: str, cache: Cache) -> Generator[None, None, Sweep]:
+    now, kind, least = Setting.of(experiment), experiment.kind, experiment.procedure.least
+    tolerances = experiment.tester.search().least_epsilon, kind.largest_distance(experiment.tester.domain)
+    places = np.geomspace(
+        *{"n": (2, MAX_CATEGORIES), "epsilon": tolerances, "rho": (least, MAX_RHO)}[axis], POINTS
+    )
+    if axis == "n":
+        places = places.round()
+    elif places[0] < Method.least < places[-1]:  # where the other methods begin
+        places = np.union1d(places, Method.least)
+    settings, rows = [now.at(axis, float(place)) for place in places], []
+    for setting in settings:
+        rows.append(cache.get(setting, partial(rows_at, setting)))
+        yield None
+    field = kind.size_names[0] if axis == "n" else axis
+    x = spanning(PLAN_AXES[axis] + when(field == "n1", "₁"), places, log=True, pad=0.02)
+    x = replace(x, whole=axis == "n")
+    here = Rule("Here", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
+    return Sweep(x, here, places, settings, {name: np.array([at[name] for at in rows]) for name in rows[0]})
+
+
+def rows_at(setting: Setting) -> dict[str, float]:
+    kind, shape, epsilon, rho = PROPERTIES[setting.property], setting.shape, setting.epsilon, setting.rho
+    rows = dict.fromkeys([*kind.methods, "reference", "ordinary"], math.nan)
+    if epsilon > kind.largest_distance(Domain(shape)) + 1e-12 and not kind.has_reference:
+        return rows
+    for name, method in kind.methods.items():
+        if method.replicable and min(epsilon, rho) >= method.least:
+            with suppress(InputError):  # more rows than any plan may have
+                rows[name] = Search(method, shape, method.checked_options(dict(setting.options))).rows(
+                    epsilon, rho
+                )
+    if not math.isnan(rows["tuned"]):
+        rows["reference"] = row_estimates.information_reference(kind, shape, epsilon, rho)
+        if rho <= LARGEST_ORDINARY_ERROR:
+            rows["ordinary"] = row_estimates.ordinary_rows(kind, shape, epsilon, rho)
+    return rows
+
+
+def method_lines(kind: Property, swept: Sweep) -> list[Line]:
+    return [
+        Line(
+            method.title + when(method.statistic.stops_early, ", at most"),
+            name,
+            swept.places,
+            swept.rows[name],
+        )
+        for name, method in kind.methods.items()
+        if method.replicable
+    ]
