@@ -7,7 +7,6 @@ from PySide6.QtTest import QTest
 
 from explorer.gui import qt
 from explorer.workspace import resources
-from explorer.workspace.settings import TWO_LABS
 
 
 def main():
@@ -26,7 +25,7 @@ def main():
         QTest.qWait(200)
         window.grab().save(str(resources.FOLDER / "manual" / f"{name}.png"))
 
-    window.store.edit(n=6, epsilon=0.2, family="heavy", distance=0.03, section=TWO_LABS, pairs=8)
+    window.store.edit(n=6, epsilon=0.2, family="heavy", distance=0.03, section="two-labs", pairs=8)
     capture("two-labs")
     window.store.reset(resources.example("titanic").scenes[0].work)  # opening it would ask about saving
     capture("your-data")

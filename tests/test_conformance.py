@@ -3,21 +3,21 @@
 import json
 import math
 import pickle
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import explorer
 from explorer import Experiment, Protocol, cli
-from explorer.sections.pages import JOBS
-from explorer.simulation.cache import Cache
+from explorer.sections.registry import in_front
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.properties import registry
 from explorer.testers.statistic import Scores, Statistic
 from explorer.testers.thresholds import RandomThreshold
 from explorer.workspace import experiment_file
+from explorer.workspace.work import Work
+from tests.jobs import job
 from tests.laws import assert_same_law
 
 
@@ -105,10 +105,11 @@ def test_nan_is_never_a_verdict(experiment, rng, monkeypatch):
         tester.test(*sampled(experiment, rng))
 
 
-@pytest.mark.parametrize(("page", "section"), [("explore", 0), ("explore", 1), ("plan", 1), ("bounds", 2)])
-def test_every_page_shows_it(experiment, page, section):
-    job = JOBS[page](replace(experiment, page=page, section=section), Cache())
-    view = next(view for view in job if view and view.charts)
+@pytest.mark.parametrize("section", ["many-runs", "stopping-early", "guarantee", "algorithms", "lower-bound"])
+def test_every_section_that_is_offered_shows_it(experiment, section):
+    shown = in_front(Work(experiment, section=section)).name
+    frames = job(experiment, shown, bound_step="acceptance", algorithm="Inside Algorithm 2")
+    view = next(view for view in frames if view and view.charts)
     assert all(chart.x.low < chart.x.high for chart in view.still(3))
     assert "nan" not in view.headline + view.detail
 
@@ -120,13 +121,3 @@ def test_the_command_line_plans_it(experiment, capsys, tmp_path):
     flags = ["--epsilon=0.4", "--rho=0.3", f"--method={experiment.method}", "--json"]
     assert cli.main(["plan", experiment.property, *domain, *flags]) == 0
     assert json.loads(capsys.readouterr().out)["rows_needed"] == experiment.tester.rows
-
-
-@pytest.mark.parametrize("name", registry.PROPERTIES)
-def test_a_propertys_residuals_vanish_on_its_null_and_give_its_distance(name):
-    for distance in (0, 0.2):
-        experiment = Experiment(name, n=6, distance=distance)
-        counts = [np.round(10**9 * p) for p in experiment.truth]
-        residuals = experiment.kind.residuals(experiment.tester.domain, counts)
-        assert residuals.distance == pytest.approx(distance, abs=1e-7)
-        assert np.allclose(residuals.counts[0], residuals.expected, atol=2) == (distance == 0)

@@ -15,7 +15,7 @@ from explorer.analysis.result import Result
 from explorer.common import InputError, Note, checks
 from explorer.common.errors import after_notes
 from explorer.tables import Dataset, ReadOptions, Reference, Source
-from explorer.tables.keywords import known_keywords, with_sheets
+from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.testers import plan, property_named
 
 READING = tuple(field.name for field in fields(ReadOptions))
@@ -59,7 +59,7 @@ def analyse(
     >>> result.verdict.reject, round(result.distance.value, 2), result.agreement > 0.99
     (True, 0.52, True)
     """
-    keywords = known_keywords(keywords, (*PLANNING, *READING, "reference_sheet"))
+    check_keywords(keywords, (*PLANNING, *READING, "reference_sheet"))
     reference_sheet = keywords.pop("reference_sheet", None)
     reading = {name: keywords.pop(name) for name in READING if name in keywords}
     given: dict[str, Any] = {

@@ -18,7 +18,7 @@ from explorer.analysis.protocol import Protocol
 from explorer.common import Note
 from explorer.simulation import Estimate
 from explorer.tables.dataset import Dataset
-from explorer.testers import Tester, Verdict, groups
+from explorer.testers import Tester, Verdict, confirmed, groups
 from explorer.testers.results import Look, TooFewRows
 
 SMALL_EXPECTED = 5  # Cochran's rule: χ² is trusted while at most a fifth of the cells expect fewer rows
@@ -52,7 +52,10 @@ class Analysis:
 
     @cached_property
     def tester(self) -> Tester:
-        return self.protocol.tester.among(self.among or len(self.counts))
+        """A saved plan gives its verdicts for ever, but keeps its promise only while the planner agrees."""
+        saved = self.protocol.tester
+        tester = saved.among(self.among or len(self.counts))
+        return tester if confirmed(saved).promised_rho else replace(tester, promised_rho=None)
 
     @cached_property
     def pairs(self) -> dict[tuple[str, str], Self]:

@@ -12,7 +12,7 @@ from explorer.common.words import listed
 from explorer.tables import REFERENCE_OPTIONS, ReadOptions
 from explorer.tables.bins import USUAL_BINS
 from explorer.tables.columns.reading import read_columns
-from explorer.tables.keywords import known_keywords, with_sheets
+from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.tables.objects.python_data import table_source
 
 READING = ("columns", "group_column", "groups", *REFERENCE_OPTIONS)
@@ -60,7 +60,7 @@ def compare(
     >>> report.columns["weight"].status, report.columns["size"].status
     ('changed', 'steady')
     """
-    reading = known_keywords(reading, READING)
+    check_keywords(reading, READING)
     tables, reading["sheet"] = with_sheets(
         [first] if second is None else [first, second], reading.get("sheet")
     )

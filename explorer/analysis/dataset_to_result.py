@@ -17,8 +17,6 @@ from explorer.common.words import when, written
 from explorer.tables import Dataset, ReadOptions, Reference
 from explorer.testers import Labelled, Tester, plan, property_named
 
-OVERPROMISE = 1.2  # a smaller excess may be only the planner's own margin
-
 
 def planned_analysis(
     dataset: Dataset,
@@ -88,7 +86,7 @@ def analysis(dataset: Dataset, protocol: Protocol, options: ReadOptions | None =
     notes = protocol.codebook.differences(dataset, options, n) if protocol.codebook else []
     notes += _unfixed_bins(dataset, protocol)
     try:
-        result = _laid_on(dataset, protocol, "from the protocol", [*notes, *_overpromise(protocol.tester)])
+        result = _laid_on(dataset, protocol, "from the protocol", notes)
     except InputError as error:  # the labels that the protocol lacks are its likely cause
         raise InputError(
             " ".join(note.text for note in (error.note, *notes)), *error.note.settings
@@ -129,15 +127,3 @@ def _unfixed_bins(dataset: Dataset, protocol: Protocol) -> list[Note]:
         return []
     text = "The protocol does not hold these bins. Labs test the same thing only if all give the same edges."
     return [Note(text, ("bins",))]
-
-
-def _overpromise(tester: Tester) -> list[Note]:
-    """A saved plan is never planned again, so one that the planner would now refuse must be pointed out."""
-    if not tester.promised_rho:
-        return []
-    afforded = tester.search().design(tester.rows, tester.epsilon).rho
-    text = (
-        f"This protocol promises ρ = {tester.promised_rho:.2g}, but its rows afford only {afforded:.2g}. "
-        "Plan again, and share the new protocol."
-    )
-    return [Note(text)] if afforded > OVERPROMISE * tester.promised_rho else []

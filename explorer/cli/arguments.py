@@ -1,22 +1,18 @@
 """The flags that several commands share."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 from explorer.common import InputError, writing
-from explorer.testers import METHOD_TITLES, OPTIONS
+from explorer.common.settings import settings_of
+from explorer.tables import ReadOptions
+from explorer.testers import OPTIONS
+from explorer.workspace.experiment import Experiment
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
-READING_FLAGS: dict[str, dict[str, Any]] = {  # those that a reference takes too
-    "sheet": {"help": "a workbook's sheet"},
-    "missing": {"action": "append", "metavar": "CODE", "help": "a label that means missing; may be repeated"},
-    "header": {"type": int, "metavar": "LINE", "help": "the header's line, or 0 for none"},
-    "delimiter": {"help": "the character between cells"},
-    "encoding": {"help": "such as utf-8 or cp1252"},
-    "decimal": {"help": "the decimal mark: . or ,"},
-}
+SETTINGS = settings_of(Experiment) | settings_of(ReadOptions)
 
 
 def new_parser(command: str, description: str, **more: Any) -> argparse.ArgumentParser:
@@ -25,36 +21,46 @@ def new_parser(command: str, description: str, **more: Any) -> argparse.Argument
     return argparse.ArgumentParser(name, description=description, allow_abbrev=False, **more)
 
 
+def add_flags(parser: Any, names: Iterable[str], **changes: Any) -> None:
+    """One for each of these settings, as it is declared but for the `changes`."""
+    for name in names:
+        declared = SETTINGS[name]
+        details: dict[str, Any] = {"help": declared.tip.replace("%", "%%"), "dest": name}
+        if declared.limits:
+            details["type"] = type(declared.limits[0])
+        if declared.choices:
+            details["choices"] = [choice for choice, title in declared.choices.items() if title]
+        if declared.is_list:
+            details["action"] = "append"
+        parser.add_argument(flag_of(name), **details | changes)
+
+
+def flag_of(name: str) -> str:
+    own = SETTINGS[name].flag if name in SETTINGS else ""
+    return f"--{own or name.replace('_', '-')}"
+
+
 def add_plan_flags(parser: argparse.ArgumentParser) -> None:
+    add_flags(parser, ["n"], action="append", help="The number of categories; twice for independence.")
+    parser.add_argument("--reference", type=Path, help="For identity: a file of labels and probabilities.")
+    add_flags(parser, [*PLAN_FLAGS, "seed"])
+    add_saving_flags(parser)
+
+
+def add_saving_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--save", type=Path, metavar="P.json", help="Write the protocol.")
+    parser.add_argument("--json", action="store_true", help="Print one JSON object.")
+
+
+def add_data_flags(parser: argparse.ArgumentParser, reading: Iterable[str]) -> None:
+    """For a command that judges data."""
     add = parser.add_argument
-    add("--n", type=int, action="append", help="the number of categories; twice for independence")
-    add("--reference", type=Path, help="for identity: a file of labels and probabilities")
-    add("--epsilon", type=float, help="tolerance ε: the least total variation distance that must be rejected")
-    add("--rho", type=float, help="replicability ρ: the most that two labs may disagree")
-    add("--rows", type=int, help="rows per data set, in place of --epsilon or --rho")
-    add("--method", choices=METHOD_TITLES, help="plan: tuned by default; test: sequential on up to 200 cells")
-    for option in OPTIONS.values():
-        add(f"--{option.name}", type=type(option.limits[0]), help=option.tip)
-    add(
-        "--seed",
-        type=int,
-        help="the seed that labs share; without it, test takes the question's and plan draws one",
-    )
-    add("--save", type=Path, metavar="P.json", help="write the protocol")
-    add("--json", action="store_true", help="print one JSON object")
-
-
-def add_report_flags(add: Callable[..., Any]) -> None:
-    add("--report", type=Path, metavar="OUT.html", help="write a report")
-    add(
-        "--rare-labels", action="store_true", help="let the report name labels that fewer than five rows hold"
-    )
-
-
-def add_reading_flags(add: Callable[..., Any], *, several_sheets: bool = False) -> None:
-    sheets = {"sheet": {"action": "append", "help": "a workbook's sheet; or one for each sample"}}
-    for name, details in (READING_FLAGS | sheets if several_sheets else READING_FLAGS).items():
-        add(f"--{name}", **details)
+    add("--protocol", type=Path, metavar="P.json", help="Take the settings from a saved protocol.")
+    add("--report", type=Path, metavar="OUT.html", help="Write a report.")
+    add("--rare-labels", action="store_true", help="Let it name labels that fewer than five rows hold.")
+    group = parser.add_argument_group("reading (worked out where left out; repeat a flag for several values)")
+    add_flags(group, [name for name in reading if name != "sheet"])
+    add_flags(group, ["sheet"], action="append", help="A workbook's sheet, or one for each sample.")
 
 
 def given(args: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:

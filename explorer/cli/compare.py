@@ -4,7 +4,14 @@ import argparse
 from pathlib import Path
 
 from explorer.analysis.compare import READING, compare
-from explorer.cli.arguments import add_reading_flags, add_report_flags, check_outputs, given, new_parser
+from explorer.cli.arguments import (
+    add_data_flags,
+    add_flags,
+    add_saving_flags,
+    check_outputs,
+    given,
+    new_parser,
+)
 from explorer.cli.output import show, tell
 from explorer.common import InputError
 from explorer.gui import qt
@@ -17,20 +24,10 @@ def arguments() -> argparse.ArgumentParser:
     parser = new_parser("compare", "Tells which columns differ between two tables.", usage=USAGE)
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="two tables, or one with --group-column")
-    add("--protocol", type=Path, metavar="P.json", help="compare under a saved protocol")
-    add("--epsilon", type=float, help="tolerance ε: the least change that must be found")
-    add("--rho", type=float, help="replicability ρ, for each column")
-    add("--margin", type=float, help="the greatest change that should count as steady")
-    add("--seed", type=int, help="the seed that labs share; by default, that of the columns' names")
-    add("--bins", type=int, help="about how many bins for numbers, dates and times (default: 10)")
-    add("--save", type=Path, metavar="P.json", help="write the protocol")
-    add_report_flags(add)
-    add("--json", action="store_true", help="print one JSON object")
-    add = parser.add_argument_group("reading (worked out where left out)").add_argument
-    add("--column", dest="columns", action="append", metavar="C", help="compare only this; may be repeated")
-    add("--group-column", metavar="C", help="the column that splits one table in two")
-    add("--group", dest="groups", action="append", metavar="G", help="a group to compare; twice")
-    add_reading_flags(add, several_sheets=True)
+    add_flags(parser, ["epsilon", "rho", "margin", "seed"])
+    add("--bins", type=int, help="About how many bins for numbers, dates and times (10 by default).")
+    add_saving_flags(parser)
+    add_data_flags(parser, READING)
     return parser
 
 

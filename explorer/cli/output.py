@@ -5,17 +5,16 @@ import json
 import sys
 from typing import Any
 
+from explorer.cli.arguments import flag_of
 from explorer.common import Note
 from explorer.common.documents import as_json
 from explorer.common.words import when
-
-FLAGS = {"columns": "--column", "groups": "--group"}
 
 
 def tell(args: argparse.Namespace, *notes: Note) -> None:
     """To standard error, each with this command's flags for the settings that it concerns."""
     for note in notes:
-        flags = [FLAGS.get(name, f"--{name.replace('_', '-')}") for name in note.settings if name in args]
+        flags = [flag_of(name) for name in note.settings if name in args]
         kind = "error" if note.severity == "error" else "note"
         print(f"{kind}: {note.text}" + when(flags, f" ({', '.join(flags)})"), file=sys.stderr)
 

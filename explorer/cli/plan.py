@@ -7,8 +7,8 @@ from explorer.analysis.protocol import Protocol
 from explorer.analysis.sentences import SHARING_LABS
 from explorer.cli.arguments import (
     PLAN_FLAGS,
+    add_flags,
     add_plan_flags,
-    add_reading_flags,
     given,
     new_parser,
 )
@@ -25,8 +25,8 @@ def arguments() -> argparse.ArgumentParser:
     parser = new_parser("plan", "Given two of --rows, --epsilon and --rho, finds the third.")
     parser.add_argument("property", choices=PROPERTIES)
     add_plan_flags(parser)
-    add_reading_flags(
-        parser.add_argument_group("reading the reference (worked out where left out)").add_argument
+    add_flags(
+        parser.add_argument_group("reading the reference (worked out where left out)"), REFERENCE_OPTIONS
     )
     return parser
 

@@ -33,8 +33,8 @@ def run(args: argparse.Namespace) -> None:
     if args.out is None:
         raise InputError("Give an experiment and a file to write, or --list for the examples' names.")
     options = FigureOptions(**given(args, ("width", "height", "text_size", "caption", "parameters")))
-    experiment, data, inquiry = resources.open_work(args.experiment)
+    work = resources.open_work(args.experiment)
     qt.offscreen()
     from explorer.gui.rendering import render
 
-    render(experiment, args.out, options, inquiry, data)
+    render(work, args.out, options)

@@ -6,9 +6,8 @@ from pathlib import Path
 from explorer.analysis.analyse import READING, analyse
 from explorer.cli.arguments import (
     PLAN_FLAGS,
+    add_data_flags,
     add_plan_flags,
-    add_reading_flags,
-    add_report_flags,
     check_outputs,
     given,
     new_parser,
@@ -16,14 +15,9 @@ from explorer.cli.arguments import (
 from explorer.cli.output import show, tell
 from explorer.common.notes import Note
 from explorer.gui import qt
-from explorer.tables import SHAPES
 from explorer.testers import PROPERTIES
 
 SHOWN_ROWS = 15
-SHAPES_HELP = (
-    "a row per observation, labels with counts, a cross-table, trials with successes, counts in one row, "
-    "or observed beside expected"
-)
 USAGE = """%(prog)s PROPERTY FILE... --epsilon E --rho R [options]
        %(prog)s --protocol P.json FILE... [options]"""
 
@@ -34,19 +28,12 @@ def arguments() -> argparse.ArgumentParser:
     parser.add_argument(
         "words", nargs="+", metavar="FILE", help="CSV, TSV, gzip, Excel, Parquet, SPSS or Stata"
     )
-    parser.add_argument("--protocol", type=Path, metavar="P.json", help="test under a saved protocol")
     add_plan_flags(parser)
-    add_report_flags(parser.add_argument)
-    parser.add_argument("--save-result", type=Path, metavar="R.json", help="write the result, for other labs")
-    add = parser.add_argument_group("reading (worked out where left out)").add_argument
-    add("--column", dest="columns", action="append", metavar="C", help="a column of labels; twice for two")
-    add("--count-column", metavar="C", help="the column of counts")
-    add("--group-column", metavar="C", help="the column that splits one file into two samples")
-    add("--group", dest="groups", action="append", metavar="G", help="a group to compare; twice or more")
-    add("--shape", choices=SHAPES, help=SHAPES_HELP)
-    add("--bins", metavar="B", help="for measurements: how many, edges such as 0,10,20, or 0 for none")
-    add_reading_flags(add, several_sheets=True)
-    add("--reference-sheet", metavar="SHEET", help="the reference's sheet")
+    add_data_flags(parser, READING)
+    parser.add_argument("--reference-sheet", metavar="SHEET", help="The reference's sheet.")
+    parser.add_argument(
+        "--save-result", type=Path, metavar="R.json", help="Write the result, for other labs."
+    )
     return parser
 
 

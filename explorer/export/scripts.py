@@ -14,7 +14,7 @@ from explorer.sections.view import Simulated, View
 from explorer.simulation.calibration import CALIBRATED
 from explorer.testers import Tester
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import OWN
+from explorer.workspace.truth_settings import OWN
 
 
 def script(view: View, saved_as: Path | None) -> str:

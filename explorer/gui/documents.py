@@ -17,11 +17,11 @@ from explorer.gui import dialogs, long_tasks, recovery
 from explorer.gui.data_model import DataModel
 from explorer.gui.recovery import Origin, Recovery
 from explorer.gui.store import Store
+from explorer.sections import registry
 from explorer.tables import Source
 from explorer.workspace import experiment_file, loading
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.lessons import Lesson
-from explorer.workspace.settings import ALL_COLUMNS
 from explorer.workspace.work import Work
 
 MOST_RECENT = 8
@@ -54,7 +54,7 @@ class Documents(QObject):
         self._lesson = ""  # the title of the one on show
         self._quiet = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._quiet.timeout.connect(self._keep)
-        for signal in (store.changed, model.changed, model.compared, self.changed):
+        for signal in (store.changed, model.changed, self.changed):
             signal.connect(lambda *_: self._quiet.start())
         store.changed.connect(lambda: self.inputs.update(store.data.paths()))
 
@@ -75,11 +75,7 @@ class Documents(QObject):
         return bool(self._store.data.sources) and self._store.data != self._saved.data
 
     def _is_experiment_modified(self) -> bool:
-        saved, inquiry = self._saved, self._store.inquiry
-        return not saved or (saved.experiment, replace(saved.inquiry, pairs=inquiry.pairs)) != (
-            self._store.experiment,
-            inquiry,
-        )
+        return not self._saved or _without_tallies(self._saved) != _without_tallies(self._store.state)
 
     def recent(self) -> list[Path]:
         names = QSettings().value("recent") or []  # a list of one comes back as its text
@@ -105,12 +101,8 @@ class Documents(QObject):
         with dialogs.reporting(self._parent):
             for path in filter(documents.is_document, paths):
                 document = self._load(path)
-                if isinstance(document, Protocol):
+                if isinstance(document, Protocol | TableProtocol):
                     self._model.use_protocol(document, path)
-                elif isinstance(document, TableProtocol):
-                    self._store.edit(
-                        replace(self._store.data, table_protocol=document), page="data", section=ALL_COLUMNS
-                    )
                 elif isinstance(document, LabResult):
                     self._model.add_labs([document])
                 elif isinstance(document, Lesson):
@@ -128,14 +120,14 @@ class Documents(QObject):
             self._keep()
             self._aside = _Aside(store.state, store.past, store.future, self._model.protocol_file)
         self._lesson = lesson or "Lesson"
-        self._model.forget_outcome(None)
-        store.reset(work._replace(data=work.data or DataSettings()))
+        self._model.forget(None)
+        store.reset(registry.checked(replace(work, data=work.data or DataSettings())))
 
     def bring_back(self) -> None:
         """Where nothing was set aside, the scene stays, as if it had just been opened."""
         aside, self._aside, self._lesson = self._aside, None, ""
         if aside:
-            self._model.forget_outcome(aside.protocol_file)
+            self._model.forget(aside.protocol_file)
             self._store.reset(aside.work, aside.past, aside.future)
         else:
             self._saved = self._store.state
@@ -146,9 +138,9 @@ class Documents(QObject):
         if (work.data or self._is_experiment_modified()) and not self.may_discard():
             return False
         self.path, self._stamp = path, _stamp(path)
-        self._saved = work._replace(data=work.data or (self._saved or self._store.state).data)
+        self._saved = replace(work, data=work.data or (self._saved or self._store.state).data)
         if work.data:
-            self._model.forget_outcome(None)
+            self._model.forget(None)
         self._store.reset(work)
         return True
 
@@ -217,16 +209,21 @@ class Documents(QObject):
             self._store.reset(work)
 
     def _load(self, path: Path) -> Any:
-        return long_tasks.patiently(
-            self._parent, f"Opening {path.name}…", long_tasks.is_large_file(path), loading.load_whole, path
+        is_long = long_tasks.is_large_file(path)
+        opened = long_tasks.patiently(
+            self._parent, f"Opening {path.name}…", is_long, loading.load_whole, path
         )
+        with documents.undamaged(path.name):  # the sections' own settings have not been checked yet
+            for scene in opened.scenes if isinstance(opened, Lesson) else ():
+                registry.checked(scene.work)
+            return registry.checked(opened) if isinstance(opened, Work) else opened
 
     def _keep(self) -> None:
         if not self._lesson:
             self.recovery.keep(self.work(), self._origin())
 
     def work(self) -> Work:
-        return self._store.state._replace(data=self._model.for_saving())
+        return replace(self._store.state, data=self._model.for_saving())
 
     def _origin(self) -> Origin:
         return Origin(str(self.path or ""), self._stamp, self.is_modified)
@@ -234,6 +231,12 @@ class Documents(QObject):
     def remember(self, *paths: Path) -> None:
         recent = dict.fromkeys([*(path.absolute() for path in paths), *self.recent()])
         QSettings().setValue("recent", [str(path) for path in recent][:MOST_RECENT])
+
+
+def _without_tallies(work: Work) -> Work:
+    """Drawing more pairs of labs is no change that needs saving."""
+    inquiry = {name: value for name, value in work.inquiry.items() if not registry.SETTINGS[name].is_tally}
+    return Work(work.experiment, inquiry=inquiry)
 
 
 def _stamp(path: Path | None) -> str:

@@ -109,7 +109,7 @@ class Exporter:
         page = self._page()
         charts = [view.item.chart for view in page.grid.views[: page.grid.count] if view.item.chart]
         if not (page.view and page.view.charts and charts):
-            self._say("There is no figure here.")
+            self._say("There is no figure yet.")
             return None
         if chart:
             return partial(Figure.of_chart, page.view, chart)

@@ -13,12 +13,11 @@ from PySide6.QtWidgets import QMenu
 from explorer.common.words import NAME
 from explorer.gui import dialogs, recovery, theme
 from explorer.gui.manual import Manual
-from explorer.gui.pages.explore import ExplorePage
-from explorer.gui.pages.live import LivePage
 from explorer.gui.runner import Runner
 from explorer.gui.window import Window
+from explorer.sections.section import PAGES
+from explorer.testers.randomness import new_seed
 from explorer.workspace import resources
-from explorer.workspace.settings import PAGES
 
 Key = QKeySequence.StandardKey
 
@@ -85,21 +84,18 @@ class Menus(QObject):
         self._add(menu, "Copy as P&ython", window.exporter.copy_script, "Ctrl+Shift+C")
         self._add(menu, "&Paste data", window.files.paste_data, Key.Paste)
         menu.addSeparator()
-        self._add(menu, "New &seed", window.panel.new_seed.click, "Ctrl+D")
-        self._add(menu, "P&in curves", window.explore.pin.click, "Ctrl+I")
-        self._add(menu, "U&npin", window.explore.unpin.click, "Ctrl+Shift+I")
+        self._add(menu, "New &seed", self._draw_seed, "Ctrl+D")
+        self._add(menu, "P&in curves", partial(self._press, "pin"), "Ctrl+I")
+        self._add(menu, "U&npin", partial(self._press, "unpin"), "Ctrl+Shift+I")
 
     def _view(self, menu: QMenu) -> None:
         window, panel, stage = self._window, self._window.panel, self._window.stage
         for number, (page, title) in enumerate(PAGES.items(), 1):
             self._add(menu, f"&{number} {title}", partial(window.store.edit, page=page), f"Ctrl+{number}")
         menu.addSeparator()
-        for text, kind, act, key in (
-            ("P&ause or resume", LivePage, LivePage.toggle_pause, "Ctrl+P"),
-            ("&Step", LivePage, lambda page: page.single_step(), "Ctrl+."),
-            ("&Reset the runs", ExplorePage, ExplorePage.reset, "Ctrl+R"),
-        ):
-            self._add(menu, text, partial(window.on_page, kind, act), key)
+        self._add(menu, "P&ause or resume", partial(self._press, "pause"), "Ctrl+P")
+        self._add(menu, "&Step", lambda: window.page.press("step") or window.page.press("later"), "Ctrl+.")
+        self._add(menu, "&Reset the runs", partial(self._press, "reset"), "Ctrl+R")
         menu.addSeparator()
         self._add(menu, "&Presentation", stage.toggle_presentation, "F5", "F11")
         sizes = menu.addMenu("Te&xt size in presentation")
@@ -149,6 +145,13 @@ class Menus(QObject):
         self._add(menu, "&Manual", self._show_manual, "F1")
         self._add(menu, "&Tour", partial(self._window.player.play_example, resources.TOUR))
         self._add(menu, "&About", self._about)
+
+    def _press(self, name: str) -> None:
+        self._window.page.press(name)
+
+    def _draw_seed(self) -> None:
+        if self._window.panel.isEnabled():  # a protocol locks it
+            self._window.store.edit(seed=new_seed())
 
     def _enable(self) -> None:
         self._undo.setEnabled(bool(self._window.store.past))

@@ -30,7 +30,7 @@ class OwnInputs(QObject):
         """The only way by which code gets into an experiment."""
         for path in dialogs.choose_files(self._parent, "Load statistic (this runs the file)", PYTHON)[:1]:
             with dialogs.reporting(self._parent):
-                file, page = StatisticFile.read(path), self._store.experiment.page
+                file, page = StatisticFile.read(path), self._store.section.page
                 patiently(self._parent, f"Loading {path.name}…", True, file.check)
                 self._runner.close()  # it may be stuck in the file's last version, or hold its old imports
                 page = page if page == "plan" else "explore"

@@ -28,13 +28,9 @@ def folder() -> Path:
 
 
 def origin_of(file: Path) -> Origin:
-    settings, group = QSettings(), _group(file)
-    path, stamp, modified = (str(settings.value(f"{group}{name}", "")) for name in Origin._fields)
-    return Origin(path, stamp, modified.lower() == "true")
-
-
-def _group(file: Path) -> str:
-    return "" if file.stem == "last" else f"{file.stem}/"  # release 0.2 had one such file, with plain keys
+    """Work of unknown origin counts as unsaved."""
+    path, stamp, modified = (str(QSettings().value(f"{file.stem}/{name}", "")) for name in Origin._fields)
+    return Origin(path, stamp, modified.lower() != "false")
 
 
 class Recovery:
@@ -70,7 +66,7 @@ class Recovery:
                 return False
         settings = QSettings()
         for name, value in origin._asdict().items():
-            settings.setValue(f"{_group(self.file)}{name}", value)
+            settings.setValue(f"{self.file.stem}/{name}", value)
         settings.sync()
         return True
 
@@ -83,8 +79,7 @@ class Recovery:
 def forget(file: Path) -> None:
     with suppress(OSError):
         file.unlink()
-    for name in Origin._fields:
-        QSettings().remove(f"{_group(file)}{name}")
+    QSettings().remove(file.stem)
 
 
 def _locked(file: Path) -> QLockFile | None:

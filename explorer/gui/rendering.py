@@ -1,5 +1,6 @@
 """Files drawn without the window: a rendered experiment, and a report."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from explorer.analysis.comparison import Comparison
@@ -9,32 +10,27 @@ from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.common import writing
 from explorer.export.report import comparison_report, images, report
 from explorer.gui.plots.figure import Figure, check_suffix
-from explorer.sections.data.all_columns import all_columns, ranking_chart
+from explorer.sections import registry
+from explorer.sections.data.all_columns import ranking_chart
 from explorer.sections.data.verdict import shares_chart, verdict_view
-from explorer.sections.pages import JOBS
 from explorer.sections.view import FIRST_STEP, View, finished
 from explorer.simulation import Cache
-from explorer.workspace.data_settings import DataSettings, compares_columns
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.work import Work
 
 MOST_PICTURED = 30  # columns; the others have their tables only
 
 
-def render(
-    experiment: Experiment,
-    path: Path,
-    options: FigureOptions = USUAL_FIGURE,
-    inquiry: Inquiry = USUAL,
-    data: DataSettings | None = None,
-) -> View:
+def render(work: Work, path: Path, options: FigureOptions = USUAL_FIGURE) -> View:
+    """A section that has nothing to draw, for want of data, gives way to the first."""
     check_suffix(path)
-    if data and compares_columns(experiment):
-        job = all_columns(experiment, Cache(), inquiry, data=data)
-    else:
-        experiment = experiment if experiment.page in JOBS else experiment.edited(page="explore")
-        job = JOBS[experiment.page](experiment, Cache(), inquiry)
-    view = finished(job)
+    work = registry.checked(replace(work, data=work.data or DataSettings()))
+    view = finished(registry.in_front(work).job(work, Cache()))
+    if view.outcome.error:
+        raise view.outcome.error
+    if not view.charts:
+        return render(replace(work, section=Work.section), path, options)
     Figure.of_page(view, view.still(FIRST_STEP), options).save(path)
     return view
 

@@ -12,6 +12,7 @@ from explorer.gui.lessons.player import Player
 from explorer.gui.pages.stack import PageStack
 from explorer.gui.panels.parameters import ParameterPanel
 from explorer.gui.widgets import key
+from explorer.sections.section import SCENE_TITLES
 from explorer.workspace.lessons import Scene
 from explorer.workspace.work import Work
 
@@ -61,22 +62,22 @@ class Stage(QObject):
         if not self._was_full_screen:
             window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
         window.menuBar().setVisible(not self.is_presenting)
-        self._pages.columns.present(self.is_presenting)
+        self._pages.data.present(self.is_presenting)
         self._restyle()
         plot = page.grid.enlarged
         if not self._player.lesson:
-            plot = (page.favourite if plot is None else plot) if self.is_presenting else None
+            plot = (page.section.favourite if plot is None else plot) if self.is_presenting else None
         self._show_only(self._fields, plot)
         page.say(when(self.is_presenting, f"{key('PgDown')}: next.  {key('Esc')}: leave."))
 
     def turn_page(self, step: int) -> None:
         """To an algorithm's next step, or else the next scene, or else the next plot."""
-        explore, player, grid = self._pages.explore, self._player, self._pages.front.grid
-        if explore.move_step(step):
+        page, player, grid = self._pages.front, self._player, self._pages.front.grid
+        if page.press("later" if step > 0 else "earlier"):
             return
         if player.lesson:
             player.onward() if step > 0 else player.go(player.index - 1)
-        elif not explore.is_stepping:
+        elif not page.button("later"):
             grid.enlarge(
                 (min(step, 0) if grid.enlarged is None else grid.enlarged + step) % max(grid.count, 1)
             )
@@ -97,7 +98,9 @@ class Stage(QObject):
     def as_scene(self, work: Work) -> tuple[Scene, dict[str, str]]:
         """With the titles of the controls that apply to it."""
         page = self._pages.front
-        buttons = dict(page.button_titles)
+        buttons = {
+            each.in_scenes: SCENE_TITLES[each.in_scenes] for each in page.section.buttons if each.in_scenes
+        }
         fields = None if self._fields is None else tuple(self._fields)
         return Scene(work, plot=page.grid.enlarged, controls=fields), self._panel.titles() | buttons
 
@@ -110,7 +113,7 @@ class Stage(QObject):
         """These fields' controls and this plot. None stands for all."""
         self._fields, panel = fields, self._panel
         panel.restrict(fields)
-        for page in self._pages.all:
+        for page in self._pages.named.values():
             page.restrict(fields)
         self._pages.tabs.setVisible(fields is None and not self.is_presenting)
         panel.setVisible(

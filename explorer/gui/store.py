@@ -1,4 +1,4 @@
-"""Holds the current experiment and the data's settings, and their history."""
+"""Holds the present work, and its history."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,9 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from explorer.sections import registry
+from explorer.sections.section import Section
 from explorer.workspace.data_settings import OWN_FIELDS, DataSettings
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import FIELDS, Inquiry
 from explorer.workspace.work import Work
 
 MOST_STEPS = 500
@@ -34,11 +35,11 @@ class Store(QObject):
         return self.state.data
 
     @property
-    def inquiry(self) -> Inquiry:
-        return self.state.inquiry
+    def section(self) -> Section:
+        return registry.in_front(self.state)
 
     def edit(self, data: DataSettings | None = None, /, **changes: Any) -> bool:
-        """Whether it changed anything."""
+        """Whether it changed anything. Besides settings it takes a `section`, or a `page` for its first."""
         is_new = self._show(self._edited(data or self.data, changes))
         self.commit()
         return is_new
@@ -47,13 +48,13 @@ class Store(QObject):
         """An edit within a gesture, all of which becomes one undo step at `commit`."""
         self._show(self._edited(self.data, changes), gesture=True)
 
-    def set(self, experiment: Experiment) -> None:
-        self._show(self.state._replace(experiment=experiment))
+    def set(self, experiment: Experiment, section: str = "") -> None:
+        self._show(replace(self.state, experiment=experiment, section=section or self.state.section))
         self.commit()
 
     def replace_data(self, data: DataSettings) -> None:
         """For what is no setting, and so no step of the history."""
-        self.state = self._committed = self.state._replace(data=data)
+        self.state = self._committed = replace(self.state, data=data)
 
     def commit(self) -> None:
         if self.state != self._committed:
@@ -63,7 +64,7 @@ class Store(QObject):
 
     def reset(self, work: Work, past: Sequence[Work] = (), future: Sequence[Work] = ()) -> None:
         self.past, self.future = list(past), list(future)
-        self.state = self._committed = work._replace(data=work.data or self.data)
+        self.state = self._committed = replace(work, data=work.data or self.data)
         self.changed.emit(False)
         self.history_changed.emit()
 
@@ -74,27 +75,27 @@ class Store(QObject):
         self._travel(self.future, self.past)
 
     def _edited(self, data: DataSettings, changes: dict[str, Any]) -> Work:
-        if changes.get("page", self.experiment.page) == "data":
+        page, section = changes.pop("page", self.section.page), changes.pop("section", self.state.section)
+        if page != self.section.page and section == self.state.section:
+            section = registry.offered(page, self.experiment)[0].name
+        if registry.SECTIONS[section].data:
             data = replace(data, **{name: changes.pop(name) for name in OWN_FIELDS if name in changes})
-        asked = {name: changes.pop(name) for name in FIELDS if name in changes}
-        experiment = self.experiment.edited(**changes)
-        if experiment != self.experiment:  # a tally is of one setting
-            asked.setdefault("pairs", min(self.inquiry.pairs, 1))
-        return Work(experiment, data, replace(self.inquiry, **asked))
+        asked = {name: changes.pop(name) for name in registry.OWN_SETTINGS if name in changes}
+        experiment, inquiry = self.experiment.edited(**changes), dict(self.state.inquiry)
+        if experiment != self.experiment:
+            inquiry |= {name: 1 for name in inquiry if registry.SETTINGS[name].is_tally}
+        return registry.checked(Work(experiment, data, inquiry | asked, section))
 
     def _travel(self, source: list[Work], sink: list[Work]) -> None:
         if source:
             sink.append(self.state)
-            experiment, data, inquiry = source.pop()
-            page, section = self.experiment.page, self.experiment.section
-            self._committed = Work(replace(experiment, page=page, section=section), data, inquiry)
+            self._committed = replace(source.pop(), section=self.state.section)
             self._show(self._committed)
             self.commit()
 
     def _show(self, state: Work, gesture: bool = False) -> bool:
         old, self.state = self.state, state
-        places = [(each.experiment.page, each.experiment.section) for each in (old, state)]
-        is_new = old != state or places[0] != places[1]
+        is_new = old != state or old.section != state.section
         if is_new:
             self.changed.emit(gesture)
         return is_new

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QApplication, QWidget
 
+from explorer.analysis.comparison import Comparison
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import FROM_FILE, Protocol, load_protocol, save_protocol
 from explorer.common import InputError, documents
@@ -22,9 +22,8 @@ from explorer.gui.store import Store
 from explorer.tables import Reference, Source, read_reference
 from explorer.testers.randomness import new_seed
 from explorer.workspace import loading
-from explorer.workspace.data_settings import compares_columns
+from explorer.workspace.data_settings import Snapshot
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import ALL_COLUMNS, VERDICT
 
 REPORT = "Report (*.html)"
 MOST_TYPED = 1000
@@ -44,9 +43,8 @@ class StudyFiles:
             if joins:
                 self._model.join(sources)
             else:
-                section = ALL_COLUMNS if compares_columns(self._store.experiment) else VERDICT
                 self._documents.opening.emit()  # ends a lesson, which would not keep the data
-                self._model.open(sources, section=section)
+                self._model.open(sources)
             self._documents.remember(*paths)
 
     def paste_data(self) -> None:
@@ -60,37 +58,33 @@ class StudyFiles:
                 self._documents.remember(path)
 
     def save_protocol(self) -> None:
-        """For the data if its page is in front, and otherwise for the panel's settings."""
-        experiment, analysis = self._store.experiment, self._model.outcome.analysis
+        """For the data if a section of it is in front, and otherwise for the panel's settings."""
+        view = self._model.view
         with dialogs.reporting(self._parent):
-            if compares_columns(experiment):
-                if not self._model.comparison:
-                    raise InputError("This protocol lists the columns. Open two tables first.")
-                self._save(
-                    "Save protocol", "columns.json", dialogs.PROTOCOL, self._model.comparison.protocol.save
-                )
-                return
-            if experiment.page != "data":
-                if experiment.seed == Experiment.seed:  # which every user would otherwise share
-                    self._store.edit(seed=new_seed())
-                protocol = Protocol(
-                    experiment.tester, self._store.experiment.seed, experiment.labelled_reference()
-                )
-            elif analysis:
-                protocol = analysis.protocol
+            if not self._store.section.data:
+                self.save_plan()
+            elif view and view.subject:
+                self._save_protocol(view.subject.protocol)
             else:
-                cure = "Open data, or use the Plan page."
-                raise InputError(f"A protocol needs the number of categories. {cure}")
-            path = self._documents.target("Save protocol", "protocol.json", dialogs.PROTOCOL)
-            if path:
-                fingerprint = patiently(
-                    self._parent, "Saving…", is_large_work(self._store.state), save_protocol, protocol, path
+                raise InputError(
+                    "A protocol needs the number of categories. Open data, or use the Plan page."
                 )
-                saved = f"Saved protocol {fingerprint}, with seed {protocol.seed}."
-                if experiment.page != "data":
-                    self._store.edit(self._model.under(protocol, path))
-                    saved += " Your data now uses it."
-                self._documents.noted.emit(saved)
+
+    def save_plan(self) -> None:
+        if self._store.experiment.seed == Experiment.seed:  # which every user would otherwise share
+            self._store.edit(seed=new_seed())
+        experiment = self._store.experiment
+        with dialogs.reporting(self._parent):
+            protocol = Protocol(experiment.tester, experiment.seed, experiment.labelled_reference())
+            if path := self._save_protocol(protocol, " Your data now uses it."):
+                self._store.edit(self._model.under(protocol, path))
+
+    def _save_protocol(self, protocol: Any, remark: str = "") -> Path | None:
+        if path := self._documents.target("Save protocol", "protocol.json", dialogs.PROTOCOL):
+            is_long = is_large_work(self._store.state)
+            fingerprint = patiently(self._parent, "Saving…", is_long, save_protocol, protocol, path)
+            self._documents.noted.emit(f"Saved protocol {fingerprint}, with seed {protocol.seed}.{remark}")
+        return path
 
     def choose_labs(self) -> None:
         paths = dialogs.choose_files(self._parent, "Other labs' results or data", dialogs.ANYTHING)
@@ -107,7 +101,7 @@ class StudyFiles:
                 )
 
     def save_result(self) -> None:
-        if result := self._model.outcome.analysis:
+        if result := self._model.result:
             self._save("Save result", "result.json", "Result (*.json)", result.save)
 
     def choose_reference(self) -> None:
@@ -118,8 +112,8 @@ class StudyFiles:
 
     def type_reference(self) -> None:
         """Starts from the present one, or else from the data's labels, and asks until it is right."""
-        present, dataset = self._store.experiment.reference_file, self._model.outcome.dataset
-        labels = dataset.labels[0] if dataset else ("yes", "no")
+        present, counts = self._store.experiment.reference_file, self._model.outcome.counts
+        labels = counts.dataset.labels[0] if isinstance(counts, Snapshot) else ("yes", "no")
         pairs = (
             zip(present.labels, present.probabilities, strict=True)
             if present
@@ -144,14 +138,12 @@ class StudyFiles:
         self._documents.noted.emit(" ".join([f"The reference has {len(reference.labels):,} labels.", *notes]))
 
     def save_report(self) -> None:
-        comparison, result = self._model.comparison, self._model.outcome.analysis
-        naming: dict[str, Any] = {"names_rare_labels": self._documents.names_rare_labels}
-        if comparison and compares_columns(self._store.experiment):
+        if subject := self._model.view and self._model.view.subject:
+            write: Any = write_comparison if isinstance(subject, Comparison) else write_report
+            names_rare_labels = self._documents.names_rare_labels
             self._save(
-                "Save report", "comparison.html", REPORT, partial(write_comparison, comparison, **naming)
+                "Save report", "report.html", REPORT, lambda path: write(subject, path, names_rare_labels)
             )
-        elif result:
-            self._save("Save report", "report.html", REPORT, partial(write_report, result, **naming))
 
     def _save(self, title: str, suggestion: str, kinds: str, write: Callable[[Path], object]) -> None:
         if path := self._documents.target(title, suggestion, kinds):

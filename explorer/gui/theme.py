@@ -141,6 +141,7 @@ def _style(theme: Theme, points: float) -> str:
         border: 2px dashed {theme.border}; border-radius: 10px; background: {theme.surface} }}
     QFrame[look="notice"] {{ background: {theme.tint} }}
     QLineEdit[look="solved"] {{ color: {theme.accent}; font-weight: 600 }}
+    QPushButton:checked {{ color: {theme.accent} }}
     QGraphicsView {{ border: 1px solid {theme.border} }}
     QGraphicsView:focus {{ border-color: {theme.accent} }}
     QProgressBar {{ border: none; background: {theme.border}; border-radius: 3px; max-height: 6px }}

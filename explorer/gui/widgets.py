@@ -1,11 +1,11 @@
 """Small widgets with this program's habits: text is never markup, and every control has a name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from html import escape
 from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
+    QTabBar,
     QWidget,
 )
 
@@ -76,20 +77,37 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(20)
         self.activated.connect(lambda index: chosen(self.itemData(index)))
         self._options: dict[Any, str] = {}
-        self.is_stepping = False
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        self.is_stepping = True
-        super().keyPressEvent(event)
-        self.is_stepping = False
-
-    def offer(self, options: dict[Any, str], current: Any) -> None:
+    def offer(self, options: Mapping[Any, str], current: Any) -> None:
         if list(options.items()) != list(self._options.items()):
             self._options = dict(options)
             self.clear()
             for value, title in options.items():
                 self.addItem(title, value)
         self.setCurrentIndex(list(options).index(current) if current in options else 0)
+
+
+class Tabs(QTabBar):
+    def __init__(self, name: str, chosen: Callable[[Any], object]) -> None:
+        super().__init__(drawBase=False, expanding=False)
+        self.setAccessibleName(name)
+        self._titles: dict[Any, str] = {}
+        self.currentChanged.connect(lambda index: chosen(list(self._titles)[index]))
+
+    def set_titles(self, titles: Mapping[Any, str], current: Any) -> None:
+        with QSignalBlocker(self):
+            if list(titles.items()) != list(self._titles.items()):
+                self._titles = dict(titles)
+                while self.count():
+                    self.removeTab(0)
+                for title in titles.values():
+                    self.addTab(title)
+            self.setCurrentIndex(list(titles).index(current) if current in titles else 0)
+
+    def offer(self, titles: Mapping[Any, str], current: Any) -> None:
+        """It takes no room while there are none."""
+        self.set_titles(titles, current)
+        self.setVisible(bool(titles))
 
 
 def describe(widget: QWidget, name: str, tip: str) -> None:

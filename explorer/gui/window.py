@@ -1,7 +1,6 @@
 """The main window: it puts the parts together and passes changes to the page in front."""
 
 import traceback
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -29,6 +28,7 @@ from explorer.sections.view import View
 from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.plan_settings import CHOOSE, TYPE
 from explorer.workspace.work import Work
 
 USUAL_SIZE, TITLE_BAR = QSize(1440, 860), 40
@@ -45,8 +45,8 @@ class Window(QMainWindow):
         self.own = OwnInputs(self.store, runner, self)
         self.panel = ParameterPanel(self.store, self.model.in_force)
         self.pages = PageStack(self.store, runner, self.model, self.files)
-        self.explore, self.data = self.pages.explore, self.pages.data
-        self.player = Player(self.store, self.documents)
+        self.data = self.pages.data
+        self.player = Player(self.documents)
         self.stage = Stage(self, self.panel, self.pages, self.player)
         self.author = Author(self.player, self.documents, self.stage.as_scene, self)
         self.exporter = Exporter(lambda: self.page, self._open_file, self.say, self.documents.target)
@@ -75,15 +75,16 @@ class Window(QMainWindow):
         self.documents.noted.connect(self.say)
         self.own.noted.connect(self.say)
         self.own.file_read.connect(self.documents.inputs.add)
-        self.panel.truth_wanted.connect(self.own.type_truth)
-        self.panel.truth_file_wanted.connect(self.own.read_truth)
-        self.panel.reference_wanted.connect(self.files.choose_reference)
-        self.panel.typing_wanted.connect(self.files.type_reference)
+        sources = {
+            ("family", TYPE): self.own.type_truth,
+            ("family", CHOOSE): self.own.read_truth,
+            ("reference", TYPE): self.files.type_reference,
+            ("reference", CHOOSE): self.files.choose_reference,
+        }
+        self.panel.source_wanted.connect(lambda *wanted: sources[wanted]())
         self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
-        self.model.changed.connect(self.panel.follow_settings)
-        self.model.opened.connect(self.panel.forget_solved)
         self.data.example_wanted.connect(self.player.play_example)
-        for page in self.pages.all:
+        for page in self.pages.named.values():
             page.shown.connect(self._shown)
             page.refused.connect(self.panel.show_error)
             page.grid.menu_wanted.connect(self.exporter.pop_up)
@@ -105,12 +106,7 @@ class Window(QMainWindow):
         self.page.say(text)
 
     def start_afresh(self) -> None:
-        if self.documents.replace(Work(Experiment(), DataSettings()), None):
-            self.model.clear()
-
-    def on_page(self, kind: type[Page], act: Callable[[Any], None]) -> None:
-        if isinstance(self.page, kind):
-            act(self.page)
+        self.documents.replace(Work(Experiment(), DataSettings()), None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -133,7 +129,7 @@ class Window(QMainWindow):
         self._retitle()
 
     def _shown(self, view: View) -> None:
-        if view.experiment.page == self.store.experiment.page:
+        if view is self.page.view:
             self.panel.show_view(view)
 
     def _retitle(self) -> None:

@@ -1,1 +1,1 @@
-"""What each page shows, as immutable values. The window, exports and reports only draw them."""
+"""Each section of the window: its settings, controls and buttons, and the job that gives its views."""

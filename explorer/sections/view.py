@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 from explorer.charts.chart import Chart
 from explorer.common.table import Table
+from explorer.sections.outcome import Outcome
 from explorer.testers import Tester
-from explorer.workspace.attempts import Attempt
-from explorer.workspace.data_settings import ColumnsSnapshot
 from explorer.workspace.experiment import Experiment
 
 FRAME_SECONDS = 0.12
@@ -32,20 +31,20 @@ class View:
     detail: str = ""
     charts: tuple[Any, ...] = ()  # each a Chart, or a function from the animation's step to one
     film: Callable[[float], tuple[str, tuple[Chart, ...]]] | None = None  # headline and charts at a moment
+    moment: int = 0  # of the film, that is on show
     beside: tuple[Chart, ...] = ()  # small ones for the parameter panel
-    sections: dict[int, str] = field(default_factory=dict)
     caption: str = ""
     table: Table | None = None
     second_table: Table | None = None
+    table_rows: int = 5  # that are in view at once
+    stretched: int | None = None  # the column of `table` that takes the spare room
+    row_picks: str = ""  # the setting that a click on a row of `table` sets to its first cell
     footnote: str = ""
     parameters: str = ""  # all that an exported figure must state
     solved: dict[str, float] = field(default_factory=dict)  # values of the fields that were left open
     limits: dict[str, float] = field(default_factory=dict)  # where sliders should end
     offers: tuple[tuple[str, dict[str, Any]], ...] = ()  # buttons: a text, and the edit that it makes
-    splitters: tuple[str, ...] = ()  # the columns by which one table could be split in two
-    attempt: Attempt | None = None  # of a comparison, for the tally of settings tried
-    snapshot: ColumnsSnapshot | None = None  # its counts, for saving
-    is_stale: bool = False  # its files have changed since those were saved
+    outcome: Outcome = field(default_factory=Outcome)
     status: str = ""
     progress: float = 1
     predicted: bool = False  # some of it is not yet simulated

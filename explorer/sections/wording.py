@@ -6,7 +6,7 @@ from explorer.common.words import number
 from explorer.simulation import Estimate
 from explorer.simulation.truths import dependent_tables, families
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import OWN
+from explorer.workspace.truth_settings import OWN
 
 
 def interval(estimate: Estimate) -> str:

@@ -7,15 +7,11 @@ from typing import Any
 from explorer.common import InputError
 from explorer.tables.source import Source
 
-PLURALS = {"column": "columns", "group": "groups"}  # the flags are named in the singular
 
-
-def known_keywords(keywords: dict[str, Any], allowed: Collection[str]) -> dict[str, Any]:
-    named = {PLURALS.get(name, name): value for name, value in keywords.items()}
-    for name in named:
+def check_keywords(keywords: Collection[str], allowed: Collection[str]) -> None:
+    for name in keywords:
         if name not in allowed:
             raise InputError(f"There is no keyword {name!r}. Choose from: {', '.join(allowed)}.", name)
-    return named
 
 
 def with_sheets(data: Sequence[Any], sheet: Any) -> tuple[Sequence[Any], Any]:

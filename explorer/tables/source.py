@@ -4,18 +4,54 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
 from explorer.common import InputError
 from explorer.common.labels import label_of
-from explorer.common.words import listed
+from explorer.common.settings import Part, setting
 from explorer.tables import limits
 from explorer.tables.edges import FixedBins, checked_bins
 
 SUMMARIES = ("trials", "one-row", "expected")
-SHAPES = ("rows", "counts", "table", *SUMMARIES)
+SHAPES = {
+    "rows": "Single rows",  # it also lets a column that looks like IDs through
+    "counts": "Counts",
+    "table": "Cross-table",
+    "trials": "Trials and successes",
+    "one-row": "Counts in one row",
+    "expected": "Observed and expected",
+}
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16-le": "Unicode (UTF-16, little-endian)",
+    "utf-16-be": "Unicode (UTF-16, big-endian)",
+    "utf-32-le": "Unicode (UTF-32, little-endian)",
+    "utf-32-be": "Unicode (UTF-32, big-endian)",
+    "cp1252": "Western (Windows-1252)",
+    "iso8859-1": "Western (ISO 8859-1)",
+    "iso8859-15": "Western (ISO 8859-15)",
+    "mac-roman": "Western (Mac Roman)",
+    "cp437": "Western (DOS 437)",
+    "cp850": "Western (DOS 850)",
+    "cp1250": "Central European (Windows-1250)",
+    "iso8859-2": "Central European (ISO 8859-2)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "koi8-r": "Cyrillic (KOI8-R)",
+    "cp866": "Cyrillic (DOS 866)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1258": "Vietnamese (Windows-1258)",
+    "cp874": "Thai (Windows-874)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc_jis_2004": "Japanese (EUC-JP)",
+    "gb18030": "Simplified Chinese (GB18030)",
+    "big5hkscs": "Traditional Chinese (Big5)",
+    "cp949": "Korean (EUC-KR)",
+}
 UNNAMED = "value"  # the title of a column that came without one
 
 
@@ -71,39 +107,74 @@ def _texts(values: Any) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True)
-class ReadOptions:
+class ReadOptions(Part):
     """The user's corrections. None or empty means "work it out"."""
 
-    sheet: str | None = None
-    shape: str | None = None  # one of SHAPES; "rows" also lets a column that looks like IDs through
-    columns: tuple[str, ...] = ()  # by name, or by position from 1
-    count_column: str | None = None
-    group_column: str | None = None
-    groups: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
-    header: int | None = None  # its line, from 1; 0 for none
-    delimiter: str | None = None
-    encoding: str | None = None
-    decimal: str | None = None
-    bins: int | str | FixedBins | None = None  # how many (0 for none), their edges, or a protocol's
+    shape: str | None = setting(
+        None,
+        "Shape",
+        "A row for each observation, labels with counts, a cross-table, or another summary.",
+        choices=SHAPES,
+    )
+    columns: tuple[str, ...] = setting(
+        (),
+        "Labels",
+        "A column of categories, by its name or its position from 1.",
+        flag="column",
+        is_list=True,
+    )
+    count_column: str | None = setting(
+        None, "Counts", "The column that says how often each label occurred; for trials, the successes."
+    )
+    group_column: str | None = setting(None, "Split by", "The column that tells the samples apart.")
+    groups: tuple[str, ...] = setting(
+        (),
+        "Groups",
+        "The groups to compare. By default, all.",
+        flag="group",
+        example="such as A; B",
+        is_list=True,
+    )
+    missing: tuple[str, ...] = setting(
+        (), "Missing codes", "Labels that mean missing.", example="such as NA; -99", is_list=True
+    )
+    bins: int | str | FixedBins | None = setting(  # the last are a protocol's
+        None,
+        "Bins",
+        "For measurements: a number of bins, their edges such as 0,10,20, or 0 for none.",
+        example="10, or edges",
+    )
+    sheet: str | None = setting(None, "Sheet", "The workbook's sheet.")
+    header: int | None = setting(
+        None,
+        "Header",
+        "The line that names the columns, or 0 for none.",
+        limits=(0, limits.HEADER_LINE),
+        offered={0: "None"} | {line: f"Line {line}" for line in range(1, 31)},
+    )
+    delimiter: str | None = setting(
+        None,
+        "Delimiter",
+        "The character between cells.",
+        offered={",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar"},
+    )
+    decimal: str | None = setting(
+        None,
+        "Decimal mark",
+        "Decides whether 1.234 is a thousand and more.",
+        choices={".": "Point", ",": "Comma"},
+    )
+    encoding: str | None = setting(
+        None, "Encoding", "How the file stores its letters, such as cp1252.", offered=ENCODINGS
+    )
 
     def __post_init__(self) -> None:
         for name in ("columns", "groups", "missing"):
             object.__setattr__(self, name, _texts(getattr(self, name)))
-        for name in ("sheet", "count_column", "group_column", "delimiter", "encoding"):
-            if (value := getattr(self, name)) is not None:
-                object.__setattr__(self, name, _text(value))
+        for name in ("shape", "sheet", "count_column", "group_column", "delimiter", "decimal", "encoding"):
+            object.__setattr__(self, name, _text(getattr(self, name)) or None)
         object.__setattr__(self, "bins", checked_bins(self.bins))
-        if self.shape and self.shape not in SHAPES:
-            raise InputError(f"The shape is one of {listed(SHAPES)}, not {self.shape!r}.", "shape")
-        if self.decimal and self.decimal not in (".", ","):
-            raise InputError(f"The decimal mark is '.' or ',', not {self.decimal!r}.", "decimal")
-        if self.header is not None and not (
-            isinstance(self.header, Integral) and 0 <= self.header <= limits.HEADER_LINE
-        ):
-            raise InputError(
-                f"The header is a line number up to {limits.HEADER_LINE:,}, or 0 for none.", "header"
-            )
+        super().__post_init__()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Statistics, threshold laws and the planner."""
 
 from explorer.testers.planner import confirmed, plan
-from explorer.testers.planning.method import ALPHA, Method, Option
+from explorer.testers.planning.method import ALPHA, Method
 from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, Search
 from explorer.testers.properties.base import Labelled, Property, is_sparse
 from explorer.testers.properties.registry import METHOD_TITLES, METHODS, OPTIONS, PROPERTIES, property_named

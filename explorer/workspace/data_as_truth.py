@@ -9,7 +9,7 @@ from explorer.analysis.analysis import Analysis
 from explorer.common import InputError
 from explorer.testers import is_sparse
 from explorer.workspace.experiment import NO_TEXT, Experiment
-from explorer.workspace.settings import OWN
+from explorer.workspace.truth_settings import OWN
 
 MOST_EXPLORED_CELLS = 1_000_000  # each becomes a Python float in the experiment, and is saved with it
 
@@ -31,7 +31,6 @@ def as_truth(analysis: Analysis, experiment: Experiment) -> Experiment:
         own_name=" and ".join(analysis.dataset.sample_names),
         family=OWN,
         distance=None,
-        page="explore",
     )
     if result.tester.rows != tester.rows:  # a protocol's rows may have been chosen
         result = result.edited(rows=tester.rows)

@@ -2,25 +2,26 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from explorer.analysis.labs import LabResult
 from explorer.analysis.looks import TakenLook
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Shape
+from explorer.common.settings import Setting
 from explorer.tables import Dataset, ReadOptions, Source
 from explorer.tables.columns.reading import CountedColumns
 from explorer.testers import Property
 from explorer.workspace.attempts import Attempt
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import ALL_COLUMNS
 
 OWN_FIELDS = ("method", "seed")  # which the page does not share
 
-
-def compares_columns(experiment: Experiment) -> bool:
-    return (experiment.page, experiment.section) == ("data", ALL_COLUMNS)
+_N = Setting(
+    "Categories n",
+    "How many labels there can be, seen or not. For two variables, such as 20 x 10.",
+    example="from the labels",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class ColumnsSnapshot:
 class DataSettings:
     sources: tuple[Source, ...] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
-    n: Shape = ()
+    n: Shape = _N.as_field(())
     protocol: Protocol | None = None
     method: str | None = None  # None: whichever suits the data
     seed: int | None = None  # None: the question's
@@ -87,21 +88,25 @@ class DataSettings:
             options = replace(options, group_column=None, groups=())
         return self.table_protocol.reading(options, len(self.sources)) if self.table_protocol else options
 
-    def attempt(self, counts: str, settings: str, files: tuple[str, ...], experiment: Experiment) -> Attempt:
-        """For a result that is about to be shown, with the settings in force."""
-        protocol = self.table_protocol if compares_columns(experiment) else self.protocol
-        shared = experiment.epsilon, experiment.rho, float(experiment.margin), self.options.bins
-        return Attempt(counts, settings, protocol is not None, files, repr(shared))
+    def with_counts(self, *counted: Snapshot | ColumnsSnapshot) -> "DataSettings":
+        """Those that are of its files."""
+        settings = self
+        for counts in counted:
+            if counts.sources == self.sources and isinstance(counts, Snapshot):
+                settings = replace(settings, snapshot=counts)
+            elif counts.sources == self.sources and isinstance(counts, ColumnsSnapshot):
+                settings = replace(settings, counted_columns=counts)
+        return settings
 
-    def applied_to_columns(self, experiment: Experiment) -> Experiment:
-        """The experiment with the settings that All columns goes by."""
-        settings: dict[str, Any] = {"method": "sequential", "seed": self.seed or 0, "solve_for": "rows"}
-        if protocol := self.table_protocol:
-            settings |= {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
-        return experiment.edited(**settings)
+    def shared_settings(self, in_force: Experiment) -> str:
+        """For an `Attempt`."""
+        return repr((in_force.epsilon, in_force.rho, float(in_force.margin), self.options.bins))
 
     def applied(self, experiment: Experiment, suited: str = "sequential") -> Experiment:
         """The experiment with the settings that judge the data. `suited` is the method if none is chosen."""
+        experiment = replace(
+            experiment.without_code(), statistic=None, stands_in_for=""
+        )  # only built-in methods
         if self.protocol:
             return experiment.edited(**self.protocol.settings())
         return experiment.edited(

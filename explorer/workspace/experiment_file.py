@@ -14,11 +14,11 @@ from explorer.common.errors import InputError
 from explorer.tables.source import Source, content_hash
 from explorer.workspace.data_file import SavedData
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.numbered_places import named_place, numbered_place
 from explorer.workspace.work import Work
 
 # Every other field of an experiment is saved under its own name, with its own type and default.
-_NESTED = ("reference_file", "pinned", "saved_tester", "statistic")  # the last is code, so no file has it
+_NESTED = ("reference_file", "pinned", "page", "section", "saved_tester", "statistic")  # no file holds code
 _PLAIN = [(each.name, each.type, each.default) for each in fields(Experiment) if each.name not in _NESTED]
 _Settings: Any = msgspec.defstruct("_Settings", _PLAIN, kw_only=True)
 
@@ -29,7 +29,8 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
     reference_order: tuple[str, ...] | None = None
     pinned: tuple["SavedExperiment", ...] = ()
     data: SavedData | None = None
-    inquiry: Inquiry = USUAL
+    section: str = Work.section
+    inquiry: dict[str, Any] = msgspec.field(default_factory=dict)  # the sections check their own settings
 
     @classmethod
     def of(cls, experiment: Experiment, with_plan: bool = True) -> "SavedExperiment":
@@ -49,6 +50,7 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
     def experiment(self) -> Experiment:
         bare = Experiment(
             **{name: getattr(self, name) for name, *_ in _PLAIN},
+            **numbered_place(self.section, self.inquiry),
             reference_file=saved_reference(self.reference_file, self.reference_order),
             pinned=tuple(each.experiment() for each in self.pinned),
         )
@@ -64,24 +66,33 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
 def recorded(work: Work, with_plan: bool = True, folder: Path | None = None) -> SavedExperiment:
     """With a `folder`, the paths of data files start there."""
     saved, data = SavedExperiment.of(work.experiment, with_plan), work.data
-    saved.data, saved.inquiry = (
-        SavedData.of(data, folder)
-        if data and (data.sources or data.protocol or data.table_protocol)
-        else None,
-        work.inquiry,
-    )
+    saved.section, saved.inquiry = work.section, dict(work.inquiry)
+    if data and (data.sources or data.protocol or data.table_protocol):
+        saved.data = SavedData.of(data, folder)
     return saved
 
 
 def restored(document: Document, folder: Path) -> Work:
     saved = FORMAT.parse(document)
-    return Work(saved.experiment(), saved.data and saved.data.settings(folder), saved.inquiry)
+    return Work(saved.experiment(), saved.data and saved.data.settings(folder), saved.inquiry, saved.section)
 
 
 def _store_the_order(document: Document) -> Document:
     order = list(document["reference_file"] or ()) or None
     pinned = [_store_the_order(each) for each in document["pinned"]]
     return document | {"reference_order": order, "pinned": pinned}
+
+
+def _from_version_2(document: Document) -> Document:
+    """It numbered the sections. An experiment that began as an example of 0.2 had two texts of its own."""
+    section, settings = named_place(document)
+    texts = [document.get(name) for name in ("question", "watch", "credit")]
+    return _hash_pasted_cells(document) | {
+        "section": section,
+        "inquiry": document.get("inquiry", {}) | settings,
+        "credit": " ".join(filter(None, texts)),
+        "pinned": [_from_version_2(each) for each in document.get("pinned", ())],
+    }
 
 
 def _hash_pasted_cells(document: Document) -> Document:
@@ -96,7 +107,7 @@ def _hash_pasted_cells(document: Document) -> Document:
     return document | {"data": data | {"counted": data["counted"] | {"hashes": hashes}}}
 
 
-FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order, _hash_pasted_cells))
+FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order, _from_version_2))
 
 
 def save(work: Work | Experiment, path: Path, with_plan: bool = True) -> None:

@@ -10,7 +10,6 @@ from explorer.common import writing
 from explorer.common.documents import Document, Format
 from explorer.workspace import experiment_file
 from explorer.workspace.lessons import Lesson, Scene
-from explorer.workspace.sharing import counts_only
 
 
 class SavedScene(Struct):
@@ -27,7 +26,15 @@ class SavedLesson(Struct):
     scenes: Annotated[list[SavedScene], Meta(min_length=1)]
 
 
-FORMAT = Format("lesson", SavedLesson, migrations=())
+def _name_the_axes(document: Document) -> Document:
+    """Version 1 had one name for Plan's two choices of axes."""
+    for scene in document["scenes"]:
+        if "axes" in (scene.get("controls") or ()):
+            scene["controls"] += ["plan_axis", "map_axes"]
+    return document
+
+
+FORMAT = Format("lesson", SavedLesson, migrations=(_name_the_axes,))
 
 
 def restored(document: Document, folder: Path) -> Lesson:
@@ -41,7 +48,7 @@ def restored(document: Document, folder: Path) -> Lesson:
 def save(lesson: Lesson, path: Path) -> None:
     scenes = [
         SavedScene(
-            msgspec.to_builtins(experiment_file.recorded(counts_only(scene.work), folder=path.parent)),
+            msgspec.to_builtins(experiment_file.recorded(scene.work, folder=path.parent)),
             scene.text,
             scene.answer,
             scene.plot,

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from explorer.common.words import shortened
-from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import MOST_PINS
+from explorer.workspace.experiment import MOST_PINS, Experiment
 
 LONGEST_NAME = 40
 

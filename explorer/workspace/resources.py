@@ -43,8 +43,8 @@ def open_work(name_or_path: str) -> Work:
         raise InputError(f"There is no file or example {name_or_path!r}. Examples: {', '.join(examples())}.")
     opened = load_whole(path if path.is_file() else examples()[name_or_path])
     if isinstance(opened, Lesson):
-        work = min((scene.work for scene in opened.scenes), key=lambda work: work.experiment.page == "data")
-        return work._replace(experiment=replace(work.experiment, title=opened.title))
+        work = min((scene.work for scene in opened.scenes), key=lambda work: work.data is not None)
+        return replace(work, experiment=replace(work.experiment, title=opened.title))
     if not isinstance(opened, Work):
         raise InputError(
             f"{path.name} is a protocol or a result. Choose a saved experiment, or an example's name."

@@ -15,7 +15,7 @@ from explorer.tables import Reference
 from explorer.tables.numbers import ROUNDING
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.loose_numbers import CURE, Line, no_number, read_lines, text_of
-from explorer.workspace.settings import OWN
+from explorer.workspace.truth_settings import OWN
 
 TYPED = "As typed"
 MOST_SHOWN = 1000  # numbers, in the text that typing starts from

@@ -1,13 +1,18 @@
 """All that the window is set to, as one value for undo, saved files and the scenes of lessons."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import USUAL, Inquiry
 
 
-class Work(NamedTuple):
+@dataclass(frozen=True)
+class Work:
     experiment: Experiment
     data: DataSettings | None = None  # None: it leaves the Your data page as it is
-    inquiry: Inquiry = USUAL
+    inquiry: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # those of the sections' own settings that were set
+    section: str = field(default="many-runs", compare=False)  # the name of the one in front

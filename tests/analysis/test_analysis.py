@@ -11,14 +11,13 @@ from explorer import Experiment
 from explorer.analysis import dataset_to_result, sentences
 from explorer.export import report
 from explorer.export.csv_text import chart_csv, table_csv
-from explorer.sections.data.answer import judge
 from explorer.sections.data.verdict import verdict_view
-from explorer.simulation.cache import Cache
 from explorer.tables import ReadOptions, Reference, Source, read_dataset
 from explorer.testers.properties.identity import POOLED
 from explorer.testers.properties.registry import PROPERTIES
 from explorer.workspace.data_as_truth import as_truth
 from explorer.workspace.data_settings import DataSettings
+from tests.jobs import job
 
 
 def analysed(name, *texts, **arguments):
@@ -92,15 +91,15 @@ def test_two_labs_of_different_sizes_seldom_disagree_under_one_protocol(data, rn
 @pytest.mark.parametrize(("method", "offers"), [("tuned", 3), ("sequential", 2)])
 def test_too_few_rows_are_described_and_offer_settings_that_give_a_verdict(method, offers):
     settings = DataSettings((Source(text=listing(a=350, b=280, c=260)),), method=method, seed=7)
-    *_, waiting = judge(settings, Experiment(), Cache())
-    assert (waiting.view.headline[:14], waiting.error, len(waiting.offers)) == (
+    *_, waiting = job(Experiment(), "answer", data=settings)
+    assert (waiting.headline[:14], waiting.outcome.error, len(waiting.offers)) == (
         "No verdict yet",
         None,
         offers,
     )
     for _, changes in waiting.offers[-2:]:
-        *_, outcome = judge(settings, Experiment().edited(**changes), Cache())
-        assert outcome.analysis.verdict
+        *_, view = job(Experiment().edited(**changes), "answer", data=settings)
+        assert view.subject.verdict
 
 
 def test_the_data_becomes_the_truth():
@@ -127,11 +126,11 @@ def test_accept_claims_nothing_where_the_rows_promise_nothing():
     assert "not sure" in sentences.headline(analysed("uniformity", listing(a=5, b=5), epsilon=0.1, rows=10))
 
 
-def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_is_pointed_out():
+def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_promises_nothing():
     protocol = explorer.load(Path(__file__).parents[1] / "released" / "0.2.0" / "protocol-1-algorithm-2.json")
     assert (protocol.tester.rows, protocol.tester.rho) == (522_576, 0.03)
     text = ",x,y\na,300000,200000\nb,200001,300002\n"
     afresh = analysed("independence", text, epsilon=0.1, rho=0.03, method="paper")
-    assert afresh.warnings() == []
-    (warning,) = dataset_to_result.analysis(afresh.dataset, protocol).warnings()
-    assert "promises ρ = 0.03, but its rows afford only 0.04" in warning.text
+    old = dataset_to_result.analysis(afresh.dataset, protocol)
+    assert (old.verdict, afresh.tester.promised_rho > 0) == (protocol.test(*afresh.counts), True)
+    assert "promises no replicability" in str(old)

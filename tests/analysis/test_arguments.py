@@ -13,9 +13,9 @@ TRIAL = pd.DataFrame({"arm": [0, 1, 1, 2] * 9, "score": [1, 2, -99] * 12, "paid"
 @pytest.mark.parametrize(
     ("keywords", "rows"),
     [
-        ({"column": "score", "group_column": "arm", "groups": [1.0, 0]}, (18, 9)),
+        ({"columns": "score", "group_column": "arm", "groups": [1.0, 0]}, (18, 9)),
         ({"columns": TRIAL.columns[:1], "group_column": "paid", "groups": [False, True]}, (12, 24)),
-        ({"columns": 2, "group_column": 1, "group": TRIAL.arm.unique()[1:]}, (18, 9)),
+        ({"columns": 2, "group_column": 1, "groups": TRIAL.arm.unique()[1:]}, (18, 9)),
     ],
 )
 def test_columns_and_groups_may_be_named_by_values(keywords, rows):

@@ -80,7 +80,7 @@ def test_three_decimals_are_pointed_out():
 def test_measurements_that_never_repeat_are_no_list_of_counts(csv):
     x, y = np.random.default_rng(2).normal(size=(2, 500))
     path = csv("a", arm=["a", "b"] * 250, x=x, y=y)
-    dataset = explorer.analyse("closeness", path, column="x", group_column="arm", **PLAN).dataset
+    dataset = explorer.analyse("closeness", path, columns="x", group_column="arm", **PLAN).dataset
     assert dataset.counts[0].tolist() == histogram(x[::2], dataset.bins[0].edges)
 
 

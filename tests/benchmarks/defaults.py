@@ -16,9 +16,9 @@ import explorer
 from explorer.testers.randomness import question_seed, threshold_quantile
 from tests.benchmarks.settings import header, row
 
-SCREENED, CONFIRMED = 15, 100  # questions, each of which has a seed of its own
+SCREENED, CONFIRMED = 40, 150  # questions, each of which has a seed of its own
 LABS = 3  # for each question
-SHARES_OF_EPSILON = (0, 0.2, 0.4, 0.6, 0.8, 1)
+SHARES_OF_EPSILON = (0, 0.1, 0.25, 0.45, 0.7, 1)
 ASKED = "asked"
 
 

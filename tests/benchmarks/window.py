@@ -24,8 +24,8 @@ from PySide6.QtWidgets import QApplication
 from explorer import Experiment
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
+from explorer.sections.registry import SECTIONS
 from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
-from explorer.workspace.settings import STEP_BY_STEP, TWO_LABS, WHAT_IF
 from explorer.workspace.work import Work
 from tests.benchmarks.settings import header, row
 
@@ -83,13 +83,13 @@ class Frames(QObject):
         return False
 
 
-def drag(window, experiment, field):
+def drag(window, experiment, field, section):
     """Frames a second, the stall, and the stall of the same frames with no computing."""
     window.runner.close()  # a fresh worker remembers no plan and no run
-    window.store.reset(Work(experiment))
+    window.store.reset(Work(experiment, section=section))
     run_for(2)
     field = "n1" if field == "n" and experiment.kind.variables == 2 else field
-    slider, frames, start = window.panel.controls[field].slider, Frames(window.explore), time.perf_counter()
+    slider, frames, start = window.panel.controls[field].slider, Frames(window.page), time.perf_counter()
 
     def place():
         phase = abs((time.perf_counter() - start) / 0.7 % 2 - 1)
@@ -107,14 +107,18 @@ def drag(window, experiment, field):
 
 
 def drags(window, experiments, fields):
+    """An experiment whose title names a section is shown there."""
     print()
     header("frames a second, dragging", *map(SLIDERS.get, fields), "worst stall", "× no computing", "again")
     for title, experiment in experiments.items():
-        found = [drag(window, experiment, field) for field in fields]
+        section = title if title in SECTIONS else "many-runs"
+        found = [drag(window, experiment, field, section) for field in fields]
         field, (_, stall, idle) = max(
             zip(fields, found, strict=True), key=lambda each: each[1][1] / each[1][2]
         )
-        _, again, idle_again = drag(window, experiment, field)  # the worst of noisy ratios is biased upwards
+        _, again, idle_again = drag(
+            window, experiment, field, section
+        )  # the worst of noisy ratios is biased upwards
         stalls = f"{1000 * stall:.0f} ms", f"{stall / idle:.2f}", f"{again / idle_again:.2f}"
         row(title, *(f"{each[0]:.0f}" for each in found), *stalls)
 
@@ -134,15 +138,12 @@ def large_drags(window):
 
 
 def section_drags(window):
-    sections = {"Two labs": TWO_LABS, "What if": WHAT_IF, "Step by step": STEP_BY_STEP}
-    drags(
-        window, {title: Experiment(section=each) for title, each in sections.items()}, ("epsilon", "distance")
-    )
-    window.store.reset(Work(Experiment(section=TWO_LABS)))
+    drags(window, dict.fromkeys(("two-labs", "what-if", "algorithms"), Experiment()), ("epsilon", "distance"))
+    window.store.reset(Work(Experiment(), section="two-labs"))
     run_for(1)
-    moments, film = [], window.explore.film
+    moments, film = [], window.page.film
     film.valueChanged.connect(moments.append)
-    window.explore.draw(10)
+    window.page.press("ten")
     run_for(film.duration() / 1000 + 1)
     print(f"\nTwo labs' animation: {1000 * len(moments) / film.duration():.0f} frames a second.")
 

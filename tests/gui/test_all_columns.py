@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt
 
 from explorer.export.scripts import script
 from explorer.workspace import resources
-from explorer.workspace.settings import ALL_COLUMNS
-from tests.gui.gestures import open_section
+from tests.gui.gestures import choose, open_section
 
 FLIGHTS = [resources.FOLDER / "data" / f"flights_{month}_sample.csv.gz" for month in ("january", "july")]
 
@@ -17,7 +16,7 @@ def test_from_two_dropped_files_to_a_column_a_report_and_a_protocol(window, qtbo
     settle(window)
     open_section(window, "All columns")
     page, view = window.page, settle(window)
-    assert page is window.pages.columns and "of 9 columns changed" in view.headline
+    assert "of 9 columns changed" in view.headline
     assert (
         not window.panel.controls["method"].label.isVisible()
         and window.panel.controls["bins"].label.isVisible()
@@ -29,10 +28,10 @@ def test_from_two_dropped_files_to_a_column_a_report_and_a_protocol(window, qtbo
     assert settle(window).charts[1].title.startswith(third) and third in page.footnote.text()
 
     report = save_as("report.html")
-    page.save_report.click()
+    page.press("save_report")
     assert report.read_text("utf-8").count("<details>") == 9
     protocol = save_as("columns.json")
-    page.save_protocol.click()
+    page.press("save_protocol")
     window.store.edit(epsilon=0.3)
     window.documents.open([protocol])
     assert settle(window).status == view.status and not window.panel.isEnabled()
@@ -41,7 +40,7 @@ def test_from_two_dropped_files_to_a_column_a_report_and_a_protocol(window, qtbo
     window.start_afresh()
     window.documents.open([work])
     assert settle(window).status == view.status
-    open_section(window, "What was read")
+    window.data.shows_reading.click()
     assert window.page is window.data and window.data.reading.isVisible()
 
 
@@ -50,10 +49,10 @@ def test_one_table_is_split_by_a_column(window, settle, tmp_path):
     pd.DataFrame({"arm": arm, "dose": (arm == "b") * 5, "sex": ["f", "m"] * 500}).to_csv(
         tmp_path / "t.csv", index=False
     )
-    window.store.edit(page="data", section=ALL_COLUMNS, margin=0.02)
+    window.store.edit(section="all-columns", margin=0.02)
     window.documents.open([tmp_path / "t.csv"])
-    assert "choose the column" in settle(window).headline
-    window.pages.columns.split.activated.emit(1)
+    assert "the column that splits it" in settle(window).detail
+    choose(window.data.reading.inputs["group_column"], "arm")
     assert settle(window).headline.startswith("1 of 2 columns changed")
 
 

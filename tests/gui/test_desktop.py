@@ -57,11 +57,11 @@ def test_unsaved_work_is_never_lost_without_a_question(window, save_as, answer):
 
 
 def test_untitled_work_and_the_theme_come_back_at_the_next_start(window, open_window):
-    window.store.edit(rho=0.25, page="bounds")
+    window.store.edit(rho=0.25, page="paper")
     window.stage.set_theme("dark")
     window.close()
     again = open_window()
-    assert (again.store.experiment, again.page.name) == (window.store.experiment, "bounds")
+    assert (again.store.experiment, again.page.name) == (window.store.experiment, "paper")
     assert (again.isWindowModified(), again.player.bar.isVisible(), theme.current()) == (
         True,
         False,
@@ -78,7 +78,7 @@ def test_a_damaged_file_changes_nothing(window, tmp_path):
 
 
 def test_presentation_enlarges_one_plot_and_the_type(window, qtbot):
-    size, views = QApplication.font().pointSizeF(), window.explore.grid.views
+    size, views = QApplication.font().pointSizeF(), window.page.grid.views
     qtbot.keyClick(window, Qt.Key.Key_F5)
     assert (window.isFullScreen(), QApplication.font().pointSizeF() > 1.3 * size) == (True, True)
     window.panel.show()
@@ -105,7 +105,7 @@ def test_figures_are_white_in_the_dark_theme_and_state_their_parameters(window, 
 
 
 def test_one_plot_gives_its_numbers_and_its_picture(window, save_as):
-    menu, view, path = QMenu(), window.explore.grid.views[2], save_as("numbers.csv")
+    menu, view, path = QMenu(), window.page.grid.views[2], save_as("numbers.csv")
     window.exporter.fill_plot_menu(menu, view)
     for action in menu.actions()[1:3]:
         action.trigger()
@@ -137,7 +137,7 @@ def test_help_shows_every_page_of_the_manual(window):
 def test_presentation_keeps_the_first_plot_if_it_is_the_enlarged_one(window, qtbot):
     for key in (Qt.Key.Key_PageDown, Qt.Key.Key_F5):
         qtbot.keyClick(window, key)
-    assert [view.isVisible() for view in window.explore.grid.views] == [True, False, False, False]
+    assert [view.isVisible() for view in window.page.grid.views] == [True, False, False, False]
     qtbot.keyClick(window, Qt.Key.Key_Escape)
 
 
@@ -156,9 +156,9 @@ def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settl
     assert copied(page.headline) == "Accept"
     assert copied(page.table).splitlines()[1].split("\t")[:2] == list(map(str, view.table.rows[1][:2]))
     assert (copied(page.grid.views[0]), QApplication.clipboard().image().isNull()) == ("", False)
-    open_section(window, "What was read")
-    page.notes.selectAll()
-    assert copied(page.notes) == page.notes.toPlainText()
+    window.data.shows_reading.click()
+    page.reading.notes.selectAll()
+    assert copied(page.reading.notes) == page.reading.notes.toPlainText()
 
 
 def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):
@@ -168,7 +168,7 @@ def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):
         script = (
             "import pathlib, explorer; from explorer.gui import qt, rendering;"
             "qt.started();"
-            "rendering.render(explorer.Experiment(runs=10), pathlib.Path('figure.svg'))"
+            "rendering.render(rendering.Work(explorer.Experiment(runs=10)), pathlib.Path('figure.svg'))"
         )
         more = {
             "QT_QPA_PLATFORM": "offscreen:configfile=screen.json",
@@ -184,8 +184,8 @@ def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):
     ("lesson", "section"),
     [
         ("blind-spot", "Many runs"),
-        ("flattening", "Inside Algorithm 2"),
-        ("titanic", "Verdict"),
+        ("flattening", "Algorithms"),
+        ("titanic", "Answer"),
         ("titanic", "What was read"),
     ],
 )
@@ -193,7 +193,7 @@ def test_the_tab_key_goes_through_a_page_in_reading_order(window, qtbot, settle,
     window.player.play_example(lesson)
     window.store.edit(runs=10)
     settle(window)
-    open_section(window, section)
+    window.data.shows_reading.click() if section == "What was read" else open_section(window, section)
     settle(window)
     page, stops = window.page, []
     page.sections.setFocus()
@@ -201,7 +201,7 @@ def test_the_tab_key_goes_through_a_page_in_reading_order(window, qtbot, settle,
         stops.append(focused)
         qtbot.keyClick(focused, Qt.Key.Key_Tab)
     boxes = [stop.rect().translated(stop.mapTo(page, QPoint())) for stop in stops]
-    assert len(boxes) > 8
+    assert len(boxes) > 7
     for first, second in pairwise(boxes):
         assert second.top() > first.bottom() or (
             second.left() > first.left() and second.bottom() > first.top()

@@ -2,6 +2,7 @@
 
 import math
 import re
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -10,13 +11,11 @@ from PySide6.QtGui import QImage
 
 import explorer
 from explorer.gui.rendering import render
-from explorer.sections.explore.many_runs import explore
 from explorer.sections.explore.what_if import WhatIf
-from explorer.sections.pages import JOBS
 from explorer.sections.plan import terrain
 from explorer.sections.view import finished
-from explorer.simulation.cache import Cache
 from explorer.workspace import resources
+from tests.jobs import job
 
 
 def mark(view, chart, label):
@@ -28,8 +27,7 @@ def scene(name, index):
 
 
 def view_of(scene):
-    experiment, _, inquiry = scene.work
-    return finished(JOBS[experiment.page](experiment, Cache(), inquiry))
+    return finished(job(scene.work.experiment, scene.work.section, **scene.work.inquiry))
 
 
 def percentages(text):
@@ -93,7 +91,7 @@ def stop_early(example, view):
     assert mark(view, 0, "Sequential").y.max() / mark(view, 0, "Tuned").value == pytest.approx(
         1 / 6, abs=0.02
     )
-    fixed = finished(explore(example.edited(threshold=0.05), Cache()))
+    fixed = finished(job(example.edited(threshold=0.05), "stopping-early"))
     rows, split = (mark(fixed, chart, "Sequential") for chart in (0, 1))
     assert (rows.x[rows.y.argmax()], split.x[split.y.argmax()]) == pytest.approx((0.05, 0.05), abs=0.002)
     assert (rows.y.max() > example.tester.rows / 2, split.y.max() > 0.47) == (True, True)
@@ -205,9 +203,9 @@ benford, airport_and_month = real_data(0.09, True), real_data(0.013, False)
 def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(terrain, "GRIDS", (3, 5))  # no claim is read off the map
     monkeypatch.setattr("explorer.sections.view.FRAME_SECONDS", math.inf)  # nor off an unfinished frame
-    example, data, inquiry = resources.open_work(name)
-    example = example.edited(runs=100) if name == "airport-and-month" else example
+    work = resources.open_work(name)
+    example = work.experiment.edited(runs=100) if name == "airport-and-month" else work.experiment
     assert example.title and all(scene.text for scene in resources.example(name).scenes)
-    view = render(example, tmp_path / "figure.png", inquiry=inquiry, data=data)
+    view = render(replace(work, experiment=example), tmp_path / "figure.png")
     assert QImage(tmp_path / "figure.png").height() > 1000
     globals()[name.replace("-", "_")](example, view)

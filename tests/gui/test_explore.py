@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 import explorer
 from explorer.charts.chart import Line
-from explorer.workspace.settings import PAGES
+from explorer.sections.section import PAGES
 from tests.gui.conftest import PATIENCE_MS
 
 LEFT, CONTROL = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
@@ -35,16 +35,12 @@ def lines(view):
 
 
 def test_the_plots_follow_a_slider_while_it_moves_and_undo_takes_it_back(window, qtbot, settle):
-    before, slider = window.explore.view.headline, window.panel.controls["epsilon"].slider
+    before, slider = window.page.view.headline, window.panel.controls["epsilon"].slider
     qtbot.mousePress(slider, LEFT, pos=QPoint(slider.width() // 4, 8))
     for x in (slider.width() // 3, 2 * slider.width() // 3):
         qtbot.mouseMove(slider, QPoint(x, 8))
-        qtbot.waitUntil(
-            lambda: window.explore.view.experiment == window.store.experiment, timeout=PATIENCE_MS
-        )
-        assert window.explore.grid.views[2].chart.x.high == pytest.approx(
-            1.25 * window.store.experiment.epsilon
-        )
+        qtbot.waitUntil(lambda: window.page.view.experiment == window.store.experiment, timeout=PATIENCE_MS)
+        assert window.page.grid.views[2].chart.x.high == pytest.approx(1.25 * window.store.experiment.epsilon)
     qtbot.mouseRelease(slider, LEFT, pos=QPoint(x, 8))
     after, epsilon = settle(window).headline, window.store.experiment.epsilon
     assert epsilon > 0.15
@@ -60,7 +56,7 @@ def test_the_plots_follow_a_slider_while_it_moves_and_undo_takes_it_back(window,
 
 def test_no_stale_result_is_drawn(window, qtbot, settle, type_in):
     drawn = []
-    window.explore.shown.connect(lambda view: drawn.append(view.experiment == window.store.experiment))
+    window.page.shown.connect(lambda view: drawn.append(view.experiment == window.store.experiment))
     for n in (500, 600, 700, 30):
         type_in(window.panel.controls["n"].box, n)
         time.sleep(0.1)  # its frames now wait in the pipe
@@ -69,12 +65,12 @@ def test_no_stale_result_is_drawn(window, qtbot, settle, type_in):
 
 
 def test_dragging_the_threshold_fixes_it_and_breaks_the_promise(window, qtbot, settle):
-    plots = window.explore.grid.views
+    plots = window.page.grid.views
     assert lines(plots[2])["Tuned"].y.max() < 0.12
     drag(
         qtbot,
         plots[0].viewport(),
-        *(place(plots[0], x) for x in (window.explore.view.solved["threshold"], 50, 30)),
+        *(place(plots[0], x) for x in (window.page.view.solved["threshold"], 50, 30)),
     )
     settle(window)
     assert window.store.experiment.threshold == pytest.approx(30, abs=1.5)
@@ -84,7 +80,7 @@ def test_dragging_the_threshold_fixes_it_and_breaks_the_promise(window, qtbot, s
 
 
 def test_the_distance_marker_drags_and_hovering_reads_values(window, qtbot, settle):
-    plot = window.explore.grid.views[3]
+    plot = window.page.grid.views[3]
     drag(qtbot, plot.viewport(), place(plot, 0.029), place(plot, 0.08))
     assert settle(window).solved["distance"] == pytest.approx(0.08, abs=0.001)
     qtbot.mouseMove(plot.viewport(), place(plot, 0.12))
@@ -101,7 +97,7 @@ def test_a_dragged_bar_stays_under_the_pointer(window, qtbot, settle):
 
 
 def test_bad_input_shows_under_its_control_and_the_plots_stay(window, settle, type_in):
-    controls, good = window.panel.controls, window.explore.view
+    controls, good = window.panel.controls, window.page.view
     type_in(controls["rho"].box, "<b>7")
     assert "0.001 to 0.5" in controls["rho"].error.text()
     type_in(controls["epsilon"].box, "0,995")
@@ -113,28 +109,28 @@ def test_bad_input_shows_under_its_control_and_the_plots_stay(window, settle, ty
 
 
 def test_pause_step_reset_and_new_seed(window, qtbot, settle):
-    page = window.explore
+    page = window.page
 
     def last_pair():
         return max(np.max(mark.x, initial=0) for mark in page.grid.views[1].chart.marks if hasattr(mark, "x"))
 
-    qtbot.mouseClick(page.pause, LEFT)
+    qtbot.mouseClick(page.button("pause"), LEFT)
     paused = last_pair()
     qtbot.wait(700)
-    qtbot.mouseClick(page.step_button, LEFT)
+    qtbot.mouseClick(page.button("step"), LEFT)
     assert last_pair() == paused + 1
-    qtbot.mouseClick(page.reset_button, LEFT)
+    qtbot.mouseClick(page.button("reset"), LEFT)
     qtbot.waitUntil(lambda: last_pair() == 1, timeout=PATIENCE_MS)
-    qtbot.mouseClick(page.pause, LEFT)
+    qtbot.mouseClick(page.button("pause"), LEFT)
     threshold = settle(window).solved["threshold"]
-    qtbot.mouseClick(window.panel.new_seed, LEFT)
+    qtbot.mouseClick(window.panel.controls["seed"].new_seed, LEFT)
     assert settle(window).solved["threshold"] != threshold
 
 
 def test_a_pin_stays_as_a_ghost_with_a_table(window, qtbot, settle, type_in):
-    plot, old = window.explore.grid.views[2], window.explore.view.solved["rows"]
+    plot, old = window.page.grid.views[2], window.page.view.solved["rows"]
     kept = lines(plot)["Tuned"].y.tolist()
-    qtbot.mouseClick(window.explore.pin, LEFT)
+    qtbot.mouseClick(window.page.button("pin"), LEFT)
     type_in(window.panel.controls["rho"].box, 0.2)
     assert settle(window).table.rows[1][:3] == ("ρ 0.1", "ρ: 0.1", f"{old:,}")
     assert lines(plot)["ρ 0.1"].y.tolist() == kept
@@ -142,7 +138,7 @@ def test_a_pin_stays_as_a_ghost_with_a_table(window, qtbot, settle, type_in):
 
 def test_every_property_and_a_slow_method_by_keyboard_then_closing_in_mid_run(window, qtbot):
     def shows(**wanted):
-        view = window.explore.view
+        view = window.page.view
         return all(getattr(view.experiment, name) == value for name, value in wanted.items())
 
     for name in ("identity", "independence"):
@@ -152,7 +148,6 @@ def test_every_property_and_a_slow_method_by_keyboard_then_closing_in_mid_run(wi
     qtbot.keyClick(window.panel.controls["method"].box, Qt.Key.Key_Down)
     qtbot.waitUntil(lambda: shows(method="paper"), timeout=PATIENCE_MS)
     assert window.runner.is_busy
-    assert window.explore.sections.tabText(4) == "Inside Algorithm 2"
     workers = window.runner.process, window.model.runner.launch()
     assert window.close()
     assert [worker.state() for worker in workers] == [QProcess.ProcessState.NotRunning] * 2
@@ -206,12 +201,12 @@ def test_a_worker_that_cannot_start_is_reported(window, qtbot, monkeypatch, tmp_
 
 
 def test_a_sentence_takes_the_lines_that_it_needs_and_gives_them_back(window, qtbot):
-    headline, plots = window.explore.headline, window.explore.grid
+    headline, plots = window.page.headline, window.page.grid
     usual = plots.height()
     headline.setText("Many words " * 40)
     qtbot.waitUntil(lambda: plots.height() < usual)
     assert (
         headline.height() >= headline.heightForWidth(headline.width()) > 2 * headline.fontMetrics().height()
     )
-    headline.setText(window.explore.view.headline)
+    headline.setText(window.page.view.headline)
     qtbot.waitUntil(lambda: plots.height() == usual)

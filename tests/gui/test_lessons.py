@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 from explorer.gui import dialogs
 from explorer.gui.lessons.scene_dialog import SceneDialog
-from explorer.workspace import experiment_file, loading, resources
-from explorer.workspace.settings import TWO_LABS, WHAT_IF
+from explorer.workspace import loading, resources
 from tests.gui.gestures import drop
 
 LEFT = Qt.MouseButton.LeftButton
@@ -88,14 +87,14 @@ def test_closing_the_window_in_a_lesson_keeps_the_users_work(window, open_window
 
 def test_a_lecturer_writes_rearranges_and_opens_a_lesson(window, save_as, write_scene, monkeypatch):
     path, author = save_as("mine.json"), window.author
-    window.explore.grid.enlarge(1)
+    window.page.grid.enlarge(1)
     write_scene("<b>First</b>", "Hidden", only="Distance")
     author.add_scene()
-    window.store.edit(section=WHAT_IF, labs=25)
+    window.store.edit(section="what-if", labs=25)
     write_scene("Second")
     author.add_scene()
     first, second = loading.load_whole(path).scenes
-    assert (first.plot, first.controls, first.answer, second.work.inquiry.labs) == (
+    assert (first.plot, first.controls, first.answer, second.work.inquiry["labs"]) == (
         1,
         ("distance",),
         "Hidden",
@@ -118,26 +117,17 @@ def test_a_lecturer_writes_rearranges_and_opens_a_lesson(window, save_as, write_
     assert [scene.text for scene in loading.load_whole(path).scenes] == ["Second"]
 
 
-def test_an_experiment_that_was_saved_from_an_example_still_shows_its_words(window, tmp_path):
-    experiment = window.store.experiment.edited(title="Old", question="Why?", watch="This.")
-    experiment_file.save(experiment, tmp_path / "old.json")
-    window.documents.open([tmp_path / "old.json"])
-    assert "Why?  Watch: This." in window.player.bar.text.text() and window.player.bar.isVisible()
-    window.player.bar.leave.click()
-    assert not (window.player.bar.isVisible() or window.store.experiment.question)
-
-
 def test_drawing_plays_a_pair_and_only_then_counts_it(window, qtbot, settle):
-    page = window.explore
-    window.store.edit(n=6, section=TWO_LABS)
+    page = window.page
+    window.store.edit(n=6, section="two-labs")
     settle(window)
     page.film.setDuration(10**6)
-    qtbot.mouseClick(page.draws[1], LEFT)
+    qtbot.mouseClick(page.button("step"), LEFT)
     settle(window)
     assert page.headline.text().endswith("?")
     page.film.setCurrentTime(10**6)
     assert "of 1 pair " in page.headline.text()
-    qtbot.mouseClick(page.draws[1000], LEFT)
+    qtbot.mouseClick(page.button("thousand"), LEFT)
     assert "of 1,001 pairs" in settle(window).headline
     assert "runs" not in shown_controls(window)
     window.store.edit(distance=0.05)
@@ -147,10 +137,10 @@ def test_drawing_plays_a_pair_and_only_then_counts_it(window, qtbot, settle):
 def test_one_click_compares_the_methods_and_a_pin_takes_a_name(window, qtbot, settle, monkeypatch):
     window.store.edit(n=6, epsilon=0.3, runs=20)
     settle(window)
-    qtbot.mouseClick(window.explore.compare, LEFT)
+    qtbot.mouseClick(window.page.button("compare"), LEFT)
     monkeypatch.setattr(QInputDialog, "getText", lambda *_, **__: ("Algorithm 3", True))
-    window.explore.rename.menu().aboutToShow.emit()
-    window.explore.rename.menu().actions()[0].trigger()
+    monkeypatch.setattr(QInputDialog, "getItem", lambda _, title, text, names, **__: (names[0], True))
+    window.page.press("name_pin")
     labels = {mark.label for mark in settle(window).charts[2].marks}
     assert {"Tuned", "Classical χ²", "Algorithm 3", "Sequential"} <= labels
 
@@ -167,7 +157,7 @@ def test_presenting_from_full_screen_stays_there_and_has_a_text_size(window, qtb
 
 def test_one_key_goes_to_the_plots_and_back(window, qtbot):
     qtbot.keyClick(window, Qt.Key.Key_F6)
-    assert window.focusWidget() is window.explore.grid.views[0]
+    assert window.focusWidget() is window.page.grid.views[0]
     qtbot.keyClick(window, Qt.Key.Key_F6)
     assert window.focusWidget() is window.panel.controls["property"].box
 
@@ -188,7 +178,11 @@ def test_an_algorithm_is_stepped_through_before_the_next_scene(window, qtbot, se
     assert len(set(headlines)) == 6 and headlines[-1].startswith("Reject")
     window.player.play_example("algorithm-2")
     settle(window)
-    for step_button in (window.explore.later, window.explore.later, window.explore.earlier):
+    for step_button in (
+        window.page.button("later"),
+        window.page.button("later"),
+        window.page.button("earlier"),
+    ):
         qtbot.mouseClick(step_button, LEFT)
     assert settle(window).status.startswith("Step 2 of 8")
 

@@ -14,7 +14,7 @@ from PySide6.QtCore import QSettings, QTimer
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QProgressDialog
 
 import explorer
-from explorer.gui import dialogs, recovery, theme
+from explorer.gui import dialogs, long_tasks, recovery, theme
 from tests.gui.gestures import drop
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.2.0"
@@ -94,7 +94,6 @@ def test_two_windows_each_keep_their_work(window, open_window):
 def test_the_last_work_of_release_0_2_comes_back(open_window):
     recovery.folder().mkdir()
     shutil.copy(RELEASED / "experiment-classical.json", recovery.folder() / "last.json")
-    QSettings().setValue("modified", True)
     window = open_window()
     assert (window.store.experiment.alpha, window.isWindowModified()) == (0.01, True)
 
@@ -155,8 +154,8 @@ def test_control_characters_and_long_labels_leave_a_valid_figure(window, settle,
 
 
 def test_a_large_reference_opens_and_saves_behind_a_progress_bar(window, save_as, monkeypatch, data):
-    monkeypatch.setattr(errands, "LONG_BYTES", 0)
-    monkeypatch.setattr(errands, "LONG_ENTRIES", 0)
+    monkeypatch.setattr(long_tasks, "LONG_BYTES", 0)
+    monkeypatch.setattr(long_tasks, "LONG_ENTRIES", 0)
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [data("benford_reference")])
     window.store.edit(property="identity")
     path, seen = save_as("work.json"), []

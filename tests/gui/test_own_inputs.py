@@ -8,6 +8,7 @@ import explorer
 from explorer.export import scripts
 from explorer.gui import dialogs, own_inputs, runner
 from explorer.gui.own_inputs import OwnInputs
+from explorer.sections.registry import SETTINGS
 from explorer.simulation.own_statistic import StatisticFile
 from explorer.workspace import experiment_file, lesson_file, loading
 from explorer.workspace.lessons import Lesson, Scene
@@ -52,10 +53,10 @@ def test_a_loaded_statistic_serves_the_pages_and_never_runs_here(
     load(SPREAD)
     view = settle(window)
     assert "calibrated on these families" in view.detail
-    assert view.experiment.method_titles()["own"] == "mine.py (calibrated on these families)"
+    assert SETTINGS["method"].titles(view.experiment)["own"] == "mine.py (calibrated on these families)"
     script = scripts.script(view, None)
-    for section in (0, 1):
-        window.store.edit(page="plan", section=section)
+    for section in ("costs", "guarantee"):
+        window.store.edit(section=section)
         planned = settle(window)
         assert planned.charts and "calibrated on these families" in planned.headline
     scripts.script(planned, None)
@@ -64,7 +65,7 @@ def test_a_loaded_statistic_serves_the_pages_and_never_runs_here(
     save_as("saved.json")
     assert window.documents.save()
     window.store.edit(page="data")
-    assert "own" not in window.model.in_force().method_titles()
+    assert "own" not in window.model.in_force().experiment.methods
     assert str(os.getpid()) not in (tmp_path / "mine.py.ran").read_text().split()
 
     exec(script)
@@ -121,7 +122,7 @@ def test_saved_files_hold_no_code_and_open_whole(tmp_path):
     lesson = loading.load_whole(tmp_path / "lesson.json")
     for opened in (explorer.load(tmp_path / "experiment.json"), lesson.scenes[0].work.experiment):
         assert opened == replace(plain, pinned=plain.pin().pinned)
-        assert opened.method_titles()["tuned"] == "Tuned, in place of mine.py"
+        assert SETTINGS["method"].titles(opened)["tuned"] == "Tuned, in place of mine.py"
         assert opened.tester == plain.tester
     assert "getpid" not in (tmp_path / "experiment.json").read_text()
     assert not (tmp_path / "mine.py.ran").exists()

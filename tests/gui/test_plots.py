@@ -16,7 +16,6 @@ from explorer.gui import dialogs, theme
 from explorer.gui.plots import scales
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.zooming import NARROWEST
-from explorer.workspace.settings import MAP
 
 Key, LEFT, SHIFT = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 X = np.linspace(0, 1, 30)
@@ -151,10 +150,13 @@ def test_a_count_reads_as_a_whole_number():
 
 
 def test_the_map_moves_the_experiment_by_click_and_by_keys(window, settle, qtbot):
-    window.store.edit(page="plan", section=MAP, method="sequential")
+    window.store.edit(section="map", method="sequential")
     settle(window)
     plot, store = window.page.grid.views[0], window.store
-    assert window.page.map_axes.isVisible() and not window.page.axis.isVisible()
+    assert [window.panel.controls[name].box.isVisible() for name in ("map_axes", "plan_axis")] == [
+        True,
+        False,
+    ]
     qtbot.mouseClick(plot.viewport(), LEFT, pos=at(plot, 20, 0.02))
     assert (store.experiment.n, store.experiment.rho) == (20, 0.02)
     settle(window)
@@ -168,7 +170,7 @@ def test_the_map_moves_the_experiment_by_click_and_by_keys(window, settle, qtbot
 
 def test_a_figure_has_the_chosen_size_and_caption_and_no_hidden_curve(window, monkeypatch, tmp_path):
     monkeypatch.setattr(dialogs, "choose_target", lambda *_: tmp_path / "figure.svg")
-    plot, offered = window.explore.grid.views[2], []
+    plot, offered = window.page.grid.views[2], []
     window.exporter.fill_plot_menu(menu := QMenu(window), plot)
     next(action for action in menu.actions() if action.text() == "This seed").trigger()
 
@@ -193,7 +195,7 @@ def test_a_figure_has_the_chosen_size_and_caption_and_no_hidden_curve(window, mo
 
 
 def test_render_takes_a_size_and_says_when_it_is_too_small(window, save_as, tmp_path, capsys):
-    window.store.edit(page="plan", section=MAP, method="sequential")
+    window.store.edit(section="map", method="sequential")
     command = ["render", str(save_as("map.json")), str(tmp_path / "map.png"), "--width", "25.4"]
     window.documents.save()
     assert main([*command, "--height", "12.7", "--text-size", "14", "--caption", "", "--no-parameters"]) == 0
@@ -230,12 +232,12 @@ def test_the_bars_can_be_reached_and_drawn_with_keys(window, settle, qtbot):
 
 
 def test_large_type_thickens_lines_and_leaves_the_table_whole(window, settle, qtbot):
-    window.explore.pin.click()
+    window.page.press("pin")
     window.store.edit(rho=0.2)
     settle(window)
     window.resize(1600, 1100)
-    window.explore.grid.enlarge(2)  # a low chart keeps smaller type
-    table, item = window.explore.table, window.explore.grid.views[2].item
+    window.page.grid.enlarge(2)  # a low chart keeps smaller type
+    table, item = window.page.table, window.page.grid.views[2].item
     unit = item.type_.unit
     theme.apply("light", 2)
     qtbot.wait(50)

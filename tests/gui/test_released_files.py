@@ -11,8 +11,8 @@ FOLDER = Path(__file__).parents[1] / "released" / "0.3.0"
 SHOWN = {
     "what-if": ("What if", "seeds"),
     "map": ("Map", "rows"),
-    "pasted": ("Verdict", "Exploratory: 2 settings"),
-    "labs": ("Verdict", "Reject"),
+    "pasted": ("Answer", "Exploratory: 2 settings"),
+    "labs": ("Answer", "Reject"),
     "all-columns": ("All columns", "2 of 3 columns changed"),
 }
 
@@ -29,6 +29,7 @@ def test_an_experiment(window, settle, name):
     assert_shows(window, settle(window), name)
     if name == "labs":
         open_section(window, "Labs")
+        settle(window)
         assert window.page.headline.text() == "Both labs agree: Reject."
 
 

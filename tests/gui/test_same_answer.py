@@ -54,8 +54,8 @@ def test_all_columns_gets_the_answer_of_python(window, settle, months):
 def test_your_data_uses_the_protocol_that_plan_saved(window, settle, save_as, trial):
     window.store.edit(page="plan", property="closeness", n=2, epsilon=0.2)
     saved = save_as("protocol.json")
-    window.pages.plan.save.click()
-    assert window.store.experiment.page == "plan"
+    window.page.press("save_plan")
+    assert window.page.name == "plan"
     drop(window, trial("a.csv", 9000, 400, 600))
     assert settle(window).status == f"Fixed beforehand, in protocol {explorer.load(saved).fingerprint()}."
 
@@ -70,12 +70,16 @@ def test_the_first_verdict_stands(window, open_window, settle, save_as, trial, t
     drop(window, second)
     stands = "Reject: the first verdict stands, from the look at look1.csv (2,000 rows)."
     assert settle(window).headline == stands
-    assert [row[-1] for row in window.data.pairs.table.rows] == ["Reject: it stands", "No verdict yet"]
+    assert [row[-1] for row in window.data.second_table.table.rows] == ["Reject: it stands", "No verdict yet"]
 
     result = save_as("result.json")
-    window.data.save_result.click()
+    open_section(window, "Labs")
+    settle(window)
+    window.data.press("save_result")
+    open_section(window, "Answer")
+    settle(window)
     report = save_as("report.html")
-    window.data.save_report.click()
+    window.data.press("save_report")
     assert (explorer.load(result).reject, stands in report.read_text()) == (True, True)
     work = save_as("work.json")
     window.documents.save()
@@ -83,7 +87,7 @@ def test_the_first_verdict_stands(window, open_window, settle, save_as, trial, t
     again.documents.open([work])
     assert settle(again).headline == stands
 
-    window.data.new_study.click()
+    window.data.press("new_study")
     assert settle(window).headline.startswith("No verdict yet")
     drop(window, trial("elsewhere.csv", 3000, 200, 200))  # it cannot hold the first look's rows
     assert settle(window).headline.startswith("Accept")
@@ -105,13 +109,14 @@ def test_the_exploratory_mark_follows_the_data(window, settle, save_as, months):
     window.store.edit(column="region")
     assert "Exploratory: 2 settings" in settle(window).caption
     report = save_as("columns.html")
-    window.pages.columns.save_report.click()
+    window.data.press("save_report")
     assert "Exploratory: 2 settings" in report.read_text() and "Averaged over" not in report.read_text()
-    open_section(window, "Verdict")
+    open_section(window, "Answer")
     settle(window)
     assert "Exploratory" in caption_of("size")
     assert "No replicability is promised" in window.data.footnote.text()
     open_section(window, "Labs")
+    settle(window)
     assert "Exploratory" in window.data.caption.text()
 
 
@@ -126,7 +131,7 @@ def test_a_saved_comparison_keeps_its_counts(window, open_window, settle, save_a
     again.documents.open([saved])
     view = settle(again)
     assert (view.table, view.caption.split(".")[1]) == (before.table, "csv has changed")
-    again.pages.columns.read_again.click()
+    again.data.press("read_again")
     assert settle(again).headline == "0 of 2 columns changed."
     for path in months:
         path.unlink()
@@ -148,11 +153,10 @@ def test_no_export_replaces_a_data_file_while_a_lesson_plays(window, settle, sav
 def test_exports_from_what_was_read(window, settle, save_as, data):
     drop(window, data("pi_digit_pairs"))
     settle(window)
-    open_section(window, "What was read")
+    window.data.shows_reading.click()
     figure = save_as("figure.png")
     window.exporter.save_figure()
-    window.exporter.copy_figure()
-    assert (figure.exists(), window.data.status.text()) == (False, "There is no figure here.")
+    assert figure.exists()
     numbers = save_as("numbers.csv")
     window.exporter.save_table()
     assert len(numbers.read_text().splitlines()) == 101

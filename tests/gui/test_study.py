@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QMessageBox
 
 import explorer
 from explorer.gui import dialogs
-from explorer.workspace.settings import LABS
 from tests.gui.gestures import choose, drop, open_section
 
 
@@ -31,26 +30,29 @@ def choose_columns(window, settle):
 def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatch):
     window.store.edit(page="plan", property="independence", method="sequential", n1=2, n2=2, margin=0.02)
     protocol = save_as("protocol.json")
-    window.pages.plan.save.click()
+    window.page.press("save_plan")
     assert explorer.load(protocol).seed == window.store.experiment.seed != 7
 
     north, south = site("north.csv", 1), site("south.csv", 2)
     drop(window, protocol, south)
     assert choose_columns(window, settle).status.startswith("Fixed beforehand")
     result = save_as("South.json")
-    window.data.save_result.click()
+    open_section(window, "Labs")
+    settle(window)
+    window.data.press("save_result")
+    open_section(window, "Answer")
     assert "new" not in result.read_text()
 
     drop(window, north)  # it keeps the choice of columns
     assert settle(window).headline.startswith("Reject")
     drop(window, result)
     settle(window)
-    assert (window.data.section, window.data.headline.text()) == (
-        LABS,
+    assert (window.data.section.name, window.data.headline.text()) == (
+        "labs",
         "Both labs agree: Reject.",
     )
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [site("east.csv", 3)])
-    window.data.add_lab.click()
+    window.data.press("add_lab")
     before = settle(window)
     assert [row[0] for row in before.table.rows] == ["Your data", "South", "east.csv"]
 
@@ -63,6 +65,7 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
     again.documents.open([study])
     assert "north.csv has gone" in settle(again).caption
     open_section(again, "Labs")
+    settle(again)
     assert (again.data.view.headline, again.data.view.table) == ("All 3 labs agree: Reject.", before.table)
 
 
@@ -77,7 +80,9 @@ def test_a_result_under_another_protocol_and_an_unfit_file_are_refused(
     drop(window, other)
     assert "cannot be compared" in window.findChild(QMessageBox).text()
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [site("odd.csv", 2, "a,b,c")])
-    window.data.add_lab.click()
+    open_section(window, "Labs")
+    settle(window)
+    window.data.press("add_lab")
     settle(window)
     assert any("odd.csv" in box.text() for box in window.findChildren(QMessageBox))
     assert window.store.data.labs == ()
@@ -87,7 +92,7 @@ def test_trying_other_settings_marks_the_result_for_good(window, settle, save_as
     drop(window, data("pi_digit_pairs"))
     assert "Exploratory" not in settle(window).caption
     for change in (
-        window.panel.new_seed.click,
+        lambda: window.store.edit(seed=1),
         lambda: window.store.edit(epsilon=0.2),
         window.store.undo,
         window.store.undo,
@@ -96,7 +101,7 @@ def test_trying_other_settings_marks_the_result_for_good(window, settle, save_as
         settle(window)
     assert (window.store.data.seed, window.store.experiment.seed) == (None, 7)
     report = save_as("report.html")
-    window.data.save_report.click()
+    window.data.press("save_report")
     assert "Exploratory: 3 settings" in window.data.caption.text()
     assert "Exploratory: 3 settings" in report.read_text()
     drop(window, data("flights_scheduled_minute"))
@@ -112,9 +117,9 @@ def test_a_reopened_analysis_says_that_its_file_has_changed(window, settle, save
     path.write_text("face,count\na,100\nb,1900\n")
     window.documents.open([saved])
     assert "die.csv has changed" in settle(window).caption
-    assert window.model.outcome.dataset.rows == (1000,)
-    window.data.read_again.click()
-    assert (settle(window).caption, window.model.outcome.dataset.rows) == ("", (2000,))
+    assert window.model.outcome.counts.dataset.rows == (1000,)
+    window.data.press("read_again")
+    assert (settle(window).caption, window.model.outcome.counts.dataset.rows) == ("", (2000,))
 
 
 def test_a_typed_reference_is_asked_for_until_it_is_right(window, settle, monkeypatch, tmp_path):

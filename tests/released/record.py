@@ -62,7 +62,7 @@ def save_from_window(folder, old, new):
         window.start_afresh()
 
     window.store.edit(property="closeness", method="sequential", margin=0.02, runs=50)
-    window.explore.pin.click()
+    window.page.press("pin")
     window.store.edit(epsilon=0.2, what_if="seeds")
     settle()
     open_section(window, "What if")

@@ -76,6 +76,11 @@ def test_every_documented_name_takes_the_same_arguments(release):
     now, documented = observe.names(), recorded(RELEASES[-1], "names.json")
     for name, parameters in recorded(release, "names.json").items():
         if name in documented:  # the first record has internal names too
+            if name == "Experiment":  # its settings go by name, and the last are the window's own
+                parameters = [each for each in parameters if each[0] not in ("question", "watch")]
+                assert [each[::2] for each in now[name][:20]] == [each[::2] for each in parameters[:20]]
+                assert all(each[::2] in [own[::2] for own in now[name]] for each in parameters)
+                continue
             positional = [each for each in parameters if "POSITIONAL" in each[1]]
             assert now[name][: len(positional)] == positional, name
             assert all(each in now[name] for each in parameters), name
@@ -153,7 +158,9 @@ def test_analyse_gives_the_same(release, key, then):
 
 def assert_whole(experiment, saved):
     nested = {"plan", "reference_file", "reference_order", "own", "own_shape", "pinned", "data", "inquiry"}
-    for name in saved.keys() - {"format", "version", *nested}:
+    texts = ("question", "watch", "credit")  # which are one text now
+    assert experiment.credit == " ".join(filter(None, (saved[name] for name in texts)))
+    for name in saved.keys() - {"format", "version", *nested, *texts}:
         assert getattr(experiment, name) == saved[name], name
     assert list(map(list, experiment.own)) == saved["own"]
     if reference := experiment.reference_file or saved["reference_file"]:

@@ -9,20 +9,17 @@ from explorer.charts.chart import Line
 from explorer.charts.readout import readout
 from explorer.export.csv_text import chart_csv
 from explorer.sections.plan import terrain
-from explorer.sections.plan.costs import planning
+from explorer.sections.plan.rows_map import MAPS
 from explorer.sections.view import finished
 from explorer.simulation import Cache
 from explorer.tables.dataset import Reference
 from explorer.testers import METHODS
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import MAPS, Inquiry
-from explorer.workspace.settings import MAP
+from tests.jobs import job
 
 
-def job(axes, cache=None, **settings):
-    return planning(
-        Experiment(page="plan", section=MAP, **settings), cache or Cache(), Inquiry(map_axes=axes)
-    )
+def mapping(axes, cache=None, **settings):
+    return job(Experiment(**settings), "map", cache, map_axes=axes)
 
 
 def read(chart, x, y):
@@ -31,7 +28,7 @@ def read(chart, x, y):
 
 def test_the_map_and_its_contours_agree_with_the_planner(monkeypatch):
     monkeypatch.setattr(terrain, "GRIDS", (3, 5, 9))
-    view = finished(job("n-rho"))
+    view = finished(mapping("n-rho"))
     (chart,) = view.charts
 
     def rows(n, rho):
@@ -47,7 +44,7 @@ def test_the_map_and_its_contours_agree_with_the_planner(monkeypatch):
 @pytest.mark.parametrize("axes", MAPS)
 def test_a_click_leads_to_the_rows_that_the_readout_gave(axes):
     settings = {"property": "independence", "method": "sequential", "margin": 0.02, "solve_for": "epsilon"}
-    (chart,) = finished(job(axes, **settings)).charts
+    (chart,) = finished(mapping(axes, **settings)).charts
     x, y = chart.x.at(0.37), chart.y.at(0.61)
     there = Experiment(**settings).edited(**chart.move_to(x, y))
     said = float(readout(chart, x, y)[-1][1].split()[-1].replace(",", ""))
@@ -58,7 +55,7 @@ def test_a_click_leads_to_the_rows_that_the_readout_gave(axes):
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: f"{method.property} {method.name}")
 def test_every_method_begins_with_a_coarse_map_of_its_own_rows(method):
     settings = {"property": method.property, "method": method.name, "n": 4, "n1": 2, "n2": 2}
-    (chart,) = next(filter(None, job("epsilon-rho", **settings))).charts
+    (chart,) = next(filter(None, mapping("epsilon-rho", **settings))).charts
     middle = {"epsilon": chart.x.at(0.5), "rho": chart.y.at(0.5)}
     assert read(chart, *middle.values()) == pytest.approx(
         Experiment(**settings, **middle).tester.rows, rel=1e-3
@@ -66,7 +63,7 @@ def test_every_method_begins_with_a_coarse_map_of_its_own_rows(method):
 
 
 def test_places_that_cannot_be_planned_are_marked_and_refuse_a_click():
-    (chart,) = finished(job("n-epsilon", method="sequential", rho=0.001)).charts
+    (chart,) = finished(mapping("n-epsilon", method="sequential", rho=0.001)).charts
     for n, epsilon in ((2, 0.7), (10**6, 0.001)):  # no distribution is so far, and too many rows
         with pytest.raises(explorer.InputError):
             explorer.plan("uniformity", n=n, epsilon=epsilon, rho=0.001, method="sequential")
@@ -79,7 +76,7 @@ def test_places_that_cannot_be_planned_are_marked_and_refuse_a_click():
 def test_a_reference_from_a_file_falls_back_to_epsilon_and_rho():
     reference = Reference(("a", "b", "c"), (0.5, 0.3, 0.2))
     settings = {"property": "identity", "method": "sequential", "reference": "file"}
-    view = finished(job("n-rho", reference_file=reference, **settings))
+    view = finished(mapping("n-rho", reference_file=reference, **settings))
     (chart,) = view.charts
     assert (chart.moves.x, chart.moves.y) == ("epsilon", "rho") and "fixes n" in view.caption
     assert np.isnan([read(chart, 0.75, 0.1), read(chart, 0.85, 0.1)]).tolist() == [False, True]
@@ -87,9 +84,9 @@ def test_a_reference_from_a_file_falls_back_to_epsilon_and_rho():
 
 def test_moving_within_the_map_plans_nothing_anew():
     cache = Cache()
-    finished(job("n-rho", cache, method="sequential"))
+    finished(mapping("n-rho", cache, method="sequential"))
     moved, other = (
-        next(islice(job("n-rho", cache, method="sequential", **change), 1))
+        next(islice(mapping("n-rho", cache, method="sequential", **change), 1))
         for change in ({"n": 30, "rho": 0.2}, {"epsilon": 0.2})
     )
     assert (moved.progress, other) == (1, None)

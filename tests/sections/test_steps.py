@@ -6,7 +6,6 @@ from scipy import stats
 
 import explorer
 from explorer.charts.chart import Bars, Dots, Words
-from explorer.sections.explore.many_runs import explore
 from explorer.sections.paper.algorithms import algorithm_1, algorithm_2, algorithm_3, pictures
 from explorer.sections.paper.algorithms.section import recorded_run
 from explorer.sections.truths import truths_of
@@ -14,8 +13,7 @@ from explorer.sections.view import finished
 from explorer.simulation import Cache
 from explorer.testers import METHODS
 from explorer.testers.properties.algorithm_2 import flattening
-from explorer.workspace.inquiry import Inquiry
-from explorer.workspace.settings import STEP_BY_STEP
+from tests.jobs import job
 
 
 def small(property, method, **changes):
@@ -26,7 +24,6 @@ def small(property, method, **changes):
         "epsilon": 0.4,
         "rho": 0.3,
         "distance": 0.2,
-        "section": STEP_BY_STEP,
     }
     return explorer.Experiment(property, method, **settings | changes)
 
@@ -45,7 +42,8 @@ def test_every_step_draws_and_the_last_has_the_testers_own_statistic(method, lar
     experiment, cache = small(method.property, method.name, **large), Cache()
     for algorithm in ("Algorithm 1", "Algorithm 2"):
         views = [
-            finished(explore(experiment, cache, Inquiry(step=step, algorithm=algorithm))) for step in range(9)
+            finished(job(experiment, "algorithms", cache, step=step, algorithm=algorithm))
+            for step in range(9)
         ]
         assert len({view.headline for view in views}) == views[0].limits["step"] + 1
         assert all(

@@ -6,18 +6,16 @@ from scipy import stats
 
 import explorer
 from explorer.charts.chart import Bars, Words
-from explorer.sections.explore.many_runs import explore
 from explorer.sections.view import finished
 from explorer.simulation import Cache
 from explorer.testers import METHODS
-from explorer.workspace.inquiry import Inquiry
-from explorer.workspace.settings import TWO_LABS
+from tests.jobs import job
 
-DIE = explorer.Experiment(n=6, epsilon=0.2, family="heavy", distance=0.03, section=TWO_LABS)
+DIE = explorer.Experiment(n=6, epsilon=0.2, family="heavy", distance=0.03)
 
 
 def drawn(experiment, pairs, cache=None):
-    return finished(explore(experiment, cache or Cache(), Inquiry(pairs=pairs)))
+    return finished(job(experiment, "two-labs", cache, pairs=pairs))
 
 
 def counts_on(chart):
@@ -31,7 +29,7 @@ def verdicts_on(chart):
 @pytest.mark.parametrize("method", METHODS, ids=lambda method: f"{method.property} {method.name}")
 def test_the_verdicts_on_screen_are_the_testers_on_the_counts_on_screen(method):
     experiment = explorer.Experiment(
-        method.property, method.name, n=4, n1=2, n2=3, epsilon=0.4, rho=0.3, distance=0.2, section=TWO_LABS
+        method.property, method.name, n=4, n1=2, n2=3, epsilon=0.4, rho=0.3, distance=0.2
     )
     film = drawn(experiment, 4).film
     for pair in range(4):

@@ -11,10 +11,7 @@ from explorer.charts.readout import readout
 from explorer.common import words
 from explorer.export.csv_text import chart_csv
 from explorer.export.scripts import script
-from explorer.sections.data.answer import judge
 from explorer.sections.explore.exploration import Exploration
-from explorer.sections.explore.many_runs import explore
-from explorer.sections.pages import JOBS
 from explorer.sections.paper.algorithms.flattening import FIRST_STAGE_FIRES
 from explorer.sections.paper.lower_bound import simulated_steps
 from explorer.sections.plan import typical
@@ -25,6 +22,8 @@ from explorer.tables import Source
 from explorer.testers.properties.registry import METHOD_TITLES
 from explorer.workspace import experiment_file
 from explorer.workspace.data_settings import DataSettings
+from explorer.workspace.numbered_places import named_place
+from tests.jobs import job
 
 QUICK = Experiment(runs=100)
 ALGORITHM_2 = {
@@ -55,7 +54,7 @@ def printed(code, capsys):
     ],
 )
 def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
-    view = finished(explore(QUICK.edited(**changes), Cache()))
+    view = finished(job(QUICK.edited(**changes)))
     own, rival = re.findall(r"disagreement: (.*?)% (\(.*\))", printed(script(view, None), capsys))
     shown = re.search(r"in (.*)% of repeats (\(.*\))\. .*: (.*)%", view.headline)
     assert (round(float(shown[1]), 1), shown[2], round(float(shown[3]), 1)) == (
@@ -66,28 +65,23 @@ def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
 
 
 def test_the_other_pages_scripts_give_their_numbers(data, capsys):
-    plan = next(JOBS["plan"](QUICK, Cache()))
+    plan = next(job(QUICK, "costs"))
     assert plan.headline.startswith(f"{int(printed(script(plan, None), capsys).split()[0]):,} rows")
-    for step, digits in ((3, 3), (1, 2)):
-        view = finished(JOBS["bounds"](replace(QUICK, section=step), Cache()))
+    for step, digits in (("walk", 3), ("information", 2)):
+        view = finished(job(QUICK, "lower-bound", bound_step=step))
         assert (
             words.number(float(printed(script(view, None), capsys).split()[3 - digits]), digits)
             in view.headline
         )
-    *_, outcome = judge(
-        DataSettings((Source(data("flights_origin_month")),), method="paper"),
-        QUICK.edited(**ALGORITHM_2),
-        Cache(),
-    )
-    assert printed(script(outcome.view, None), capsys).strip() == str(outcome.analysis.verdict)
+    files = DataSettings((Source(data("flights_origin_month")),), method="paper")
+    view = finished(job(QUICK.edited(**ALGORITHM_2), "answer", data=files))
+    assert printed(script(view, None), capsys).strip() == str(view.subject.verdict)
 
 
 def test_the_script_of_an_older_plan_loads_it(tmp_path, capsys):
-    older = replace(QUICK, saved_tester=QUICK.edited(rows=9999).tester, page="plan")
+    older = replace(QUICK, saved_tester=QUICK.edited(rows=9999).tester)
     experiment_file.save(older, tmp_path / "e.json")
-    assert printed(script(next(JOBS["plan"](older, Cache())), tmp_path / "e.json"), capsys).startswith(
-        "9999 "
-    )
+    assert printed(script(next(job(older, "costs")), tmp_path / "e.json"), capsys).startswith("9999 ")
 
 
 def curve(view, label):
@@ -97,31 +91,33 @@ def curve(view, label):
 
 
 def test_predicted_curves_come_first_and_are_near_the_simulated_ones():
-    job = explore(Experiment(), Cache())
-    first, last = next(job), finished(job)
+    frames = job(Experiment())
+    first, last = next(frames), finished(frames)
     assert (first.predicted, last.predicted, last.progress) == (True, False, 1)
     predicted, simulated = curve(first, "Tuned"), curve(last, "Tuned")
     assert np.interp(simulated.x, predicted.x, predicted.y) == pytest.approx(simulated.y, abs=0.012)
 
 
 def test_a_fixed_threshold_climbs_to_a_half_even_where_the_peak_is_narrow():
-    view = finished(explore(Experiment(rho=0.01, runs=500, threshold=700.0), Cache()))
+    view = finished(job(Experiment(rho=0.01, runs=500, threshold=700.0)))
     assert curve(view, "Tuned").y.max() > 0.48
     assert "Nothing is promised" in view.detail
 
 
 def test_the_numbers_do_not_depend_on_what_ran_before():
-    finished(explore(QUICK.edited(runs=700, distance=0.05), cache := Cache()))
-    warm, cold = finished(explore(QUICK, cache)), finished(explore(QUICK, Cache()))
+    finished(job(QUICK.edited(runs=700, distance=0.05), cache=(cache := Cache())))
+    warm, cold = finished(job(QUICK, cache=cache)), finished(job(QUICK))
     assert list(map(chart_csv, warm.still(40))) == list(map(chart_csv, cold.still(40)))
 
 
+def inside(experiment, cache=None):
+    return job(experiment, "algorithms", cache, algorithm="Inside Algorithm 2")
+
+
 def test_the_offered_setting_makes_the_first_stage_fire():
-    experiment = QUICK.edited(property="independence", method="paper", section=1)
-    assert "cannot fire" in next(explore(experiment, Cache())).caption
-    firing = next(
-        view for view in explore(experiment.edited(**FIRST_STAGE_FIRES), Cache()) if view and view.charts
-    )
+    experiment = QUICK.edited(property="independence", method="paper")
+    assert "cannot fire" in next(inside(experiment)).caption
+    firing = next(view for view in inside(experiment.edited(**FIRST_STAGE_FIRES)) if view and view.charts)
     stage = firing.charts[0]
     assert not firing.offers
     assert stage.laws[0].level(stage.scores.values[:, 0], 0).mean() > 0.2
@@ -170,9 +166,10 @@ def test_corners_give_charts_with_sound_axes(changes, monkeypatch):
     monkeypatch.setattr(typical, "WORST_SHARES", (0.5,))
     monkeypatch.setattr(simulated_steps, "INSTANCES", 4)
     experiment = Experiment(runs=10).edited(**changes)
-    job = JOBS[experiment.page](experiment, Cache())
-    first = next(view for view in job if view)
-    last = finished(iter([first, *job]))
+    section, inquiry = named_place(vars(experiment))
+    frames = job(experiment, section, **inquiry)
+    first = next(view for view in frames if view)
+    last = finished(iter([first, *frames]))
     assert last.charts
     for chart in (*first.still(3), *last.still(3), *last.beside):
         assert all(-np.inf < axis.low < axis.high < np.inf for axis in (chart.x, chart.y))
@@ -190,41 +187,39 @@ def test_chi_squares_peak_does_not_wait_for_algorithm_2():
 
 
 def test_a_slow_algorithm_2_draws_predicted_curves_before_any_run():
-    first = next(explore(Experiment(n1=30, n2=20).edited(**ALGORITHM_2), Cache()))
+    first = next(job(Experiment(n1=30, n2=20).edited(**ALGORITHM_2)))
     assert first.predicted and first.progress == 0
     assert any(getattr(chart, "marks", ()) for chart in first.charts)
 
 
 def test_inside_a_slow_algorithm_2_shows_its_plan_before_any_run_but_not_once_it_has_some():
-    experiment = Experiment(n1=30, n2=20, runs=10, section=1).edited(**ALGORITHM_2)
-    job = explore(experiment, cache := Cache())
-    first = next(job)
+    experiment = Experiment(n1=30, n2=20, runs=10).edited(**ALGORITHM_2)
+    frames = inside(experiment, cache := Cache())
+    first = next(frames)
     assert (first.charts, first.solved["rows"]) == ((), experiment.tester.rows)
-    assert next(filter(None, job)).charts
-    assert next(explore(experiment.edited(threshold=5.0), cache)).charts
+    assert next(filter(None, frames)).charts
+    assert next(inside(experiment.edited(threshold=5.0), cache)).charts
 
 
 @pytest.mark.parametrize("family", FAMILIES["independence"])
 def test_the_picture_of_a_large_table_shows_its_dependence(family):
-    view = next(explore(QUICK.edited(property="independence", n1=240, n2=80, family=family), Cache()))
+    view = next(job(QUICK.edited(property="independence", n1=240, n2=80, family=family)))
     joint, product = (chart.marks[0].values for chart in view.beside)
     assert np.abs(joint / product - 1).max() > 0.05
 
 
 def test_predicted_mean_rows_are_near_the_simulated_ones():
-    job = explore(Experiment(method="sequential", n=10, margin=0.01, section=1, runs=100), Cache())
+    frames = job(Experiment(method="sequential", n=10, margin=0.01, runs=100), "stopping-early")
     predicted, simulated = (
         next(mark for mark in view.charts[0].marks if mark.label == "Sequential")
-        for view in (next(job), finished(job))
+        for view in (next(frames), finished(frames))
     )
     assert np.interp(simulated.x, predicted.x, predicted.y) == pytest.approx(simulated.y, rel=0.2)
 
 
 def test_the_plan_page_gives_sequentials_typical_rows_and_their_slope(monkeypatch):
     monkeypatch.setattr(typical, "MOST_CELLS", 2)  # the means at other n are not read here
-    view = finished(
-        JOBS["plan"](Experiment("closeness", "sequential", n=2, margin=0.02, page="plan"), Cache())
-    )
+    view = finished(job(Experiment("closeness", "sequential", n=2, margin=0.02), "costs"))
     tester = view.experiment.tester
     at_null = explorer.simulate(tester, [0.5, 0.5], [0.5, 0.5]).rows.value
     assert float(re.search(r"([\d,]+) at 0", view.headline)[1].replace(",", "")) == pytest.approx(
@@ -239,7 +234,7 @@ def test_the_plan_page_gives_sequentials_typical_rows_and_their_slope(monkeypatc
 
 
 def test_a_terms_name_keeps_clear_of_the_setting():
-    chart = finished(JOBS["plan"](Experiment(n=10_000, page="plan"), Cache())).charts[3]
+    chart = finished(job(Experiment(n=10_000), "costs")).charts[3]
     _, *names, dot = chart.marks
     assert len(names) == 2
     for name in names:

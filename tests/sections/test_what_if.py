@@ -8,14 +8,13 @@ from scipy import stats
 
 import explorer
 from explorer.sections.explore.exploration import Exploration
-from explorer.sections.explore.many_runs import explore
+from explorer.sections.explore.questions import WHAT_IFS, Inquiry
 from explorer.sections.explore.what_if import WhatIf
 from explorer.sections.view import finished
 from explorer.simulation import Cache, Point
-from explorer.workspace.inquiry import WHAT_IFS, Inquiry
-from explorer.workspace.settings import WHAT_IF
+from tests.jobs import job
 
-DIE = explorer.Experiment(n=6, epsilon=0.2, family="heavy", distance=0.1, section=WHAT_IF, runs=1000)
+DIE = explorer.Experiment(n=6, epsilon=0.2, family="heavy", distance=0.1, runs=1000)
 REPEATS = 900
 rng = np.random.default_rng(5)
 
@@ -29,7 +28,7 @@ def rejects(counts, seed, tester=DIE.tester):
 
 
 def asked(experiment=DIE, **inquiry):
-    return finished(explore(experiment, Cache(), Inquiry(**inquiry)))
+    return finished(job(experiment, "what-if", **inquiry))
 
 
 @pytest.fixture
@@ -123,9 +122,7 @@ def test_a_stricter_chi_square(margin, distance):
     ids=lambda changes: changes["property"],
 )
 def test_every_question_is_answered_for_other_testers(what_if, changes):
-    experiment = replace(
-        explorer.Experiment(n=4, epsilon=0.3, runs=12, section=WHAT_IF), family="half", **changes
-    )
+    experiment = replace(explorer.Experiment(n=4, epsilon=0.3, runs=12), family="half", **changes)
     view = asked(experiment, what_if=what_if, strict_margin=0.05)
     assert "…" not in view.headline + view.detail and view.progress == 1
     assert all(
@@ -135,7 +132,7 @@ def test_every_question_is_answered_for_other_testers(what_if, changes):
 
 
 def test_chi_square_does_not_wait_for_algorithm_2():
-    experiment = explorer.Experiment("independence", "paper", epsilon=0.3, rho=0.2, section=WHAT_IF)
+    experiment = explorer.Experiment("independence", "paper", epsilon=0.3, rho=0.2)
     found = Exploration(experiment, Cache(), swept=False)
     slow, quick = (Point(found.truths, tester, 0.0) for tester in found.testers)
     work = WhatIf(found, Inquiry()).work()

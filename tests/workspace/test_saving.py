@@ -8,7 +8,6 @@ import explorer
 from explorer import Experiment, Protocol
 from explorer.analysis.dataset_to_result import analysis
 from explorer.common import writing
-from explorer.sections.explore.many_runs import explore
 from explorer.sections.view import finished
 from explorer.simulation.cache import Cache
 from explorer.tables import Reference
@@ -17,6 +16,7 @@ from explorer.tables.source import ReadOptions, Source
 from explorer.testers.planning.search import Search
 from explorer.testers.properties.registry import METHODS
 from explorer.workspace import experiment_file
+from tests.jobs import job
 
 RELEASED = Path(__file__).parents[1] / "released" / "0.2.0"
 KINDS = ("experiment", "protocol")
@@ -33,7 +33,7 @@ def test_an_experiment_reopens_to_the_same_numbers(tmp_path):
     experiment_file.save(RICH, tmp_path / "e.json")
     opened = explorer.load(tmp_path / "e.json")
     assert (opened, opened.tester) == (RICH, RICH.tester)
-    before, after = finished(explore(RICH, Cache())), finished(explore(opened, Cache()))
+    before, after = finished(job(RICH)), finished(job(opened))
     assert (before.headline, before.detail, before.table) == (after.headline, after.detail, after.table)
 
 
@@ -202,5 +202,5 @@ def test_a_pin_keeps_its_saved_plan_whatever_was_shown_before(tmp_path):
     experiment, cache = Experiment(runs=10).pin().edited(rho=0.2), Cache()
     document = saved_document(experiment, tmp_path)
     document["pinned"][0]["plan"]["rows"] = 9999
-    finished(explore(experiment, cache))
-    assert finished(explore(reopened(document, tmp_path), cache)).table.rows[1][2] == "9,999"
+    finished(job(experiment, cache=cache))
+    assert finished(job(reopened(document, tmp_path), cache=cache)).table.rows[1][2] == "9,999"

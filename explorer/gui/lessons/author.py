@@ -12,7 +12,8 @@ from explorer.gui import dialogs
 from explorer.gui.documents import Documents
 from explorer.gui.lessons.player import Player
 from explorer.gui.lessons.scene_dialog import SceneDialog
-from explorer.workspace import lesson_file, loading, sharing
+from explorer.sections.scenes import as_scene, counts_only
+from explorer.workspace import lesson_file, loading
 from explorer.workspace.lessons import Lesson, Scene
 from explorer.workspace.work import Work
 
@@ -87,7 +88,7 @@ class Author:
         return lesson, self._player.index
 
     def _ask(self, title: str, words: Scene | None) -> tuple[str, Scene] | None:
-        work = sharing.as_scene(self._documents.work(), self._documents.names_rare_labels)
+        work = as_scene(self._documents.work(), self._documents.names_rare_labels)
         scene, controls = self._as_scene(work)
         if words:
             scene = replace(scene, text=words.text, answer=words.answer, controls=words.controls)
@@ -98,7 +99,8 @@ class Author:
 
     def _write(self, lesson: Lesson, index: int) -> None:
         if path := self.path or self._documents.target("Save lesson", "lesson.json", "Lesson (*.json)"):
-            lesson_file.save(lesson, path)
+            bare = tuple(replace(scene, work=counts_only(scene.work)) for scene in lesson.scenes)
+            lesson_file.save(replace(lesson, scenes=bare), path)
             self.path, self._unsaved = path, None
             self._documents.remember(path)
             if self._player.path == path:

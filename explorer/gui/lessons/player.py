@@ -7,7 +7,6 @@ from PySide6.QtCore import QObject, Signal
 from explorer.common.words import when
 from explorer.gui.documents import Documents
 from explorer.gui.lessons.bar import LessonBar
-from explorer.gui.store import Store
 from explorer.workspace import resources
 from explorer.workspace.lessons import Lesson
 
@@ -17,21 +16,19 @@ INVITATION = "A short lesson shows why two labs disagree about the same source, 
 class Player(QObject):
     staged = Signal(object, object)  # the fields whose controls to show (None: all), and the plot to enlarge
 
-    def __init__(self, store: Store, documents: Documents) -> None:
+    def __init__(self, documents: Documents) -> None:
         super().__init__(documents)
-        self.bar, self._store, self._documents = LessonBar(), store, documents
+        self.bar, self._documents = LessonBar(), documents
         self.lesson: Lesson | None = None
         self.path: Path | None = None  # of a lesson that the user may change
         self.index = 0
-        self._note = ""
         self.bar.next.clicked.connect(
             lambda: self.go(self.index + 1) if self.lesson else self.play_example(resources.TOUR)
         )
         self.bar.back.clicked.connect(lambda: self.go(self.index - 1))
-        self.bar.leave.clicked.connect(self._dismiss)
+        self.bar.leave.clicked.connect(self.end)
         documents.opening.connect(self.end)
         documents.lesson_opened.connect(self.play)
-        store.changed.connect(self._show_note)
 
     def invite(self) -> None:
         self.bar.present("New here?", INVITATION, onward="Take the tour")
@@ -70,22 +67,7 @@ class Player(QObject):
 
     def end(self) -> None:
         self.bar.hide()
-        self._note = ""
         if self.lesson:
             self.lesson = self.path = None
             self._documents.bring_back()
             self.staged.emit(None, None)
-
-    def _dismiss(self) -> None:
-        if self._note:
-            self._store.edit(question="", watch="")
-        self.end()
-
-    def _show_note(self) -> None:
-        """An experiment that was saved from an example of 0.2.0 carries that example's words."""
-        experiment = self._store.experiment
-        note = experiment.question + when(experiment.watch, f"  Watch: {experiment.watch}")
-        note = when(note and experiment.page != "data" and not self.lesson, f"{note} {experiment.credit}")
-        if note != self._note and not self.lesson:
-            self.bar.present(experiment.title, note) if note else self.bar.hide()
-        self._note = note

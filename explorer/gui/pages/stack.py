@@ -1,50 +1,71 @@
 """The pages behind their tabs. It is no QTabWidget, which repaints every plot whenever a sentence changes."""
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar
+from PySide6.QtWidgets import QInputDialog, QStackedWidget
 
+from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
-from explorer.gui.pages.columns import ColumnsPage
 from explorer.gui.pages.data import DataPage
-from explorer.gui.pages.explore import ExplorePage
-from explorer.gui.pages.live import BoundsPage
 from explorer.gui.pages.page import Page
-from explorer.gui.pages.plan import PlanPage
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
-from explorer.gui.widgets import tab_as_laid_out
-from explorer.workspace.settings import PAGES
+from explorer.gui.widgets import Tabs
+from explorer.sections.explore.summaries import pin_names
+from explorer.sections.section import PAGES
+from explorer.workspace.data_as_truth import as_truth
+from explorer.workspace.pins import renamed
 
 
 class PageStack(QStackedWidget):
+    """The pages that simulate share one runner, which works for the one in front."""
+
     def __init__(self, store: Store, runner: Runner, model: DataModel, files: StudyFiles) -> None:
         super().__init__()
-        self._store, self._runner, self.tabs = store, runner, QTabBar(expanding=False)
-        self.explore, self.data = ExplorePage(store, runner), DataPage(store, model, files)
-        self.plan, self.bounds = PlanPage(store, runner, files.save_protocol), BoundsPage(store, runner)
-        self.columns = ColumnsPage(store, runner, model, files)
-        self.all: tuple[Page, ...] = self.explore, self.data, self.plan, self.bounds, self.columns
-        for page in self.all:
+        self._store, self._runner, self._model = store, runner, model
+        self.tabs = Tabs("Pages", lambda page: store.edit(page=page))
+        self.tabs.setDrawBase(True)
+        actions = {
+            "name_pin": self._name_pin,
+            "save_plan": files.save_plan,
+            "save_protocol": files.save_protocol,
+            "save_report": files.save_report,
+            "save_result": files.save_result,
+            "add_lab": files.choose_labs,
+            "explore_data": self._explore_data,
+            "new_study": model.start_new_study,
+            "read_again": model.read_again,
+            "cancel": model.cancel,
+        }
+        self.data = DataPage(store, model, files, actions)
+        self.named = {
+            name: self.data if name == "data" else Page(name, store, runner, actions) for name in PAGES
+        }
+        for page in self.named.values():
             self.addWidget(page)
-            tab_as_laid_out(page.column)
-        for title in PAGES.values():
-            self.tabs.addTab(title)
-        self.tabs.setAccessibleName("Pages")
-        self.tabs.currentChanged.connect(lambda index: store.edit(page=list(PAGES)[index]))
-        self.columns.section_chosen.connect(self.data.go_to)
 
     @property
     def front(self) -> Page:
-        return self.columns if self.columns.is_current else self.all[self._tab]
-
-    @property
-    def _tab(self) -> int:
-        return list(PAGES).index(self._store.experiment.page)
+        return self.named[self._store.section.page]
 
     def refresh(self, gesture: bool = False) -> None:
-        """Shows the experiment's page, and starts its work."""
+        """Shows the page of the section in front, and starts its work."""
         self.setCurrentWidget(self.front)
-        self.tabs.setCurrentIndex(self._tab)
+        self.tabs.set_titles(PAGES, self.front.name)
         if self.front.runner is not self._runner:
             self._runner.cancel()
         self.front.refresh(gesture)
+
+    def _explore_data(self) -> None:
+        if result := self._model.result:
+            with dialogs.reporting(self):
+                self._store.set(as_truth(result, self._store.experiment), "many-runs")
+
+    def _name_pin(self) -> None:
+        names = pin_names(self._store.experiment)
+        old, is_chosen = names[0], True
+        if len(names) > 1:
+            old, is_chosen = QInputDialog.getItem(self, "Name a pin", "Which pin:", names, editable=False)
+        if is_chosen:
+            name, is_given = QInputDialog.getText(self, "Name a pin", "What its curves are called:", text=old)
+            if is_given:
+                self._store.set(renamed(self._store.experiment, names.index(old), name))

@@ -2,54 +2,44 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
-from explorer.common import InputError, checks
+from explorer.common import InputError
+from explorer.common.settings import Setting
 from explorer.common.words import when
 from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, button, describe, row, set_look
+from explorer.sections.registry import value_of
 from explorer.testers.randomness import new_seed
-from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import FIELDS, Inquiry
-from explorer.workspace.settings import EVERY_RANGE, OPTIONAL
+from explorer.workspace.plan_settings import SOLVE_FOR
+from explorer.workspace.work import Work
 
-Options = Callable[["Shown"], dict[str, str]]  # the title of each value on offer
 _MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
 
 
-@lru_cache(maxsize=16, typed=True)
-def logarithmic(low: float, high: float) -> list[float]:
-    """Round values, about evenly spaced in their logarithm; whole ones if `low` is an int."""
-    values = {float(f"{mantissa}e{power}") for mantissa in _MANTISSAS for power in range(-5, 10)}
+@lru_cache(maxsize=32, typed=True)
+def stops(low: float, high: float) -> list[float]:
+    """Round values: evenly spaced from 0, or else in their logarithm. They are whole if `low` is an int."""
+    if low == 0:
+        step = round_step(high or 1, 160)
+        return [float(f"{step * k:.6g}") for k in range(int(high / step + 1e-6) + 1)]
+    values = {float(f"{mantissa}e{power}") for mantissa in _MANTISSAS for power in range(-10, 10)}
     whole = isinstance(low, int)
     return sorted(int(v) if whole else v for v in values if low <= v <= high and (v % 1 == 0 or not whole))
 
 
-@lru_cache(maxsize=8)
-def linear(high: float) -> list[float]:
-    step = round_step(high or 1, 160)
-    return [float(f"{step * k:.6g}") for k in range(int(high / step + 1e-6) + 1)]
+class Shown(NamedTuple):
+    """What the controls mirror."""
 
-
-@dataclass(frozen=True)
-class Shown:
-    """The fields of an experiment and of an inquiry under one roof, for the controls to read."""
-
-    experiment: Experiment
-    inquiry: Inquiry
-    is_seed_open: bool = False  # on Your data, where it then comes from the question
-
-    def __getattr__(self, name: str) -> Any:
-        if name == "seed" and self.is_seed_open:
-            return None
-        return getattr(self.inquiry if name in FIELDS else self.experiment, name)
+    work: Work
+    is_for_data: bool = False
+    is_seed_open: bool = False  # it then comes from the question
 
 
 class Slider(QSlider):
@@ -81,13 +71,13 @@ class NumberBox(Box):
 class Control:
     """`widgets` fill the columns after the label."""
 
-    def __init__(self, field: str, words: str, tip: str, widgets: Sequence[QWidget | None]) -> None:
-        self.field, self.words, self.widgets = field, words, widgets
-        self.label, self.error = QLabel(words), Text("error")
+    def __init__(self, declared: Setting, widgets: Sequence[QWidget | None]) -> None:
+        self.declared, self.field, self.widgets = declared, declared.name, widgets
+        self.label, self.error = QLabel(declared.title), Text("error")
         self.label.setBuddy(widgets[-1] or self.label)
-        describe(self.label, words, tip)
+        describe(self.label, declared.title, declared.tip)
 
-    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
         raise NotImplementedError
 
     def forget_typing(self) -> None:
@@ -95,47 +85,49 @@ class Control:
 
 
 class ChoiceControl(Control):
-    def __init__(
-        self, field: str, words: str, tip: str, options: Options, chosen: Callable[[Any], None]
-    ) -> None:
-        self.box, self._options = Choice(words, tip, chosen), options
-        super().__init__(field, words, tip, [self.box])
+    def __init__(self, declared: Setting, chosen: Callable[[str, Any], None]) -> None:
+        self.box = Choice(declared.title, declared.tip, partial(chosen, declared.name))
+        super().__init__(declared, [self.box])
 
-    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
-        self.box.offer(self._options(experiment), getattr(experiment, self.field))
+    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+        self.box.offer(self.declared.titles(shown.work.experiment), value_of(self.field, shown.work))
+
+
+class TickControl(Control):
+    def __init__(self, declared: Setting, chosen: Callable[[str, Any], None]) -> None:
+        self.box = QCheckBox()
+        describe(self.box, declared.title, declared.tip)
+        self.box.clicked.connect(lambda is_on: chosen(declared.name, is_on))
+        super().__init__(declared, [self.box])
+
+    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+        self.box.setChecked(value_of(self.field, shown.work))
 
 
 class NumberControl(Control):
-    """A box for typing, after a slider over `values`, a tick that leaves the value `open`, or `other`."""
+    """A box for typing, after a slider, a tick that leaves the value open, or an `other` widget."""
 
-    def __init__(
-        self,
-        store: Store,
-        field: str,
-        words: str,
-        tip: str,
-        values: Sequence[float] | Callable[["Shown"], Sequence[float]] = (),
-        open: str = "",
-        other: QWidget | None = None,
-    ) -> None:
-        self._store, self._offered = store, values
-        self._values = () if callable(values) else values
+    def __init__(self, declared: Setting, store: Store, other: QWidget | None = None) -> None:
+        assert declared.limits
+        self._store, self._limits, self._values = store, declared.limits, list[float]()
         self._value: Any = None
-        self.box, self.slider, self.check = NumberBox(), Slider(Qt.Orientation.Horizontal), QCheckBox(open)
+        self.box, self.slider = NumberBox(), Slider(Qt.Orientation.Horizontal)
+        self.check = QCheckBox(declared.left_open)
         self.box.setAlignment(Qt.AlignmentFlag.AlignRight)
-        describe(self.box, words, tip)
-        describe(self.slider, f"{words}, slider", tip)
-        describe(self.check, f"{words}: {open}", tip)
+        describe(self.box, declared.title, declared.tip)
+        describe(self.slider, f"{declared.title}, slider", declared.tip)
+        describe(self.check, f"{declared.title}: {declared.left_open}", declared.tip)
         self.slider.valueChanged.connect(self._slid)
         self.slider.sliderReleased.connect(store.commit)
         self.box.editingFinished.connect(self._typed)
         self.box.stepped.connect(self._step)
-        self.check.clicked.connect(lambda checked: store.edit(**{field: None if checked else self._value}))
-        beside = self.slider if values else self.check if open else other
-        super().__init__(field, words, tip, [beside, self.box])
+        self.check.clicked.connect(lambda is_on: store.edit(**{self.field: None if is_on else self._value}))
+        beside = self.slider if declared.slider else self.check if declared.left_open else other
+        super().__init__(declared, [beside, self.box])
 
-    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
-        value = getattr(experiment, self.field)
+    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+        experiment, ends = shown.work.experiment, self.declared.slider
+        value = None if self.field == "seed" and shown.is_seed_open else value_of(self.field, shown.work)
         is_open = value is None or self.field == experiment.solve_for
         self._value = value = solved.get(self.field) if is_open else value
         self.check.setChecked(is_open)
@@ -145,11 +137,9 @@ class NumberControl(Control):
             was_selected = self.box.hasSelectedText()
             self.box.setText(text)
             self.box.selectAll() if was_selected else self.box.setCursorPosition(0)
-        if self._offered and not self.slider.isSliderDown():
-            if self.field in limits:
-                self._values = linear(limits[self.field])
-            elif callable(self._offered):
-                self._values = self._offered(experiment)
+        if ends and not self.slider.isSliderDown():
+            low, high = ends(experiment) if callable(ends) else ends
+            self._values = stops(low, limits.get(self.field, high))
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(len(self._values) - 1)
                 self.slider.setValue(bisect_left(self._values, value or 0))
@@ -159,7 +149,7 @@ class NumberControl(Control):
         self.box.setModified(False)
 
     def _written(self, value: float) -> str:
-        if isinstance(EVERY_RANGE[self.field][0], int):
+        if isinstance(self._limits[0], int):
             return str(value) if self.field == "seed" else f"{value:,}"
         return f"{value:.0f}" if 1e4 <= abs(value) < 1e9 else f"{value:.4g}"
 
@@ -171,14 +161,14 @@ class NumberControl(Control):
         """To the slider's next stop. Without one, by 1 or by a few per cent."""
         was_typed = self.box.isModified()
         self._typed()
-        value = getattr(Shown(self._store.experiment, self._store.inquiry), self.field)
+        value = value_of(self.field, self._store.state)
         value = value if was_typed else self._value
         if value is None or self.box.isModified():
             return
-        (low, high), stops = EVERY_RANGE[self.field], self._values
-        if stops:
-            index = bisect_right(stops, value) if direction > 0 else bisect_left(stops, value) - 1
-            value = stops[index] if 0 <= index < len(stops) else value
+        (low, high), values = self._limits, self._values
+        if values:
+            index = bisect_right(values, value) if direction > 0 else bisect_left(values, value) - 1
+            value = values[index] if 0 <= index < len(values) else value
         elif isinstance(low, int):
             value += direction
         else:
@@ -192,8 +182,12 @@ class NumberControl(Control):
             return
         text, value = self.box.text().strip(), None
         try:
-            if text or self.field not in OPTIONAL:
-                value = checks.within(self._parsed(text), self.field, self.words, EVERY_RANGE[self.field])
+            if (
+                text
+                or self.field in SOLVE_FOR
+                or not (self.declared.left_open or self.declared.default is None)
+            ):
+                value = self.declared.checked(self._parsed(text))
         except InputError as error:
             self.error.setText(str(error))
             return
@@ -202,7 +196,7 @@ class NumberControl(Control):
 
     def _parsed(self, text: str) -> Any:
         """A comma separates thousands in a whole number, and is the decimal mark in any other."""
-        whole = isinstance(EVERY_RANGE[self.field][0], int)
+        whole = isinstance(self._limits[0], int)
         plain = text.replace(",", "" if whole else ".").replace(" ", "").replace("−", "-")
         try:
             if plain.endswith("%"):
@@ -215,9 +209,9 @@ class NumberControl(Control):
 class SeedControl(NumberControl):
     """Simulations get a button for another. On Your data it comes from the question, unless one is typed."""
 
-    def __init__(self, store: Store, tip: str) -> None:
+    def __init__(self, declared: Setting, store: Store) -> None:
         beside = QWidget()
-        super().__init__(store, "seed", "Seed", tip, other=beside)
+        super().__init__(declared, store, beside)
         self.new_seed = button("New seed", "Draw another seed.", lambda: store.edit(seed=new_seed()))
         self.check = QCheckBox("automatic")
         words = "The property and the columns' names give the seed, so labs that ask alike share it."
@@ -225,11 +219,20 @@ class SeedControl(NumberControl):
         self.check.clicked.connect(self._ticked)
         beside.setLayout(row(self.new_seed, self.check))
 
-    def show(self, experiment: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
-        self.new_seed.setVisible(experiment.page != "data")
-        self.check.setVisible(experiment.page == "data")
-        super().show(experiment, solved, limits)
+    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+        self.new_seed.setVisible(not shown.is_for_data)
+        self.check.setVisible(shown.is_for_data)
+        super().show(shown, solved, limits)
 
     def _ticked(self, is_on: bool) -> None:
         chosen = new_seed() if self._value is None else self._value
         self._store.edit(seed=None if is_on else chosen)
+
+
+def control_for(declared: Setting, store: Store, chosen: Callable[[str, Any], None]) -> Control | None:
+    """None for free text."""
+    if declared.limits:
+        return (SeedControl if declared.name == "seed" else NumberControl)(declared, store)
+    if declared.choices or declared.offered:
+        return ChoiceControl(declared, chosen)
+    return TickControl(declared, chosen) if isinstance(declared.default, bool) else None

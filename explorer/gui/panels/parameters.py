@@ -1,180 +1,166 @@
-"""The rows of the panel that all pages share. The registries say what a property or a method needs."""
+"""The panel: a control for each setting that acts on the section in front, and each error under its cause."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 
 from explorer.analysis.plan_wording import SEED_WARNING
-from explorer.analysis.protocol import FROM_FILE
-from explorer.gui.panels.controls import ChoiceControl, Options, SeedControl, Shown, linear, logarithmic
-from explorer.gui.panels.form import Form
-from explorer.gui.panels.relevance import (
-    When,
-    compares,
-    exploring,
-    has_chance,
-    has_reference,
-    has_runs,
-    has_size,
-    has_threshold,
-    is_tilted,
-    on,
-    takes,
-)
+from explorer.common import InputError
+from explorer.common.words import when
+from explorer.gui.panels.controls import Control, NumberControl, Shown, control_for
+from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text
-from explorer.simulation.truths.dependent_tables import MARGINALS
-from explorer.simulation.truths.families import FAMILIES, REFERENCES
-from explorer.testers import METHODS, OPTIONS, PROPERTIES
-from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import WHAT_IFS
-from explorer.workspace.settings import MOST_RUNS, OWN, SOLVE_FOR, WHAT_IF
+from explorer.sections.controls import PICTURE
+from explorer.sections.registry import OWN_SETTINGS, SETTINGS
+from explorer.sections.view import View
+from explorer.testers import OPTIONS
+from explorer.workspace.plan_settings import OTHER_SOURCES
+from explorer.workspace.work import Work
 
-CHOOSE, TYPE = "choose a file", "type it"
-OTHER_SOURCES = {TYPE: "Type or paste…", CHOOSE: "From a file…"}
-
-
-def _references(e: Shown) -> dict[str, str]:
-    opened = {FROM_FILE: e.reference_file.name or "The file's"} if e.reference_file else {}
-    return {name: title for name, (title, _) in REFERENCES.items()} | opened | OTHER_SOURCES
-
-
-def _families(e: Shown) -> dict[str, str]:
-    own = {OWN: e.own_name} if e.own else {}
-    return {name: family.title for name, family in FAMILIES[e.property].items()} | own | OTHER_SOURCES
+_PLAN = ("property", "method", "reference", "n", "n1", "n2", "epsilon", "margin", "rho", "rows", "solve_for")
+# A section's own settings join the heading that they name, or else the first.
+HEADINGS = {
+    "The question": (),
+    "The test": tuple(dict.fromkeys((*_PLAN, "threshold", *OPTIONS))),
+    "The truth that the labs sample": ("family", "marginals", "distance", PICTURE, "sweep"),
+    "The hard instance": ("m", "xi"),
+    "The plots": ("plan_axis",),
+    "Chance": ("seed", "hold_seed", "runs"),
+}
 
 
-class ParameterPanel(Form):
-    reference_wanted = Signal()
-    typing_wanted = Signal()
-    truth_wanted = Signal()
-    truth_file_wanted = Signal()
+class ParameterPanel(QScrollArea):
+    source_wanted = Signal(str, str)  # a setting, and one of `OTHER_SOURCES`
 
-    def __init__(self, store: Store, in_force: Callable[[], Experiment]) -> None:
-        super().__init__(store, in_force)
-        self._add_what_if()
-        self._add_test()
-        self._add_truth()
-        self._add_chance()
-        self._finish()
+    def __init__(self, store: Store, in_force: Callable[[], Work]) -> None:
+        """`in_force` gives the settings to show, which on Your data are not all the experiment's."""
+        super().__init__()
+        self.controls: dict[str, Control] = {}
+        self._store, self._in_force, self._shown = store, in_force, Shown(store.state)
+        self._fields: Collection[str] | None = None
+        self._solved: dict[str, float] = {}
+        self._limits: dict[str, float] = {}
+        self._headings: dict[Text, list[str]] = {}
+        self._grid = QGridLayout(body := QWidget())
+        self._grid.setVerticalSpacing(4)
+        self._grid.setColumnStretch(1, 1)
+        self.setWidget(body)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Parameters")
+        self.error = Text("error")  # for whatever belongs to no control in view
+        self.question, self.warning, self.truth = Text("muted"), Text("muted"), ChartGrid(store, compact=True)
+        for heading, names in HEADINGS.items():
+            own = [name for name, each in OWN_SETTINGS.items() if (each.heading or "The question") == heading]
+            self._add_group(heading, [*names, *own])
+        self._wide(self.warning)
+        self._grid.setRowStretch(self._grid.rowCount(), 1)
+        store.changed.connect(self._edited)
+        self.restrict(None)
 
-    def _add_what_if(self) -> None:
-        def asks(*questions: str) -> When:
-            return lambda e: exploring(WHAT_IF)(e) and e.what_if in questions
+    def _add_group(self, heading: str, names: list[str]) -> None:
+        self._headings[title := Text("heading", heading)] = names
+        self._wide(title)
+        for name in names:
+            if name == PICTURE:
+                self._wide(self.truth)
+            elif control := control_for(SETTINGS[name], self._store, self._chosen):
+                self.controls[name], line = control, self._grid.rowCount()
+                self._grid.addWidget(control.label, line, 0)
+                for column, widget in enumerate(control.widgets, 1):
+                    if widget:
+                        self._grid.addWidget(widget, line, column, 1, 3 - len(control.widgets))
+                self._wide(control.error)
+            if name == "property":
+                self._wide(self.question)
+                self._wide(self.error)
 
-        self._wide(Text("heading", "The question"), asks(*WHAT_IFS))
-        self._choice(
-            "what_if",
-            "What if",
-            "What is different from two labs that keep to one protocol.",
-            lambda e: WHAT_IFS,
-            asks(*WHAT_IFS),
-        )
-        tip = "How many labs sample the source, all with one seed."
-        self._number("labs", "Labs", tip, asks("labs"), values=logarithmic(2, 100))
-        tip = "Lab B's rows, as a multiple of lab A's."
-        self._number("rows_factor", "B's rows ÷ A's", tip, asks("rows"), values=logarithmic(0.125, 8.0))
-        tip = "How much farther from the null lab B's source lies than lab A's."
-        self._number("drift", "Drift", tip, asks("drift"), values=linear(0.1))
-        tip = "How many seeds a lab tries on its one sample."
-        self._number("seeds_tried", "Seeds tried", tip, asks("seeds"), values=logarithmic(1, 100))
-        tip = "The share of labs that the stricter χ² lets reject at its margin."
-        alphas = [float(f"{digit}e-{power}") for power in range(9, 1, -1) for digit in (1, 2, 5)]
-        self._number("strict_alpha", "Stricter α", tip, asks("chi-square"), values=alphas)
-        tip = "The distance, in this family, that the stricter χ² still accepts."
-        self._number("strict_margin", "Its margin", tip, asks("chi-square"), values=linear(0.1))
+    def _wide(self, widget: QWidget) -> None:
+        self._grid.addWidget(widget, self._grid.rowCount(), 0, 1, 3)
 
-    def _add_test(self) -> None:
-        self._wide(Text("heading", "The test"), name="test")
-        properties = {name: name.title() for name in PROPERTIES}
-        self._choice("property", "Property", "What is tested.", lambda e: properties)
-        self._wide(self.question, None)
-        self._wide(self.error, None)
-        tip = " ".join({f"{method.title} {method.summary}.": None for method in METHODS})
-        self._choice("method", "Method", tip, lambda e: e.method_titles())
-        tip = "The distribution that the data should fit. A file lists labels and their probabilities."
-        self._choice("reference", "Reference", tip, _references, has_reference)
-        tip = "How many different labels there can be."
-        self._number("n", "Categories n", tip, has_size("n"), values=logarithmic(2, 10**6))
-        for field, words in (("n1", "Categories n₁"), ("n2", "Categories n₂")):
-            tip = f"How many labels variable {field[1]} can have."
-            self._number(field, words, tip, has_size(field), values=logarithmic(2, 3000))
-        tip = (
-            "The least distance that must be rejected, as total variation: the share of the mass that is "
-            "out of place."
-        )
-        self._number("epsilon", "Tolerance ε", tip, values=lambda e: logarithmic(e.procedure.least, 0.95))
-        margin = OPTIONS["margin"]  # it belongs beside ε, and its slider ends short of it
-        self._number(
-            "margin", margin.title, margin.tip, takes(margin), values=lambda e: linear(0.9 * e.epsilon)
-        )
-        tip = "The most that two labs may disagree, on average over seeds. It also bounds both error rates."
-        self._number("rho", "Replicability ρ", tip, values=lambda e: logarithmic(e.procedure.least, 0.5))
-        tip = (
-            "Rows in each data set. Blue while the planner chooses them; move the slider to choose yourself."
-        )
-        self._number("rows", "Rows", tip, on("explore", "plan"), values=logarithmic(10, 10**8))
-        tip = (
-            "Which of rows, ε and ρ follows from the other two. With Nothing, the promise follows from "
-            "the rows."
-        )
-        self._choice("solve_for", "Solve for", tip, lambda e: SOLVE_FOR, on("explore", "plan"))
-        tip = "Fix the threshold, here or by dragging its line, and watch replicability break."
-        self._number("threshold", "Threshold", tip, has_threshold, open="as planned")
-        tip = "About how many bins a column of numbers, dates or times gets."
-        self._number("bins", "Bins", tip, compares, values=logarithmic(2, 50))
-        for name, option in OPTIONS.items():
-            if name != "margin":
-                form = {"values": logarithmic(*option.slider)} if option.slider else {"open": "as planned"}
-                self._number(name, option.title, option.tip, takes(option), **form)
+    def restrict(self, fields: Collection[str] | None) -> None:
+        """Shows only these settings' controls, or all with None."""
+        self._fields = fields
+        self._fit_to_type()
+        self._grid.setContentsMargins(10, 2 if fields is None else 12, 10, 8)
+        self._edited()
 
-    def _add_truth(self) -> None:
-        explores = on("explore")
-        self._wide(Text("heading", "The truth that the labs sample"), explores)
-        tip = "The shape in which the truth departs from the null."
-        self._choice("family", "Family", tip, _families, explores)
-        tip = "The two variables' own distributions."
-        self._choice(
-            "marginals", "Marginals", tip, lambda e: MARGINALS, lambda e: explores(e) and e.has_marginals
-        )
-        tip = "The truth's total variation distance from the null. At 0 the property holds."
-        self._number("distance", "Distance", tip, explores, values=linear(0.125))
-        self._wide(self.truth, explores, "truth")
-        self._wide(Text("heading", "The hard instance"), on("bounds"))
-        tip = "The rows that the tester gets. Empty the box for an eighth of the planned rows."
-        self._number("m", "Rows m", tip, on("bounds"), values=logarithmic(1, 10**8))
-        tip = "How far each category leans. The true distance is half of it."
-        self._number("xi", "Bias ξ", tip, on("bounds"), values=linear(0.2))
-        tip = (
-            "At 0 the tester ignores the categories' order. At 1 it asks only whether the first half holds "
-            "more rows."
-        )
-        self._number("tilt", "Asymmetry", tip, is_tilted, values=linear(1))
+    def titles(self) -> dict[str, str]:
+        """Of the controls that apply now, by the names that `restrict` takes."""
+        applying = self._store.section.controls(self._shown.work)
+        titles = {name: SETTINGS[name].title for name in self.controls} | {PICTURE: "Picture of the truth"}
+        return {name: title for name, title in titles.items() if name in applying}
 
-    def _add_chance(self) -> None:
-        self._wide(Text("heading", "Chance"), has_chance)
-        seed = SeedControl(self._store, f"Sets the threshold that labs share. {SEED_WARNING}")
-        self._add(seed, has_chance)
-        self.new_seed = seed.new_seed
-        tip = "How many data sets are simulated for each point of a curve."
-        self._number("runs", "Runs", tip, has_runs, values=logarithmic(10, MOST_RUNS))
-        self._wide(Text("muted", SEED_WARNING), on("data"), "warning")
+    def show_view(self, view: View) -> None:
+        self._solved, self._limits = view.solved, view.limits
+        if self._in_force() != self._shown.work:  # the data may have brought another method
+            self._edited()
+        self._mirror()
+        if view.beside:
+            self.truth.set_charts(view.beside)
 
-    def _choice(self, field: str, words: str, tip: str, options: Options, when: When = bool) -> None:
-        self._add(ChoiceControl(field, words, tip, options, lambda value: self._chosen(field, value)), when)
+    def show_error(self, error: InputError) -> None:
+        fields = [*error.note.settings, {"n": "n1", "rows": "solve_for"}.get(error.field or "", "")]
+        controls = [self.controls[field] for field in fields if field in self.controls]
+        label = next((control.error for control in controls if not control.label.isHidden()), self.error)
+        label.setText(str(error))
+        self.ensureWidgetVisible(label)
 
-    def _chosen(self, field: str, value: str) -> None:
-        experiment = self._store.experiment
-        asking = {
-            ("reference", CHOOSE): self.reference_wanted,
-            ("reference", TYPE): self.typing_wanted,
-            ("family", CHOOSE): self.truth_file_wanted,
-            ("family", TYPE): self.truth_wanted,
-        }
-        if (field, value) in asking:
-            asking[field, value].emit()
+    def cancel_typing(self) -> None:
+        for control in self.controls.values():
+            if isinstance(control, NumberControl) and control.box.isModified():
+                control.forget_typing()
+        self._mirror()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and vars(self).get("controls"):
+            self._fit_to_type()
+        super().changeEvent(event)
+
+    def _fit_to_type(self) -> None:
+        line = self.fontMetrics().height()
+        has_questions = self._fields is None or "what_if" in self._fields  # which are long
+        self.setMinimumWidth((22 if has_questions else 18) * line)
+        self.truth.setFixedHeight(9 * line)
+        for control in self.controls.values():
+            if isinstance(control, NumberControl):
+                control.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000,000") + line)
+
+    def _chosen(self, name: str, value: Any) -> None:
+        solved_for = self._store.experiment.solve_for
+        if value in OTHER_SOURCES:
+            self.source_wanted.emit(name, value)
             self._mirror()
-        elif field == "solve_for" and experiment.solve_for in self._solved:  # nothing should jump
-            self._store.edit(solve_for=value, **{experiment.solve_for: self._solved[experiment.solve_for]})
+        elif name == "solve_for" and solved_for in self._solved:  # nothing should jump
+            self._store.edit(solve_for=value, **{solved_for: self._solved[solved_for]})
         else:
-            self._store.edit(**{field: value})
+            self._store.edit(**{name: value})
+
+    def _edited(self) -> None:
+        work, use, data = self._in_force(), self._store.section.data, self._store.data
+        is_locked = use is not None and getattr(data, use.protocol) is not None
+        self._shown = Shown(work, use is not None, use is not None and not is_locked and data.seed is None)
+        self.setEnabled(not is_locked)
+        is_whole = self._fields is None
+        names = {name for name in self.titles() if self._fields is None or name in self._fields}
+        self.error.setText("")
+        self.question.setText(when(is_whole and "property" in names, work.experiment.kind.question))
+        self.warning.setText(when(is_whole and use, SEED_WARNING))
+        self.truth.setVisible(PICTURE in names)
+        for title, members in self._headings.items():
+            title.setVisible(is_whole and not names.isdisjoint(members))
+        for name, control in self.controls.items():
+            for widget in filter(None, [control.label, *control.widgets]):
+                widget.setVisible(name in names)
+            control.forget_typing()
+        self._mirror()
+
+    def _mirror(self) -> None:
+        for control in self.controls.values():
+            if not control.label.isHidden():
+                control.show(self._shown, self._solved, self._limits)

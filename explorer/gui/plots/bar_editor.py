@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from explorer.charts.chart import Bars, Chart
-from explorer.workspace.settings import OWN
+from explorer.workspace.truth_settings import OWN
 
 
 def bars_of(chart: Chart) -> Bars:

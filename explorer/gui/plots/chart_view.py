@@ -24,7 +24,7 @@ from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.plots.labels import is_contour
 from explorer.gui.plots.overlay import Overlay
 from explorer.gui.plots.scales import round_step
-from explorer.workspace.settings import EVERY_RANGE
+from explorer.sections.registry import SETTINGS
 
 REACH = 8  # pixels within which a line can be caught
 KEY_STEPS = 40  # presses of an arrow that cross the frame
@@ -320,7 +320,8 @@ class ChartView(pg.GraphicsView):
         return bool(self.chart and self.chart.drawn_beside is not None and self.item.frame.contains(point))
 
     def _drag(self, rule: Rule, point: QPointF) -> None:
-        axis, (value, _), (low, high) = self.item.x_axis, self.item.values_at(point), EVERY_RANGE[rule.field]
+        axis, (value, _) = self.item.x_axis, self.item.values_at(point)
+        low, high = SETTINGS[rule.field].limits or (axis.low, axis.high)
         step = round_step(value / 2 if axis.log else axis.high - axis.low, 100 if axis.log else 500)
         value = min(max(float(f"{round(value / step) * step:.12g}"), low), high)
         self.dragged.emit({rule.field: round(value) if isinstance(low, int) else value})

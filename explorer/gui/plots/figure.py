@@ -56,8 +56,7 @@ class Figure:
     def of_page(cls, view: View, charts: Sequence[Chart], options: FigureOptions = USUAL_FIGURE) -> "Figure":
         figure, experiment = cls(PAGE_WIDTH, options), view.experiment
         if options.caption is None:
-            is_own = experiment.page != "data"  # an example's title and credit are not the data's
-            figure.add_text(when(is_own, experiment.title), 10, LIGHT.accent, bold=True)
+            figure.add_text(experiment.title, 10, LIGHT.accent, bold=True)
             figure.add_text(view.headline, 13, bold=True)
             figure.add_text(view.detail, 10, LIGHT.muted)
             figure.add_text(view.caption, 10)
@@ -86,9 +85,8 @@ class Figure:
         """The data's credit stays when the parameters go."""
         self.add_text(self._options.caption or "", 10)
         unfinished = when(view.progress < 1, f" Drawn before the end, at {view.status}.")
-        credit = when(view.experiment.page != "data", view.experiment.credit)
         parameters = when(self._options.parameters, view.parameters)
-        self.add_text(f"{parameters}{unfinished} {credit}".strip(), 8.5, LIGHT.muted)
+        self.add_text(f"{parameters}{unfinished} {view.experiment.credit}".strip(), 8.5, LIGHT.muted)
 
     def add_text(self, text: str, points: float, colour: str = LIGHT.text, bold: bool = False) -> None:
         if text:

@@ -1,7 +1,8 @@
-"""The All columns section: two tables' columns ranked by distance, and one of them in full."""
+"""Your data › All columns: two tables' columns ranked by distance, and one of them in full."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -9,41 +10,64 @@ from explorer.analysis.comparison import Comparison, comparison
 from explorer.analysis.table_protocol import TableProtocol, sequential
 from explorer.charts.chart import Chart, Dots, Rule, Words
 from explorer.common import InputError, Note
+from explorer.common.settings import Part, setting
 from explorer.common.words import in_a_line, named, number
-from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes, previews
+from explorer.sections.data import shared
+from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
 from explorer.sections.data.distances import Row, distance_chart
 from explorer.sections.data.verdict import shares_chart
+from explorer.sections.outcome import Outcome
+from explorer.sections.section import (
+    DataUse,
+    Section,
+    own_settings,
+)
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
+from explorer.tables.bins import MOST_BINS, USUAL_BINS
 from explorer.tables.columns.reading import read_columns
-from explorer.workspace.attempts import on_same_data, settings_tried
+from explorer.workspace.attempts import Attempt, on_same_data, settings_tried
 from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import USUAL, Inquiry
+from explorer.workspace.work import Work
 
 MOST_RANKED = 12  # in the picture; the table has all
 FARTHEST = 3  # times ε; a greater distance is written out, or it would squeeze the rest
 ROLES = {"changed": "far", "steady": "null", "undecided": "here"}
-INVITATION = "Which columns changed? Open two tables, or one and choose the column that splits it."
 
 
-def all_columns(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, *, data: DataSettings) -> Job:
-    protocol, sources = data.table_protocol, data.sources
-    options, saved = data.options_for_columns(), data.saved_columns(inquiry.bins)
-    codings, bins = (protocol.codings, None) if protocol else (None, inquiry.bins)
-    waiting = View(experiment, INVITATION, predicted=True)
-    reading = replace(waiting, headline="Reading every column…", status="Reading…", progress=0)
-    names: tuple[str, ...] = (options.group_column,) if options.group_column else ()
-    try:
-        if len(sources) == 1:
-            names = (yield from previews(sources, options, cache, reading))[0].columns
-    except InputError:
-        if not saved:
-            raise
-    if not sources or (len(sources) == 1 and not options.group_column):
-        yield replace(waiting, splitters=names)
+@dataclass(frozen=True)
+class Settings(Part):
+    bins: int = setting(
+        USUAL_BINS,
+        "Bins",
+        "About how many bins a column of numbers, dates or times gets.",
+        limits=(2, MOST_BINS),
+        slider=(2, 50),
+        heading="The test",
+    )
+    column: str = setting("", "Column", "The one that is shown in full.")
+
+
+def job(work: Work, cache: Cache) -> Job:
+    assert work.data
+    if not work.data.sources:
+        yield View(work.experiment, "Which columns changed? Open two tables, or one that a column splits.")
         return
+    outcome = Outcome()
+    try:
+        options, saved = work.data.options_for_columns(), _saved_counts(work)
+        outcome = Outcome((yield from shared.previews(work, options, cache, bool(saved))))
+        yield from _compared(work, work.data, outcome, cache)
+    except InputError as error:
+        yield shared.refusal(work, outcome, error)
+
+
+def _compared(work: Work, data: DataSettings, outcome: Outcome, cache: Cache) -> Job:
+    experiment, inquiry, protocol = _in_force(work, None), own_settings(Settings, work), data.table_protocol
+    sources, options, saved = data.sources, data.options_for_columns(), _saved_counts(work)
+    codings, bins = (protocol.codings, None) if protocol else (None, inquiry.bins)
     asked = experiment.epsilon, experiment.rho, experiment.margin
     if not protocol:
         sequential(2, *asked)  # refuses bad settings before a long read
@@ -56,18 +80,32 @@ def all_columns(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL, 
 
     reader = cache.get("columns", BackgroundReader)
     for fraction in reader.progress(sources, (options, codings, bins, saved and saved.hashes), read):
-        yield replace(reading, splitters=names, progress=fraction)
+        yield shared.reading(work, outcome, fraction)
     snapshot, changes = reader.future.result()
     protocol = protocol or TableProtocol.planned(snapshot.tables, *asked, data.seed)
-    in_force = data.applied_to_columns(experiment)
-    attempt = data.attempt(_identity(snapshot), protocol.fingerprint(), snapshot.hashes, in_force)
+    is_planned_here, shared_settings = data.table_protocol is None, data.shared_settings(experiment)
+    attempt = Attempt(
+        _identity(snapshot), protocol.fingerprint(), not is_planned_here, snapshot.hashes, shared_settings
+    )
     tried = settings_tried(on_same_data(data.attempts, attempt))
     tables = replace(snapshot.tables, notes=(*changes, *snapshot.tables.notes))
-    judge = partial(comparison, tables, protocol, data.table_protocol is None, tried)
+    judge = partial(comparison, tables, protocol, is_planned_here, tried)
     report = cache.get(("comparison", snapshot, protocol, tried), judge)
-    can_read_again = bool(changes) and all(source.path and source.path.is_file() for source in sources)
-    view = comparison_view(report, experiment, inquiry.column)
-    yield replace(view, splitters=names, attempt=attempt, snapshot=snapshot, is_stale=can_read_again)
+    is_stale = bool(changes and outcome.previews)
+    outcome = replace(outcome, counts=snapshot, notes=report.notes, is_stale=is_stale, attempt=attempt)
+    yield replace(comparison_view(report, shared.own(experiment), inquiry.column), outcome=outcome)
+
+
+def _saved_counts(work: Work) -> ColumnsSnapshot | None:
+    return work.data.saved_columns(own_settings(Settings, work).bins) if work.data else None
+
+
+def _in_force(work: Work, view: View | None) -> Experiment:
+    assert work.data
+    settings: dict[str, Any] = {"property": "closeness", "method": "sequential", "seed": work.data.seed or 0}
+    if protocol := work.data.table_protocol:
+        settings |= {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
+    return work.experiment.edited(**settings, solve_for="rows")
 
 
 def _identity(snapshot: ColumnsSnapshot) -> str:
@@ -99,6 +137,9 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
         ),
         caption=" ".join(cautions),
         table=report.table(),
+        table_rows=4,
+        stretched=4,
+        row_picks="column",
         footnote=f"{named(chosen)}. {' '.join(results[chosen].summary()[:3])}",
         parameters=f"{in_a_line(settings)}.",
         solved={"seed": protocol.seed},
@@ -136,3 +177,15 @@ def ranking_chart(report: Comparison, chosen: str = "") -> Chart:
         if row.distance.value > x.high:
             marks.append(Words(f"{number(row.distance.value, 2)} →", "ink", x.high, place, "right"))
     return replace(chart, x=x, marks=tuple(marks), picks=tuple({"column": name} for name, _ in shown))
+
+
+SECTION = Section(
+    "all-columns",
+    "All columns",
+    "data",
+    job,
+    lambda work: ["epsilon", "margin", "rho", "bins", "seed"],
+    Settings,
+    (shared.SAVE_PROTOCOL, shared.SAVE_REPORT, *shared.WHILE_READING),
+    data=DataUse(_in_force, "table_protocol", "counted_columns", _saved_counts),
+)

@@ -1,7 +1,7 @@
-"""The Your data page's job: read the sources, then judge them."""
+"""Your data › Answer: reads the sources, and then judges them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Generator
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 from typing import Any
@@ -9,110 +9,111 @@ from typing import Any
 import numpy as np
 
 from explorer import tables
+from explorer.analysis import sentences
 from explorer.analysis.dataset_to_result import analysis, planned_analysis, read_under
 from explorer.analysis.defaults import usual_seed
 from explorer.analysis.labs import LabResult
 from explorer.analysis.looks import TakenLook, first_verdict
+from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.protocol import FROM_FILE, Protocol
 from explorer.analysis.result import Result
 from explorer.common import InputError
 from explorer.common.notes import Note
-from explorer.common.words import when
-from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes, previews
-from explorer.sections.data.labs import labs_view
+from explorer.common.words import in_a_line, when
+from explorer.sections.controls import question_controls
+from explorer.sections.data import shared
+from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
 from explorer.sections.data.verdict import verdict_view
-from explorer.sections.view import View
+from explorer.sections.outcome import Outcome
+from explorer.sections.section import (
+    Button,
+    DataUse,
+    Section,
+)
+from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
-from explorer.tables import Dataset, Preview, ReadOptions, Reference
+from explorer.tables import Dataset, ReadOptions, Reference
 from explorer.testers import PROPERTIES
 from explorer.testers.properties.base import Property, is_sparse
 from explorer.workspace.attempts import Attempt, on_same_data, settings_tried
 from explorer.workspace.data_settings import DataSettings, Snapshot
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.work import Work
 
 Offer = tuple[str, dict[str, Any]]
 
 
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """As far as the job came."""
-
-    previews: tuple[Preview, ...] = ()
-    progress: float = 0
-    snapshot: Snapshot | None = None
-    is_stale: bool = False  # the files have changed since their counts were saved
-    analysis: Result | None = None
-    attempt: Attempt | None = None
-    look: TakenLook | None = None
-    view: View | None = None
-    labs: tuple[LabResult | InputError, ...] = ()  # one for each in the settings
-    labs_view: View | None = None
-    error: InputError | None = None
-    offers: tuple[Offer, ...] = ()
-
-    @property
-    def dataset(self) -> Dataset | None:
-        return self.snapshot.dataset if self.snapshot else None
+def job(work: Work, cache: Cache) -> Job:
+    yield (yield from answered(work, cache))
 
 
-def judge(settings: DataSettings, experiment: Experiment, cache: Cache) -> Iterator[Outcome]:
-    outcome, kind = Outcome(progress=1), settings.kind(experiment)
+def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
+    """Yields while it reads, and gives the last view."""
+    assert work.data
+    settings, experiment = work.data, work.experiment
+    outcome, kind = Outcome(), settings.kind(experiment)
+    if not settings.sources:
+        return View(experiment, f"{kind.question} Open your data to find out.", caption=_terms(settings))
     try:
         saved = _saved_counts(settings, kind)
-        try:
-            heads = yield from previews(settings.sources, settings.options, cache, Outcome())
-            outcome = replace(outcome, previews=heads)
-        except InputError:
-            if not saved:
-                raise
-        reader = cache.get("reader", BackgroundReader)
-        key = (
-            settings.options,
-            kind.data_sets,
-            kind.variables,
+        outcome = Outcome((yield from shared.previews(work, settings.options, cache, bool(saved))))
+        reader, codebook = (
+            cache.get("reader", BackgroundReader),
             settings.protocol and settings.protocol.codebook,
-            saved and saved.hashes,
         )
+        key = settings.options, kind.data_sets, kind.variables, codebook, saved and saved.hashes
         for fraction in reader.progress(settings.sources, key, partial(_read, settings, kind, saved)):
-            yield replace(outcome, progress=fraction)
-        snapshot, notes = reader.future.result()
-        dataset = replace(snapshot.dataset, notes=(*notes, *snapshot.dataset.notes))
-        is_stale = bool(notes) and len(outcome.previews) == len(settings.sources)
-        outcome = replace(outcome, snapshot=snapshot, is_stale=is_stale)
-        if settings.protocol:
-            result = analysis(dataset, settings.protocol, settings.options)
-        else:
-            result = _planned(dataset, settings, settings.applied(experiment))
-            if saved and saved.protocol and _asked(saved.protocol) == _asked(result.protocol):
-                result = replace(result, protocol=saved.protocol)  # so that it outlives the planner
+            yield shared.reading(work, outcome, fraction)
+        snapshot, changes = reader.future.result()
+        dataset = replace(snapshot.dataset, notes=(*changes, *snapshot.dataset.notes))
+        is_stale = bool(changes and outcome.previews)
+        outcome = Outcome(outcome.previews, snapshot, dataset.readings, dataset.notes, is_stale)
+        result = _judged(dataset, settings, experiment, saved)
         attempt = _attempt(result, snapshot, settings, experiment)
         shown = on_same_data(settings.attempts, attempt)
         is_fixed = shown[0].under_protocol and attempt.under_protocol
         result = replace(result, settings_tried=settings_tried(shown), is_fixed_beforehand=is_fixed)
         result, look = _after_earlier_looks(result, snapshot, settings)
-        view, labs = verdict_view(result, experiment), []
+        labs = []
         for index, lab in enumerate(settings.labs):
             if isinstance(lab, tuple):
                 reader = cache.get(("lab", index), BackgroundReader)
-                work = partial(_other_lab, replace(settings, sources=lab, protocol=result.protocol), kind)
-                for fraction in reader.progress(lab, (settings.options, result.protocol), work):
-                    yield replace(outcome, progress=fraction)
+                read = partial(_other_lab, replace(settings, sources=lab, protocol=result.protocol), kind)
+                for fraction in reader.progress(lab, (settings.options, result.protocol), read):
+                    yield shared.reading(work, outcome, fraction)
             labs.append(reader.future.result() if isinstance(lab, tuple) else lab)
-        yield replace(
+        lines = [*sentences.what_was_read(result), sentences.rows(result)]
+        outcome = replace(
             outcome,
-            snapshot=replace(snapshot, protocol=result.protocol),
-            analysis=result,
+            counts=replace(snapshot, protocol=result.protocol),
+            notes=(*map(Note, lines), *result.notes),
             attempt=attempt,
             look=look,
-            view=view,
             labs=tuple(labs),
-            labs_view=labs_view(view, result, [lab for lab in labs if isinstance(lab, LabResult)]),
-            offers=() if settings.protocol else _ways_to_a_verdict(result),
         )
+        offers = () if settings.protocol else _ways_to_a_verdict(result)
+        return replace(verdict_view(result, shared.own(experiment)), outcome=outcome, offers=offers)
     except InputError as error:
         offers = () if settings.protocol else _other_properties(error, outcome, experiment)
-        yield replace(outcome, error=error, offers=offers)
+        return replace(shared.refusal(work, outcome, error), caption=_terms(settings), offers=offers)
+
+
+def _terms(settings: DataSettings) -> str:
+    if (protocol := settings.protocol) is None:
+        return ""
+    return f"Under protocol {protocol.fingerprint()}: {in_a_line(plan_settings(protocol.tester))}."
+
+
+def _judged(
+    dataset: Dataset, settings: DataSettings, experiment: Experiment, saved: Snapshot | None
+) -> Result:
+    if settings.protocol:
+        return analysis(dataset, settings.protocol, settings.options)
+    result = _planned(dataset, settings, settings.applied(experiment))
+    if saved and saved.protocol and _asked(saved.protocol) == _asked(result.protocol):
+        return replace(result, protocol=saved.protocol)  # so that it outlives the planner
+    return result
 
 
 def _saved_counts(settings: DataSettings, kind: Property) -> Snapshot | None:
@@ -167,7 +168,8 @@ def _attempt(result: Result, snapshot: Snapshot, settings: DataSettings, experim
     question = tester.property + when(result.pairs, f" of {len(result.counts)} groups")
     key = digest(np.sort(cells[cells > 0]), question.encode(), tester.domain.reference_bytes)
     plan = repr((*chosen, dict(tester.options).get("alpha")))
-    return settings.attempt(digest(key).hex()[:16], plan, snapshot.hashes, settings.applied(experiment))
+    shared_settings = settings.shared_settings(settings.applied(experiment))
+    return Attempt(digest(key).hex()[:16], plan, bool(settings.protocol), snapshot.hashes, shared_settings)
 
 
 def _after_earlier_looks(
@@ -224,9 +226,42 @@ def _ways_to_a_verdict(judged: Result) -> tuple[Offer, ...]:
 
 
 def _other_properties(error: InputError, outcome: Outcome, experiment: Experiment) -> tuple[Offer, ...]:
-    if outcome.dataset or error.field not in ("columns", "count_column", None) or not outcome.previews:
+    if outcome.counts or error.field not in ("columns", "count_column", None) or not outcome.previews:
         return ()
     fits = outcome.previews[0].fits if len(outcome.previews) == 1 else ((2, 1),)
     fitting = [kind for kind in PROPERTIES.values() if (kind.data_sets, kind.variables) in fits]
     others = [kind.name for kind in fitting if not kind.has_reference and kind is not experiment.kind]
     return tuple((f"Test {name}", {"property": name}) for name in others)
+
+
+def _in_force(work: Work, view: View | None) -> Experiment:
+    assert work.data
+    result = view and view.subject
+    return work.data.applied(
+        work.experiment, result.tester.method if isinstance(result, Result) else "sequential"
+    )
+
+
+SECTION = Section(
+    "answer",
+    "Answer",
+    "data",
+    job,
+    lambda work: [*question_controls(work.experiment), "seed"],
+    buttons=(
+        shared.SAVE_PROTOCOL,
+        shared.SAVE_REPORT,
+        shared.saving("explore_data", "Explore this data", "Make this data the truth on the Explore page."),
+        Button(
+            "new_study",
+            "This is a new study",
+            "These are not the earlier look's rows with more added, so its verdict does not stand.",
+            is_shown=lambda work, view: view and view.subject and view.subject.first_verdict,
+        ),
+        *shared.WHILE_READING,
+    ),
+    favourite=0,
+    data=DataUse(
+        _in_force, "protocol", "snapshot", lambda work: work.data.saved_counts() if work.data else None
+    ),
+)

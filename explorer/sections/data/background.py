@@ -1,17 +1,15 @@
 """Reads files on a thread, so that moving a slider does not start a long file again."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 from explorer.common import Note
-from explorer.simulation import Cache
-from explorer.tables import Preview, ReadOptions, Source, preview
+from explorer.tables import Source
 from explorer.tables.source import content_hash
 from explorer.workspace.data_settings import ColumnsSnapshot, Snapshot
 
-Frame = TypeVar("Frame")
 Report = Callable[[float], None]
 PROGRESS_SECONDS = 0.15
 
@@ -41,18 +39,6 @@ class BackgroundReader:
             self.future = self._thread.submit(work, report)
         while not wait([self.future], PROGRESS_SECONDS).done:
             yield self._fraction
-
-
-def previews(
-    sources: tuple[Source, ...], options: ReadOptions, cache: Cache, meanwhile: Frame
-) -> Generator[Frame, None, tuple[Preview, ...]]:
-    """Yields `meanwhile` until they are there. They are kept until the files or the options change."""
-    reader = cache.get("previews", BackgroundReader)
-    for _ in reader.progress(
-        sources, options, lambda _: tuple(preview(source, options) for source in sources)
-    ):
-        yield meanwhile
-    return reader.future.result()
 
 
 def hashes(sources: tuple[Source, ...]) -> tuple[str, ...]:

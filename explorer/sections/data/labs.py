@@ -1,4 +1,4 @@
-"""The Labs section: other labs' results beside one's own."""
+"""Your data › Labs: other labs' results beside one's own."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,10 +9,22 @@ from explorer.analysis.labs import LabResult
 from explorer.analysis.result import Result
 from explorer.common.table import Table
 from explorer.common.words import counted, when
+from explorer.sections.data import answer, shared
 from explorer.sections.data.distances import distance_chart, judged_row
-from explorer.sections.view import View
+from explorer.sections.section import (
+    Button,
+)
+from explorer.sections.view import Job, View
+from explorer.simulation import Cache
+from explorer.workspace.work import Work
 
 COLUMNS = ("Lab", "Rows", "Distance", "95% interval", "Verdict", "Settings tried")
+
+
+def job(work: Work, cache: Cache) -> Job:
+    view = yield from answer.answered(work, cache)
+    others = [lab for lab in view.outcome.labs if isinstance(lab, LabResult)]
+    yield labs_view(view, view.subject, others) if view.subject else view
 
 
 def labs_view(verdict: View, own: Result, others: Sequence[LabResult]) -> View:
@@ -32,18 +44,20 @@ def labs_view(verdict: View, own: Result, others: Sequence[LabResult]) -> View:
     detail = "Add another lab's saved result or its data, or save yours for them."
     if others:
         detail = f"All were judged under protocol {own.protocol.fingerprint()}. {sentences.promise(own)}"
-    exploring = [lab.name for lab in labs if lab.settings_tried > 1]
+    exploring = [lab.name for lab in others if lab.settings_tried > 1]
+    caution = when(exploring, f"Exploratory, so the promise may not apply: {', '.join(exploring)}.")
     return replace(
         verdict,
         headline=_who_agrees(labs),
         detail=detail,
-        caption=when(exploring, f"Exploratory, so the promise may not apply: {', '.join(exploring)}."),
+        caption=f"{verdict.caption} {caution}".strip(),
         charts=(
             distance_chart("Each lab's distance, with its 95% interval", rows, own.tester, own.protocol.seed),
         ),
         table=Table(COLUMNS, tuple(table)),
         second_table=None,
         footnote="",
+        offers=(),
     )
 
 
@@ -62,3 +76,18 @@ def _who_agrees(labs: Sequence[LabResult]) -> str:
     else:
         words = "There are no two verdicts to compare."
     return words + when(waiting, f" No verdict yet in {counted(waiting, 'lab')}.")
+
+
+_SAVING = "Write your protocol, verdict and distance for other labs; it holds no rows of data."
+SECTION = replace(
+    answer.SECTION,
+    name="labs",
+    title="Labs",
+    job=job,
+    buttons=(
+        shared.SAVE_PROTOCOL,
+        Button("add_lab", "Add a lab…", "Open another lab's saved result, or its data."),
+        shared.saving("save_result", "Save result…", _SAVING),
+        *shared.WHILE_READING,
+    ),
+)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
@@ -12,7 +12,8 @@ import scipy
 from explorer.analysis.plan_wording import promised
 from explorer.charts.chart import Axis, Line, Mark
 from explorer.charts.thresholds import promise_marks
-from explorer.common import InputError
+from explorer.common import InputError, checks
+from explorer.common.settings import Part, setting
 from explorer.common.words import counted, number, percent, when
 from explorer.sections.explore.curves import tester_title
 from explorer.sections.explore.exploration import Exploration
@@ -20,11 +21,41 @@ from explorer.simulation import Estimate, Point, Runs, many_labs
 from explorer.simulation.real_labs import SurplusPoint
 from explorer.testers import MAX_ROWS, Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw
-from explorer.workspace.inquiry import Inquiry
 
 DISAGREE = Axis("Two labs disagree", -0.01, 0.55, percent=True)
 COUNTS = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 70, 100)
 VOID = "The promise no longer applies"
+WHAT_IFS = {
+    "labs": "there are more labs?",
+    "rows": "lab B has other rows?",
+    "drift": "lab B's source has drifted?",
+    "unshared": "the seed is not shared?",
+    "seeds": "a lab tries several seeds?",
+    "chi-square": "χ² is made stricter?",
+}
+
+
+def _number(default: Any, title: str, tip: str, limits: Any, slider: Any = None) -> Any:
+    return setting(default, title, tip, limits=limits, slider=slider or limits)
+
+
+@dataclass(frozen=True)
+class Inquiry(Part):
+    what_if: str = setting(
+        "labs", "What if", "What differs from two labs with one protocol.", choices=WHAT_IFS
+    )
+    labs: int = _number(10, "Labs", "How many labs sample the source, all with one seed.", (2, 100))
+    rows_factor: float = _number(
+        2.0, "B's rows ÷ A's", "Lab B's rows, as a multiple of lab A's.", (0.125, 8.0)
+    )
+    drift: float = _number(0.01, "Drift", "How much farther from the null lab B's source lies.", (0.0, 1.0))
+    seeds_tried: int = _number(10, "Seeds tried", "How many seeds a lab tries on its one sample.", (1, 100))
+    strict_alpha: float = _number(
+        0.001, "Stricter α", "How often the stricter χ² rejects at its margin.", checks.ALPHAS, (1e-9, 0.05)
+    )
+    strict_margin: float = _number(
+        0.0, "Its margin", "The distance that the stricter χ² accepts.", (0.0, 1.0)
+    )
 
 
 class Measure(NamedTuple):

@@ -8,12 +8,22 @@ import numpy as np
 
 from explorer.charts.chart import Axis, Chart, Dots, Line, Mark, Rule, Span, estimated_line, from_zero
 from explorer.common.words import number, percent, roughly, when
+from explorer.sections.controls import lab_controls
 from explorer.sections.explore import curves
 from explorer.sections.explore.exploration import Exploration
-from explorer.sections.view import View
+from explorer.sections.explore.frames import inside
+from explorer.sections.section import (
+    PAUSE,
+    RESET,
+    STEP,
+    Section,
+)
+from explorer.sections.view import Job, View
+from explorer.simulation import Cache
 from explorer.simulation.runs import Runs
 from explorer.simulation.samplers.looks import LookSampler, closed
 from explorer.testers import Distance, FixedThreshold, Interval, Method, randomness
+from explorer.workspace.work import Work
 
 LABS = 3  # more bands would hide one another
 STAND_INS = 24  # Brownian paths that predict the mean rows before there are runs
@@ -137,3 +147,19 @@ class Stopping:
             (curves.tester_title(self._exploration.tester), self._exploration.tester.method),
             ("This seed", "threshold"),
         ]
+
+
+def job(work: Work, cache: Cache) -> Job:
+    return inside(work.experiment, cache, Stopping)
+
+
+SECTION = Section(
+    "stopping-early",
+    "Stopping early",
+    "explore",
+    job,
+    lambda work: [*lab_controls(work), "hold_seed", "runs"],
+    buttons=(PAUSE, STEP, RESET),
+    is_offered=lambda experiment: experiment.procedure.statistic.stops_early,
+    favourite=2,
+)

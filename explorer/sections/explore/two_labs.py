@@ -10,18 +10,33 @@ from explorer.analysis.plan_wording import promised
 from explorer.charts.chart import Axis, evenly_spaced, spanning
 from explorer.charts.thresholds import law_ends, promise_marks
 from explorer.common import Floats, Ints
+from explorer.common.settings import Part, setting
 from explorer.common.words import in_a_line, number, percent, when
 from explorer.sections import wording
+from explorer.sections.controls import lab_controls
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.film import FILMED, Film, Lab, Scale
+from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, before_slow_runs, without_sweep
 from explorer.sections.explore.truth import MOST_BARS
-from explorer.sections.view import View
-from explorer.simulation import Point
+from explorer.sections.section import (
+    RESET,
+    Button,
+    Section,
+    own_settings,
+)
+from explorer.sections.view import Job, View, paced
+from explorer.simulation import Cache, Point
 from explorer.simulation.real_labs import run_lab
 from explorer.testers import Look, Tester, randomness
-from explorer.workspace.inquiry import Inquiry
+from explorer.workspace.work import Work
 
+MOST_PAIRS = 10_000
 SCALE_RUNS = 64  # which set the statistic's scale, so that it holds still from pair to pair
+
+
+@dataclass(frozen=True)
+class Settings(Part):
+    pairs: int = setting(0, "Pairs", "The pairs of labs drawn so far.", limits=(0, MOST_PAIRS), is_tally=True)
 
 
 @dataclass
@@ -33,8 +48,8 @@ class _Drawn:
 class TwoLabs:
     """Pair k has a sampling stream of its own, and the seed + k unless the seed is held."""
 
-    def __init__(self, exploration: Exploration, inquiry: Inquiry) -> None:
-        self._exploration, self._wanted, experiment = exploration, inquiry.pairs, exploration.experiment
+    def __init__(self, exploration: Exploration, pairs: int) -> None:
+        self._exploration, self._wanted, experiment = exploration, pairs, exploration.experiment
         self._testers = (
             exploration.testers if exploration.tester.procedure.replicable else exploration.testers[:1]
         )
@@ -92,6 +107,7 @@ class TwoLabs:
             detail=self._detail(rho),
             charts=charts,
             film=film,
+            moment=self._wanted,
             parameters=f"{in_a_line(wording.settings(exploration.experiment))}{held}.",
             status=f"{count:,} of {self._wanted:,} pairs" if count < self._wanted else "",
             progress=count / self._wanted if self._wanted else 1,
@@ -164,3 +180,36 @@ class TwoLabs:
                 "Nothing is promised for a single seed."
             )
         return f"{source} Nothing is promised about their agreeing."
+
+
+def job(work: Work, cache: Cache) -> Job:
+    yield from before_slow_runs(work.experiment, cache)
+    exploration, blank = without_sweep(work.experiment, cache)
+    labs = TwoLabs(exploration, own_settings(Settings, work).pairs)
+    yield from paced(labs.work(), lambda: labs.fill(blank), first_within=QUICK_FRAME_SECONDS)
+
+
+def _drawing(name: str, text: str, count: int) -> Button:
+    return Button(
+        name,
+        text,
+        "Let more pairs of labs sample the source and test it.",
+        lambda work, _: {"pairs": min(own_settings(Settings, work).pairs + count, MOST_PAIRS)},
+        is_enabled=lambda work, _: own_settings(Settings, work).pairs < MOST_PAIRS,
+    )
+
+
+SECTION = Section(
+    "two-labs",
+    "Two labs",
+    "explore",
+    job,
+    lambda work: [*lab_controls(work), "hold_seed"],
+    Settings,
+    (
+        _drawing("step", "Draw one pair", 1),
+        _drawing("ten", "Draw 10", 10),
+        _drawing("thousand", "Draw 1,000", 1000),
+        replace(RESET, edit=lambda *_: {"pairs": 0}, in_scenes=""),
+    ),
+)

@@ -7,12 +7,19 @@ from functools import partial
 from explorer.charts.chart import Axis, Chart, Line, Rule, estimated_line
 from explorer.common.words import in_a_line, number, percent, when
 from explorer.sections import wording
+from explorer.sections.controls import lab_controls
 from explorer.sections.explore.exploration import HEAD_START, RIVAL_LEAD, ROUNDS, Exploration
-from explorer.sections.explore.questions import DISAGREE, QUESTIONS, Measure, Series
-from explorer.sections.view import View
-from explorer.simulation import Estimate
+from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, before_slow_runs, without_sweep
+from explorer.sections.explore.questions import DISAGREE, QUESTIONS, Inquiry, Measure, Series
+from explorer.sections.section import (
+    PAUSE,
+    Section,
+    own_settings,
+)
+from explorer.sections.view import Job, View, paced
+from explorer.simulation import Cache, Estimate
 from explorer.testers.tester import Tester
-from explorer.workspace.inquiry import Inquiry
+from explorer.workspace.work import Work
 
 Measures = list[tuple[float, Measure | None]]  # each at a place along an axis
 
@@ -146,3 +153,20 @@ def _line(series: Series, measures: Measures) -> Line:
     return replace(
         estimated_line(series.label, series.role, list(known), list(known.values())), dashed=series.dashed
     )
+
+
+def job(work: Work, cache: Cache) -> Job:
+    yield from before_slow_runs(work.experiment, cache)
+    exploration, blank = without_sweep(work.experiment, cache)
+    limits = blank.limits | dict.fromkeys(("drift", "strict_margin"), exploration.tester.epsilon)
+    question, blank = WhatIf(exploration, own_settings(Inquiry, work)), replace(blank, limits=limits)
+    yield from paced(question.work(), lambda: question.fill(blank), first_within=QUICK_FRAME_SECONDS)
+
+
+def _controls(work: Work) -> list[str]:
+    asked = own_settings(Inquiry, work).what_if
+    own = ["strict_alpha", "strict_margin"] if asked == "chi-square" else [QUESTIONS[asked].field]
+    return ["what_if", *own, *lab_controls(work), "runs"]
+
+
+SECTION = Section("what-if", "What if", "explore", job, _controls, Inquiry, (PAUSE,))

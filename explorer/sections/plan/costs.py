@@ -1,28 +1,29 @@
-"""The Plan page: what replicability costs."""
+"""Plan › What it costs: the rows of each method, and the terms of the theorems."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_settings, promised, rows_needed
 from explorer.charts.chart import Axis, Chart, Dots, Heat, Line, Words, spanning
 from explorer.common import Array
 from explorer.common.checks import MAX_CATEGORIES
-from explorer.common.words import capitalised, in_a_line, number, percent, when
+from explorer.common.words import when
 from explorer.lower_bounds import row_estimates
-from explorer.sections.plan import guarantee
-from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, method_lines, sweep
-from explorer.sections.plan.rows_map import rows_map
+from explorer.sections.controls import plan_controls
+from explorer.sections.plan.rows import Setting, Sweep, method_lines, sweep
+from explorer.sections.plan.sentences import plan_in_words
 from explorer.sections.plan.typical import typical
-from explorer.sections.view import Job, View, planned_values
+from explorer.sections.section import (
+    SAVE_PLAN,
+    Section,
+)
+from explorer.sections.view import Job
 from explorer.simulation import Cache
 from explorer.simulation.calibration import OWN_METHOD
 from explorer.testers import MAX_RHO, Method
-from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import USUAL, Inquiry
-from explorer.workspace.settings import CHECK, COSTS, MAP, PLAN_AXES
+from explorer.workspace.experiment import PLAN_AXES, Experiment
+from explorer.workspace.work import Work
 
-SECTIONS = {COSTS: "What it costs", MAP: "Map", CHECK: "Check by simulation"}
 REFERENCE = (
     "The information reference estimates the fewest rows that any replicable test of fixed size needs."
 )
@@ -32,13 +33,10 @@ CLEARANCE = MAP_CELLS // 6  # between a term's name and the dot
 LEAST_NAMED = 0.02  # share of the map that a term needs, to have its name written there
 
 
-def planning(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Job:
-    view = _sentences(experiment)
-    if experiment.section == CHECK:
-        yield from guarantee.checking(view, cache)
-    elif experiment.section == MAP:
-        yield from rows_map(view, inquiry, cache)
-    elif experiment.tester.statistic.stops_early:
+def job(work: Work, cache: Cache) -> Job:
+    experiment = work.experiment
+    view = plan_in_words(experiment)
+    if experiment.tester.statistic.stops_early:
         yield from typical(view, cache)
     else:
         view = replace(view, detail=f"{view.detail} {REFERENCE}".strip())
@@ -46,39 +44,6 @@ def planning(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> 
         swept = yield from sweep(experiment, experiment.plan_axis, cache)
         caption = when(experiment.method == OWN_METHOD, ONLY_A_DOT)
         yield replace(view, charts=_charts(experiment, swept), caption=caption, status="")
-
-
-def _sentences(experiment: Experiment) -> View:
-    tester, rho, now = experiment.tester, promised(experiment.tester), Setting.of(experiment)
-    rows, epsilon = rows_needed(tester), f"ε = {number(tester.epsilon)}"
-    if rho is None:
-        headline = f"With {rows}, this test promises no replicability."
-    elif experiment.solve_for == "rows":
-        headline = (
-            f"{rows} detect {epsilon}. Over all seeds, at most {percent(rho)} of pairs of labs disagree."
-        )
-    elif experiment.solve_for == "epsilon":
-        headline = f"{rows} afford a tolerance of {epsilon} at ρ = {percent(rho)}."
-    else:
-        headline = f"{rows} afford a replicability of ρ = {percent(now.rho)} at {epsilon}."
-    detail = ""
-    if not tester.procedure.replicable:
-        detail = f"{borrowed_rows(tester)} "
-    elif now.rho <= LARGEST_ORDINARY_ERROR and not tester.statistic.stops_early:
-        ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, now.rho)
-        detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
-        detail += (
-            f", so replicability costs {number(tester.rows / ordinary, 2)} times the rows. " if rho else ". "
-        )
-    return View(
-        experiment,
-        capitalised(headline),
-        detail + in_rates(tester),
-        sections=SECTIONS,
-        parameters=f"{in_a_line(plan_settings(tester))}.",
-        solved=planned_values(tester),
-        subject=tester,
-    )
 
 
 def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
@@ -130,3 +95,14 @@ def _middle(region: Array, dot: Array) -> Array:
     clear = max(region[rise > CLEARANCE], region[rise < -CLEARANCE], key=len)
     is_in_the_way = (abs(region.mean(axis=0) - dot) < CLEARANCE).all()
     return np.mean(clear if is_in_the_way and len(clear) else region, axis=0)
+
+
+SECTION = Section(
+    "costs",
+    "What it costs",
+    "plan",
+    job,
+    lambda work: [*plan_controls(work), "plan_axis", "seed"],
+    buttons=(SAVE_PLAN,),
+    favourite=0,
+)

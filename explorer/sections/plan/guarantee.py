@@ -1,4 +1,4 @@
-"""Check by simulation: a plan on every hard family, measured against what it promises."""
+"""Plan › Guarantee: a plan on every hard family, measured against what it promises."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -13,18 +13,26 @@ from explorer.charts.thresholds import promise_marks
 from explorer.common.table import Table
 from explorer.common.words import percent, when
 from explorer.sections import wording
+from explorer.sections.controls import plan_controls
 from explorer.sections.explore.curves import tester_title
+from explorer.sections.plan.sentences import plan_in_words
+from explorer.sections.section import (
+    PAUSE,
+    SAVE_PLAN,
+    Section,
+)
 from explorer.sections.truths import truths_of
 from explorer.sections.view import Job, View, paced
 from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Estimate, Point
 from explorer.simulation.truths import families
 from explorer.testers import RandomThreshold
+from explorer.workspace.work import Work
 
 DISTANCES = 9
 
 
-def checking(view: View, cache: Cache) -> Job:
-    experiment, tester = view.experiment, view.experiment.tester
+def job(work: Work, cache: Cache) -> Job:
+    experiment, tester, view = work.experiment, work.experiment.tester, plan_in_words(work.experiment)
     curves = {}
     for name, marginals, title in families.every_truth(tester.property):
         truths = truths_of(replace(experiment, family=name, marginals=marginals, saved_tester=tester), cache)
@@ -32,7 +40,7 @@ def checking(view: View, cache: Cache) -> Job:
         places = np.union1d(np.linspace(0, farthest, DISTANCES), min(tester.margin, farthest)).tolist()
         curves[title] = Curve(places, partial(Point, truths, tester))
 
-    def work() -> Iterator[None]:
+    def simulating() -> Iterator[None]:
         for runs in (8, SCOUTING_RUNS, 500, experiment.runs):
             for curve in curves.values():
                 for point in list(curve.points.values()):
@@ -41,7 +49,7 @@ def checking(view: View, cache: Cache) -> Job:
                     yield from curve.refine()
 
     yield replace(view, progress=0, predicted=True, status="Simulating…")
-    yield from paced(work(), lambda: _frame(view, curves))
+    yield from paced(simulating(), lambda: _frame(view, curves))
 
 
 def _frame(view: View, curves: dict[str, Curve]) -> View:
@@ -86,6 +94,8 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
         "hold 95% intervals; the greatest of many estimates tends to lie a little above its true value.",
         charts=(Chart("Disagreement on every family", x, y, (*others, leader, *promise)),),
         table=Table(columns, tuple((label, *map(_shown, row)) for label, row in worst.items())),
+        table_rows=7,
+        stretched=0,
         status=f"{runs:,} runs",
         progress=runs / (len(points) * view.experiment.runs),
     )
@@ -93,3 +103,14 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
 
 def _shown(estimate: Estimate | None) -> str:
     return f"{percent(estimate.value)} ({wording.interval(estimate)})" if estimate else "–"
+
+
+SECTION = Section(
+    "guarantee",
+    "Guarantee",
+    "plan",
+    job,
+    lambda work: [*plan_controls(work), "seed", "runs"],
+    buttons=(PAUSE, SAVE_PLAN),
+    favourite=0,
+)

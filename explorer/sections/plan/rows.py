@@ -17,8 +17,7 @@ from explorer.lower_bounds import row_estimates
 from explorer.simulation import Cache
 from explorer.testers import MAX_RHO, PROPERTIES, Domain, Method, Search
 from explorer.testers.properties.base import Property
-from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import PLAN_AXES
+from explorer.workspace.experiment import PLAN_AXES, Experiment
 
 POINTS = 13
 LARGEST_ORDINARY_ERROR = 0.3  # nearer to a half, a coin flip would do

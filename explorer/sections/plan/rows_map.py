@@ -1,24 +1,33 @@
 """The map: the rows that the method needs over two of n, ε and ρ."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.analysis.protocol import FROM_FILE
 from explorer.charts.chart import Axis, Chart, Dots, Line, Mark, Moves, Surface
 from explorer.common import Floats
+from explorer.common.settings import Part, setting
 from explorer.common.words import capitalised, number, percent, when, written
+from explorer.sections.controls import plan_controls
 from explorer.sections.plan.rows import Setting
+from explorer.sections.plan.sentences import plan_in_words
 from explorer.sections.plan.terrain import GRIDS, Terrain, planned_rows
+from explorer.sections.section import (
+    SAVE_PLAN,
+    Section,
+    own_settings,
+)
 from explorer.sections.view import Job, View, paced
 from explorer.simulation import Cache
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import MAPS, Inquiry
+from explorer.workspace.work import Work
 
 WITHOUT_N = "epsilon-rho"
 MOST_CONTOURS = 13
 CAPTION = "Each line joins settings that need the same rows. The dot is this setting: click to move it."
+MAPS = {"n-rho": "n and ρ", "n-epsilon": "n and ε", "epsilon-rho": "ε and ρ"}
 # A change that each parameter's sentence tries: its words, and its factor.
 _TRIED = {"n": ("ten times the categories", 10), "epsilon": ("half the ε", 0.5), "rho": ("half the ρ", 0.5)}
 
@@ -28,7 +37,15 @@ def offered_maps(experiment: Experiment) -> dict[str, str]:
     return {WITHOUT_N: MAPS[WITHOUT_N]} if has_file else MAPS
 
 
-def rows_map(view: View, inquiry: Inquiry, cache: Cache) -> Job:
+@dataclass(frozen=True)
+class Settings(Part):
+    map_axes: str = setting(
+        "n-rho", "Map over", "What the map varies.", choices=MAPS, offered=offered_maps, heading="The plots"
+    )
+
+
+def job(work: Work, cache: Cache) -> Job:
+    view, inquiry = plan_in_words(work.experiment), own_settings(Settings, work)
     experiment, offered = view.experiment, offered_maps(view.experiment)
     is_own = experiment.procedure.calibrated
     experiment = experiment.without_code()
@@ -138,3 +155,15 @@ def _in_words(level: int) -> str:
         if level >= size:
             return f"{level // size} {name}"
     return f"{level:,}"
+
+
+SECTION = Section(
+    "map",
+    "Map",
+    "plan",
+    job,
+    lambda work: [*plan_controls(work), "map_axes"],
+    Settings,
+    (SAVE_PLAN,),
+    favourite=0,
+)

@@ -15,8 +15,7 @@ from explorer.common.words import when
 from explorer.sections.plan.rows import Setting
 from explorer.simulation import Cache
 from explorer.testers import MAX_RHO, MAX_ROWS, Search
-from explorer.workspace.experiment import Experiment
-from explorer.workspace.settings import PLAN_AXES
+from explorer.workspace.experiment import PLAN_AXES, Experiment
 
 GRIDS = 3, 5, 9, 17  # plans along each side; each grid holds the one before
 FINE = 129  # interpolated values along each side

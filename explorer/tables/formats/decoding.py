@@ -10,40 +10,11 @@ from itertools import chain
 
 from explorer.tables import limits
 from explorer.tables.formats.grid import Grid
+from explorer.tables.source import ENCODINGS
 
 PIECE_BYTES = 2 * 2**20  # much work for each call of pyarrow, in little memory
 SAMPLE_BYTES = 2**14  # as much as chardet scores; damage further on is refused at its line
 RATIO_KNOWN_BYTES = 2**26  # enough unpacked text to foresee the size of the rest
-ENCODINGS = {
-    "utf-8": "Unicode (UTF-8)",
-    "utf-16-le": "Unicode (UTF-16, little-endian)",
-    "utf-16-be": "Unicode (UTF-16, big-endian)",
-    "utf-32-le": "Unicode (UTF-32, little-endian)",
-    "utf-32-be": "Unicode (UTF-32, big-endian)",
-    "cp1252": "Western (Windows-1252)",
-    "iso8859-1": "Western (ISO 8859-1)",
-    "iso8859-15": "Western (ISO 8859-15)",
-    "mac-roman": "Western (Mac Roman)",
-    "cp437": "Western (DOS 437)",
-    "cp850": "Western (DOS 850)",
-    "cp1250": "Central European (Windows-1250)",
-    "iso8859-2": "Central European (ISO 8859-2)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "koi8-r": "Cyrillic (KOI8-R)",
-    "cp866": "Cyrillic (DOS 866)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "cp1257": "Baltic (Windows-1257)",
-    "cp1258": "Vietnamese (Windows-1258)",
-    "cp874": "Thai (Windows-874)",
-    "cp932": "Japanese (Shift JIS)",
-    "euc_jis_2004": "Japanese (EUC-JP)",
-    "gb18030": "Simplified Chinese (GB18030)",
-    "big5hkscs": "Traditional Chinese (Big5)",
-    "cp949": "Korean (EUC-KR)",
-}
 UNICODE = ("utf-8-sig", "utf-16", "utf-32", *(name for name in ENCODINGS if name.startswith("utf")))
 # With a second one-byte code page, such as cp1251, chardet misreads short Western files: "café", "£5".
 DETECTED = ("ascii", *UNICODE, "cp1252", "cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949")

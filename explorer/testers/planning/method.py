@@ -6,19 +6,9 @@ from functools import partial
 from typing import Any
 
 from explorer.common import checks
+from explorer.common.settings import Setting
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.statistic import Statistic
-
-
-@dataclass(frozen=True)
-class Option:
-    """An argument of `plan` that only some methods take."""
-
-    name: str
-    title: str
-    tip: str
-    limits: tuple[float, float]  # ints, if it takes whole numbers
-    slider: tuple[float, float] | None = None  # None: it can be left to the planner
 
 
 @dataclass(frozen=True)
@@ -32,9 +22,8 @@ class Method:
     statistic: type[Statistic]
     design: Callable[..., Design]  # (shape, rows, ε, **options)
     replicable: bool = True  # if not, `design` only sets the rows, for a like-for-like comparison
-    options: tuple[Option, ...] = ()
+    options: tuple[Setting, ...] = ()  # the arguments of `plan` that only some methods take
     row_step: Callable[..., int] = lambda **options: 1  # planned rows are a multiple of this
-    inside: str = ""  # the title of a section of Explore that shows how it works
     solved_rows: Callable[..., float] | None = None  # (shape, ε, ρ, **options), if there is a closed form
     least: float = 0.01  # the smallest ε and ρ that it is planned for
     calibrated: bool = False  # a user's statistic, whose promise holds only on the simulated families
@@ -42,18 +31,18 @@ class Method:
     def checked_options(self, given: Mapping[str, Any]) -> tuple[tuple[str, float], ...]:
         """This method's own among the given values, less those left open."""
         return tuple(
-            (option.name, checks.within(given[option.name], option.name, option.title, option.limits))
+            (option.name, option.checked(given[option.name]))
             for option in self.options
             if given.get(option.name) is not None
         )
 
 
-ALPHA = Option(
-    "alpha",
+ALPHA = Setting(
     "Level α",
     "How often χ² rejects where the property holds (0.05 by default).",
     checks.ALPHAS,
     (0.001, 0.5),
+    name="alpha",
 )
 
 tuned_method = partial(Method, "tuned", "Tuned", "needs the fewest rows of any test of fixed size")

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from explorer.common import Array, Floats, InputError, Ints, Note, Shape, checks
+from explorer.common import Array, Floats, InputError, Note, Shape, checks
 from explorer.common.words import percent, written
 from explorer.testers.planning.method import Method
 from explorer.testers.properties.matching import Check, on_union
@@ -22,16 +22,6 @@ class Labelled(NamedTuple):
     labels: Labels
     counts: tuple[Any, ...]
     notes: tuple[Note, ...] = ()
-
-
-class Residuals(NamedTuple):
-    """The cells that could depart from the null. `expected` and `variance` are the first data set's."""
-
-    places: tuple[Array, ...]  # an index for each variable
-    counts: tuple[Ints, ...]  # for each data set
-    expected: Floats
-    variance: Floats
-    distance: float  # of the data itself from the null, which sampling noise inflates
 
 
 class Property(ABC):
@@ -57,9 +47,6 @@ class Property(ABC):
     @abstractmethod
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
         """What the first array of probabilities would be if the property held."""
-
-    @abstractmethod
-    def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals: ...
 
     def example_rates(self, distance: float) -> str:
         """Two rates of one outcome that lie this far apart, in words."""

@@ -13,7 +13,7 @@ from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, stabilised
-from explorer.testers.properties.base import Property, Residuals
+from explorer.testers.properties.base import Property
 from explorer.testers.statistic import CellStatistic, Domain, Scores
 
 AHEAD = 0.25  # see `envelope`; fitted so that the promise holds at n = 2
@@ -37,13 +37,6 @@ class Closeness(Property):
     def check_number(self, given: Sequence[Any], what: str) -> None:
         if what != "counts" or not 2 < len(given) <= MOST_GROUPS:  # simulated labs have two data sets
             super().check_number(given, what)
-
-    def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals:
-        first, second = counts
-        share = first.sum() / (first.sum() + second.sum())
-        expected = (first + second) * share
-        distance = self.distance(domain, [first / first.sum(), second / second.sum()])
-        return Residuals((np.arange(len(first)),), tuple(counts), expected, expected * (1 - share), distance)
 
 
 class NormalisedDifference(CellStatistic):

@@ -17,7 +17,7 @@ from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, envelope, stabilised
 from explorer.testers.properties import identity
-from explorer.testers.properties.base import Labelled, Property, Residuals, is_sparse, two_rates
+from explorer.testers.properties.base import Labelled, Property, is_sparse, two_rates
 from explorer.testers.properties.matching import Check, as_table
 from explorer.testers.statistic import Domain, Scores, Statistic, subsets
 
@@ -25,7 +25,6 @@ MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of it
 SLACK = 0.974  # fitted, and checked by the audit: the relaxation allows more truths than tables have
 MOST_PREDICTED_CELLS = 20_000  # larger tables are mostly sparse, and their margins then too noisy
 NOISY_LABELS_PER_ROW = 0.25  # a label seen once adds no variance, so few rows cannot make all labels noisy
-SEARCHED_MARGINS = 200  # an empty cell's residual can only matter where both of its margins are heavy
 
 
 class Independence(Property):
@@ -41,21 +40,6 @@ class Independence(Property):
 
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
         return np.outer(truth[0].sum(axis=1), truth[0].sum(axis=0))
-
-    def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals:
-        (table,), (rows,) = self.checked_counts(counts, domain)
-        by_row, by_column = table.margins()
-        shape = len(by_row), len(by_column)
-        heavy = np.ix_(*(np.argsort(-margin)[:SEARCHED_MARGINS] for margin in (by_row, by_column)))
-        occupied = np.ravel_multi_index((table.row, table.column), shape)
-        cells = np.union1d(occupied, np.ravel_multi_index(heavy, shape))
-        observed = np.zeros(len(cells), np.int64)
-        observed[cells.searchsorted(occupied)] = table.counts
-        row, column = np.unravel_index(cells, shape)
-        expected = by_row[row] / rows * by_column[column]
-        # The excesses alone add up to the distance, and no empty cell has one.
-        distance = float(np.maximum(observed - expected, 0).sum() / rows)
-        return Residuals((row, column), (observed,), expected, expected, distance)
 
     def example_rates(self, distance: float) -> str:
         return f"{two_rates(2 * distance)} in two equal groups" if distance <= 0.5 else "more than can occur"

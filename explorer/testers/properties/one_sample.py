@@ -4,14 +4,13 @@ import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from explorer.common import Array, Floats, Ints, Note
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson, Moments
-from explorer.testers.properties.base import Property, Residuals
+from explorer.testers.properties.base import Property
 from explorer.testers.statistic import CellStatistic, Domain, Scores
 
 RARELY_UNSEEN = 20  # expected rows; such a category stays unseen twice in a billion times
@@ -23,11 +22,6 @@ class OneSample(Property):
 
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
         return np.pad(domain.reference, (0, len(truth[0]) - domain.shape[0]))
-
-    def residuals(self, domain: Domain, counts: Sequence[Any]) -> Residuals:
-        rows = counts[0].sum()
-        expected, distance = rows * self.null(domain, counts), self.distance(domain, [counts[0] / rows])
-        return Residuals((np.arange(len(expected)),), tuple(counts), expected, expected, distance)
 
     def freedom(self, domain: Domain) -> int:
         return int(np.count_nonzero(domain.reference)) - 1

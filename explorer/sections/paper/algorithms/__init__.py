@@ -1,1 +1,1 @@
-"""The Step by step section of Explore: one real test, taken apart."""
+"""Paper › Algorithms: one real test, taken apart."""

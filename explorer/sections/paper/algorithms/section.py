@@ -1,20 +1,30 @@
-"""Runs one test while recording, and shows one step of it."""
+"""Paper › Algorithms: runs one test while recording, and shows one step of it."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.charts.chart import Axis, Chart, Listing
+from explorer.common.settings import Part, setting
 from explorer.common.words import in_a_line, when
 from explorer.sections import wording
+from explorer.sections.controls import lab_controls
+from explorer.sections.explore.frames import before_slow_runs, inside, without_sweep
 from explorer.sections.paper.algorithms import algorithm_1, algorithm_2, algorithm_3, sums
+from explorer.sections.paper.algorithms.flattening import Flattening
 from explorer.sections.paper.algorithms.pictures import Run, Step
-from explorer.sections.view import View
-from explorer.simulation import Truths
+from explorer.sections.section import (
+    PAUSE,
+    Button,
+    Section,
+    own_settings,
+)
+from explorer.sections.view import Job, View
+from explorer.simulation import Cache, Truths
 from explorer.simulation.real_labs import run_lab
 from explorer.testers import randomness, trace
 from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import Inquiry
+from explorer.workspace.work import Work
 
 # By the name of a statistic: the walks through it, by their titles.
 WALKS: dict[str, dict[str, Callable[[Run], list[Step]]]] = {
@@ -30,12 +40,33 @@ SMALL: dict[str, Any] = {
     "distance": 0.25,
     "solve_for": "rows",
 }
+INSIDE = "Inside Algorithm 2"
 LARGE_SAMPLE = 5000
 LISTING_COLUMNS = 5
 
 
-def offered_walks(experiment: Experiment) -> list[str]:
-    return list(WALKS.get(experiment.procedure.statistic.name, ()))
+def _parts(experiment: Experiment) -> dict[str, str]:
+    walks = list(WALKS.get(experiment.procedure.statistic.name, ()))
+    return {title: title for title in ([*walks, INSIDE] if "Algorithm 2" in walks else walks)}
+
+
+@dataclass(frozen=True)
+class Settings(Part):
+    step: int = setting(0, "Step", "From 0. Past the end, it means the last.", limits=(0, 20))
+    algorithm: str = setting("Algorithm 2", "Algorithm", "The one to follow.", offered=_parts)
+
+
+def _is_stepping(work: Work, view: View | None = None) -> bool:
+    return own_settings(Settings, work).algorithm != INSIDE or INSIDE not in _parts(work.experiment)
+
+
+def job(work: Work, cache: Cache) -> Job:
+    if _is_stepping(work):
+        yield from before_slow_runs(work.experiment, cache)
+        exploration, blank = without_sweep(work.experiment, cache)
+        yield step_view(blank, exploration.truths, own_settings(Settings, work))
+    else:
+        yield from inside(work.experiment, cache, Flattening)
 
 
 def recorded_run(experiment: Experiment, truths: Truths) -> Run:
@@ -49,7 +80,7 @@ def recorded_run(experiment: Experiment, truths: Truths) -> Run:
     return Run(tester, counts, verdict, notes)
 
 
-def step_view(view: View, truths: Truths, inquiry: Inquiry) -> View:
+def step_view(view: View, truths: Truths, inquiry: Settings) -> View:
     experiment = view.experiment
     key = "recorded", truths.key, experiment.tester, experiment.true_distance, experiment.seed
     run = truths.cache.get(key, lambda: recorded_run(experiment, truths))
@@ -75,3 +106,35 @@ def step_view(view: View, truths: Truths, inquiry: Inquiry) -> View:
         status=f"Step {index + 1} of {len(steps)}"
         + when(any(each.entry.departure for each in steps), ".  † departs from the paper"),
     )
+
+
+def _stepping(name: str, text: str, tip: str, change: int) -> Button:
+    def target(work: Work, view: View | None) -> int | None:
+        last = int(view.limits.get("step", 0)) if view else 0
+        step = min(own_settings(Settings, work).step, last) + change
+        return step if 0 <= step <= last else None
+
+    return Button(
+        name,
+        text,
+        tip,
+        lambda *now: {"step": target(*now)},
+        _is_stepping,
+        lambda *now: target(*now) is not None,
+    )
+
+
+SECTION = Section(
+    "algorithms",
+    "Algorithms",
+    "paper",
+    job,
+    lambda work: lab_controls(work) if _is_stepping(work) else [*lab_controls(work), "runs"],
+    Settings,
+    (
+        _stepping("earlier", "◂ Step back", "The step before.", -1),
+        _stepping("later", "Step on ▸", "The next step of the algorithm.", 1),
+        replace(PAUSE, is_shown=lambda work, _: not _is_stepping(work)),
+    ),
+    tabs="algorithm",
+)

@@ -1,1 +1,1 @@
-"""The Lower bounds page."""
+"""Paper › Lower bound."""

@@ -1,41 +1,66 @@
-"""The Lower bounds page: the paper's argument in six steps."""
+"""Paper › Lower bound: the paper's argument in six steps."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 from explorer.analysis.plan_wording import rows_needed
+from explorer.common.settings import Part, setting
 from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
 from explorer.sections.paper.lower_bound import exact_steps, simulated_steps
 from explorer.sections.paper.lower_bound.asymmetric_step import asymmetric_step
+from explorer.sections.section import (
+    PAUSE,
+    STEP,
+    OnShow,
+    Section,
+    own_settings,
+)
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
-from explorer.workspace.experiment import Experiment
-from explorer.workspace.inquiry import USUAL, Inquiry
-from explorer.workspace.settings import ACCEPTANCE, ANY_TESTER, CONSEQUENCE, INFORMATION, INSTANCE, WALK
+from explorer.testers import ALPHA
+from explorer.workspace.work import Work
 
 TITLES = {
-    INSTANCE: "1  Hard instance",
-    INFORMATION: "2  Information",
-    ACCEPTANCE: "3  Acceptance",
-    WALK: "4  Walk",
-    ANY_TESTER: "5  Any tester",
-    CONSEQUENCE: "6  Consequence",
+    "instance": "1  Hard instance",
+    "information": "2  Information",
+    "acceptance": "3  Acceptance",
+    "walk": "4  Walk",
+    "any tester": "5  Any tester",
+    "consequence": "6  Consequence",
 }
 STEPS = {
-    INSTANCE: exact_steps.instance_step,
-    INFORMATION: exact_steps.information_step,
-    ACCEPTANCE: simulated_steps.acceptance_step,
-    WALK: exact_steps.walk_step,
-    CONSEQUENCE: simulated_steps.consequence_step,
+    "instance": exact_steps.instance_step,
+    "information": exact_steps.information_step,
+    "acceptance": simulated_steps.acceptance_step,
+    "walk": exact_steps.walk_step,
+    "consequence": simulated_steps.consequence_step,
 }
 BORROWED = "The paper has no instance of its own for {}; this is uniformity's."
 ROWS_BELOW_PLAN = 8
 TELLING = {"n": 100_000, "m": 10_000, "epsilon": 0.2, "xi": 0.2, "solve_for": "rows"}
 
 
-def bounds(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Job:
-    asked, solved = experiment, experiment.tester
-    name = asked.property if asked.property in DEFINITIONS and asked.section != ANY_TESTER else "uniformity"
+@dataclass(frozen=True)
+class Settings(Part):
+    bound_step: str = setting("instance", "Step", "The step of the argument.", choices=TITLES)
+    tilt: float = setting(
+        1.0,
+        "Asymmetry",
+        "At 0 the tester ignores the categories' order. At 1 it asks only if the first half has more rows.",
+        limits=(0.0, 1.0),
+        slider=(0.0, 1.0),
+        heading="The hard instance",
+    )
+
+
+def job(work: Work, cache: Cache) -> Job:
+    asked, solved, inquiry = work.experiment, work.experiment.tester, own_settings(Settings, work)
+    name = (
+        asked.property
+        if asked.property in DEFINITIONS and inquiry.bound_step != "any tester"
+        else "uniformity"
+    )
     method = asked.method if asked.procedure.replicable else "tuned"  # χ² takes its rows
     shared: dict[str, Any] = {
         "epsilon": solved.epsilon,
@@ -65,14 +90,47 @@ def bounds(experiment: Experiment, cache: Cache, inquiry: Inquiry = USUAL) -> Jo
         asked,
         "",
         " ".join(filter(None, detail)),
-        sections=TITLES,
         parameters=f"{in_a_line(settings)}.",
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},
         offers=(("Show a setting where it bites", TELLING),) * too_small,
         subject=(hard, nearby),
     )
-    if asked.section == ANY_TESTER:
+    if inquiry.bound_step == "any tester":
         yield from asymmetric_step(view, hard, inquiry.tilt, asked.seed)
     else:
-        yield from STEPS.get(asked.section, STEPS[CONSEQUENCE])(view, experiment, hard, nearby)
+        yield from STEPS[inquiry.bound_step](view, experiment, hard, nearby)
+
+
+def _is_at(*steps: str) -> OnShow:
+    return lambda work, _: own_settings(Settings, work).bound_step in steps
+
+
+def _controls(work: Work) -> list[str]:
+    experiment = work.experiment
+    further = {
+        "information": [],
+        "acceptance": ["seed", "runs"],
+        "any tester": ["seed", "tilt"],
+        "consequence": ["seed", "runs"],
+    }
+    names = ["property", "method", "n", "epsilon", "rho", "m", "xi"]
+    names += further.get(own_settings(Settings, work).bound_step, ["seed"])
+    names += ["alpha"] if ALPHA in experiment.procedure.options else []
+    return names if experiment.threshold is None else [*names, "threshold"]
+
+
+SECTION = Section(
+    "lower-bound",
+    "Lower bound",
+    "paper",
+    job,
+    _controls,
+    Settings,
+    (
+        replace(PAUSE, is_shown=_is_at("acceptance", "walk", "any tester", "consequence")),
+        replace(STEP, is_shown=_is_at("walk")),
+    ),
+    tabs="bound_step",
+    favourite=0,
+)

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.common import Shape
-from explorer.testers.planning.method import Option, paper_method
+from explorer.common.settings import Setting
+from explorer.testers.planning.method import paper_method
 from explorer.testers.planning.worst_case import SPREAD, Design
 from explorer.testers.properties import closeness
 from explorer.testers.properties.algorithm_2 import flattening
@@ -76,9 +77,12 @@ def paper(
 
 
 _POOL_TIP = "Each stage of Algorithm 2 draws this many times the samples that one run of Algorithm 1 uses."
+_REPETITIONS_TIP = "How many runs of Algorithm 1 are averaged."
 _OPTIONS = (
-    Option("pool", "Pool factor", _POOL_TIP, (3, 10**6), (3, 100)),  # a smaller pool runs out of samples
-    Option("repetitions", "Repetitions", "How many runs of Algorithm 1 are averaged.", (1, 10**6)),
+    Setting(
+        "Pool factor", _POOL_TIP, (3, 10**6), (3, 100), name="pool"
+    ),  # a smaller pool runs out of samples
+    Setting("Repetitions", _REPETITIONS_TIP, (1, 10**6), left_open="as planned", name="repetitions"),
 )
 PAPER = paper_method(
     "independence",
@@ -86,5 +90,4 @@ PAPER = paper_method(
     paper,
     options=_OPTIONS,
     row_step=lambda pool=POOL, **others: 6 * pool,
-    inside="Inside Algorithm 2",
 )

@@ -9,7 +9,8 @@ import numpy as np
 
 from explorer.common import Shape
 from explorer.common.arrays import Floats
-from explorer.testers.planning.method import Method, Option
+from explorer.common.settings import Setting
+from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.properties.sequential.distances import (
     FOLDING,
@@ -30,12 +31,12 @@ LIGHT_DIAGONAL = 0.9
 LEAST = 0.001  # of ρ, and of ε less the margin: both together need close to 10¹² rows
 HOPELESS = 1e6  # the ρ of rows so few that the bias alone spans the gap
 
-MARGIN = Option(
-    "margin",
+MARGIN = Setting(
     "Margin",
     "Distances up to this one count as no difference, so that a rejection means a distance above it.",
     (0.0, 1.0),
-    slider=(0.0, 0.1),
+    lambda settings: (0.0, 0.9 * settings.epsilon),
+    name="margin",
 )
 
 
@@ -104,7 +105,6 @@ def _method(property: str, statistic: type[Distance], bounds: BoundsOf) -> Metho
         statistic,
         partial(_design, bounds),
         options=(MARGIN,),
-        inside="Stopping early",
         solved_rows=partial(_rows, bounds),
         least=LEAST,
     )

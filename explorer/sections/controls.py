@@ -1,0 +1,35 @@
+"""The groups of controls that several sections share."""
+
+from explorer.analysis.protocol import FROM_FILE
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.work import Work
+
+PICTURE = "truth"  # of the truth; it stands among the controls
+
+
+def question_controls(experiment: Experiment) -> list[str]:
+    """All of a plan but its rows and, unless a built-in reference needs it, its n."""
+    names = [
+        "property",
+        "method",
+        "epsilon",
+        "rho",
+        *(option.name for option in experiment.procedure.options),
+    ]
+    if experiment.kind.has_reference:
+        names += ["reference"] if experiment.reference == FROM_FILE else ["reference", "n"]
+    return names
+
+
+def plan_controls(work: Work) -> list[str]:
+    experiment = work.experiment
+    names = [*question_controls(experiment), "rows", "solve_for"]
+    if not experiment.kind.has_reference:
+        names += experiment.kind.size_names
+    return names if experiment.threshold is None else [*names, "threshold"]
+
+
+def lab_controls(work: Work) -> list[str]:
+    """For simulated labs."""
+    names = [*plan_controls(work), "threshold", "family", "distance", PICTURE, "seed"]
+    return [*names, "marginals"] if work.experiment.has_marginals else names

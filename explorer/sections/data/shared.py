@@ -1,0 +1,64 @@
+"""What the sections of Your data have in common: the frames before a result, and some buttons."""
+
+from collections.abc import Generator
+from dataclasses import replace
+
+from explorer.common import InputError
+from explorer.sections.data.background import BackgroundReader
+from explorer.sections.outcome import Outcome
+from explorer.sections.section import Button
+from explorer.sections.view import View
+from explorer.simulation import Cache
+from explorer.tables import Preview, ReadOptions, preview
+from explorer.workspace.experiment import Experiment
+from explorer.workspace.work import Work
+
+
+def own(experiment: Experiment) -> Experiment:
+    """An example's title and credit are not those of the user's data."""
+    return replace(experiment, title="", credit="")
+
+
+def reading(work: Work, outcome: Outcome, progress: float = 0) -> View:
+    assert work.data
+    names = " and ".join(source.name for source in work.data.sources)
+    return View(work.experiment, f"Reading {names}…", status="Reading…", progress=progress, outcome=outcome)
+
+
+def refusal(work: Work, outcome: Outcome, error: InputError) -> View:
+    outcome = replace(outcome, error=error, notes=outcome.notes or error.earlier_notes)
+    return View(work.experiment, "No result yet.", str(error), outcome=outcome)
+
+
+def previews(
+    work: Work, options: ReadOptions, cache: Cache, has_counts: bool
+) -> Generator[View, None, tuple[Preview, ...]]:
+    """They are kept until the files or the options change. With saved counts, the files may be gone."""
+    assert work.data
+    sources, reader = work.data.sources, cache.get("previews", BackgroundReader)
+    for _ in reader.progress(sources, options, lambda _: tuple(preview(each, options) for each in sources)):
+        yield reading(work, Outcome())
+    if has_counts and isinstance(reader.future.exception(), InputError):
+        return ()
+    return reader.future.result()
+
+
+def has_result(work: Work, view: View | None) -> bool:
+    return bool(view and view.subject)
+
+
+def saving(name: str, text: str, tip: str) -> Button:
+    return Button(name, text, tip, is_enabled=has_result, in_scenes="save")
+
+
+SAVE_PROTOCOL = saving("save_protocol", "Save protocol…", "Write what another lab needs; it holds no data.")
+SAVE_REPORT = saving("save_report", "Save report…", "Write one HTML file with the result and its plots.")
+WHILE_READING = (
+    Button(
+        "read_again",
+        "Read again",
+        "Count the files as they are now.",
+        is_shown=lambda work, view: view and view.outcome.is_stale,
+    ),
+    Button("cancel", "Cancel", "Stop reading.", is_shown=lambda work, view: view and view.progress < 1),
+)

@@ -1,0 +1,40 @@
+"""The view that each section of Plan begins with: the plan in words."""
+
+from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_settings, promised, rows_needed
+from explorer.common.words import capitalised, in_a_line, number, percent
+from explorer.lower_bounds import row_estimates
+from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting
+from explorer.sections.view import View, planned_values
+from explorer.workspace.experiment import Experiment
+
+
+def plan_in_words(experiment: Experiment) -> View:
+    tester, rho, now = experiment.tester, promised(experiment.tester), Setting.of(experiment)
+    rows, epsilon = rows_needed(tester), f"ε = {number(tester.epsilon)}"
+    if rho is None:
+        headline = f"With {rows}, this test promises no replicability."
+    elif experiment.solve_for == "rows":
+        headline = (
+            f"{rows} detect {epsilon}. Over all seeds, at most {percent(rho)} of pairs of labs disagree."
+        )
+    elif experiment.solve_for == "epsilon":
+        headline = f"{rows} afford a tolerance of {epsilon} at ρ = {percent(rho)}."
+    else:
+        headline = f"{rows} afford a replicability of ρ = {percent(now.rho)} at {epsilon}."
+    detail = ""
+    if not tester.procedure.replicable:
+        detail = f"{borrowed_rows(tester)} "
+    elif now.rho <= LARGEST_ORDINARY_ERROR and not tester.statistic.stops_early:
+        ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, now.rho)
+        detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
+        detail += (
+            f", so replicability costs {number(tester.rows / ordinary, 2)} times the rows. " if rho else ". "
+        )
+    return View(
+        experiment,
+        capitalised(headline),
+        detail + in_rates(tester),
+        parameters=f"{in_a_line(plan_settings(tester))}.",
+        solved=planned_values(tester),
+        subject=tester,
+    )
