@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy
 
-from explorer.analysis.observed import Observed, ObservedTable, observed
 from explorer.analysis.resampling import DenseSource, SparseSource, source
 from explorer.common import Floats
 from explorer.simulation.samplers.looks import closed
 from explorer.testers import Distance, Look, Tester, Verdict, groups
 from explorer.testers.properties.algorithm_2 import design
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
+from explorer.testers.properties.observed import Observed, ObservedTable, observed
 
 SUREST = 0.999  # a normal law fitted to a few hundred resamples says nothing of rarer events
 PATHS = 1000  # of simulated sequential labs; a share of them has a standard error below 0.02

@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import scipy
 
-from explorer.analysis.observed import Observed, ObservedTable, observed
 from explorer.simulation.estimates import Z_95, Estimate
 from explorer.testers import Tester
+from explorer.testers.properties.observed import Observed, ObservedTable, observed
 from explorer.testers.properties.sequential.distances import ROUNDING, WIDEST_TABLE_VARIANCE
 
 SPLITS = 16  # their average keeps a sixteenth of the variance that one split adds

@@ -8,11 +8,11 @@ from itertools import combinations
 
 import numpy as np
 
-from explorer.analysis.observed import Observed, ObservedTable
 from explorer.common import Array, Floats, Ints
 from explorer.testers import CellStatistic, Distance
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties.independence import ClippedIndependence, TableStatistic
+from explorer.testers.properties.observed import Observed, ObservedTable
 from explorer.testers.properties.sequential.distances import FromProduct
 from explorer.testers.statistic import Statistic
 

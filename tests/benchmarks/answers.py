@@ -14,8 +14,8 @@ import scipy
 import explorer
 from explorer.analysis.agreement import SUREST, agreement, forecast
 from explorer.analysis.distance import distance_estimate
-from explorer.analysis.observed import observed
 from explorer.simulation.truths import families
+from explorer.testers.properties.observed import observed
 from tests.benchmarks.settings import Setting, header, row
 
 LEAST_COVERAGE, WIDEST_GAP = 0.93, 0.05

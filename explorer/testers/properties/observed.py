@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Array, Floats, Ints
-from explorer.testers import Tester
 from explorer.testers.coins import Coins
 from explorer.testers.numerics.sparse_table import SparseTable
 from explorer.testers.properties import closeness
 from explorer.testers.properties.sequential.distances import BetweenSamples, FromProduct, FromReference
 from explorer.testers.statistic import Domain
 from explorer.testers.stopping import Glance
+from explorer.testers.tester import Tester
 
 
 class Observed(ABC):
