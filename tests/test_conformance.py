@@ -1,8 +1,10 @@
 """What every registered method must do, in every layer. A method made here shows that one entry is enough."""
 
+import functools
 import json
 import math
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ import pytest
 import explorer
 from explorer import Experiment, Protocol, cli
 from explorer.sections.registry import in_front
+from explorer.testers.planner import with_threshold
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.properties import registry
@@ -39,7 +42,42 @@ NEWCOMER = Method(
 )
 
 
-@pytest.fixture(params=[*registry.METHODS, NEWCOMER], ids=lambda method: f"{method.property} {method.name}")
+def in_thousands(tuned):
+    """The tuned method on another scale, and with nothing but a `score`."""
+
+    shape = (3,) * registry.PROPERTIES[tuned.property].variables
+    constants = tuned.design(shape, 100, 0.4).constants
+
+    @functools.cache
+    def inner(domain, rows):
+        return tuned.statistic(domain, rows, **constants)
+
+    class Thousands(Statistic):
+        name = "Thousands"
+        stages = ("thousands",)
+
+        def score(self, data, seed):
+            return Scores.single(inner(self.domain, self.rows).score(data, seed).values[0, 0] / 1000)
+
+    def design(shape, rows, epsilon):
+        planned = tuned.design(shape, rows, epsilon)
+        return Design((RandomThreshold.uniform(*planned.laws[0].at([0, 1]) / 1000),), planned.rho)
+
+    return replace(tuned, name="thousands", statistic=Thousands, design=design)
+
+
+def named(value):
+    return f"{value.property} {value.name}" if isinstance(value, Method) else None
+
+
+METHODS = [*registry.METHODS, NEWCOMER]
+RESCALED = [in_thousands(kind.methods["tuned"]) for kind in registry.PROPERTIES.values()]
+# Each with its number of data sets.
+ANALYSED = [(method, registry.PROPERTIES[method.property].data_sets) for method in METHODS + RESCALED]
+ANALYSED += [(method, 3) for method, data_sets in ANALYSED if data_sets == 2]
+
+
+@pytest.fixture(params=METHODS, ids=named)
 def experiment(request, monkeypatch):
     method = request.param
     monkeypatch.setitem(registry.PROPERTIES[method.property].methods, method.name, method)
@@ -80,6 +118,42 @@ def test_its_verdict_survives_a_file_and_another_process(experiment, times, rng,
     copies = [explorer.load(path).tester for path in tmp_path.iterdir()]
     for tester in (*copies, pickle.loads(pickle.dumps(experiment.tester))):
         assert (tester, tester.test(*counts, seed=5)) == (experiment.tester, protocol.test(*counts))
+
+
+def analysed(tester, counts):
+    """Through `analyse`, with the categories labelled from 1."""
+    data = []
+    for each in counts:
+        cells = {tuple(str(at + 1) for at in place): count for place, count in np.ndenumerate(each)}
+        data.append(cells if each.ndim == 2 else {label: count for (label,), count in cells.items()})
+    return explorer.analyse(*data, protocol=Protocol(tester, 5))
+
+
+@pytest.mark.parametrize(("experiment", "data_sets"), ANALYSED, indirect=["experiment"], ids=named)
+def test_analyse_gives_its_verdict_the_true_distance_and_what_second_labs_do(experiment, data_sets, rng):
+    tester = experiment.edited(rho=0.15).tester
+    truth = [*experiment.truth, experiment.truth[-1]][:data_sets]
+    labs = [[rng.multinomial(tester.rows, p.ravel()).reshape(p.shape) for p in truth] for _ in range(100)]
+    statistics = np.array([tester.test(*counts, seed=5).stages[-1].statistic for counts in labs])
+
+    # A close call: the threshold lies one standard deviation under the first lab's statistic.
+    thresholds = statistics - statistics.std()
+    seen = np.mean(statistics > thresholds[:, None])
+    results = [analysed(with_threshold(tester, thresholds[lab]), labs[lab]) for lab in range(4)]
+    assert all(result.verdict.reject for result in results)
+    assert [result.verdict.statistic for result in results] == pytest.approx(statistics[:4])
+    assert sum(each.distance.low <= experiment.distance <= each.distance.high for each in results) >= 3
+    assert np.mean([result.distance.value for result in results]) == pytest.approx(0.2, abs=0.06)
+    assert np.mean([result.agreement for result in results]) == pytest.approx(seen, abs=0.05)
+
+
+def test_resamples_without_a_finite_statistic_give_no_agreement(monkeypatch):
+    monkeypatch.setitem(registry.PROPERTIES["uniformity"].methods, NEWCOMER.name, NEWCOMER)
+    monkeypatch.setitem(registry.METHOD_TITLES, NEWCOMER.name, NEWCOMER.title)
+    monkeypatch.setattr(LargestCount, "on_resample", lambda *_: np.array([np.nan]))
+    tester = explorer.plan("uniformity", n=6, epsilon=0.4, rho=0.3, method=NEWCOMER.name)
+    with pytest.raises(explorer.InputError, match="not finite"):
+        _ = analysed(tester, [np.full(6, tester.rows)]).agreement
 
 
 def test_it_solves_for_rows_epsilon_or_rho(experiment):

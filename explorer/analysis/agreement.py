@@ -5,19 +5,20 @@ noises. Seeds spread the threshold nearly evenly, so this needs no prior to be r
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 import scipy
 
-from explorer.analysis.resampling import DenseSource, SparseSource, source
-from explorer.common import Floats
+from explorer.analysis.resampling import Resamples
+from explorer.common import Floats, InputError
 from explorer.simulation.samplers.looks import closed
-from explorer.testers import Distance, Look, Tester, Verdict, groups
+from explorer.testers import Distance, Glance, Look, Tester, groups
 from explorer.testers.properties.algorithm_2 import design
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
-from explorer.testers.properties.observed import Observed, ObservedTable, observed
+from explorer.testers.properties.observed import Observed
 
 SUREST = 0.999  # a normal law fitted to a few hundred resamples says nothing of rarer events
 PATHS = 1000  # of simulated sequential labs; a share of them has a standard error below 0.02
@@ -28,66 +29,88 @@ RUN_OVERHEAD = 10_000  # what one run costs besides, in flattened cells
 PLANNED_WEIGHT = 2  # in runs
 
 
-class Forecast(NamedTuple):
+class Normals(NamedTuple):
     """The other lab's statistics, as an even mixture of normal laws. The stages use separate rows."""
 
     centres: Floats  # laws × stages
     spreads: Floats  # for each stage
 
     def acceptance(self, thresholds: Any) -> Any:
-        """The chance of passing no threshold. The last axis has one for each stage."""
         gaps = np.asarray(thresholds)[..., None, :] - self.centres
         return scipy.special.ndtr(gaps / np.maximum(self.spreads, 1e-12)).prod(axis=-1).mean(axis=-1)
 
 
-def agreement(tester: Tester, counts: Sequence[Any], look: Look, seed: int) -> float | None:
+# The other lab's chance of passing no threshold. The thresholds' last axis has one for each stage.
+Forecast = Callable[[Any], Any]
+
+
+def agreement(tester: Tester, counts: Sequence[Any], look: Look) -> float | None:
     """None without a verdict. The other lab has the planned rows or, for χ², as many as this one."""
     if look.verdict is None:
         return None
-    data = observed(tester, counts)
-    if tester.statistic.uses_every_row:
-        accepts = _classical_acceptance(tester, data, look.verdict)
-    else:
-        statistics = [stage.statistic for stage in look.verdict.stages]
-        accepts = forecast(tester, data, statistics).acceptance(tester.thresholds(seed))
+    stages = look.verdict.stages
+    acceptance = forecast(tester, tester.observed(counts), [stage.statistic for stage in stages])
+    accepts = acceptance([stage.threshold for stage in stages])
+    if math.isnan(accepts):
+        raise InputError("The statistic is not finite on data like this. Choose another method.", "method")
     return float(np.clip(1 - accepts if look.verdict.reject else accepts, 1 - SUREST, SUREST))
 
 
 def forecast(tester: Tester, data: Observed, statistics: Sequence[float]) -> Forecast:
-    """From this lab's data and its statistic at each stage, for a replicable method. It serves every seed."""
-    statistic = tester.statistic
-    if len(data.rows) > 2:
+    """From this lab's data and its statistic at each stage. It serves every seed."""
+    if len(data.rows) > 2 and not tester.statistic.uses_every_row:
         statistics = [statistics[0] + _lift_lost(tester, data)]
-    if isinstance(statistic, Distance):
-        return _sequential(statistic, data, *statistics)
-    if isinstance(statistic, TwoStage) and isinstance(data, ObservedTable):
-        variances = _two_stage_variances(statistic, data, tester.epsilon, statistics[0])
-    else:
-        rows = [tester.rows] * len(data.rows)
-        like = source(data, statistic, rows)
-        variances = like.values(rows, like.runs).var(ddof=1, keepdims=True)
-    return Forecast(np.array([statistics]), np.sqrt(variances * (1 + _unsteadiness(data, tester.rows))))
+    return FORECASTS[tester.statistic.forecast](tester, data, statistics)
 
 
-def _unsteadiness(data: Observed, planned: int) -> float:
+def _unsteadiness(tester: Tester, data: Observed) -> float:
     """The share of the statistic's variance that is left after averaging over surplus rows."""
-    return float(np.mean(1 / data.rows) / np.mean(1 / np.minimum(data.rows, planned)))
+    if tester.statistic.uses_every_row:
+        return 1.0
+    return float(np.mean(1 / data.rows) / np.mean(1 / np.minimum(data.rows, tester.rows)))
 
 
 def _lift_lost(tester: Tester, data: Observed) -> float:
     """Noise lifts the greatest among the pairs. A surplus steadies this lab's pairs, but not the other's."""
     rows = [tester.rows] * len(data.rows)
-    like = source(data, tester.statistic, rows)
-    assert isinstance(like, DenseSource)
+    like = Resamples(data, tester.statistic, rows)
     values = like.by_pair(rows, like.runs)
     lift = values.max(axis=0).mean() - values.mean(axis=1).max()
-    return float(lift * (1 - math.sqrt(_unsteadiness(data, tester.rows))))
+    return float(lift * (1 - math.sqrt(_unsteadiness(tester, data))))
 
 
-def _sequential(statistic: Distance, data: Observed, distance: float) -> Forecast:
+def _around(statistics: Sequence[float], variances: Floats, unsteadiness: float) -> Forecast:
+    return Normals(np.array([statistics]), np.sqrt(variances * (1 + unsteadiness))).acceptance
+
+
+def _normal(tester: Tester, data: Observed, statistics: Sequence[float]) -> Forecast:
+    """With the variance that the statistic itself shows on resamples, so its scale does not matter."""
+    rows = data.rows.tolist() if tester.statistic.uses_every_row else [tester.rows] * len(data.rows)
+    like = Resamples(data, tester.statistic, rows)
+    return _around(statistics, like.values(rows, like.runs).var(axis=0, ddof=1), _unsteadiness(tester, data))
+
+
+def _two_stages(tester: Tester, data: Observed, statistics: Sequence[float]) -> Forecast:
+    statistic, shape, rows = tester.statistic, data.domain.shape, [tester.rows]
+    assert isinstance(statistic, TwoStage)
+    repetitions = statistic.repetitions
+    model = design.model(shape, statistic.samples, tester.epsilon, statistic.pool)
+    of_collisions = design.collision_variance(shape, statistics[0], repetitions)
+    variances = np.array([of_collisions, model.variance(repetitions)])
+    runs = FLATTENED_CELLS // (repetitions * statistic.flattened_cells + RUN_OVERHEAD)
+    if runs >= 2:
+        seen = Resamples(data, statistic, rows).sparse_values(rows, runs).var(axis=0, ddof=1)
+        variances = (PLANNED_WEIGHT * variances + (runs - 1) * seen) / (PLANNED_WEIGHT + runs - 1)
+    return _around(statistics, variances, _unsteadiness(tester, data))
+
+
+def _looks(tester: Tester, data: Observed, statistics: Sequence[float]) -> Forecast:
     """The other lab's distance is Brownian motion about its mean, watched by the method's own rule."""
-    most, looks, sets = statistic.rows, statistic.looks, len(data.rows)
-    like = source(data, statistic, [most] * sets)
+    most, sets = tester.rows, len(data.rows)
+    like = Resamples(data, tester.statistic, [most] * sets)
+    statistic = like.statistic
+    assert isinstance(statistic, Distance)
+    looks = statistic.looks
     final = own = like.values([most] * sets, like.runs * 2 // 3)
     if data.rows.min() < most:
         own = like.values(np.minimum(data.rows, most).tolist(), like.runs // 2)
@@ -96,39 +119,32 @@ def _sequential(statistic: Distance, data: Observed, distance: float) -> Forecas
     bias = np.interp(-(looks**-0.5), -(np.array([*rungs, most]) ** -0.5), means) - own.mean()
     steps = like.rng.standard_normal((len(looks), PATHS // 2)) * np.sqrt(np.diff(looks, prepend=0))[:, None]
     noise = steps.cumsum(axis=0) / looks[:, None] * math.sqrt(most) * final.std(ddof=1)
-    paths = distance + bias[:, None] + np.hstack([noise, -noise])
-    glance, lift = data.glance()._replace(distance=paths), groups.lift(max(sets, 2))
-    ends = closed(statistic.interval(glance, [looks[:, None]] * sets, lift)).values
-    return Forecast(ends, np.sqrt(own.var(ddof=1, keepdims=True) * _unsteadiness(data, most)))
-
-
-def _two_stage_variances(
-    statistic: TwoStage, data: ObservedTable, epsilon: float, collisions: float
-) -> Floats:
-    shape, repetitions = data.domain.shape, statistic.repetitions
-    model = design.model(shape, statistic.samples, epsilon, statistic.pool)
-    planned = np.array(
-        [design.collision_variance(shape, collisions, repetitions), model.variance(repetitions)]
+    paths = statistics[0] + bias[:, None] + np.hstack([noise, -noise])
+    pairs = combinations(data.data_sets, min(sets, 2))
+    worst = Glance(*np.max([statistic.glance_at_all(pair) for pair in pairs], axis=0))
+    watched = statistic.interval(
+        worst._replace(distance=paths), [looks[:, None]] * sets, groups.lift(max(sets, 2))
     )
-    runs = FLATTENED_CELLS // (repetitions * statistic.flattened_cells + RUN_OVERHEAD)
-    if runs < 2:
-        return planned
-    seen = SparseSource(data, statistic).stages(statistic.rows, runs).var(axis=0, ddof=1)
-    return (PLANNED_WEIGHT * planned + (runs - 1) * seen) / (PLANNED_WEIGHT + runs - 1)
+    spreads = np.sqrt(own.var(axis=0, ddof=1) * _unsteadiness(tester, data))
+    return Normals(closed(watched).values, spreads).acceptance
 
 
-def _classical_acceptance(tester: Tester, data: Observed, verdict: Verdict) -> float:
+def _chi_square(tester: Tester, data: Observed, statistics: Sequence[float]) -> Forecast:
     """χ² is far from normal, but its square root is close."""
     rows = data.rows.tolist()
-    like = source(data, tester.statistic, rows)
+    like = Resamples(data, tester.statistic, rows)
     roots = np.sqrt(np.maximum(like.values(rows, like.runs), 0))
-    centre, escapes = math.sqrt(max(verdict.statistic, 0)), 1.0
+    centre, escapes = math.sqrt(max(statistics[0], 0)), 1.0
     if math.isinf(centre):
         # After k rows that the reference rules out, a flat prior on their rate's logarithm gives the other
         # lab a chance of 2⁻ᵏ to see none. Its verdict then rests on the other labels.
-        centre, escapes = roots.mean(), 0.5 ** float(data.counts[0] @ (data.null(data.counts / rows[0]) == 0))
+        centre, escapes = roots.mean(), 0.5 ** float(data.counts[0] @ (data.null(data.shares) == 0))
     freedom = tester.kind.freedom(tester.domain) * max(len(rows) - 1, 1)
     # Only luck puts χ² below its mean under the null, and the other lab does not share that luck.
     centre = max(centre, min(roots.mean(), math.sqrt(freedom)))
-    other = Forecast(np.array([[centre]]), math.sqrt(2) * roots.std(ddof=1, keepdims=True))
-    return escapes * float(other.acceptance([math.sqrt(verdict.threshold)]))
+    other = Normals(np.array([[centre]]), math.sqrt(2) * roots.std(axis=0, ddof=1))
+    return lambda thresholds: escapes * other.acceptance(np.sqrt(thresholds))
+
+
+# By the names that statistics declare.
+FORECASTS = {"normal": _normal, "two stages": _two_stages, "looks": _looks, "chi-square": _chi_square}

@@ -104,7 +104,7 @@ class Analysis:
     def agreement(self) -> float | None:
         if self.first_verdict:
             return self.first_verdict.agreement
-        return agreement(self.tester, self.counts, self.look, self.protocol.seed)
+        return agreement(self.tester, self.counts, self.look)
 
     @cached_property
     def shortage(self) -> TooFewRows | None:

@@ -74,16 +74,11 @@ def crosstab(
         if len(labels[0]) > max(FEW_GROUPS, len(labels[1])):
             titles, labels, table = titles[::-1], labels[::-1], csr_array(table.T)
     else:
-        titles, labels, table = (
-            ("", variable_names[0]),
-            (sample_names, labels[0]),
-            csr_array(np.stack(counts)),
-        )
+        titles, labels = ("", variable_names[0]), (sample_names, labels[0])
+        table = csr_array(np.stack(counts))
     group_rows, category_rows = table.sum(axis=1), table.sum(axis=0)
     total, is_alone = group_rows.sum(), len(counts) == len(domain.shape) == 1
-    null = (
-        np.pad(domain.reference, (0, table.shape[1] - domain.shape[0])) if is_alone else category_rows / total
-    )
+    null = domain.padded_reference(table.shape[1]) if is_alone else category_rows / total
 
     groups = _largest(group_rows, MOST_GROUPS, group_rows > 0)
     block = table[groups].toarray()

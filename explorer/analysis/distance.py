@@ -14,14 +14,11 @@ import scipy
 
 from explorer.simulation.estimates import Z_95, Estimate
 from explorer.testers import Tester
-from explorer.testers.properties.observed import Observed, ObservedTable, observed
-from explorer.testers.properties.sequential.distances import ROUNDING, WIDEST_TABLE_VARIANCE
+from explorer.testers.properties.observed import Observed
+from explorer.testers.properties.sequential.distances import ROUNDING
 
 SPLITS = 16  # their average keeps a sixteenth of the variance that one split adds
 MANY_CELLS = 200_000  # with more, half as many splits keep the time to seconds
-# A count of k stands for a rate of up to (√k + 1.5)². With none seen the interval then reaches
-# 1.96 × 1.5 rows, which is the rule of three.
-UNSEEN = 1.5
 
 
 def distance_estimate(tester: Tester, counts: Sequence[Any]) -> Estimate:
@@ -29,12 +26,12 @@ def distance_estimate(tester: Tester, counts: Sequence[Any]) -> Estimate:
 
     Every data set must have at least one row. Among several groups, it holds for all their pairs at once.
     """
-    data = observed(tester, counts)
+    data = tester.observed(counts)
     largest = tester.kind.largest_distance(tester.domain)
     if tester.kind.has_reference and data.counts[0, -1]:
         largest = 1.0  # labels outside the reference can take all the mass
     value = min(float(np.maximum(data.excess(data.counts), 0).sum()), largest)
-    below, above = _standard_errors(data)
+    below, above = data.standard_errors()
     reach = Z_95 if tester.groups == 2 else -float(scipy.special.ndtri(0.025 / math.comb(tester.groups, 2)))
     low = _held_out_excess(data) - reach * below
     high = value * max(data.unbiasing(data.rows), 1) + reach * above
@@ -50,18 +47,3 @@ def _held_out_excess(data: Observed) -> float:
         excesses = [data.excess(half) * data.unbiasing(half.sum(axis=1)) for half in halves]
         total += excesses[0][excesses[1] > ROUNDING].sum() + excesses[1][excesses[0] > ROUNDING].sum()
     return float(total / (2 * splits))
-
-
-def _standard_errors(data: Observed) -> tuple[float, float]:
-    """For the lower and the upper end. As in Wilson's interval, they allow for kinds of row not yet seen."""
-    if isinstance(data, ObservedTable):
-        glance, root = data.glance(), math.sqrt(data.rows[0])
-        unseen = UNSEEN * glance.jump / root
-        below = max(min(glance.spread + unseen, 0.5), glance.excess_spread)
-        # A few rows can miss a light diagonal altogether, and that is where the distance varies most.
-        above = min(max(glance.spread, glance.excess_spread) + unseen, math.sqrt(WIDEST_TABLE_VARIANCE))
-        return float(below / root), float(max(above, unseen) / root)
-    # No set of labels varies more than the heaviest label or, if that has under half of the rows, a coin.
-    rest = np.minimum((np.sqrt(data.rows - data.counts.max(axis=1)) + UNSEEN) ** 2 / data.rows, 0.5)
-    error = math.sqrt((rest * (1 - rest) / data.rows).sum())
-    return error, error

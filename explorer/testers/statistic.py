@@ -9,7 +9,8 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from explorer.common import Array, Floats, InputError, Shape
+from explorer.common import Array, Floats, InputError, Ints, Shape
+from explorer.testers.coins import Coins
 from explorer.testers.numerics.cells import Moments
 
 MOST_SUBSETS = 32  # their average keeps 3% of the variance that choosing one subset adds
@@ -36,6 +37,10 @@ class Domain:
         """The null distribution of a one-variable domain: uniform unless one was given."""
         given = np.frombuffer(self.reference_bytes)
         return given if len(given) else np.full(self.shape[0], 1 / self.shape[0])
+
+    def padded_reference(self, cells: int) -> Floats:
+        """With 0 for any cell that holds the labels outside it."""
+        return np.pad(self.reference, (0, cells - self.shape[0]))
 
     def __getstate__(self) -> dict[str, Any]:
         """Without the cached array, which can be large."""
@@ -80,16 +85,23 @@ class Statistic(ABC):
     name: ClassVar[str]
     version: ClassVar[int] = 1  # saved files name it: a changed statistic is a new class with a new version
     stages: ClassVar[tuple[str, ...]]
-    formula: ClassVar[str] = (
-        ""  # of one cell's term, with count x and expected count e, if it is a sum of such
-    )
+    formula: ClassVar[str] = ""  # of a cell's term, if it sums such: x is the count, and e is expected
     uses_every_row: ClassVar[bool] = False
     stops_early: ClassVar[bool] = False  # see `stopping.Distance`
     sampler: ClassVar[str] = "counts"  # see `simulation.samplers.choice`; this one serves any statistic
+    forecast: ClassVar[str] = "normal"  # of another lab's statistic: see `analysis.agreement.FORECASTS`
 
     @abstractmethod
     def score(self, data: Sequence[Any], seed: int) -> Scores:
         """The statistic of checked data sets, averaged over subsets of `rows` rows where there are more."""
+
+    def on_resample(self, data: Sequence[Any], rng: Coins) -> Floats:
+        """Each stage's value, on data sets without surplus rows. Resamples give the statistic's noise."""
+        return self.score(data, int(rng.integers(2**62, size=1)[0])).values[0]
+
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats | None:
+        """The same up to a constant, on runs × cells for each part, if there is a quicker way."""
+        return None
 
     @property
     def is_predictable(self) -> bool:
@@ -146,6 +158,11 @@ class CellStatistic(Statistic):
 
     def contributions(self, counts: Sequence[Array]) -> Floats:
         return np.sum(self.terms(counts, self.expected), axis=0)
+
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats | None:
+        if self.uses_every_row:
+            return None  # `expected` is for the planned rows
+        return self.finish([term.sum(axis=1) for term in self.terms(counts, self.expected)]).values
 
     def finish(self, sums: Sequence[Floats]) -> Scores:
         return Scores(sums[0][:, None], np.zeros(len(sums[0])))

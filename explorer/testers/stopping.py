@@ -10,6 +10,7 @@ import numpy as np
 import scipy
 
 from explorer.common import Array, Floats, Ints
+from explorer.testers.coins import Coins
 from explorer.testers.numerics.cells import Moments
 from explorer.testers.statistic import Scores, Statistic
 
@@ -45,7 +46,7 @@ class Distance(Statistic):
 
     name = "The data's own distance"
     stages = ("distance",)
-    sampler = "looks"
+    sampler = forecast = "looks"
     stops_early = True
 
     margin: float
@@ -59,6 +60,16 @@ class Distance(Statistic):
     @abstractmethod
     def glance_at_data(self, data: Sequence[Any], seed: int) -> Glance:
         """Of checked data sets. One with surplus rows counts as its mean over subsets of `rows` rows."""
+
+    def glance_at_all(self, data: Sequence[Any]) -> Glance:
+        """Of checked data sets, with every row. A table comes sparse, so its distance overrides this."""
+        return self.glance(data, [counts.sum() for counts in data])
+
+    def on_resample(self, data: Sequence[Any], rng: Coins) -> Floats:
+        return np.array([self.glance_at_all(data).distance])
+
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats:
+        return self.glance(counts, rows).distance
 
     @property
     def is_predictable(self) -> bool:

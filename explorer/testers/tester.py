@@ -15,6 +15,7 @@ from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, Search, rounded_up
 from explorer.testers.properties.base import Property
 from explorer.testers.properties.matching import Check, names_of_labels
+from explorer.testers.properties.observed import Observed
 from explorer.testers.properties.registry import PROPERTIES
 from explorer.testers.results import Look, Stage, TooFewRows, Verdict
 from explorer.testers.statistic import Domain, Scores, Statistic
@@ -118,6 +119,9 @@ class Tester:
 
     def _checked(self, counts: Sequence[Any]) -> tuple[list[Any], tuple[int, ...]]:
         return self.kind.checked_counts(self.matched(counts, "counts", checks.counts), self.domain)
+
+    def observed(self, counts: Sequence[Any]) -> Observed:
+        return self.kind.observed(self.domain, self.kind.checked_counts(counts, self.domain)[0])
 
     def test(self, *counts: Any, seed: int | None = None) -> Verdict:
         """Gives the verdict on counts. Surplus rows steady the statistic.

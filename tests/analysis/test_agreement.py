@@ -18,7 +18,7 @@ def plan(property, method, rho=0.3):
 
 
 def said(tester, counts, seed=0):
-    return agreement(tester, counts, tester.look(*counts, seed=seed), seed)
+    return agreement(tester, counts, tester.look(*counts, seed=seed))
 
 
 @pytest.mark.parametrize("method", ["tuned", "sequential"])

@@ -15,7 +15,6 @@ import explorer
 from explorer.analysis.agreement import SUREST, agreement, forecast
 from explorer.analysis.distance import distance_estimate
 from explorer.simulation.truths import families
-from explorer.testers.properties.observed import observed
 from tests.benchmarks.settings import Setting, header, row
 
 LEAST_COVERAGE, WIDEST_GAP = 0.93, 0.05
@@ -156,7 +155,7 @@ def calls(tester, truth, sizes, labs, second_labs, rng):
             else:
                 statistics = [stage.statistic for stage in look.verdict.stages]
                 rejects, decided = (statistics > thresholds).any(axis=1), np.full(SEEDS, True)
-            accepts = forecast(tester, observed(tester, counts), statistics).acceptance(thresholds)
+            accepts = forecast(tester, tester.observed(counts), statistics)(thresholds)
             accepted = (seconds.scores.values <= thresholds[:, None]).all(axis=2).mean(axis=1)
             said.append(np.minimum(np.abs(rejects - accepts), SUREST)[decided])
             seen.append(np.abs(rejects - accepted)[decided])
@@ -175,7 +174,7 @@ def first_verdicts(tester, truth, labs, second_labs, rng):
         counts = [each[np.argmax((threshold < low) | (threshold >= high))] for each in grown]
         look = tester.look(*counts, seed=seed)
         same = (seconds.statistics > threshold) == look.verdict.reject
-        pairs.append((agreement(tester, counts, look, seed), same.mean()))
+        pairs.append((agreement(tester, counts, look), same.mean()))
     return np.array(pairs).T
 
 
@@ -280,9 +279,7 @@ def classical(wanted):
             counts = draw(truth, 500, rng)
             look = tester.look(*counts, seed=0)
             seconds = [tester.test(*draw(truth, 500, rng), seed=0).reject for _ in range(8)]
-            pairs.append(
-                (agreement(tester, counts, look, 0), np.mean(np.equal(seconds, look.verdict.reject)))
-            )
+            pairs.append((agreement(tester, counts, look), np.mean(np.equal(seconds, look.verdict.reject))))
         row(property, *map(shown, compared(np.array(pairs).T)))
     return True
 
@@ -305,7 +302,7 @@ def speed(wanted):
         look, times = tester.look(*counts, seed=0), [time.process_time()]
         distance_estimate(tester, counts)
         times.append(time.process_time())
-        agreement(tester, counts, look, 0)
+        agreement(tester, counts, look)
         row(
             property,
             n,

@@ -63,6 +63,11 @@ class AbsoluteDeviation:
         return _piecewise_moments(((0, -1, 0), (0, 0, 0), (0, 1, 0)), 0, rates, expected)
 
 
+def pearson(counts: Array, expected: Floats) -> Floats:
+    """Each cell's term of χ², or 0 where nothing is expected."""
+    return (counts - expected) ** 2 / np.where(expected > 0, expected, np.inf)
+
+
 def _numerator(deviation: Floats, clip: Floats) -> Floats:
     clipped = np.minimum(np.maximum(deviation, -clip), clip)
     return clipped * (2 * deviation - clipped - 1)

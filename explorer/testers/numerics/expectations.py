@@ -1,5 +1,6 @@
 """Exact means under many binomial or hypergeometric laws at once."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -40,6 +41,16 @@ def means(cell: Callable[[Floats, Floats], Floats], expected: Floats, windows: I
     for index, counts, chances in windows:
         result[index] = np.einsum("ij,ij->i", cell(counts, expected[index, None]), chances)
     return result
+
+
+def sum_over_subset(
+    cell: Callable[[Floats, Floats], Floats], counts: Ints, expected: Floats, rows: int
+) -> float:
+    """The mean of Σ cell(count, expected) over all subsets of `rows` rows."""
+    # Complex numbers sort as pairs, so this groups equal cells in an order that ignores the labels.
+    kinds, cells = np.unique(counts + 1j * expected, return_counts=True)
+    laws = hypergeometric(int(counts.sum()), kinds.real, rows)
+    return math.fsum(cells * means(cell, kinds.imag, laws))
 
 
 def _windows(

@@ -1,10 +1,11 @@
 """A contingency table as its occupied cells, so that its cost follows the rows and not n₁·n₂."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common import Array, Ints
+from explorer.common import Array, Floats, Ints
 from explorer.testers import randomness
 from explorer.testers.coins import Chance
 
@@ -50,6 +51,17 @@ class SparseTable(NamedTuple):
             row_place = _placed(row_colour, row, column_place[column], self.counts)
         order = np.lexsort([column_place[column], row_place[row]])
         return SparseTable(row_place[row[order]], column_place[column[order]], self.counts[order])
+
+
+def first_canonical(ways: Iterable[SparseTable]) -> SparseTable:
+    """Picks among the ways round of one table by what they hold, so that the axes' order does not matter."""
+    return min((each.canonical() for each in ways), key=lambda each: np.stack(each).tobytes())
+
+
+def expected_table(counts: Array) -> Floats:
+    """The product of the margins, of dense tables in the last two axes."""
+    by_row = counts.sum(axis=-1, keepdims=True)
+    return by_row / by_row.sum(axis=-2, keepdims=True) * counts.sum(axis=-2, keepdims=True)
 
 
 def _mixed(values: Array) -> Array:

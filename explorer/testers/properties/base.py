@@ -11,6 +11,7 @@ from explorer.common import Array, Floats, InputError, Note, Shape, checks
 from explorer.common.words import percent, written
 from explorer.testers.planning.method import Method
 from explorer.testers.properties.matching import Check, on_union
+from explorer.testers.properties.observed import Observed
 from explorer.testers.statistic import Domain
 
 Labels = tuple[tuple[str, ...], ...]  # for each variable
@@ -47,6 +48,10 @@ class Property(ABC):
     @abstractmethod
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
         """What the first array of probabilities would be if the property held."""
+
+    @abstractmethod
+    def observed(self, domain: Domain, data: Sequence[Any]) -> Observed:
+        """Of checked data sets with at least one row each. The distance and the agreement come from it."""
 
     def example_rates(self, distance: float) -> str:
         """Two rates of one outcome that lie this far apart, in words."""

@@ -10,14 +10,24 @@ import scipy
 from explorer.common import Array, Floats, Ints, Shape
 from explorer.testers.groups import MOST_GROUPS
 from explorer.testers.numerics import expectations
-from explorer.testers.numerics.cells import Moments
+from explorer.testers.numerics.cells import Moments, pearson
+from explorer.testers.numerics.sparse_table import expected_table
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, stabilised
 from explorer.testers.properties.base import Property
+from explorer.testers.properties.observed import Observed
 from explorer.testers.statistic import CellStatistic, Domain, Scores
 
 AHEAD = 0.25  # see `envelope`; fitted so that the promise holds at n = 2
 WINDOW_BLOCK = 4096  # counts at a time: at 10¹² rows a law spans millions of them
+
+
+class ObservedSamples(Observed):
+    def null(self, shares: Floats) -> Floats:
+        return shares[1]
+
+    def likely_shares(self) -> Floats:
+        return self.drawn_towards(self.counts.sum(axis=0) / self.rows.sum())
 
 
 class Closeness(Property):
@@ -33,6 +43,9 @@ class Closeness(Property):
 
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
         return truth[1]
+
+    def observed(self, domain: Domain, data: Sequence[Ints]) -> Observed:
+        return ObservedSamples(domain, canonical(data))
 
     def check_number(self, given: Sequence[Any], what: str) -> None:
         if what != "counts" or not 2 < len(given) <= MOST_GROUPS:  # simulated labs have two data sets
@@ -101,12 +114,16 @@ class Homogeneity(NormalisedDifference):
     stages = ("χ²",)
     formula = "(x − y)^2 / (x + y)"
     uses_every_row = True
+    forecast = "chi-square"
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
         table = canonical(data)
-        expected = np.outer(table.sum(axis=1) / table.sum(), table.sum(axis=0))
-        terms = (table - expected) ** 2 / expected
+        terms = pearson(table, expected_table(table))
         return Scores.single(math.fsum(terms.ravel()), freedom=(len(table) - 1) * (table.shape[1] - 1))
+
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats:
+        tables = np.stack(counts, axis=1)
+        return pearson(tables, expected_table(tables)).sum(axis=(1, 2))
 
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
         return *super().terms(counts, expected), counts[0] + counts[1] > 0

@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import Floats, InputError, Shape, checks
-from explorer.common.arrays import Array
+from explorer.common import Array, Floats, InputError, Ints, Shape, checks
 from explorer.testers.coins import Chance, Coins
-from explorer.testers.numerics.cells import ClippedPearson, Moments
+from explorer.testers.numerics.cells import ClippedPearson, Moments, pearson
 from explorer.testers.numerics.fixed_margins import by_chunks, margin_pairs, null_means
-from explorer.testers.numerics.sparse_table import SparseTable
+from explorer.testers.numerics.sparse_table import SparseTable, expected_table, first_canonical
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, envelope, stabilised
 from explorer.testers.properties import identity
 from explorer.testers.properties.base import Labelled, Property, is_sparse, two_rates
 from explorer.testers.properties.matching import Check, as_table
+from explorer.testers.properties.observed_table import ObservedTable
 from explorer.testers.statistic import Domain, Scores, Statistic, subsets
 
 MARGIN_INFLATION = 2  # two rows that meet in a cell add this much to each of its estimated margins
@@ -40,6 +40,9 @@ class Independence(Property):
 
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
         return np.outer(truth[0].sum(axis=1), truth[0].sum(axis=0))
+
+    def observed(self, domain: Domain, data: Sequence[SparseTable]) -> ObservedTable:
+        return ObservedTable(domain, data[0])
 
     def example_rates(self, distance: float) -> str:
         return f"{two_rates(2 * distance)} in two equal groups" if distance <= 0.5 else "more than can occur"
@@ -73,10 +76,6 @@ class Independence(Property):
         return [table], (int(table.counts.sum()),)
 
 
-def expected_table(counts: Array) -> Floats:
-    return np.outer(counts.sum(axis=1) / counts.sum(), counts.sum(axis=0))
-
-
 class TableStatistic(Statistic):
     sampler = "tables"
 
@@ -97,12 +96,15 @@ class TableStatistic(Statistic):
         (table,) = data
         height, width = self.domain.shape
         upright = [table] * (height >= width) + [table.transposed()] * (height <= width)
-        table = min((each.canonical() for each in upright), key=lambda each: np.stack(each).tobytes())
+        table = first_canonical(upright)
         rng = Coins(seed, *table)
         if self.uses_every_row or table.counts.sum() == self.rows:
             return self.measure(table, rng)
         count = subsets(table.counts.sum(), self.rows, len(table.counts))
         return self.averaged((table.subset(self.rows, rng) for _ in range(count)), rng)
+
+    def on_resample(self, data: Sequence[SparseTable], rng: Coins) -> Floats:
+        return self.measure(data[0], rng).values[0]
 
     def averaged(self, tables: Iterable[SparseTable], rng: Chance) -> Scores:
         return Scores.single(*np.mean([self.measure(table, rng).values[0] for table in tables], axis=0))
@@ -143,6 +145,10 @@ class ClippedIndependence(TableStatistic):
     def contributions(self, counts: Sequence[Array]) -> Floats:
         return self.cell(counts[0], expected_table(counts[0]))
 
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats:
+        """The mean under the null is slow to find, and hardly changes between well-filled tables."""
+        return self.contributions(counts).sum(axis=(1, 2))
+
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         mean, variance, _ = self.cell.moments(rates[0], expected)
         null_mean = self.cell.moments(expected, expected).mean
@@ -156,6 +162,7 @@ class Contingency(TableStatistic):
     stages = ("χ²",)
     formula = "(x − e)^2 / e"
     uses_every_row = True
+    forecast = "chi-square"
 
     def measure(self, table: SparseTable, rng: Chance) -> Scores:
         by_row, by_column = table.margins()
@@ -167,8 +174,10 @@ class Contingency(TableStatistic):
         return Scores.single(value, freedom=int((seen[0] - 1) * (seen[1] - 1)))
 
     def contributions(self, counts: Sequence[Array]) -> Floats:
-        expected = expected_table(counts[0])
-        return (counts[0] - expected) ** 2 / np.where(expected > 0, expected, 1)
+        return pearson(counts[0], expected_table(counts[0]))
+
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats:
+        return self.contributions(counts).sum(axis=(1, 2))
 
     def moments(self, rates: Floats, expected: Floats) -> Moments:
         shift = (rates[0] - expected) ** 2 / np.maximum(expected, 1e-300)

@@ -1,27 +1,39 @@
-"""Counts in an order that depends on neither the labels', the files' nor the table's axes'."""
+"""What a property makes of counts: their excess over its null, their noise, and their likely source."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from explorer.common import Array, Floats, Ints
+from explorer.common import Floats, Ints
 from explorer.testers.coins import Coins
-from explorer.testers.numerics.sparse_table import SparseTable
-from explorer.testers.properties import closeness
-from explorer.testers.properties.sequential.distances import BetweenSamples, FromProduct, FromReference
 from explorer.testers.statistic import Domain
-from explorer.testers.stopping import Glance
-from explorer.testers.tester import Tester
+
+# A count of k stands for a rate of up to (√k + 1.5)². With none seen an interval then reaches
+# 1.96 × 1.5 rows, which is the rule of three.
+UNSEEN = 1.5
 
 
 class Observed(ABC):
-    """Holds the counts as data sets × cells, with the domain put in the same order."""
+    """Counts (data sets × cells) and their domain, in an order that ignores the labels' and the files'."""
 
     def __init__(self, domain: Domain, counts: Ints) -> None:
         self.domain, self.counts, self.rows = domain, counts, counts.sum(axis=1)
+        self.shares = counts / self.rows[:, None]
+        self.data_sets: list[Any] = list(counts)  # as a statistic takes them
+
+    @abstractmethod
+    def null(self, shares: Floats) -> Floats:
+        """What the first data set's shares would be if the property held."""
+
+    @abstractmethod
+    def likely_shares(self) -> Floats:
+        """Of each data set's source: the observed ones, drawn towards the null by as much as noise added.
+
+        The observed shares hold one sample's noise, and a resample of them would hold two.
+        """
 
     def coins(self) -> Coins:
         return Coins(0, self.counts)
@@ -35,74 +47,42 @@ class Observed(ABC):
         """The factor that gives `excess` the true excess as its mean, or 0 if the rows are too few."""
         return float(rows.min() > 0)
 
-    @abstractmethod
-    def null(self, shares: Floats) -> Floats:
-        """What the first data set's shares would be if the property held."""
+    def standard_errors(self) -> tuple[float, float]:
+        """Of the distance, downwards and upwards. Like Wilson's, they allow for kinds of row not yet seen."""
+        # No set of labels varies more than the heaviest label or, if that has under half of the rows, a coin.
+        rest = np.minimum((np.sqrt(self.rows - self.counts.max(axis=1)) + UNSEEN) ** 2 / self.rows, 0.5)
+        error = math.sqrt((rest * (1 - rest) / self.rows).sum())
+        return error, error
 
-    @abstractmethod
-    def glance(self) -> Glance:
-        """What the sequential method makes of all the rows."""
+    def is_sparse(self, rows: Sequence[int]) -> bool:
+        """Whether labs with these rows must be drawn by `sparse_resample`, and not from `likely_shares`."""
+        return False
 
+    def sparse_resample(self, rows: Sequence[int], rng: Coins) -> list[Any]:
+        raise NotImplementedError
 
-class OneSample(Observed):
-    def __init__(self, domain: Domain, counts: Ints) -> None:
-        (n,) = domain.shape
-        order = np.lexsort([counts[:n], domain.reference])
-        ordered = Domain(domain.shape, domain.reference[order].tobytes())
-        super().__init__(ordered, np.append(counts[order], counts[n:])[None])
+    def as_data_set(self, counts: Ints) -> Any:
+        """Counts that were drawn from `likely_shares`, as a statistic takes them."""
+        return counts
 
-    def null(self, shares: Floats) -> Floats:
-        return np.pad(self.domain.reference, (0, shares.shape[1] - self.domain.shape[0]))
-
-    def glance(self) -> Glance:
-        return FromReference(self.domain, 1, 0, 0, 0).glance(list(self.counts), list(self.rows))
-
-
-class Samples(Observed):
-    def null(self, shares: Floats) -> Floats:
-        return shares[1]
-
-    def glance(self) -> Glance:
-        """Of more than two samples, the worst among their pairs."""
-        distance = BetweenSamples(self.domain, 1, 0, 0, 0)
-        pairs = zip(combinations(self.counts, 2), combinations(self.rows, 2), strict=True)
-        return Glance(*np.max([distance.glance(counts, rows) for counts, rows in pairs], axis=0))
+    def drawn_towards(self, null: Floats) -> Floats:
+        """The likely shares, where the null gives all data sets one distribution."""
+        apart = float(self.rows @ (self.shares - null) ** 2 @ weights(null))
+        kept = kept_share(apart, max(len(self.rows) - 1, 1) * noise(null))
+        # No noise puts a row where none can be.
+        shares = np.where(null > 0, null + kept * (self.shares - null), self.shares)
+        return shares / shares.sum(axis=1, keepdims=True)
 
 
-class ObservedTable(Observed):
-    """Has the occupied cells only. The variable that may have more labels runs down the rows."""
-
-    def __init__(self, domain: Domain, table: SparseTable) -> None:
-        def outline(each: SparseTable, labels: int) -> tuple[int, bytes]:
-            by_row = each.margins()[0]
-            return labels, np.sort(by_row[by_row > 0]).tobytes()
-
-        # Ordering a table is slow, so it is done both ways round only if nothing else tells them apart.
-        ways = table, table.transposed()
-        outlines = list(map(outline, ways, domain.shape))
-        upright = [each for each, seen in zip(ways, outlines, strict=True) if seen == max(outlines)]
-        self.table = min((each.canonical() for each in upright), key=lambda each: np.stack(each).tobytes())
-        super().__init__(Domain(tuple(sorted(domain.shape, reverse=True))), self.table.counts[None])
-
-    def margins(self, shares: Array) -> tuple[Array, Array]:
-        return np.bincount(self.table.row, shares), np.bincount(self.table.column, shares)
-
-    def null(self, shares: Floats) -> Floats:
-        by_row, by_column = self.margins(shares[0])
-        return by_row[self.table.row] * by_column[self.table.column]
-
-    def unbiasing(self, rows: Ints) -> float:
-        return float(rows[0] / (rows[0] - 1)) if rows[0] > 1 else 0.0
-
-    def glance(self) -> Glance:
-        return FromProduct(self.domain, 1, 0, 0, 0).sparse_glance(self.table, int(self.rows[0]))
+def kept_share(apart: float, from_noise: float) -> float:
+    """Of the departure from the null, so that its square loses what noise added."""
+    return math.sqrt(1 - from_noise / apart) if apart > from_noise else 0.0
 
 
-def observed(tester: Tester, counts: Sequence[Any]) -> Observed:
-    """Of counts as `Tester.test` takes them, with at least one row in each data set."""
-    data, _ = tester.kind.checked_counts(counts, tester.domain)
-    if tester.kind.variables == 2:
-        return ObservedTable(tester.domain, *data)
-    if tester.kind.data_sets == 2:
-        return Samples(tester.domain, closeness.canonical(data))
-    return OneSample(tester.domain, *data)
+def weights(null: Floats) -> Floats:
+    """Pearson's, smoothed so that no rare cell outweighs the rest."""
+    return 1 / (null + 1 / len(null))
+
+
+def noise(null: Floats) -> float:
+    return float((null * (1 - null)) @ weights(null))

@@ -9,11 +9,20 @@ import numpy as np
 
 from explorer.common import Array, Floats, Ints, Note
 from explorer.testers.numerics import expectations
-from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson, Moments
+from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson, Moments, pearson
 from explorer.testers.properties.base import Property
+from explorer.testers.properties.observed import Observed
 from explorer.testers.statistic import CellStatistic, Domain, Scores
 
 RARELY_UNSEEN = 20  # expected rows; such a category stays unseen twice in a billion times
+
+
+class ObservedSample(Observed):
+    def null(self, shares: Floats) -> Floats:
+        return self.domain.padded_reference(shares.shape[1])
+
+    def likely_shares(self) -> Floats:
+        return self.drawn_towards(self.null(self.shares))
 
 
 class OneSample(Property):
@@ -21,7 +30,13 @@ class OneSample(Property):
         return 1 - float(domain.reference.min())
 
     def null(self, domain: Domain, truth: Sequence[Floats]) -> Floats:
-        return np.pad(domain.reference, (0, len(truth[0]) - domain.shape[0]))
+        return domain.padded_reference(len(truth[0]))
+
+    def observed(self, domain: Domain, data: Sequence[Ints]) -> Observed:
+        inside, outside = np.split(data[0], domain.shape)
+        order = np.lexsort([inside, domain.reference])
+        ordered = Domain(domain.shape, domain.reference[order].tobytes())
+        return ObservedSample(ordered, np.append(inside[order], outside)[None])
 
     def freedom(self, domain: Domain) -> int:
         return int(np.count_nonzero(domain.reference)) - 1
@@ -53,11 +68,8 @@ class CentredSum(CellStatistic):
         return math.fsum(cells * expectations.means(self.cell, expected, laws))
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
-        (counts,) = data
-        # Complex numbers sort as pairs, so this groups equal cells in an order that ignores the labels.
-        kinds, cells = np.unique(counts + 1j * self.expected, return_counts=True)
-        laws = expectations.hypergeometric(int(counts.sum()), kinds.real, self.rows)
-        return Scores.single(math.fsum(cells * expectations.means(self.cell, kinds.imag, laws)) - self.centre)
+        total = expectations.sum_over_subset(self.cell, data[0], self.expected, self.rows)
+        return Scores.single(total - self.centre)
 
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
         return (self.cell(counts[0], expected),)
@@ -77,11 +89,16 @@ class PearsonFit(CellStatistic):
     stages = ("χ²",)
     formula = "(x − e)^2 / e"
     uses_every_row = True
+    forecast = "chi-square"
 
     def score(self, data: Sequence[Ints], seed: int) -> Scores:
         (counts,) = data
         (terms,) = self.terms(data, self.expected * (counts.sum() / self.rows))
         return self.finish([np.array([math.fsum(terms)])])
+
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats:
+        """Without any rows that the reference rules out, for which the forecast allows."""
+        return pearson(counts[0], self.expected * (rows[0] / self.rows)).sum(axis=1)
 
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
         terms = (counts[0] - expected) ** 2 / np.where(expected > 0, expected, 1)

@@ -26,7 +26,7 @@ SLOW_CELLS = 30_000  # flattened cells in a run that takes some tens of millisec
 class TwoStage(TableStatistic):
     name = "Algorithm 2"
     stages = ("non-singleton count N_a", "averaged statistic Z_a")
-    sampler = "two stages"
+    sampler = forecast = "two stages"
 
     pool: int
     repetitions: int

@@ -12,9 +12,8 @@ from explorer.testers import randomness
 from explorer.testers.coins import Coins
 from explorer.testers.numerics import expectations
 from explorer.testers.numerics.cells import AbsoluteDeviation
-from explorer.testers.numerics.sparse_table import SparseTable
+from explorer.testers.numerics.sparse_table import SparseTable, expected_table, first_canonical
 from explorer.testers.properties import closeness
-from explorer.testers.properties.independence import expected_table
 from explorer.testers.statistic import subsets
 from explorer.testers.stopping import Distance, Glance
 
@@ -48,24 +47,19 @@ class FromReference(Distance):
     formula = "|x − e| / 2k, with k rows so far"
 
     def contributions(self, counts: Sequence[Array]) -> Floats:
-        return np.abs(counts[0] / counts[0].sum() - self._null(counts[0])) / 2
+        return np.abs(counts[0] / counts[0].sum() - self.domain.padded_reference(len(counts[0]))) / 2
 
     def glance(self, counts: Sequence[Array], rows: Sequence[Any]) -> Glance:
-        shares, null = _shares(counts[0], rows[0]), self._null(counts[0])
+        shares, null = _shares(counts[0], rows[0]), self.domain.padded_reference(counts[0].shape[-1])
         bias = FOLDING * math.fsum(np.sqrt(null * (1 - null)))
         return Glance(np.abs(shares - null).sum(axis=-1) / 2, np.sqrt(_set_variance(shares)), 1.0, bias)
 
     def glance_at_data(self, data: Sequence[Ints], seed: int) -> Glance:
-        (counts,), total = data, int(data[0].sum())
-        rows = min(total, self.rows)
-        # Complex numbers sort as pairs, so this groups equal cells in an order that ignores the labels.
-        kinds, cells = np.unique(counts + 1j * rows * self._null(counts), return_counts=True)
-        laws = expectations.hypergeometric(total, kinds.real, rows)
-        distance = math.fsum(cells * expectations.means(AbsoluteDeviation(), kinds.imag, laws)) / (2 * rows)
-        return self.glance(data, [total])._replace(distance=distance)
-
-    def _null(self, counts: Array) -> Floats:
-        return np.pad(self.domain.reference, (0, counts.shape[-1] - self.domain.shape[0]))
+        (counts,) = data
+        rows = min(int(counts.sum()), self.rows)
+        expected = rows * self.domain.padded_reference(len(counts))
+        deviation = expectations.sum_over_subset(AbsoluteDeviation(), counts, expected, rows)
+        return self.glance_at_all(data)._replace(distance=deviation / (2 * rows))
 
 
 @dataclass(frozen=True)
@@ -87,13 +81,13 @@ class BetweenSamples(Distance):
     def glance_at_data(self, data: Sequence[Ints], seed: int) -> Glance:
         pair = closeness.canonical(data)
         totals = pair.sum(axis=1)
-        whole, rows = self.glance(list(pair), list(totals)), np.minimum(totals, self.rows)
+        whole, rows = self.glance_at_all(list(pair)), np.minimum(totals, self.rows)
         if totals.max() <= self.rows:
             return whole
         rng = Coins(seed, *pair)
         distances = [
-            self.glance(
-                [randomness.subset(*each, rng) for each in zip(pair, rows, strict=True)], list(rows)
+            self.glance_at_all(
+                [randomness.subset(*each, rng) for each in zip(pair, rows, strict=True)]
             ).distance
             for _ in range(subsets(totals.max(), self.rows, pair.shape[1]))
         ]
@@ -128,22 +122,22 @@ class FromProduct(Distance):
 
     def glance_at_data(self, data: Sequence[SparseTable], seed: int) -> Glance:
         (table,), total = data, int(data[0].counts.sum())
-        table = min(
-            (table.canonical(), table.transposed().canonical()), key=lambda each: np.stack(each).tobytes()
-        )
+        table = first_canonical([table, table.transposed()])
+        whole = self.glance_at_all([table])
         if total <= self.rows:
-            return self.sparse_glance(table, total)
+            return whole
         rng = Coins(seed, *table)
         distances = [
-            self.sparse_glance(table.subset(self.rows, rng), self.rows).distance
+            self.glance_at_all([table.subset(self.rows, rng)]).distance
             for _ in range(subsets(total, self.rows, len(table.counts)))
         ]
-        return self.sparse_glance(table, total)._replace(distance=np.mean(distances))
+        return whole._replace(distance=np.mean(distances))
 
     def cell_variances(self, rates: Floats, expected: Floats) -> tuple[Floats, Floats]:
         return expected * math.prod(1 - 1 / size for size in self.domain.shape), rates
 
-    def sparse_glance(self, table: SparseTable, rows: int) -> Glance:
+    def glance_at_all(self, data: Sequence[SparseTable]) -> Glance:
+        (table,), rows = data, int(data[0].counts.sum())
         shares, (by_row, by_column) = table.counts / rows, (margin / rows for margin in table.margins())
         row, column = table.row, table.column
         # The excesses alone add up to the distance, and no empty cell has one.
