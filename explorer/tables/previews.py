@@ -6,7 +6,7 @@ from explorer.common import InputError
 from explorer.tables.dataset import Preview
 from explorer.tables.formats.opening import opened
 from explorer.tables.layout.columns import describe_columns
-from explorer.tables.layout.guessing import FITS, Guesser
+from explorer.tables.layout.guessing import FITS, guess_layout
 from explorer.tables.layout.header import find_header, read_head
 from explorer.tables.source import ReadOptions, Source
 
@@ -26,7 +26,7 @@ def preview(source: Source, options: ReadOptions) -> Preview:
     layouts = {}
     for samples, variables in FITS if header.body else ():
         with suppress(InputError):
-            layouts[samples, variables] = Guesser(grid, columns, samples, variables).layout()
+            layouts[samples, variables] = guess_layout(grid, columns, samples, variables)
     layout = next(iter(layouts.values()), None)
     counts = layout.counts if layout else ()
     has_numbers = any(column.is_numeric for column in columns)

@@ -10,7 +10,7 @@ from explorer.tables.formats.grid import Grid
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import label_notes
 from explorer.tables.layout.columns import COUNT_NAME, EXPECTED_NAME, WEIGHT_NAME, Column, names_of
-from explorer.tables.layout.guessing import Guesser
+from explorer.tables.layout.guessing import guess_layout
 from explorer.tables.layout.header import settled_header
 from explorer.tables.layout.summaries import OBSERVED_NAME
 from explorer.tables.source import ReadOptions, Source
@@ -69,7 +69,7 @@ def _read(source: Source, options: ReadOptions) -> Reference:
             columns = [
                 c for c in columns if c is weights or not (c.is_numeric and OBSERVED_NAME.fullmatch(c.title))
             ]
-        layout = replace(Guesser(grid, columns, 1, 1).layout(), weights=True)
+        layout = replace(guess_layout(grid, columns, 1, 1), weights=True)
         if len(columns) > 2:
             grid.note(f"read as {layout.describe()}.", severity="routine")
         reference, total = read_weights(grid, header, layout)

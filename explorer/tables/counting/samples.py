@@ -18,7 +18,7 @@ from explorer.tables.counting.weights import read_weights
 from explorer.tables.dataset import Reading, Reference
 from explorer.tables.formats.grid import Grid, Header, Report, part
 from explorer.tables.layout.columns import Column, Layout
-from explorer.tables.layout.guessing import Guesser
+from explorer.tables.layout.guessing import guess_layout
 from explorer.tables.layout.header import settled_header
 from explorer.tables.layout.variables import analysed_names, variable_names
 from explorer.tables.numbers import ROUNDING
@@ -36,7 +36,7 @@ def read_samples(
     grid: Grid, samples: int, variables: int, report: Report, is_compared: bool = False
 ) -> tuple[list[Sample], Reading]:
     header, columns = settled_header(grid)
-    layout = Guesser(grid, columns, samples, variables).layout()
+    layout = guess_layout(grid, columns, samples, variables)
     _note_layout(grid, layout, columns)
     note_doubtful_counts(grid, layout, columns)
     wide = len(layout.counts) > 1 and layout.shape != "trials"

@@ -1,8 +1,12 @@
 """The columns that the user has given a part, and those that are left to guess from."""
 
+from functools import cached_property
+
 from explorer.common import InputError
 from explorer.tables.formats.grid import Grid
-from explorer.tables.layout.columns import Column, find_column, names_of
+from explorer.tables.layout.columns import COUNT_NAME, Column, find_column, names_of
+
+BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
 
 
 class Choices:
@@ -15,12 +19,8 @@ class Choices:
         self.count = self._column(grid.options.count_column, "count_column")
         self.group = self._column(grid.options.group_column, "group_column")
         chosen = [column for column in (*self.named, self.count, self.group) if column]
-        self.free = [column for column in columns if column not in chosen and any(column.cells)]
-        if len(self.free) + len(self.named) > 1:
-            self.free = [column for column in self.free if not column.is_remark] or self.free
-        fewest = 3 if self.shape == "table" else 2  # columns, beside any row numbers
-        if len(self.free) > fewest and self.free[0].numbers_rows and self.free[0].is_under_header:
-            self.free = self.free[1:] if self.free[1].rises_evenly else self.free  # the labels follow
+        self.chosen_labels = [*self.named, self.group] if self.group else self.named
+        self.free = self._worth_guessing([c for c in columns if c not in chosen and any(c.cells)])
         self.used = [column for column in columns if column in self.free or column in chosen]
         self.needed = 1 if self.group else samples * variables  # label columns
         if len(set(chosen)) < len(chosen):
@@ -32,14 +32,32 @@ class Choices:
             message = "one row per observation has no count column. Leave out the shape or the count column."
             raise grid.refusal(message, "shape", "count_column")
 
+    @cached_property
+    def named_as_count(self) -> Column | None:
+        """The one column, if there is just one, with a title such as "count" or "n"."""
+        unchosen = [column for column in self.columns if column not in self.chosen_labels]
+        titled = [column for column in unchosen if COUNT_NAME.fullmatch(column.title)]
+        if any(column.is_numeric and column.title in BESIDE_N for column in unchosen):
+            titled = [column for column in titled if column.title != "N"]
+        titled = [c for c in titled if c.is_numeric or not c.distinct or len(c.title) > 1]
+        return titled[0] if len(titled) == 1 else None
+
     def labels_and_numbers(self) -> tuple[list[Column], list[Column]]:
         """The numbers include a chosen count column."""
-        labels = [*self.named, *filter(None, [self.group])]
-        labels = labels or [column for column in self.free if not column.is_numeric]
+        labels = self.chosen_labels or [column for column in self.free if not column.is_numeric]
         others = [column for column in self.used if column.is_numeric and column not in labels]
         if len(others) > (2 if labels else 3) and others[0].numbers_rows:
             others = others[1:]
         return (labels, others) if labels else (others[:1], others[1:])
+
+    def _worth_guessing(self, free: list[Column]) -> list[Column]:
+        """Without remarks, and without row numbers that numbered labels follow."""
+        if len(free) + len(self.named) > 1:
+            free = [column for column in free if not column.is_remark] or free
+        fewest = 3 if self.shape == "table" else 2  # columns, beside any row numbers
+        if len(free) > fewest and free[0].numbers_rows and free[0].is_under_header and free[1].rises_evenly:
+            return free[1:]
+        return free
 
     def _column(self, name: str | None, setting: str) -> Column | None:
         return find_column(self.grid, self.columns, name, setting) if name else None

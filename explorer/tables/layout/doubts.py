@@ -20,19 +20,23 @@ MOST_LABELS_FROM_ONE = 999  # any number that the head can show
 WITH_UNIT = re.compile(r"\d[\d.,' ]* ?[^\W\d]+\.?|[$€£] ?\d[\d.,]*|\d[\d.,]* ?(\(.*\)|[*€])")
 
 
-def check_cells(choices: Choices) -> None:
-    """Names the fault of a summary that has lost its labels, or whose counts have units."""
+def refuse_empty_labels(choices: Choices) -> None:
+    """A summary that has lost its labels would pass for observations."""
     first, *others = choices.columns
-    if choices.named or choices.group or not others:
+    if choices.chosen_labels or not others or any(first.cells) or first.is_remark:
         return
-    has_count_name = any(column.is_numeric and column.is_named_as_counts for column in others)
-    only_numbers = all(column.is_numeric for column in choices.free if not column.numbers_rows)
-    if not any(first.cells) and not first.is_remark and only_numbers:
-        is_list = has_count_name and len(choices.free) <= choices.needed
-        if is_list or (first.is_short and not has_count_name and not look_like_ratings(others)):
-            cause = f"the label column {quoted(first.name)} is empty"
-            raise choices.grid.refusal(f"{cause}. Fill it in, or choose the columns of labels.", "columns")
-    if has_count_name or first.is_id or not lists_each_once([first]):
+    if _has_named_counts(others):
+        is_summary = len(choices.free) <= choices.needed
+    else:
+        is_summary = first.is_short and not look_like_ratings(others)
+    if is_summary and all(column.is_numeric or column.numbers_rows for column in choices.free):
+        cause = f"the label column {quoted(first.name)} is empty"
+        raise choices.grid.refusal(f"{cause}. Fill it in, or choose the columns of labels.", "columns")
+
+
+def refuse_counts_with_units(choices: Choices) -> None:
+    first, *others = choices.columns
+    if choices.chosen_labels or _has_named_counts(others) or first.is_id or not lists_each_once([first]):
         return
     for column in others:
         worded = [row for row, cell in enumerate(column.cells) if WITH_UNIT.fullmatch(cell)]
@@ -45,6 +49,10 @@ def check_cells(choices: Choices) -> None:
             )
 
 
+def _has_named_counts(columns: list[Column]) -> bool:
+    return any(column.is_numeric and column.is_named_as_counts for column in columns)
+
+
 def has_numbered_observations(choices: Choices) -> bool:
     """Whether numbers beside a frame's index are observations. They could be counts of numbered labels."""
     if choices.shape or choices.named or len(choices.free) < 2:
@@ -52,14 +60,9 @@ def has_numbered_observations(choices: Choices) -> bool:
     index, *others = sorted(choices.free, key=lambda column: not column.numbers_rows)
     if not (index.numbers_rows and index.is_under_header) or index.is_short:
         return False
-    if not all(column.is_numeric for column in others) or any(c.is_named_as_counts for c in others):
+    if not all(column.is_numeric for column in others) or _has_named_counts(others):
         return False
-    is_unnamed = all(column.title.isdecimal() for column in others)  # pandas numbers unnamed columns too
-    # pandas counts from 0, and R quotes its header.
-    is_from_one = index.cells[0] == "1" and index.rises_evenly and not choices.grid.starts_with_quote
-    could_be_labels = is_unnamed or len(index.cells) <= (
-        MOST_LABELS_FROM_ONE if is_from_one else MOST_NUMBERED_LABELS
-    )
+    could_be_labels = _could_be_labels(choices, index, others)
     if len(others) > choices.needed and could_be_labels:
         return False  # too many to be the variables
     if len(others) == 1 and look_like_ratings(others):
@@ -72,14 +75,21 @@ def has_numbered_observations(choices: Choices) -> bool:
     return True
 
 
+def _could_be_labels(choices: Choices, index: Column, others: list[Column]) -> bool:
+    if all(column.title.isdecimal() for column in others):  # pandas numbers unnamed columns too
+        return True
+    # pandas counts from 0, and R quotes its header.
+    is_from_one = index.cells[0] == "1" and index.rises_evenly and not choices.grid.starts_with_quote
+    return len(index.cells) <= (MOST_LABELS_FROM_ONE if is_from_one else MOST_NUMBERED_LABELS)
+
+
 def _falls(column: Column) -> bool:
     """As `value_counts` sorts them."""
     numbers = column.whole_numbers
     return bool(numbers) and numbers == sorted(numbers, reverse=True)
 
 
-def check_observations(choices: Choices, layout: Layout) -> None:
-    """Refuse to take the counts themselves for observations."""
+def refuse_counts_as_labels(choices: Choices, layout: Layout) -> None:
     used = choices.used
     beside_list = any(not c.is_numeric and not c.is_id and lists_each_once([c]) for c in used)
     beside_few_ids = not choices.named and any(column.is_id and column.is_short for column in used)
@@ -89,9 +99,6 @@ def check_observations(choices: Choices, layout: Layout) -> None:
         is_varied = len(column.distinct) > MOST_SCALE_POINTS or lists_each_once([column])
         is_large = any(len(cell) > 2 for cell in column.distinct) and not look_like_ratings([column])
         is_listed = (is_varied and beside_list and len(used) == 2) or (is_large and beside_few_ids)
-        if (
-            COUNT_NAME.fullmatch(column.title)
-            or is_total(column.title)
-            or (is_listed and not column.is_share)
-        ):
+        is_titled = COUNT_NAME.fullmatch(column.title) or is_total(column.title)
+        if is_titled or (is_listed and not column.is_share):
             raise choices.ambiguous(f"{column.name!r} seems to hold counts, not labels")

@@ -1,19 +1,19 @@
-"""Find the header under any title lines, or find that there is none."""
+"""Find the header under any title lines, or find that there is none.
 
-import re
+The `RULES` are tried in order. Each gives a header, raises a refusal, or gives None to pass to the next.
+"""
+
 from collections import Counter
-from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
-from itertools import pairwise
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from explorer.common import InputError
 from explorer.common.labels import fold
 from explorer.common.words import counted, quoted
 from explorer.tables.formats.grid import Grid, Header, Row
-from explorer.tables.labels import MISSING_CODE, is_total
-from explorer.tables.layout.columns import COUNT_HINT, COUNT_NAME, Column, describe_columns, mostly_numbers
+from explorer.tables.layout.columns import COUNT_NAME, Column, describe_columns, mostly_numbers
+from explorer.tables.layout.header_signs import is_header, is_header_of_sizes, recurs
 from explorer.tables.layout.headings import (
     is_second_heading,
     lacks_corner,
@@ -21,56 +21,134 @@ from explorer.tables.layout.headings import (
     spans_all,
     stacked_header,
 )
-from explorer.tables.numbers import is_number, parse
+from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions
 
 HEAD_ROWS = 1000  # every guess is made from these: enough to see labels repeat, and quick to parse
 HEAD_CELLS = 50_000  # cuts the head of a wide file short
 FEWEST_HEAD_ROWS = 40  # reaches past the most title rows
 MOST_TITLE_ROWS = 30  # a generous guess at an export's preamble
-YEAR = re.compile(r"(19|20)\d\d")
 
 
-def find_header(grid: Grid, head: list[Row]) -> Header:
-    line = grid.fixed_header or grid.options.header
-    if line:
-        index = next((index for index, row in enumerate(head) if row.line == line), None)
-        if index is None:
-            message = "it is blank or past the end. Choose the header line, or 0 for none."
-            raise grid.refusal(message, "header", line=line)
-        return _header_at(grid, head, index)
-    start = _first_full_row(head)
-    if line == 0:
-        return _no_header(head, start)
-    for top in range(min(len(head), MOST_TITLE_ROWS)):
-        if stacked := stacked_header(head[top:]):
+@dataclass
+class _Head:
+    """A source's first rows, and what the rules ask of them."""
+
+    grid: Grid
+    rows: list[Row]
+
+    @cached_property
+    def start(self) -> int:
+        """The first row that is as wide as the table."""
+        return _first_full_row(self.rows)
+
+    @cached_property
+    def numeric(self) -> list[int]:
+        """The columns that hold numbers."""
+        later = self.rows[(self.start + len(self.rows)) // 2 :]
+        width = max(len(row.cells) for row in later)
+        return [column for column in range(width) if mostly_numbers([row.cell(column) for row in later])]
+
+    @cached_property
+    def top(self) -> int:
+        """The table's first row, which is its header or data."""
+        return _past_details(self.rows, self.start, self.numeric)
+
+    @cached_property
+    def top_is_header(self) -> bool | None:
+        return _has_names(self.rows[self.top], self.grid.options) or self.is_header(self.top)
+
+    def is_header(self, index: int) -> bool | None:
+        return is_header(self.rows[index], self.rows[index + 1 :], self.numeric)
+
+    def adjoining_above(self, index: int) -> Row | None:
+        is_adjoining = index > 0 and self.rows[index - 1].line == self.rows[index].line - 1
+        return self.rows[index - 1] if is_adjoining else None
+
+
+def _chosen_line(head: _Head) -> Header | None:
+    line = head.grid.fixed_header or head.grid.options.header
+    if not line:
+        return _no_header(head, head.start) if line == 0 else None
+    for index, row in enumerate(head.rows):
+        if row.line == line:
+            return _header_at(head, index)
+    message = "it is blank or past the end. Choose the header line, or 0 for none."
+    raise head.grid.refusal(message, "header", line=line)
+
+
+def _stacked_headings(head: _Head) -> Header | None:
+    for top, row in enumerate(head.rows[:MOST_TITLE_ROWS]):
+        if stacked := stacked_header(head.rows[top:]):
             return replace(stacked, skipped=stacked.skipped + top)
-        if top >= start and sum(map(is_number, head[top].cells[1:])) > 1:
-            break  # the data has begun
-        if top >= start and _heads_next_row(head[top : top + 2]):
+        is_data = sum(map(is_number, row.cells[1:])) > 1
+        if top >= head.start and (is_data or _heads_next_row(head.rows[top : top + 2])):
             break
-    if grid.options.shape == "one-row" and len(head) > 1:
-        return _header_at(grid, head, min(start, len(head) - 2))
-    numeric = _numeric_columns(head[start:])
-    index = _past_details(head, start, numeric)
-    has_names = _has_names(head[index], grid.options)
-    named = next((at for at, row in enumerate(head[:MOST_TITLE_ROWS]) if _has_names(row, grid.options)), None)
-    if not has_names and named is not None and _is_header(head[named], head[named + 1 :], numeric):
-        return _header_at(grid, head, named)
-    is_header = has_names or _is_header(head[index], head[index + 1 :], numeric)
-    adjoining = index > 0 and head[index - 1].line == head[index].line - 1
-    if adjoining:
-        above = head[index - 1]
-        is_sure = is_header and not _are_names_of_columns(grid, above, head[index:], numeric)
-        if is_header is False or (not is_sure and len(above.filled) > 1):
-            # Too short for its rows: R's, or better refused than skipped.
-            return _header_at(grid, head, index - 1)
-    if is_header is False:
-        is_header = _is_header_of_sizes(head[index], head[index + 1 :])
-        if is_header:
-            cause = f"took line {head[index].line}, which ends in 0, for the header."
-            grid.note(f"{cause} If it is a label with no rows, choose the header line 0, for none.", "header")
-    return _no_header(head, index) if is_header is False else _header_at(grid, head, index, is_header is None)
+    return None
+
+
+def _labels_over_one_row(head: _Head) -> Header | None:
+    if head.grid.options.shape == "one-row" and len(head.rows) > 1:
+        return _header_at(head, min(head.start, len(head.rows) - 2))
+    return None
+
+
+def _other_row_with_chosen_names(head: _Head) -> Header | None:
+    if _has_names(head.rows[head.top], head.grid.options):
+        return None
+    for index, row in enumerate(head.rows[:MOST_TITLE_ROWS]):
+        if _has_names(row, head.grid.options):
+            return _header_at(head, index) if head.is_header(index) else None
+    return None
+
+
+def _short_row_above(head: _Head) -> Header | None:
+    """A header that is too short for its rows is R's, or else better refused than skipped."""
+    above = head.adjoining_above(head.top)
+    if above is None:
+        return None
+    is_sure = head.top_is_header and not _are_names_of_columns(head, above)
+    if head.top_is_header is False or (not is_sure and len(above.filled) > 1):
+        return _header_at(head, head.top - 1)
+    return None
+
+
+def _top_row(head: _Head) -> Header | None:
+    if head.top_is_header is False:
+        return None
+    return _header_at(head, head.top, in_doubt=head.top_is_header is None)
+
+
+def _top_row_of_group_sizes(head: _Head) -> Header | None:
+    row = head.rows[head.top]
+    is_evident = is_header_of_sizes(row, head.rows[head.top + 1 :])
+    if is_evident is False:
+        return None
+    if is_evident:
+        cause = f"took line {row.line}, which ends in 0, for the header."
+        head.grid.note(
+            f"{cause} If it is a label with no rows, choose the header line 0, for none.", "header"
+        )
+    return _header_at(head, head.top, in_doubt=is_evident is None)
+
+
+RULES = (
+    _chosen_line,
+    _stacked_headings,
+    _labels_over_one_row,
+    _other_row_with_chosen_names,
+    _short_row_above,
+    _top_row,
+    _top_row_of_group_sizes,
+)
+
+
+def find_header(grid: Grid, rows: list[Row]) -> Header:
+    head = _Head(grid, rows)
+    for rule in RULES:
+        if header := rule(head):
+            return header
+    return _no_header(head, head.top)
 
 
 def _heads_next_row(rows: list[Row]) -> bool:
@@ -80,44 +158,29 @@ def _heads_next_row(rows: list[Row]) -> bool:
     return is_named and rows[-1].line == rows[0].line + 1 and spans_all(rows[-1])
 
 
-def _are_names_of_columns(grid: Grid, row: Row, body: list[Row], numeric: list[int]) -> bool:
+def _are_names_of_columns(head: _Head, row: Row) -> bool:
     """Whether a short line is R's header, and no title, though the counts under it could be column labels."""
-    is_counts = bool(numeric) and all(is_number(body[0].cell(column)) for column in numeric)
+    grid, body = head.grid, head.rows[head.top :]
+    is_counts = bool(head.numeric) and all(is_number(body[0].cell(column)) for column in head.numeric)
     return is_counts and (grid.starts_with_quote or len(row.cells) > 2) and lacks_corner(grid, row, body)
 
 
-def _header_at(grid: Grid, head: list[Row], index: int, in_doubt: bool = False) -> Header:
-    row, body = head[index], head[index + 1 :]
+def _header_at(head: _Head, index: int, in_doubt: bool = False) -> Header:
+    grid, row, body = head.grid, head.rows[index], head.rows[index + 1 :]
     headings = plain_headings(body)
     is_open = not (headings or grid.fixed_header or grid.options.header)
     if is_open and body and is_second_heading(body[0], body[1:]):
-        cause = (
-            f"skipped line {body[0].line}, {quoted(body[0].cells[body[0].filled[0]])}, as a second heading."
-        )
+        first_cell = quoted(body[0].cells[body[0].filled[0]])
+        cause = f"skipped line {body[0].line}, {first_cell}, as a second heading."
         grid.note(f"{cause} If it is data, choose the header line {row.line}.", "header")
         headings = 1
     body = body[headings:]
     cells = ["", *row.cells] if lacks_corner(grid, row, body) else row.cells
-    above = head[index - 1] if index and head[index - 1].line == row.line - 1 else None
-    return Header(row.line, cells, body, index + headings, in_doubt, above)
+    return Header(row.line, cells, body, index + headings, in_doubt, head.adjoining_above(index))
 
 
-def _is_header_of_sizes(row: Row, below: list[Row]) -> bool | None:
-    """pandas calls an unnamed column 0, as in "species,0". Its groups are sorted, and none is empty."""
-    *names, zero = row.cells[: row.filled[-1] + 1]
-    below = [other for other in below if not is_total(other.cell(0))]
-    sizes = [parse(other.cell(len(names)), ".") or 0 for other in below]
-    if parse(zero, ".") != 0 or not sizes or not all(size >= 1 for size in sizes):
-        return False
-    for column, name in enumerate(names):
-        if len(name) < 2 or is_number(name) or _is_like(name, [other.cell(column) for other in below]):
-            return False
-    orders: tuple[list[Any], ...] = [other.cell(0) for other in below], [-size for size in sizes]
-    return bool(names) and (any(order == sorted(order) for order in orders) or None)
-
-
-def _no_header(head: list[Row], start: int) -> Header:
-    return Header(0, [""] * len(head[start].cells), head[start:], start)
+def _no_header(head: _Head, start: int) -> Header:
+    return Header(0, [""] * len(head.rows[start].cells), head.rows[start:], start)
 
 
 def _first_full_row(head: list[Row]) -> int:
@@ -133,37 +196,31 @@ def _first_full_row(head: list[Row]) -> int:
     return 0
 
 
-def _numeric_columns(rows: list[Row]) -> list[int]:
-    later = rows[len(rows) // 2 :]
-    width = max(len(row.cells) for row in later)
-    return [column for column in range(width) if mostly_numbers([row.cell(column) for row in later])]
-
-
 def _past_details(head: list[Row], start: int, numeric: list[int]) -> int:
     """Skip rows as wide as the table that are not its header: export details, or names of column groups."""
     best = start
     for index in range(start + 1, min(len(head) - 1, MOST_TITLE_ROWS)):
-        row, below = head[index], head[index + 1 :]
-        after_gap = row.line > head[index - 1].line + 1
         if any(map(COUNT_NAME.fullmatch, head[best].cells)):
             break
-        if any(map(is_number, (row.cell(column) for column in numeric))) or (not numeric and not after_gap):
-            continue
-        rows_with_numbers = sum(is_number(above.cell(c)) for above in head[best:index] for c in numeric[-1:])
-        has_count_name = any(map(COUNT_NAME.fullmatch, row.cells))
-        fuller = len(set(row.cells) - {""}) > len(set(head[best].cells) - {""})
-        if numeric:
-            likelier = has_count_name or (not rows_with_numbers and (after_gap or fuller))
-        else:
-            likelier = _repeats(below) and not any(_recurs(above, below) for above in head[best : index + 1])
-        if (
-            likelier
-            and not spans_all(row)
-            and all(map(row.cell, numeric))
-            and _is_header(row, below, numeric)
-        ):
+        row, below = head[index], head[index + 1 :]
+        names_numbers = all(row.cell(column) and not is_number(row.cell(column)) for column in numeric)
+        is_likelier = (
+            names_numbers and not spans_all(row) and _outranks(row, head[best:index], below, numeric)
+        )
+        if is_likelier and is_header(row, below, numeric):
             best = index
     return best
+
+
+def _outranks(row: Row, above: list[Row], below: list[Row], numeric: list[int]) -> bool:
+    """Whether a row is a likelier header than the first of those above it."""
+    after_gap = row.line > above[-1].line + 1
+    if not numeric:
+        return after_gap and _repeats(below) and not any(recurs(each, below) for each in (*above, row))
+    if any(map(COUNT_NAME.fullmatch, row.cells)):
+        return True
+    is_fuller = len(set(row.cells) - {""}) > len(set(above[0].cells) - {""})
+    return (after_gap or is_fuller) and not any(is_number(each.cell(numeric[-1])) for each in above)
 
 
 def _has_names(row: Row, options: ReadOptions) -> bool:
@@ -175,55 +232,6 @@ def _has_names(row: Row, options: ReadOptions) -> bool:
 def _repeats(rows: list[Row]) -> bool:
     cells = [row.cell(column) for row in rows for column in row.filled]
     return len(set(cells)) <= len(cells) * 0.75
-
-
-def _recurs(row: Row, below: list[Row]) -> bool:
-    return any(_is_like(row.cells[c], [other.cell(c) for other in below]) for c in row.filled)
-
-
-def _is_like(cell: str, column: Sequence[str]) -> bool:
-    """Whether a cell recurs in its column, or is a code like the others, as "c17" is like "c4"."""
-    if cell in column:
-        return True
-    form = re.sub(r"\d+", "0", cell)
-    return "0" in form and sum(re.sub(r"\d+", "0", other) == form for other in column) > len(column) / 2
-
-
-def _is_header(row: Row, below: list[Row], numeric: list[int]) -> bool | None:
-    """None where it cannot be told."""
-    words = [column for column in row.filled if not is_number(row.cells[column])]
-    # Joined files repeat their header, which is still not data.
-    if len(words) > 1 and any(c in numeric and not MISSING_CODE.fullmatch(row.cells[c]) for c in words):
-        below = [other for other in below if other.cells != row.cells]
-    like = [c for c in words if _is_like(row.cells[c], [other.cell(c) for other in below])]
-    if any(c in numeric and (c not in like or COUNT_HINT.search(row.cells[c])) for c in words):
-        return True
-    numbers = [row.cells[column] for column in row.filled if column not in words]
-    if not numbers:
-        return len(like) < len(words) / 2
-    if any(column not in numeric for column in row.filled if column not in words) and not like:
-        return not _recurs(row, below)
-    empty_corner = not row.cell(0) and all(other.cell(0) for other in below[:-1]) and bool(below)
-    if empty_corner and not like:
-        return True
-    if like or len([column for column in words if not is_total(row.cells[column])]) != 1:
-        return False
-    return _are_column_labels(numbers)
-
-
-def _are_column_labels(numbers: list[str]) -> bool | None:
-    """For a row like "origin,1,2,3" or "name,2017", against a first row of counts like "red,52"."""
-    years = all(map(YEAR.fullmatch, numbers))
-    if len(numbers) == 1:
-        return None if years else False
-    if len(set(numbers)) < len(numbers):
-        return False
-    if not all(map(str.isdecimal, numbers)):
-        return None
-    steps = [int(after) - int(before) for before, after in pairwise(numbers)]
-    evenly_spaced = len(set(steps)) == 1 and (len(steps) > 1 or abs(steps[0]) == 1)
-    ordered = len(steps) > 3 and all(step > 0 for step in steps)
-    return True if years or evenly_spaced or ordered else None
 
 
 def read_head(grid: Grid, *, forgiving: bool = False) -> list[Row]:

@@ -40,7 +40,7 @@ def trials_layout(choices: Choices) -> Layout | None:
         if len(labels) == 1 and (len(pairs) == 1 or len(numbers) == 2) and pairs:
             return Layout("trials", tuple(labels), pairs[0])
         return None
-    if choices.count or not labels or len(choices.named) + bool(choices.group) > 1:
+    if choices.count or not labels or len(choices.chosen_labels) > 1:
         return None
     if labels[0].is_id and not labels[0].is_short:
         return None  # observations, with two numbers in each
