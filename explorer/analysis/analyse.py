@@ -14,12 +14,13 @@ from explorer.analysis.protocol import Protocol, load_protocol
 from explorer.analysis.result import Result
 from explorer.common import InputError, Note, checks
 from explorer.common.errors import after_notes
+from explorer.simulation import planning
 from explorer.tables import Dataset, ReadOptions, Reference, Source
 from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.testers import plan, property_named
 
 READING = tuple(field.name for field in fields(ReadOptions))
-PLANNING = tuple(inspect.signature(plan).parameters)[2:]
+PLANNING = tuple(inspect.signature(planning.plan).parameters)[1:-1]  # less `property` and `statistic`
 
 
 def analyse(

@@ -42,13 +42,11 @@ class CalibratedTester(Tester):
 
     def too_few(self, totals: tuple[int, ...], look: Look) -> TooFewRows:
         """Without what the rows would afford, which takes seconds to simulate."""
-        error = TooFewRows(
+        return TooFewRows(
             f"Too few rows: {self.rows:,} are needed {self.kind.rows_unit}, and there are {min(totals):,}. "
             f"Collect more rows, or plan with rows={min(totals)} to see what these afford.",
             "rows",
         )
-        error.epsilon = error.rho = None
-        return error
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -99,7 +99,7 @@ def plan(
     if method not in ("tuned", OWN_METHOD):
         raise InputError("A statistic takes the place of a method. Leave one out.", "method", "statistic")
     checks.alpha(alpha)
-    planner.checked_options(own_method(property, statistic), options | {"margin": margin or None})
+    planner.checked_options(own_method(property, statistic), options)
     labels = kind.reference_labels(reference)
     tester = calibrate(property, kind.domain(n, reference), statistic, **asked)
     return planner.with_threshold(replace(tester, labels=labels), threshold)

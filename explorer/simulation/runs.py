@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import Floats, checks
-from explorer.common.errors import InputError
+from explorer.common import Floats, InputError, checks
 from explorer.simulation import many_labs
 from explorer.simulation.estimates import Z_95, Estimate, Rates, rates
 from explorer.simulation.samplers.choice import sampler

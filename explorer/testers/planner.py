@@ -30,9 +30,7 @@ def plan(
     method: str = "tuned",
     threshold: float | None = None,
     alpha: float = 0.05,
-    pool: int | None = None,
-    repetitions: int | None = None,
-    margin: float | None = None,
+    **options: float | None,
 ) -> Tester:
     """For the built-in methods. `explorer.plan` describes the keywords.
 
@@ -40,8 +38,7 @@ def plan(
     """
     kind = property_named(property)
     chosen, domain, alpha = kind.method(method), kind.domain(n, reference), checks.alpha(alpha)
-    given = {"pool": pool, "repetitions": repetitions, "margin": None if margin == 0 else margin}
-    given["alpha"] = alpha if ALPHA in chosen.options else None
+    given = options | {"alpha": alpha if ALPHA in chosen.options else None}
     search = Search(chosen, domain.shape, checked_options(chosen, given), groups)
     rows, epsilon, rho = solve(search, kind, kind.largest_distance(domain), rows, epsilon, rho)
 
@@ -75,6 +72,8 @@ def confirmed(saved: Tester) -> Tester:
 
 
 def checked_options(method: Method, given: dict[str, Any]) -> tuple[tuple[str, float], ...]:
+    if given.get("margin") == 0:  # which is no margin, and so suits every method
+        given = given | {"margin": None}
     for name, value in given.items():
         if value is not None and OPTIONS[name] not in method.options:
             owners = [other for other in METHODS if OPTIONS[name] in other.options]

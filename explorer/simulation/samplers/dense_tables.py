@@ -11,7 +11,6 @@ from explorer.testers.numerics import expectations
 from explorer.testers.properties.independence import ClippedIndependence, Contingency, TableStatistic
 
 MOST_CELLS = 20_000
-LEAST_ROWS_PER_CELL = 1  # a sparser table is quicker as its occupied cells
 BLOCK_CELLS, MOST_BLOCK_RUNS = 16_000, 512  # a block stays in the processor's cache
 # Nodes to a margin's standard deviation, which keep the statistic right to a thousandth of its own. The
 # mean of a light cell has a kink at every count, and needs the finer grid.
@@ -21,13 +20,11 @@ MOST_MEANS = 4_000_000  # 32 MB
 
 
 def table_sampler(statistic: TableStatistic, joint: Floats) -> Sampler:
-    if joint.size <= min(MOST_CELLS, statistic.rows / LEAST_ROWS_PER_CELL):
+    if joint.size <= min(MOST_CELLS, statistic.rows):  # a sparser table is quicker as its occupied cells
         if isinstance(statistic, Contingency):
             return DenseTableSampler(statistic.rows, joint, None)
-        if (
-            isinstance(statistic, ClippedIndependence)
-            and (null := NullMeans(statistic, joint)).size <= MOST_MEANS
-        ):
+        null = NullMeans(statistic, joint) if isinstance(statistic, ClippedIndependence) else None
+        if null and null.size <= MOST_MEANS:
             return DenseTableSampler(statistic.rows, joint, null)
     return TableSampler(statistic, joint)
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.common import Floats, Ints
-from explorer.common.arrays import Shape
+from explorer.common import Floats, Ints, Shape
 from explorer.simulation.own_statistic import OwnStatistic
 from explorer.testers import Scores, Tester
 from explorer.testers.numerics.sparse_table import SparseTable

@@ -95,7 +95,9 @@ class TableStatistic(Statistic):
     def score(self, data: Sequence[SparseTable], seed: int) -> Scores:
         (table,) = data
         height, width = self.domain.shape
-        upright = [table] * (height >= width) + [table.transposed()] * (height <= width)
+        upright = [table] if height >= width else []
+        if height <= width:
+            upright.append(table.transposed())
         table = first_canonical(upright)
         rng = Coins(seed, *table)
         if self.uses_every_row or table.counts.sum() == self.rows:

@@ -79,9 +79,8 @@ def paper(
 _POOL_TIP = "Each stage of Algorithm 2 draws this many times the samples that one run of Algorithm 1 uses."
 _REPETITIONS_TIP = "How many runs of Algorithm 1 are averaged."
 _OPTIONS = (
-    Setting(
-        "Pool factor", _POOL_TIP, (3, 10**6), (3, 100), name="pool"
-    ),  # a smaller pool runs out of samples
+    # A pool under 3 runs out of samples.
+    Setting("Pool factor", _POOL_TIP, (3, 10**6), (3, 100), name="pool"),
     Setting("Repetitions", _REPETITIONS_TIP, (1, 10**6), left_open="as planned", name="repetitions"),
 )
 PAPER = paper_method(

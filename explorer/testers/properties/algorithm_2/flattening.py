@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from explorer.common import Floats, Ints, Shape
-from explorer.common.arrays import Array
+from explorer.common import Array, Floats, Ints, Shape
 from explorer.testers import randomness, trace
 from explorer.testers.coins import Chance
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common import Shape
-from explorer.common.arrays import Floats
+from explorer.common import Floats, Shape
 from explorer.common.settings import Setting
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.worst_case import Design
