@@ -74,6 +74,10 @@ class CentredSum(CellStatistic):
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
         return (self.cell(counts[0], expected),)
 
+    def on_many_resamples(self, counts: Sequence[Ints], rows: Sequence[int]) -> Floats:
+        """Without the centre, which is slow to find for a long reference."""
+        return self.terms(counts, self.expected)[0].sum(axis=1)
+
     def finish(self, sums: Sequence[Floats]) -> Scores:
         return super().finish([sums[0] - self.centre])
 
