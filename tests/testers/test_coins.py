@@ -1,6 +1,7 @@
 """A tester's coins have the right laws, and fall alike under any NumPy."""
 
 import numpy as np
+import pandas  # noqa: F401  (Arrow imports it late, which fails once a test has hidden `Generator`)
 import pytest
 from scipy import stats
 
