@@ -10,8 +10,8 @@ from explorer.common import InputError, checks
 from explorer.common.documents import read_document, undamaged
 from explorer.common.words import listed
 from explorer.tables import REFERENCE_OPTIONS, ReadOptions
-from explorer.tables.bins import USUAL_BINS
-from explorer.tables.columns.reading import read_columns
+from explorer.tables.coding.bins import USUAL_BINS
+from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.tables.objects.python_data import table_source
 

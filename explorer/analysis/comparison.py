@@ -15,8 +15,8 @@ from explorer.common.table import Table, tag
 from explorer.common.words import counted, listed, named, number, percent, when
 from explorer.simulation import Estimate
 from explorer.tables import Dataset, Reading
-from explorer.tables.columns.coding import MOST_LABELS, OTHER
-from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.coding.coding import MOST_LABELS, OTHER
+from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.rare_labels import unnamed_columns
 
 Status = Literal["changed", "steady", "undecided", "skipped"]

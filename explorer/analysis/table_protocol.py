@@ -7,8 +7,8 @@ from pathlib import Path
 from explorer.common import writing
 from explorer.common.documents import Document
 from explorer.tables import ReadOptions
-from explorer.tables.columns.coding import Coding
-from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.coding.coding import Coding
+from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.labels import FEWEST_NAMED
 from explorer.testers import Tester, plan
 from explorer.testers.randomness import question_seed

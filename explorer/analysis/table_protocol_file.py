@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, structs
 
 from explorer.analysis.saved_plan import SavedPlan, Share
 from explorer.common.documents import Document, Format, require
-from explorer.tables.columns.coding import Coding
+from explorer.tables.coding.coding import Coding
 
 
 class SavedComparison(Struct):

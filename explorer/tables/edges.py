@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from explorer.common import InputError
-from explorer.tables.bins import MOST_BINS, Bins
+from explorer.tables.coding.bins import MOST_BINS, Bins
 from explorer.tables.notation import Habits, fitting_forms
 from explorer.tables.values import FORMS, cells_of, values_of
 

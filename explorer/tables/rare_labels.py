@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from explorer.common import Note
 from explorer.common.words import quoted
-from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.dataset import Dataset
 from explorer.tables.labels import FEWEST_NAMED, MISSING_CODE, is_total
 from explorer.tables.source import SHAPES

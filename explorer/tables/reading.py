@@ -11,8 +11,8 @@ from explorer.common import InputError, Note
 from explorer.common.errors import after_notes
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
+from explorer.tables.coding.spellings import matching_note, same_values
 from explorer.tables.counting.binning import Counted, bin_labels, binned
-from explorer.tables.counting.measurements import matching_note, same_values
 from explorer.tables.counting.samples import Sample, read_samples
 from explorer.tables.counting.tally import Entries, coded
 from explorer.tables.dataset import Dataset

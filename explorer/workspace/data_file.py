@@ -14,7 +14,7 @@ from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Note, checks
 from explorer.common.documents import Document, require
 from explorer.tables import Dataset, Reading, ReadOptions, Reference, Source
-from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.edges import FixedBins
 from explorer.testers import METHOD_TITLES, is_sparse
 from explorer.workspace.attempts import Attempt

@@ -10,7 +10,7 @@ from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Shape
 from explorer.common.settings import Setting
 from explorer.tables import Dataset, ReadOptions, Source
-from explorer.tables.columns.reading import CountedColumns
+from explorer.tables.counting.all_columns import CountedColumns
 from explorer.testers import Property
 from explorer.workspace.attempts import Attempt
 from explorer.workspace.experiment import Experiment

@@ -9,8 +9,8 @@ import pytest
 
 import explorer
 from explorer.cli import main
-from explorer.tables.bins import equal_bins
-from explorer.tables.columns import streaming
+from explorer.tables.coding.bins import equal_bins
+from explorer.tables.counting import wide_table
 
 SETTINGS = {"epsilon": 0.2, "rho": 0.1, "margin": 0.05, "seed": 7}
 
@@ -150,7 +150,7 @@ def test_a_group_may_be_called_na_and_rows_outside_the_groups_are_counted():
 
 
 def test_a_sorted_table_larger_than_the_sample_still_gets_equal_bins(monkeypatch, tmp_path):
-    monkeypatch.setattr(streaming, "SAMPLE_ROWS", 2000)
+    monkeypatch.setattr(wide_table, "SAMPLE_ROWS", 2000)
     values = {"x": np.linspace(0, 1, 300_000)}
     counts = explorer.compare(values, values, **SETTINGS).columns["x"].result.dataset.counts[0]
     assert np.array_equal(counts, [30_000] * 10)

@@ -9,7 +9,7 @@ import pytest
 import explorer
 from explorer.cli import main
 from explorer.tables import ReadOptions, Source, dataset_of
-from explorer.tables.columns.reading import read_columns
+from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.formats import decoding
 
 PLAN = {"epsilon": 0.2, "rho": 0.1, "seed": 7}

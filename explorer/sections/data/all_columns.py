@@ -25,8 +25,8 @@ from explorer.sections.section import (
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
-from explorer.tables.bins import MOST_BINS, USUAL_BINS
-from explorer.tables.columns.reading import read_columns
+from explorer.tables.coding.bins import MOST_BINS, USUAL_BINS
+from explorer.tables.counting.all_columns import read_columns
 from explorer.workspace.attempts import Attempt, on_same_data, settings_tried
 from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings
 from explorer.workspace.experiment import Experiment

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from explorer.common.words import listed, quoted
-from explorer.tables.counting.measurements import tried
+from explorer.tables.coding.spellings import tried
 from explorer.tables.counting.tally import Entries
 from explorer.tables.formats.grid import Grid
 from explorer.tables.layout.columns import EXPECTED_NAME, ID_NAME, Column, Layout, lists_each_once

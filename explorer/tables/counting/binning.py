@@ -8,8 +8,8 @@ import numpy as np
 
 from explorer.common import Floats, InputError, Note
 from explorer.common.words import counted, listed, quoted
-from explorer.tables.bins import USUAL_BINS, Bins, equal_bins
-from explorer.tables.counting.measurements import tried
+from explorer.tables.coding.bins import USUAL_BINS, Bins, equal_bins
+from explorer.tables.coding.spellings import tried
 from explorer.tables.counting.samples import Sample
 from explorer.tables.counting.tally import Coded, Entries
 from explorer.tables.dataset import Reading

@@ -3,7 +3,7 @@
 import pytest
 
 from explorer.tables import ReadOptions
-from explorer.tables.columns.reading import read_columns
+from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.formats import decoding
 
 HEADER = "city,size,price\n"

@@ -13,10 +13,10 @@ from explorer.common import InputError, Note, checks
 from explorer.common.documents import require
 from explorer.common.labels import fold, fold_name
 from explorer.common.words import counted, listed, quoted
-from explorer.tables.bins import MOST_BINS, USUAL_BINS
-from explorer.tables.columns.coding import Coding, ColumnCounts, coding_of, label_of_cell
-from explorer.tables.columns.notes import column_notes, new_labels
-from explorer.tables.columns.streaming import WideTable
+from explorer.tables.coding.bins import MOST_BINS, USUAL_BINS
+from explorer.tables.coding.coding import Coding, ColumnCounts, coding_of, label_of_cell
+from explorer.tables.counting.column_notes import column_notes, new_labels
+from explorer.tables.counting.wide_table import WideTable
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
 from explorer.tables.layout.columns import Column

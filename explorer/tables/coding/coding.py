@@ -12,8 +12,8 @@ import numpy as np
 
 from explorer.common import Array, Ints, Note
 from explorer.common.labels import clean, is_typed, standard
-from explorer.tables.bins import Bins, equal_bins
-from explorer.tables.counting.measurements import same_values
+from explorer.tables.coding.bins import Bins, equal_bins
+from explorer.tables.coding.spellings import same_values
 from explorer.tables.labels import FEWEST_NAMED, MISSING_CODE
 from explorer.tables.notation import Habits, best_readings, doubt, fitting_forms, measured, unit_of
 from explorer.tables.numbers import is_number

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from explorer.common import Note
 from explorer.common.words import listed, named, quoted, when
-from explorer.tables.columns.coding import MOST_REMEMBERED, ColumnCounts
-from explorer.tables.counting.measurements import matching_note
+from explorer.tables.coding.coding import MOST_REMEMBERED, ColumnCounts
+from explorer.tables.coding.spellings import matching_note
 from explorer.tables.labels import is_total, spelling_notes
 from explorer.tables.notation import are_comparable, unit_note
 
