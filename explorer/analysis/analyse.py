@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from explorer import tables
-from explorer.analysis.dataset_to_result import analysis, planned_analysis, read_under
+from explorer.analysis.dataset_to_result import analysis, planned_analysis, read_under, with_labels_of
 from explorer.analysis.protocol import Protocol, load_protocol
 from explorer.analysis.result import Result
 from explorer.common import InputError, Note, checks
@@ -44,9 +44,9 @@ def analyse(
         Those of `plan`, where `n` comes from the labels seen, `method` is "sequential" on up to 200 cells
         and "tuned" beyond, and `reference` may also be a file; and
         those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
-        `header`, `delimiter`, `encoding`, `decimal` and `bins` (how many, their edges, or 0 for none). A
-        reference takes `missing`, those others that it cannot be read without, and `reference_sheet`.
-        A list of sheets names one for each sample.
+        `count_missing`, `header`, `delimiter`, `encoding`, `decimal` and `bins` (how many, their edges, or 0
+        for none). A reference takes the two on what is missing, those others that it cannot be read without,
+        and `reference_sheet`. A list of sheets names one for each sample.
 
     Returns
     -------
@@ -88,14 +88,14 @@ def analyse(
         raise InputError(message, "epsilon", "rho", "protocol")
     if seed is not None:
         checks.seed(seed)  # before a long read
-    dataset = reader(options)
+    named = given.pop("reference", None)
+    is_file = isinstance(named, str | PathLike)
+    reference = None if is_file else as_reference(named)
+    dataset = reader(options, with_labels_of(reference) if tested.has_reference else ())
     with after_notes(dataset.notes):
-        reference = given.pop("reference", None)
-        if isinstance(reference, str | PathLike):
-            reference = _reference_beside(dataset, Path(reference), options, reference_sheet)
-        return planned_analysis(
-            dataset, tested.name, options=options, reference=as_reference(reference), **given
-        )
+        if is_file:
+            reference = _reference_beside(dataset, Path(named), options, reference_sheet)
+        return planned_analysis(dataset, tested.name, options=options, reference=reference, **given)
 
 
 def _reference_beside(dataset: Dataset, path: Path, options: ReadOptions, sheet: str | None) -> Reference:

@@ -1,50 +1,70 @@
 """What a protocol fixes of the data itself, so that a second lab reads its file in the same way."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
 from explorer.common import InputError, Note, Shape
-from explorer.common.labels import respellings
+from explorer.common.documents import require
 from explorer.common.words import listed, quoted
 from explorer.tables import Dataset, ReadOptions
-from explorer.tables.edges import FixedBins
-from explorer.tables.labels import FEWEST_NAMED
+from explorer.tables.coding.bins import USUAL_BINS
+from explorer.tables.coding.coding import Coding
+from explorer.tables.labels import FEWEST_NAMED, MOST_NAMED
 
-MOST_LABELS = 1000  # more would bury the protocol, and are likelier to name people
+Reader = Callable[[ReadOptions, Sequence[Coding]], Dataset]
 
 
 @dataclass(frozen=True)
 class Codebook:
-    columns: tuple[str, ...]
-    labels: tuple[
-        tuple[str, ...], ...
-    ]  # for each variable; without rare ones, and empty where there are too many
-    shape: str
-    is_shape_chosen: bool = False
-    count_column: str | None = None
+    """Either kind of protocol holds one: the codings, and the choices that led to their columns."""
+
+    codings: tuple[Coding, ...]
+    columns: tuple[str, ...] = ()
     group_column: str | None = None
     groups: tuple[str, ...] = ()
-    missing: tuple[str, ...] = ()
-    bins: FixedBins = ()
+    shape: str = "rows"
+    is_shape_chosen: bool = False
+    count_column: str | None = None
+
+    def __post_init__(self) -> None:
+        require(self.codings, "It has no columns.")
 
     @classmethod
-    def of(cls, dataset: Dataset, options: ReadOptions) -> "Codebook":
-        first = dataset.readings[0]
-        labels = tuple(axis if len(axis) <= MOST_LABELS else () for axis in _common_labels(dataset))
-        chosen = first.count_column, first.group_column, options.groups, options.missing
-        return cls(
-            _columns(dataset, options), labels, first.shape, bool(options.shape), *chosen, dataset.bins
+    def of(cls, dataset: Dataset, options: ReadOptions, lists_labels: bool) -> "Codebook":
+        """It lists no rare labels, and none at all where they are too many."""
+        codings = tuple(
+            replace(coding, labels=labels if lists_labels and len(labels) <= MOST_NAMED else ())
+            for coding, labels in zip(dataset.codings, _common_labels(dataset), strict=True)
         )
+        first = dataset.readings[0]
+        choices = _columns(dataset, options), first.group_column, options.groups
+        return cls(codings, *choices, first.shape, bool(options.shape), first.count_column)
 
-    def read(self, reader: Callable[[ReadOptions], Dataset], options: ReadOptions) -> Dataset:
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return self.codings[0].missing
+
+    @property
+    def count_missing(self) -> bool:
+        return self.codings[0].count_missing
+
+    @property
+    def has_bins(self) -> bool:
+        return any(coding.bins for coding in self.codings)
+
+    def read(self, reader: Reader, options: ReadOptions) -> Dataset:
         """The user's own options come first, bins apart. A file laid out otherwise is read as it stands."""
-        own = replace(options, missing=tuple(dict.fromkeys([*self.missing, *options.missing])))
-        if self.bins:
-            is_swapped = len(self.bins) == 2 and _folded(options.columns) == _folded(self.columns)[::-1]
-            own = replace(own, bins=self.bins[:: -1 if is_swapped else 1])
+        own = replace(
+            options,
+            missing=tuple(dict.fromkeys([*self.missing, *options.missing])),
+            count_missing=self.count_missing or options.count_missing,
+            bins=USUAL_BINS if self.has_bins else options.bins or 0,  # tells the layout of measurements
+        )
+        is_swapped = len(self.codings) == 2 and _folded(options.columns) == _folded(self.columns)[::-1]
+        codings = self.codings[::-1] if is_swapped else self.codings
         # Forced upon a list of counts, the shape "rows" would count each of its lines once, in silence.
         shape = self.shape if self.is_shape_chosen or self.shape != "rows" else None
         layout: dict[str, Any] = {"shape": shape, "count_column": self.count_column}
@@ -55,10 +75,11 @@ class Codebook:
         }
         for fixed in (layout | choice, choice):
             try:
-                return reader(replace(own, **{name: getattr(own, name) or fixed[name] for name in fixed}))
+                filled_in = {name: getattr(own, name) or fixed[name] for name in fixed}
+                return reader(replace(own, **filled_in), codings)
             except InputError:
                 continue
-        return reader(own)
+        return reader(own, codings)
 
     def differences(self, dataset: Dataset, options: ReadOptions, n: Shape) -> list[Note]:
         columns, notes = _columns(dataset, replace(options, columns=())), []
@@ -66,28 +87,30 @@ class Codebook:
         if is_named and not {name.casefold() for name in self.columns} <= _names_used(dataset):
             text = f"The protocol is about {listed(self.columns)}, but {listed(columns)} was read."
             notes.append(Note(f"{text} Check that they mean the same.", ("columns",)))
-        known = {label for axis in self.labels for label in axis}
+        known = {label for coding in self.codings for label in coding.labels}
         # Rare labels are never listed, so they are pointed out only where n has no room for them.
         has_room = all(map(operator.le, sorted(map(len, dataset.labels)), sorted(n)))
         seen = _common_labels(dataset) if has_room else dataset.labels
-        for name, axis in zip(dataset.variable_names, seen, strict=True) if all(self.labels) else ():
-            respelt = {label for own in self.labels for label in respellings(axis, own)}
-            if new := [label for label in axis if label not in known and label not in respelt]:
+        lists_labels = all(coding.labels for coding in self.codings)
+        for name, axis in zip(dataset.variable_names, seen, strict=True) if lists_labels else ():
+            if new := [label for label in axis if label not in known]:
                 text = f"{quoted(name)} has labels that the protocol lacks: {listed(new)}."
                 notes.append(Note(f"{text} Check their spelling, or name them as missing.", ("missing",)))
-        if self.bins and options.bins is not None:
+        if self.has_bins and options.bins is not None:
             notes.append(Note("The protocol fixes the bins, whatever is chosen.", ("bins",), "routine"))
         if extra := [code for code in options.missing if code not in self.missing]:
             notes.append(Note(f"The protocol does not name {listed(extra)} as missing.", ("missing",)))
+        if options.count_missing and not self.count_missing:
+            notes.append(Note("The protocol leaves missing answers out.", ("count_missing",)))
         return notes
 
 
 def _common_labels(dataset: Dataset) -> list[tuple[str, ...]]:
     """Bins name nobody, however few rows they hold."""
     common = []
-    for axis, (labels, margin) in enumerate(zip(dataset.labels, dataset.margins(), strict=True)):
-        is_kept = (margin.sum(axis=0) >= FEWEST_NAMED) | any(dataset.bins[axis : axis + 1])
-        common.append(tuple(compress(labels, is_kept)))
+    for coding, margin in zip(dataset.codings, dataset.margins(), strict=True):
+        is_kept = (margin.sum(axis=0) >= FEWEST_NAMED) | bool(coding.bins)
+        common.append(tuple(compress(coding.labels, is_kept)))
     return common
 
 

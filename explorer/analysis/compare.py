@@ -10,7 +10,6 @@ from explorer.common import InputError, checks
 from explorer.common.documents import read_document, undamaged
 from explorer.common.words import listed
 from explorer.tables import REFERENCE_OPTIONS, ReadOptions
-from explorer.tables.coding.bins import USUAL_BINS
 from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.tables.objects.python_data import table_source
@@ -41,12 +40,13 @@ def compare(
     seed : int, optional
         Fix it before seeing the data. By default it comes from the names of the columns that both have.
     bins : int, optional
-        About how many bins a column of numbers, dates or times gets: 10 by default.
+        About how many bins a column of numbers, dates or times gets, or 0 for none. By default, measurements
+        get 10 and whole numbers none.
     protocol : TableProtocol or path, optional
-        In place of all those, and of `columns` and `missing`.
+        In place of all those, and of `columns`, `missing` and `count_missing`.
     **reading
-        `columns`, `group_column`, `groups`, `missing`, `sheet`, `header`, `delimiter`, `encoding` and
-        `decimal`, as for `analyse`.
+        `columns`, `group_column`, `groups`, `missing`, `count_missing`, `sheet`, `header`, `delimiter`,
+        `encoding` and `decimal`, as for `analyse`.
 
     Returns
     -------
@@ -56,7 +56,7 @@ def compare(
     --------
     >>> old = {"size": ["S", "M"] * 300, "weight": list(range(60)) * 10}
     >>> new = {"weight": list(range(30, 90)) * 10, "size": ["M", "S"] * 300}
-    >>> report = explorer.compare(old, new, epsilon=0.3, rho=0.2, margin=0.05, seed=7)
+    >>> report = explorer.compare(old, new, epsilon=0.3, rho=0.2, margin=0.05, seed=7, bins=10)
     >>> report.columns["weight"].status, report.columns["size"].status
     ('changed', 'steady')
     """
@@ -66,21 +66,21 @@ def compare(
     )
     if len(tables) > 2:
         raise InputError(f"A comparison takes two sheets, not {len(tables)}.", "sheet")
-    sources, options = [*map(table_source, tables, ("first", "second"))], ReadOptions(**reading)
+    sources, options = [*map(table_source, tables, ("first", "second"))], ReadOptions(bins=bins, **reading)
     if protocol is not None:
         given: dict[str, Any] = {"epsilon": epsilon, "rho": rho, "margin": margin, "seed": seed, "bins": bins}
-        given |= {"columns": options.columns or None, "missing": options.missing or None}
+        given |= {name: getattr(options, name) or None for name in ("columns", "missing", "count_missing")}
         if twice := [name for name, value in given.items() if value is not None]:
             raise InputError(f"The protocol fixes {listed(twice)}. Leave that out, or the protocol.", *twice)
         protocol = _protocol(protocol)
-        counted = read_columns(sources, protocol.reading(options, len(sources)), protocol.codings)
+        counted = read_columns(sources, protocol.reading(options, len(sources)), protocol.codebook.codings)
         return comparison(counted, protocol, is_planned_here=False)
     if epsilon is None or rho is None:
         raise InputError("A comparison needs ε (epsilon) and ρ (rho), or a protocol.", "epsilon", "rho")
     asked = epsilon, rho, margin or 0.0
     sequential(2, *asked)  # refuses bad settings before any reading
     seed = None if seed is None else checks.seed(seed)
-    counted = read_columns(sources, options, bins=USUAL_BINS if bins is None else bins)
+    counted = read_columns(sources, options)
     return comparison(counted, TableProtocol.planned(counted, *asked, seed), is_planned_here=True)
 
 

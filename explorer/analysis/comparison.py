@@ -7,19 +7,22 @@ from typing import Any, Literal
 import numpy as np
 
 from explorer.analysis import dataset_to_result, sentences
+from explorer.analysis.codebook import Codebook
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
 from explorer.analysis.table_protocol import TableProtocol
-from explorer.common import Note
+from explorer.common import InputError, Note
 from explorer.common.table import Table, tag
 from explorer.common.words import counted, listed, named, number, percent, when
 from explorer.simulation import Estimate
 from explorer.tables import Dataset, Reading
-from explorer.tables.coding.coding import MOST_LABELS, OTHER
+from explorer.tables.coding.coding import MISSING, OTHER, Coding
 from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.rare_labels import unnamed_columns
 
 Status = Literal["changed", "steady", "undecided", "skipped"]
+STATUSES: dict[bool | None, Status] = {True: "changed", False: "steady", None: "undecided"}
+COUNT_THEM = "to test that too, count the missing (count_missing)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +40,8 @@ class ColumnResult:
         Why it is skipped, or else what moved most.
     new_labels : tuple of str
         Seen in the second table only, the commonest first.
+    missing : tuple of float
+        Each table's share of missing answers.
 
     Examples
     --------
@@ -51,6 +56,7 @@ class ColumnResult:
     remark: str
     result: Result | None = None
     new_labels: tuple[str, ...] = ()
+    missing: tuple[float, ...] = ()
 
     @property
     def distance(self) -> Estimate | None:
@@ -149,6 +155,7 @@ class Comparison:
                 "threshold": column.result.look.threshold if column.result else None,
                 "remark": column.remark,
                 "new_labels": list(column.new_labels),
+                "missing": list(column.missing),
             }
             for name, column in self.columns.items()
         }
@@ -186,34 +193,69 @@ class Comparison:
 def comparison(
     tables: CountedColumns, protocol: TableProtocol, is_planned_here: bool, settings_tried: int = 1
 ) -> Comparison:
-    judged = {name: _judged(tables, name, protocol, settings_tried) for name in tables.columns}
+    codings = [coding for coding in protocol.codebook.codings if coding.name in tables.columns]
+    judged = {coding.name: _judged(tables, coding, protocol, settings_tried) for coding in codings}
+    if not any(column.result for column in judged.values()):
+        cause = f"No column can be compared, since one table has no answers in {listed(list(judged))}"
+        raise InputError(f"{cause}. Choose others, or count the missing.", "columns", "count_missing")
     ranked = sorted(judged.items(), key=lambda item: -item[1].distance.value if item[1].distance else 0)
     skipped = {name: ColumnResult("skipped", reason) for name, reason in tables.skipped.items()}
     return Comparison(dict(ranked) | skipped, protocol, tables, is_planned_here, settings_tried)
 
 
-def _judged(tables: CountedColumns, name: str, protocol: TableProtocol, settings_tried: int) -> ColumnResult:
-    column = tables.columns[name]
-    coding, counts = column.coding, np.array(column.counts)
-    shown = np.asarray(counts.any(axis=0))
-    if shown.sum() < 2:  # a constant column still needs two categories
-        shown[-2 if shown[-1] else -1] = True
-    labels, counts = tuple(np.array(coding.categories, object)[shown]), counts[:, shown]
-    readings = tuple(
-        Reading(table, format, None, 1, "rows", (name,), None, None, int(own.sum()), 0)
-        for table, format, own in zip(tables.names, tables.formats, counts, strict=True)
+def _judged(tables: CountedColumns, coding: Coding, protocol: TableProtocol, tried: int) -> ColumnResult:
+    column = tables.columns[coding.name]
+    counts, new = [coding.pool(rows) for rows in column.counts], tuple(column.new_labels)
+    missing = tuple(rows[MISSING] / rows.total() for rows in counts)
+    left_out = when(any(missing) and not coding.count_missing, f"missing: {_change(missing)}")
+    if not all(map(coding.tested_rows, counts)):
+        status: Status = "skipped" if min(missing) == 1 else "undecided"
+        return ColumnResult(status, f"{left_out}; {COUNT_THEM}", None, new, missing)
+    dataset = _dataset(tables, coding, counts)
+    (labels,), shares = dataset.labels, np.array([rows / rows.sum() for rows in dataset.counts])
+    own = Protocol(
+        protocol.tester_for(coding, len(labels)), protocol.seed, codebook=Codebook(dataset.codings)
     )
-    dataset = Dataset((labels,), tuple(counts), tables.names, (name,), readings, column.notes)
-    result = dataset_to_result.analysis(dataset, Protocol(protocol.tester_for(coding), protocol.seed))
-    result = replace(result, is_fixed_beforehand=False, settings_tried=settings_tried)
-    statuses: dict[bool | None, Status] = {True: "changed", False: "steady", None: "undecided"}
-    shares, new = counts / counts.sum(axis=1, keepdims=True), tuple(column.new_labels)
+    result = replace(
+        dataset_to_result.analysis(dataset, own), is_fixed_beforehand=False, settings_tried=tried
+    )
     most = np.abs(shares[1] - shares[0]).argmax()
-    moved = f"{labels[most]}: {percent(shares[0, most])} → {percent(shares[1, most])}"
-    status, moved = statuses[result.reject], "nothing" if np.array_equal(*shares) else moved
-    too_rare = (
-        shares[:, labels.index(OTHER)].max() if OTHER in labels and len(coding.labels) < MOST_LABELS else 0
-    )
-    if status != "changed" and too_rare >= protocol.epsilon / 2:
-        status, moved = "undecided", f"labels too rare to compare hold {percent(too_rare)}"
-    return ColumnResult(status, moved + when(new, f"; new: {listed(new, 4)}"), result, new)
+    moved = "nothing" if np.array_equal(*shares) else f"{labels[most]}: {_change(shares[:, most])}"
+    status, remarks = STATUSES[result.reject], [moved, left_out]
+    if not result.reject and (doubts := _what_could_hide_a_change(coding, counts, protocol)):
+        status, remarks = "undecided", [*doubts, left_out]
+    if not result.reject and left_out and abs(missing[0] - missing[1]) >= protocol.epsilon / 2:
+        status, remarks = "undecided", [left_out, COUNT_THEM]
+    remark = "; ".join(filter(None, [*remarks, when(new, f"new: {listed(new, 4)}")]))
+    return ColumnResult(status, remark, result, new, missing)
+
+
+def _dataset(tables: CountedColumns, coding: Coding, counts: list[Counter[str]]) -> Dataset:
+    """As a single test has it: all bins, and the other categories that have rows."""
+    labels = list(coding.bins.labels if coding.bins else ())
+    others = dict.fromkeys([*coding.labels[len(labels) :], OTHER, *[MISSING] * coding.count_missing])
+    labels += [label for label in others if any(rows[label] for rows in counts)]
+    arrays = tuple(np.array([rows[label] for label in labels], np.int64) for rows in counts)
+    readings = []
+    for name, format, rows in zip(tables.names, tables.formats, counts, strict=True):
+        kept = coding.tested_rows(rows)
+        readings.append(
+            Reading(name, format, None, 1, "rows", (coding.name,), None, None, kept, rows.total() - kept)
+        )
+    notes = tables.columns[coding.name].notes
+    return Dataset((replace(coding, labels=tuple(labels)),), arrays, tables.names, tuple(readings), notes)
+
+
+def _what_could_hide_a_change(
+    coding: Coding, counts: list[Counter[str]], protocol: TableProtocol
+) -> list[str]:
+    if coding.bins_pool_labels:
+        return ["its whole numbers seldom repeat; if they are amounts and not codes, choose bins"]
+    share = max(rows[OTHER] / coding.tested_rows(rows) for rows in counts)
+    if protocol.most_pooled and share >= protocol.most_pooled:
+        return [f"{'stray words' if coding.bins else 'labels too rare to compare'} hold {percent(share)}"]
+    return []
+
+
+def _change(shares: Any) -> str:
+    return " → ".join(map(percent, shares))

@@ -1,13 +1,11 @@
 """From data to a result: plans for it, or lays it on a protocol's domain."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from explorer.analysis import guessed_n
-from explorer.analysis.codebook import Codebook
+from explorer.analysis.codebook import Codebook, Reader
 from explorer.analysis.defaults import usual_method, usual_n, usual_seed
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
@@ -15,6 +13,7 @@ from explorer.common import InputError, Note, Shape
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import when, written
 from explorer.tables import Dataset, ReadOptions, Reference
+from explorer.tables.coding.coding import Coding
 from explorer.testers import Labelled, Tester, plan, property_named
 
 
@@ -48,9 +47,7 @@ def planned_analysis(
         method = method or usual_method(math.prod(kind.domain(sizes, probabilities).shape), asked)
         groups = max(len(data.counts), 2)
         tester = plan(property, groups, n=sizes, reference=probabilities, method=method, **asked)
-        codebook = Codebook.of(data, options)
-        if reference:
-            codebook = replace(codebook, labels=((),))  # it has its own
+        codebook = Codebook.of(data, options, lists_labels=not reference)  # which has its own
         origin = _origin_of_n(data, tester, reference, is_n_guessed)
         return _laid_on(data, Protocol(tester, seed, reference, codebook=codebook), origin, notes)
 
@@ -76,7 +73,7 @@ def _origin_of_n(dataset: Dataset, tester: Tester, reference: Reference | None, 
 def _guessed(dataset: Dataset, options: ReadOptions, is_n_guessed: bool) -> tuple[str, ...]:
     """In words, what another lab could get otherwise from its own data."""
     bins_given = 1 if isinstance(options.bins, str) else 0
-    are_bins_guessed = sum(map(bool, dataset.bins)) > bins_given
+    are_bins_guessed = sum(bool(coding.bins) for coding in dataset.codings) > bins_given
     return ("n",) * is_n_guessed + ("the bins",) * are_bins_guessed
 
 
@@ -94,20 +91,26 @@ def analysis(dataset: Dataset, protocol: Protocol, options: ReadOptions | None =
     return replace(result, is_fixed_beforehand=True)
 
 
-def read_under(
-    protocol: Protocol | None, reader: Callable[[ReadOptions], Dataset], options: ReadOptions
-) -> Dataset:
+def read_under(protocol: Protocol | None, reader: Reader, options: ReadOptions) -> Dataset:
     if protocol is None:
-        return reader(options)
-    read = partial(protocol.codebook.read, reader) if protocol.codebook else reader
-    dataset = read(options)
+        return reader(options, ())
+    codebook, reference = protocol.codebook, protocol.reference
+    if codebook:
+        codings = with_labels_of(reference, codebook.codings[0]) or codebook.codings
+        return replace(codebook, codings=codings).read(reader, options)
+    dataset = reader(options, with_labels_of(reference))
     if options.bins is None and _unfixed_bins(dataset, protocol):
         # A protocol that has no edges, and room for every value, takes the values for its categories.
-        unbinned = read(replace(options, bins=0))
+        unbinned = reader(replace(options, bins=0), ())
         sizes = zip(sorted(map(len, unbinned.labels)), sorted(protocol.tester.domain.shape), strict=True)
         if all(seen <= planned for seen, planned in sizes):
             return unbinned
     return dataset
+
+
+def with_labels_of(reference: Reference | None, coding: Coding | None = None) -> tuple[Coding, ...]:
+    """What a reference settles of the reading: its labels are categories, even one such as NA."""
+    return (replace(coding or Coding(""), labels=reference.labels),) if reference else ()
 
 
 def _laid_on(dataset: Dataset, protocol: Protocol, origin: str, notes: list[Note]) -> Result:
@@ -122,8 +125,8 @@ def _laid_on(dataset: Dataset, protocol: Protocol, origin: str, notes: list[Note
 
 
 def _unfixed_bins(dataset: Dataset, protocol: Protocol) -> list[Note]:
-    fixed = protocol.codebook.bins if protocol.codebook else ()
-    if all(bins in fixed for bins in dataset.bins if bins):
+    fixed = [coding.bins for coding in protocol.codebook.codings] if protocol.codebook else []
+    if all(coding.bins in fixed for coding in dataset.codings if coding.bins):
         return []
     text = "The protocol does not hold these bins. Labs test the same thing only if all give the same edges."
     return [Note(text, ("bins",))]

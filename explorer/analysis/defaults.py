@@ -67,8 +67,8 @@ class LabelsSeen(NamedTuple):
 def labels_seen(dataset: Dataset) -> list[LabelsSeen]:
     """For each variable. Bins are all there, however few rows they hold."""
     seen = list(map(LabelsSeen.of, dataset.margins()))
-    for axis, bins in enumerate(dataset.bins):
-        if bins:
+    for axis, coding in enumerate(dataset.codings):
+        if coding.bins:
             seen[axis] = seen[axis]._replace(times=np.zeros(5, np.int64))
     return seen
 

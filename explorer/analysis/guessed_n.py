@@ -27,13 +27,14 @@ def check_rare_labels(result: Result, judge: Judge) -> None:
     in_another_lab = counts * min(tester.rows / rows, 1)
     typical = counts @ (counts / rows)
     is_rare = (counts > 0) & (in_another_lab < MISSABLE) & (counts * RARER < typical)
-    if any(dataset.bins):  # only an open end depends on the data
+    (coding,) = dataset.codings
+    if coding.bins:  # only an open end depends on the data
         is_rare &= [label.startswith(("<", "≥")) for label in labels]
     if not is_rare.any() or np.count_nonzero(~is_rare) < 2:
         return
-    kept = tuple(labels[index] for index in np.flatnonzero(~is_rare))
+    kept = replace(coding, labels=tuple(labels[index] for index in np.flatnonzero(~is_rare)))
     try:
-        without = judge(replace(dataset, labels=(kept,), counts=(counts[~is_rare],)), tester.method)
+        without = judge(replace(dataset, codings=(kept,), counts=(counts[~is_rare],)), tester.method)
     except InputError:  # no other lab gets a verdict from so few labels
         return
     if without.reject != result.reject:

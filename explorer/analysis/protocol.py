@@ -1,15 +1,15 @@
 """All that two labs must share, and no data."""
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from explorer.analysis.codebook import Codebook
-from explorer.common import InputError, checks, writing
-from explorer.common.documents import read_document, require, undamaged
+from explorer.analysis.shared_file import SharedFile
+from explorer.common import InputError, checks
+from explorer.common.documents import Format, read_document, require, undamaged
 from explorer.tables.dataset import Reference
 from explorer.testers import CriticalValue, Tester, Verdict, check_tester
 
@@ -17,7 +17,7 @@ FROM_FILE = "file"  # in an experiment, the reference that came with labels of i
 
 
 @dataclass(frozen=True)
-class Protocol:
+class Protocol(SharedFile):
     """All that two labs must share: a tester and its seed.
 
     Parameters
@@ -100,58 +100,20 @@ class Protocol:
             settings |= {"reference": FROM_FILE, "reference_file": self.reference}
         return settings
 
-    def save(self, path: Path | str) -> None:
-        """Writes the JSON file that `load` opens. A failure leaves any old file whole.
-
-        Parameters
-        ----------
-        path : str or Path
-
-        Raises
-        ------
-        InputError
-            If the file cannot be written.
-
-        Examples
-        --------
-        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
-        >>> explorer.Protocol(tester, 7).save("protocol.json")
-        >>> explorer.load("protocol.json").tester == tester
-        True
-        """
-        writing.write_text(Path(path), self.text())
-
-    def text(self) -> str:
+    @classmethod
+    def format(cls) -> Format:
         from explorer.analysis.protocol_file import FORMAT
 
-        return FORMAT.text(self._saved)
+        return FORMAT
 
-    def fingerprint(self) -> str:
-        """A hash of the protocol, so that labs can compare theirs at a glance.
-
-        Returns
-        -------
-        str
-            Twelve hexadecimal digits. They do not depend on the order of a reference's labels.
-
-        Examples
-        --------
-        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1)
-        >>> explorer.Protocol(tester, 7).fingerprint() == explorer.Protocol(tester, 8).fingerprint()
-        False
-        """
-        return str(self._saved.fingerprint)
-
-    @cached_property
-    def _saved(self) -> Any:
+    def _entries(self) -> Any:
         from explorer.analysis.protocol_file import SavedProtocol
         from explorer.analysis.saved_plan import reference_entries
 
         pairs = zip(self.tester.laws, self.tester.thresholds(self.seed), strict=True)
         shares, order = reference_entries(self.reference)
-        saved = SavedProtocol.of(
+        return SavedProtocol.of(
             self.tester,
-            fingerprint="",
             seed=self.seed,
             # χ²'s threshold depends on how many categories the data shows.
             thresholds=[None if isinstance(law, CriticalValue) else value for law, value in pairs],
@@ -159,28 +121,24 @@ class Protocol:
             codebook=self.codebook,
             reference_order=None if self.order_is_lost else order,
         )
-        saved.fingerprint = saved.digest()
-        return saved
 
     @classmethod
-    def recorded(cls, content: dict[str, Any]) -> "Protocol":
-        """From the JSON object of a protocol's file."""
-        from explorer.analysis.protocol_file import FORMAT
+    def _of(cls, saved: Any) -> "Protocol":
         from explorer.analysis.saved_plan import saved_reference
 
-        saved = FORMAT.parse(content)
         reference = saved_reference(saved.reference, saved.reference_order)
         tester = saved.tester(reference and reference.probabilities)
-        require(saved.fingerprint == saved.digest(), "It was changed after it was saved.")
         numbers = tuple(str(number) for number in range(1, tester.domain.shape[0] + 1))
         if reference and reference.labels != numbers:  # those are what a reference without labels gets
             tester = replace(tester, labels=reference.labels)
-        protocol = cls(
-            tester, saved.seed, reference, bool(reference) and saved.reference_order is None, saved.codebook
-        )
-        written, derived = (np.array(each.thresholds, float) for each in (saved, protocol._saved))
+        order_is_lost = bool(reference) and saved.reference_order is None
+        return cls(tester, saved.seed, reference, order_is_lost, saved.codebook)
+
+    def _check(self, saved: Any) -> None:
+        written, derived = (np.array(each.thresholds, float) for each in (saved, self._entries()))
         require(np.allclose(written, derived, 1e-12, 0, True), "Its thresholds are not its seed's.")
-        return protocol
+        variables = len(self.codebook.codings) if self.codebook else self.tester.kind.variables
+        require(variables == self.tester.kind.variables, "Its codings do not fit its plan.")
 
 
 def load_protocol(path: Path | str) -> Protocol:

@@ -1,36 +1,20 @@
 """The schema of a saved protocol, and its migrations."""
 
-import hashlib
-import json
-from dataclasses import asdict
-
-import msgspec
+from itertools import zip_longest
+from typing import Any
 
 from explorer.analysis.codebook import Codebook
 from explorer.analysis.saved_plan import SavedPlan
+from explorer.analysis.shared_file import digest, sealed
 from explorer.common.documents import Document, Format
 
 
 class SavedProtocol(SavedPlan):
-    fingerprint: str
     seed: int
     thresholds: list[float | None]
     reference: dict[str, float] | None
     reference_order: tuple[str, ...] | None  # None beside a reference: the order is lost
     codebook: Codebook | None = None
-
-    def digest(self) -> str:
-        """Of all that decides a verdict on labelled data, and worked out as in version 1."""
-        entries = msgspec.to_builtins(self)
-        del entries["fingerprint"], entries["reference_order"], entries["codebook"]
-        if self.codebook:  # entries that are empty stay out, so that a later version can add more
-            entries["codebook"] = {name: value for name, value in asdict(self.codebook).items() if value}
-        # Through floats and back, since other JSON tools write 1.0 as 1.
-        plain = json.loads(
-            json.dumps(entries),
-            parse_float=lambda text: int(float(text)) if float(text).is_integer() else float(text),
-        )
-        return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:12]
 
 
 def _store_the_order(document: Document) -> Document:
@@ -41,4 +25,24 @@ def _store_the_order(document: Document) -> Document:
     return {"reference_order": labels if labels and not is_lost else None} | document
 
 
-FORMAT = Format("protocol", SavedProtocol, migrations=(_store_the_order,))
+def _hold_codings(document: Document) -> Document:
+    """Version 2 listed labels, bins and missing codes apart, and its fingerprint was its only check."""
+    hashed = (*SavedPlan.__struct_fields__, "seed", "thresholds", "reference")
+    entries = {name: document[name] for name in hashed}
+    if old := document.get("codebook"):
+        entries["codebook"] = {name: value for name, value in old.items() if value}
+        codings = codings_of(old["labels"], old.get("bins"), old.get("missing", []), old["columns"])
+        document = document | {"codebook": old | {"codings": codings}}
+    is_whole = digest(entries) == document["fingerprint"]
+    return sealed(document, document["fingerprint"]) if is_whole else document
+
+
+def codings_of(labels: list[Any], bins: list[Any] | None, missing: list[str], names: list[str]) -> list[Any]:
+    """From the lists by variable that release 0.3 saved."""
+    return [
+        {"name": name or "", "labels": own, "bins": edges, "missing": missing}
+        for own, edges, name in zip_longest(labels, bins or (), names[: len(labels)])
+    ]
+
+
+FORMAT = Format("protocol", SavedProtocol, migrations=(_store_the_order, _hold_codings))

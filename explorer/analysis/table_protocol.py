@@ -1,13 +1,14 @@
-"""The protocol of a comparison of two tables, and its file."""
+"""The protocol of a comparison of two tables."""
 
-import hashlib
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
-from explorer.common import writing
-from explorer.common.documents import Document
+from explorer.analysis.codebook import Codebook
+from explorer.analysis.shared_file import SharedFile
+from explorer.common.documents import Format, require
 from explorer.tables import ReadOptions
 from explorer.tables.coding.coding import Coding
+from explorer.tables.coding.pooling import pooled
 from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.labels import FEWEST_NAMED
 from explorer.testers import Tester, plan
@@ -15,7 +16,7 @@ from explorer.testers.randomness import question_seed
 
 
 @dataclass(frozen=True)
-class TableProtocol:
+class TableProtocol(SharedFile):
     """What decides a comparison: the columns, their bins or labels, and one seed. Made by `compare`.
 
     Attributes
@@ -37,65 +38,74 @@ class TableProtocol:
     rho: float
     margin: float
     seed: int
-    codings: tuple[Coding, ...]
+    codebook: Codebook
     testers: tuple[Tester, ...]  # one for each number of categories
-    columns: tuple[str, ...] = ()  # if the user chose them
-    missing: tuple[str, ...] = ()
-    group_column: str | None = None
-    groups: tuple[str, ...] = ()
+    most_pooled: float | None  # the share of rows that a steady column's pooled labels stay under
 
     @classmethod
     def planned(
         cls, tables: CountedColumns, epsilon: float, rho: float, margin: float, seed: int | None
     ) -> "TableProtocol":
-        codings, options = tables.codings, tables.options
         seed = question_seed("closeness", tables.analysed) if seed is None else seed
-        sizes = sorted({len(coding.categories) for coding in codings if not coding.skipped})
+        codings = {coding.name: coding for coding in tables.codings}
+        for name, column in tables.columns.items():
+            codings[name] = pooled(column.coding, column.counts, epsilon / 2)
+        sizes = sorted({_size(coding) for coding in codings.values() if not coding.skipped})
         testers = tuple(sequential(n, epsilon, rho, margin) for n in sizes)
-        first, chosen = testers[0], tuple(coding.name for coding in codings) if options.columns else ()
-        return cls(
-            first.epsilon,
-            first.rho,
-            first.margin,
-            seed,
-            codings,
-            testers,
-            chosen,
-            options.missing,
-            options.group_column,
-            options.groups if min(tables.rows) >= FEWEST_NAMED else (),
-        )
+        first, options = testers[0], tables.options
+        chosen = tuple(codings) if options.columns else ()
+        groups = options.groups if min(tables.rows) >= FEWEST_NAMED else ()
+        codebook = Codebook(tuple(codings.values()), chosen, options.group_column, groups)
+        return cls(first.epsilon, first.rho, first.margin, seed, codebook, testers, first.epsilon / 2)
 
-    def tester_for(self, coding: Coding) -> Tester:
-        return next(tester for tester in self.testers if tester.n == len(coding.categories))
+    def tester_for(self, coding: Coding, categories: int) -> Tester:
+        """Later tables may add OTHER or MISSING to the categories. The threshold and the rows stay."""
+        tester = next(tester for tester in self.testers if tester.n == _size(coding))
+        if categories <= _size(coding):
+            return tester
+        return replace(
+            tester, statistic=replace(tester.statistic, domain=tester.kind.domain(categories, None))
+        )
 
     def reading(self, options: ReadOptions, tables: int) -> ReadOptions:
         """The user's own choice of groups comes first, and two tables need none."""
-        column = options.group_column or (self.group_column if tables == 1 else None)
-        groups = options.groups or (self.groups if column and column == self.group_column else ())
-        return replace(
-            options, columns=self.columns, missing=self.missing, group_column=column, groups=groups
-        )
-
-    def fingerprint(self) -> str:
-        """A short hash of all that it pins, for labs to compare."""
-        return hashlib.sha256(self.text().encode()).hexdigest()[:12]
-
-    def text(self) -> str:
-        """The content of its file."""
-        from explorer.analysis import table_protocol_file
-
-        return table_protocol_file.text(vars(self))
+        book = self.codebook
+        column = options.group_column or (book.group_column if tables == 1 else None)
+        groups = options.groups or (book.groups if column and column == book.group_column else ())
+        options = replace(options, missing=book.missing, count_missing=book.count_missing, bins=None)
+        return replace(options, columns=book.columns, group_column=column, groups=groups)
 
     @classmethod
-    def recorded(cls, document: Document) -> "TableProtocol":
-        from explorer.analysis import table_protocol_file
+    def format(cls) -> Format:
+        from explorer.analysis.table_protocol_file import FORMAT
 
-        return cls(**table_protocol_file.entries(document))
+        return FORMAT
 
-    def save(self, path: Path | str) -> None:
-        """Writes it as JSON. It holds each column's commonest labels and its edges, and no counts."""
-        writing.write_text(Path(path), self.text())
+    def _entries(self) -> Any:
+        from explorer.analysis.saved_plan import SavedPlan
+
+        entries = {each.name: getattr(self, each.name) for each in fields(self)}
+        return entries | {"testers": tuple(map(SavedPlan.of, self.testers))}
+
+    @classmethod
+    def _of(cls, saved: Any) -> "TableProtocol":
+        entries = {each.name: getattr(saved, each.name) for each in fields(cls)}
+        entries["testers"] = tuple(each.tester(None) for each in saved.testers)
+        return cls(**entries)
+
+    def _check(self, saved: Any) -> None:
+        asked = "closeness", "sequential", self.epsilon, self.rho, self.margin
+        sizes = {
+            each.n
+            for each in self.testers
+            if (each.property, each.method, each.epsilon, each.rho, each.margin) == asked
+        }
+        fit = [coding.skipped or _size(coding) in sizes for coding in self.codebook.codings]
+        require(all(fit), "Its plans do not fit its columns.")
+
+
+def _size(coding: Coding) -> int:
+    return max(len(coding.labels), 2)
 
 
 def sequential(n: int, epsilon: float, rho: float, margin: float) -> Tester:

@@ -1,46 +1,60 @@
-"""The schema of a saved comparison protocol."""
+"""The schema of a saved comparison protocol, and its migration."""
 
-from typing import Annotated, Any
+import hashlib
+from typing import Annotated
 
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct, to_builtins
 
+from explorer.analysis.codebook import Codebook
 from explorer.analysis.saved_plan import SavedPlan, Share
-from explorer.common.documents import Document, Format, require
-from explorer.tables.coding.coding import Coding
+from explorer.analysis.shared_file import sealed
+from explorer.common.documents import Document, Format
+from explorer.tables.coding.bins import Bins
+from explorer.tables.coding.coding import MISSING, OTHER
 
 
-class SavedComparison(Struct):
+class _Asked(Struct):
     epsilon: Share
     rho: Share
     margin: float
     seed: Annotated[int, Meta(ge=0)]
+
+
+class SavedComparison(_Asked):
+    codebook: Codebook
+    testers: tuple[SavedPlan, ...]
+    most_pooled: Share | None
+
+
+class _FirstCoding(Struct):
+    name: str
+    bins: Bins | None
+    labels: tuple[str, ...]
+    skipped: str
+
+
+class _FirstVersion(_Asked):
     columns: tuple[str, ...]
     missing: tuple[str, ...]
     group_column: str | None
     groups: tuple[str, ...]
-    codings: tuple[Coding, ...]
+    codings: tuple[_FirstCoding, ...]
     testers: tuple[SavedPlan, ...]
 
 
-FORMAT = Format("comparison", SavedComparison, migrations=())
+def _hold_a_codebook(document: Document) -> Document:
+    """Version 1 always had categories for other and missing cells, and its text's hash as fingerprint."""
+    first = Format("comparison", _FirstVersion, migrations=())
+    old = first.parse(document)
+    codings = []
+    for coding in old.codings:
+        labels = [*(coding.bins.labels if coding.bins else coding.labels), OTHER, MISSING]
+        codings.append(
+            to_builtins(coding) | {"labels": labels, "missing": old.missing, "count_missing": True}
+        )
+    entries = to_builtins(old)
+    entries |= {"codebook": entries | {"codings": codings}, "most_pooled": None}
+    return sealed(entries, hashlib.sha256(first.text(old).encode()).hexdigest()[:12])
 
 
-def text(entries: dict[str, Any]) -> str:
-    entries = entries | {"testers": tuple(map(SavedPlan.of, entries["testers"]))}
-    return FORMAT.text(SavedComparison(**entries))
-
-
-def entries(document: Document) -> dict[str, Any]:
-    saved = FORMAT.parse(document)
-    testers = tuple(each.tester(None) for each in saved.testers)
-    asked = "closeness", "sequential", saved.epsilon, saved.rho, saved.margin
-    sizes = {
-        each.n
-        for each in testers
-        if (each.property, each.method, each.epsilon, each.rho, each.margin) == asked
-    }
-    require(
-        all(each.skipped or len(each.categories) in sizes for each in saved.codings),
-        "Its plans do not fit its columns.",
-    )
-    return structs.asdict(saved) | {"testers": testers}
+FORMAT = Format("comparison", SavedComparison, migrations=(_hold_a_codebook,))

@@ -32,6 +32,8 @@ def add_flags(parser: Any, names: Iterable[str], **changes: Any) -> None:
             details["choices"] = [choice for choice, title in declared.choices.items() if title]
         if declared.is_list:
             details["action"] = "append"
+        if isinstance(declared.default, bool):
+            details |= {"action": "store_true", "default": None}
         parser.add_argument(flag_of(name), **details | changes)
 
 

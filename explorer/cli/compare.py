@@ -25,7 +25,7 @@ def arguments() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="two tables, or one with --group-column")
     add_flags(parser, ["epsilon", "rho", "margin", "seed"])
-    add("--bins", type=int, help="About how many bins for numbers, dates and times (10 by default).")
+    add("--bins", type=int, help="About how many bins for numbers, dates and times; 0 for none.")
     add_saving_flags(parser)
     add_data_flags(parser, READING)
     return parser

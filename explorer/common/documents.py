@@ -37,13 +37,16 @@ class Format:
     def parse(self, document: Document) -> Any:
         import msgspec
 
+        return msgspec.convert(self.migrated(document), self.schema)
+
+    def migrated(self, document: Document) -> Document:
         version = document.get("version", 1)
         require(type(version) is int and version > 0, "It has no valid version.")
         if version > len(self.migrations) + 1:
             raise NewerFile(f"The file is in version {version} of the {self.name} format")
         for migrate in self.migrations[version - 1 :]:
             document = migrate(document)
-        return msgspec.convert(document, self.schema)
+        return document | {"version": len(self.migrations) + 1}
 
 
 def is_document(path: Path) -> bool:

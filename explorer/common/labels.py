@@ -64,10 +64,6 @@ def label_of(value: Any) -> str:
     return clean(str(value))
 
 
-def is_typed(label: str) -> bool:
-    return label.lower() in BOOLEANS or bool(MOMENT.fullmatch(label))
-
-
 def standard(label: str) -> str:
     """The one spelling of a boolean, or of a time with its seconds. Any other label stays as it is."""
     if label.lower() in BOOLEANS:
@@ -110,8 +106,8 @@ def _by_value(labels: Collection[str]) -> dict[str, str]:
     places = {len(number[1] or "") for number in numbers if not number[2]}
     values = {number[0]: number[0] for number in numbers}
     for number in numbers:
-        # Zeros are padding only if every number has them: beside 1.9, the version 1.10 is not 1.1.
-        if number[2] or (0 not in places and (len(places) == 1 or number[1] == "0")):
+        # Zeros are padding only if every fraction has as many: beside 1.9, version 1.10 is not 1.1.
+        if number[2] or len(places - {0}) == 1 or (0 not in places and number[1] == "0"):
             values[number[0]] = label_of(Decimal(number[0])) if number[2] else _without_zeros(number[0])
     by_value: dict[str, str] = {}
     for label in typed:

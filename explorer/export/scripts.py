@@ -56,14 +56,16 @@ def _for_simulation(experiment: Experiment, shown: Simulated, saved_as: Path | N
 
 
 def _for_comparison(report: Comparison) -> str:
-    protocol = report.protocol
-    settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed", "missing")}
-    settings |= {"columns": protocol.columns} if protocol.columns else {}
-    tables = list(map(repr, report.tables.names))
-    if protocol.group_column:
-        tables = ['"table.csv"']
-        settings |= {"group_column": protocol.group_column, "groups": protocol.groups}
-    hint = "# Give the files' whole paths. For other bins or reading options, pass a saved protocol."
+    protocol, book = report.protocol, report.protocol.codebook
+    settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
+    reading = {
+        name: getattr(book, name)
+        for name in ("columns", "missing", "count_missing", "group_column", "groups")
+    }
+    reading["bins"] = report.tables.options.bins
+    settings |= {name: value for name, value in reading.items() if value}
+    tables = ['"table.csv"'] if book.group_column else list(map(repr, report.tables.names))
+    hint = "# Give the files' whole paths. For other reading options, pass a saved protocol."
     return _script(hint, f"print({_call('compare', *tables, **settings)})")
 
 

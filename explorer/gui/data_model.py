@@ -90,7 +90,7 @@ class DataModel(QObject):
         old = self.settings
         kept = {
             name: getattr(old.options, name)
-            for name in ("columns", "count_column", "group_column", "missing")
+            for name in ("columns", "count_column", "group_column", "missing", "count_missing")
         }
         options = ReadOptions(**kept)
         self._has_inherited = options != ReadOptions()

@@ -58,5 +58,5 @@ def is_large_work(work: Work) -> bool:
     entries = [len(reference.labels) for reference in references if reference]
     entries += [counts.size for counts in data.snapshot.dataset.counts] if data.snapshot else []
     columns = data.counted_columns.tables.columns.values() if data.counted_columns else ()
-    entries += [len(column.coding.categories) + len(column.new_labels) for column in columns]
+    entries += [len(column.coding.labels) + len(column.new_labels) for column in columns]
     return sum([*entries, *map(len, experiment.own)]) > LONG_ENTRIES

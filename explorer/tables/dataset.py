@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Ints, Note
-from explorer.tables.edges import FixedBins
+from explorer.tables.coding.coding import Coding
 
 
 @dataclass(frozen=True)
@@ -30,18 +30,24 @@ class Reading:
 class Dataset:
     """Counts by label.
 
-    `labels` has one sorted tuple per variable, shared by the samples. `counts` has one entry per sample:
+    `codings` has one entry per variable, shared by the samples. `counts` has one entry per sample:
     an int64 array aligned with `labels[0]` or, for two variables, a `scipy.sparse.coo_array`.
     """
 
-    labels: tuple[tuple[str, ...], ...]
+    codings: tuple[Coding, ...]
     counts: tuple[Any, ...]
     sample_names: tuple[str, ...]
-    variable_names: tuple[str, ...]
     readings: tuple[Reading, ...]
     notes: tuple[Note, ...]
     expected: "Reference | None" = None  # from a column beside the counts
-    bins: FixedBins = ()  # a binned variable's labels come in the order of its bins
+
+    @property
+    def labels(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(coding.labels for coding in self.codings)
+
+    @property
+    def variable_names(self) -> tuple[str, ...]:
+        return tuple(coding.name for coding in self.codings)
 
     @property
     def rows(self) -> tuple[int, ...]:

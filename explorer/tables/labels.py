@@ -1,20 +1,21 @@
 """Labels that may not be what they seem: totals, codes for missing, and other spellings of one word."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from explorer.common import Note
 from explorer.common.labels import fold
 from explorer.common.words import listed
 
 FEWEST_NAMED = 5  # rows; a label that fewer hold may point at a person, and is not passed on
+MOST_NAMED = 1000  # labels of a variable; more would bury a protocol, and are likelier to name people
 TOTAL = re.compile(
     r"((grand|row|column|col|sub)[ _-]?)?(totals?|totale|totaal|sum|summe|gesamt|insgesamt)( ?\(.*\))?:?"
     r"|all|overall|gesamtergebnis|total général",
     re.I,
 )
 MISSING_CODE = re.compile(
-    r"n/?a|n\.a\.?|nan|nat|null|[(<\[](na|null|blank)[)>\]]|\?|-|-9{2,}(\.0)?"
+    r"n/?a|n\.a\.?|nan|nat|null|[(<\[](na|null|blank|missing)[)>\]]|\?|-|-9{2,}(\.0)?"
     r"|\.+|\.[a-z]|\\n"  # SAS, Stata and MySQL
     r"|#n/a|#div/0!|#name\?|#(value|ref|num|null|spill|calc)!",
     re.I,
@@ -27,7 +28,8 @@ def is_total(label: str) -> bool:
     return bool(TOTAL.fullmatch(label))
 
 
-def spelling_notes(labels: Iterable[str]) -> Iterator[Note]:
+def label_notes(labels: Sequence[str]) -> Iterator[Note]:
+    """Their texts follow the name of the column or the file."""
     first: dict[str, str] = {}
     alike: dict[str, list[str]] = {}
     for label in labels:
@@ -36,18 +38,14 @@ def spelling_notes(labels: Iterable[str]) -> Iterator[Note]:
             alike.setdefault(key, [first[key]]).append(label)
     if groups := [" / ".join(spellings) for spellings in alike.values()]:
         yield Note(
-            "Some labels differ only in letter case, spacing, zeros or a full stop, "
+            "some labels differ only in letter case, spacing, zeros or a full stop, "
             f"and are counted apart: {listed(groups, 5)}."
         )
-
-
-def label_notes(labels: Sequence[str]) -> Iterator[Note]:
-    yield from spelling_notes(labels)
     like_missing = [label for label in labels if MISSING_CODE.fullmatch(label.rstrip(".") or label)]
     if like_missing:
-        text = f"Counted as categories: {listed(like_missing)}. To leave them out, name them as missing."
+        text = f"these were counted as categories: {listed(like_missing)}. If they mean missing, name them."
         yield Note(text, ("missing",))
     if broken := [label for label in labels if "\n" in label]:
-        yield Note(f"Some labels run over several lines: {listed(broken, 3)}. Check for a stray quote.")
+        yield Note(f"some labels run over several lines: {listed(broken, 3)}. Check for a stray quote.")
     if garbled := [label for label in labels if not label.isascii() and GARBLED.search(label)]:
-        yield Note(f"Some labels look garbled: {listed(garbled, 3)}. Save all of the data as UTF-8.")
+        yield Note(f"some labels look garbled: {listed(garbled, 3)}. Save all of the data as UTF-8.")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 LEAST_READABLE = 0.9  # of the filled cells, for a column to be one of numbers, dates or times
 TRIED_CELLS = 300
+POINT_CURRENCIES = ("$", "US$", "USD", "£", "GBP", "¥", "₹")
 UNIT = re.compile(rf"{SYMBOL}|(?<=\d) (?:[^\W\d]|[°/])+$")  # with no space, "12A" is a code
 
 
@@ -37,32 +38,30 @@ class Measures(NamedTuple):
     def known(self) -> Floats:
         return self.values[np.isfinite(self.values)]
 
-    @property
-    def has_fractions(self) -> bool:
-        return self.quantity == "number" and bool((self.known % 1).any())
-
 
 def measured(filled: pa.Array, habits: Habits) -> Measures | None:
     """What nearly all of these cells are, and their values."""
-    trial = _spread(filled)  # spares a column of words
+    trial = spread(filled)  # spares a column of words
     if not any(map(str.isdigit, "".join(trial.to_pylist()))):
         return None
     for quantity in FORMS:
         forms = [form for form in fitting_forms(trial, quantity, habits) if form != SERIAL]
-        if forms and np.isfinite(values_of(trial, quantity, forms[0])).mean() > 0.5:
+        if forms and np.isnan(values_of(trial, quantity, forms[0])).mean() < 0.5:
             values = next(iter(best_readings(filled, quantity, forms).values()))
-            if np.isfinite(values).mean() >= LEAST_READABLE:
+            if (~np.isnan(values)).mean() >= LEAST_READABLE:
                 return Measures(quantity, values)
     return None
 
 
 def fitting_forms(cells: pa.Array, quantity: Quantity, habits: Habits) -> list[str]:
     """Those that read most of some cells, the likeliest first. None, if none reads any."""
-    trial, forms = _spread(cells.unique()), FORMS[quantity]
+    trial, forms = spread(cells.unique()), FORMS[quantity]
     if quantity == "number":
         # Semicolons go with decimal commas.
         marks = habits.decimal or (forms[::-1] if habits.delimiter == ";" else forms)
         unit = unit_of(trial)
+        if unit in POINT_CURRENCIES and not habits.decimal and not _has_decimal_comma(trial):
+            marks = "."  # $1,000 is never $1
         forms = tuple(mark + unit if unit.startswith(" ") else mark for mark in marks)
     return [
         form for form, values in best_readings(trial, quantity, forms).items() if np.isfinite(values).any()
@@ -128,18 +127,23 @@ def unit_note(column: str, names: Sequence[str], units: Sequence[str]) -> Note:
     )
 
 
+def _has_decimal_comma(cells: pa.Array) -> bool:
+    return any(re.search(r",\d\d?(?![\d,])", text) for text in cells.to_pylist())
+
+
 def _units(cells: pa.Array) -> Counter[str]:
-    return Counter(unit_in(text) for text in _spread(cells).to_pylist() if any(map(str.isdigit, text)))
+    return Counter(unit_in(text) for text in spread(cells).to_pylist() if any(map(str.isdigit, text)))
 
 
 def _symbols(cells: pa.Array) -> list[str]:
     """Beside a word other than the column's unit, a number is not read at all."""
     import pyarrow.compute as pc
 
-    if not pc.any(pc.match_substring_regex(_spread(cells), SYMBOL)).as_py():  # the fast way
+    if not pc.any(pc.match_substring_regex(spread(cells), SYMBOL)).as_py():  # the fast way
         return []
     return [unit for unit in _units(cells) if not unit.startswith(" ")]
 
 
-def _spread(cells: pa.Array) -> pa.Array:
+def spread(cells: pa.Array) -> pa.Array:
+    """A few hundred of them, from first to last."""
     return cells.take(np.arange(0, len(cells), 1 + len(cells) // TRIED_CELLS))

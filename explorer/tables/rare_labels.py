@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from explorer.common import Note
 from explorer.common.words import quoted
+from explorer.tables.coding.coding import MISSING, OTHER
 from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.dataset import Dataset
 from explorer.tables.labels import FEWEST_NAMED, MISSING_CODE, is_total
@@ -17,11 +18,11 @@ HIDDEN = "'…'"
 
 def unnamed_dataset(dataset: Dataset, public: Collection[str] = ()) -> Dataset:
     """`public` labels, such as a reference's, stay."""
-    labels, hidden = [], dict[str, str]()
-    for axis, (own, margin) in enumerate(zip(dataset.labels, dataset.margins(), strict=True)):
-        is_binned = any(dataset.bins[axis : axis + 1])
-        names = {} if is_binned else _stand_ins(own, margin.sum(axis=0), "label", public)
-        labels.append(tuple(names.get(label, label) for label in own))
+    codings, hidden = [], dict[str, str]()
+    for coding, margin in zip(dataset.codings, dataset.margins(), strict=True):
+        rows = margin.sum(axis=0)
+        names = {} if coding.bins else _stand_ins(coding.labels, rows, "label", [*public, MISSING, OTHER])
+        codings.append(replace(coding, labels=tuple(names.get(label, label) for label in coding.labels)))
         hidden |= names
     files = [reading.name for reading in dataset.readings]
     groups = _stand_ins(dataset.sample_names, dataset.rows, "group", files)
@@ -31,7 +32,7 @@ def unnamed_dataset(dataset: Dataset, public: Collection[str] = ()) -> Dataset:
         for reading in dataset.readings
     )
     samples = tuple(groups.get(name, name) for name in dataset.sample_names)
-    unnamed = replace(dataset, labels=tuple(labels), sample_names=samples, readings=readings)
+    unnamed = replace(dataset, codings=tuple(codings), sample_names=samples, readings=readings)
     return replace(unnamed, notes=unquoted(dataset.notes, [*names_in(unnamed), *public], groups))
 
 
@@ -43,7 +44,7 @@ def unnamed_columns(tables: CountedColumns) -> CountedColumns:
     known, columns = [*names, *tables.columns, *tables.skipped, *tables.options.missing], {}
     for name, column in tables.columns.items():
         new = {label: rows for label, rows in column.new_labels.items() if rows >= FEWEST_NAMED}
-        notes = unquoted(column.notes, [name, *names, *column.coding.categories, *new], groups)
+        notes = unquoted(column.notes, [name, *names, *column.coding.labels, *new], groups)
         columns[name] = replace(column, new_labels=new, notes=notes)
     options = replace(tables.options, groups=()) if groups else tables.options
     notes = unquoted(tables.notes, known, groups)

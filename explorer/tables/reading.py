@@ -1,6 +1,5 @@
 """Match the samples of the sources by label."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -9,18 +8,17 @@ import numpy as np
 
 from explorer.common import InputError, Note
 from explorer.common.errors import after_notes
-from explorer.common.words import counted, listed, quoted
+from explorer.common.words import counted, quoted
 from explorer.tables import limits
-from explorer.tables.coding.spellings import matching_note, same_values
-from explorer.tables.counting.binning import Counted, bin_labels, binned
-from explorer.tables.counting.samples import Sample, read_samples
-from explorer.tables.counting.tally import Entries, coded
-from explorer.tables.dataset import Dataset
+from explorer.tables.coding.coding import Coding
+from explorer.tables.counting.categories import Sample, in_categories
+from explorer.tables.counting.samples import read_samples
+from explorer.tables.counting.tally import Entries
+from explorer.tables.dataset import Dataset, Reading
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
-from explorer.tables.labels import label_notes
 from explorer.tables.layout.guessing import FITS
-from explorer.tables.source import UNNAMED, Frame, ReadOptions, Source
+from explorer.tables.source import Frame, ReadOptions, Source
 
 SHOWN_LABELS = 6  # fit on a line or two
 
@@ -28,6 +26,7 @@ SHOWN_LABELS = 6  # fit on a line or two
 def read_dataset(
     sources: Sequence[Source | Frame],
     options: ReadOptions,
+    fixed: Sequence[Coding] = (),
     *,
     samples: int,
     variables: int,
@@ -35,6 +34,7 @@ def read_dataset(
 ) -> Dataset:
     """Count one sample of one or two variables, or, for `samples=2`, 2 to 12 samples of one variable.
 
+    `fixed` has any codings of a protocol or a reference, one for each variable.
     `progress` is called on this thread with a rising fraction, and cancels by raising CancelledError.
     """
     if (samples, variables) not in FITS:
@@ -42,7 +42,8 @@ def read_dataset(
     _check_number(sources, samples)
     report = progress or (lambda fraction: None)
     report(0)
-    read: list[Counted] = []
+    read: list[Sample] = []
+    readings: list[Reading] = []
     notes: list[Note] = []
     for index, source in enumerate(sources):
         one_column_each = len(options.columns) == len(sources) > 1
@@ -50,39 +51,23 @@ def read_dataset(
         own_report = part(report, index, len(sources))
         with after_notes(notes), opened(source, own) as grid, after_notes(grid.notes):
             wanted = samples if len(sources) == 1 else 1
-            new, reading = read_samples(grid, wanted, variables, own_report, samples * variables > 1)
-        read.append(Counted(new, reading, grid.habits))
+            new, reading = read_samples(grid, wanted, variables, own_report)
+        read += [sample._replace(source=index) for sample in new]
+        readings.append(reading)
         notes += grid.notes
+    if len({sample.name for sample in read}) < len(read):
+        read = [sample._replace(name=f"{sample.name} ({number})") for number, sample in enumerate(read, 1)]
     with after_notes(notes):
-        read, bins = binned(read, options, notes)
-    all_samples = [sample for source in read for sample in source.samples]
-    if variables == 1 and not any(bins):
-        all_samples = _spelt_alike(all_samples, notes)
-    seen = [[set(sample.entries.keys[axis].present()) for sample in all_samples] for axis in range(variables)]
-    labels = tuple(
-        bin_labels(own_bins, all_samples, notes) if own_bins else tuple(sorted(set().union(*sets)))
-        for sets, own_bins in zip(seen, bins or (None,) * variables, strict=True)
-    )
-    for axis in labels:
-        report(1)
-        notes += label_notes(axis)
-    names = [sample.name for sample in all_samples]
-    if len(set(names)) < len(names):
-        names = [f"{name} ({number})" for number, name in enumerate(names, 1)]
-    notes += [] if any(bins) else _unshared_notes(names, seen[0])
-    counts = tuple(_aligned(sample.entries, labels) for sample in all_samples)
+        codings, read = in_categories(read, options, fixed, notes)
+    report(1)
+    for index, reading in enumerate(readings):
+        rows = sum(sample.entries.total for sample in read if sample.source == index)
+        readings[index] = replace(reading, rows=rows, left_out=reading.left_out + reading.rows - rows)
+    labels, names = tuple(coding.labels for coding in codings), tuple(sample.name for sample in read)
+    counts = tuple(_aligned(sample.entries, labels) for sample in read)
     notes += [_counted_note(name, labels, own) for name, own in zip(names, counts, strict=True)]
-    named = (sample for sample in all_samples if sample.variable_names != (UNNAMED,))
-    return Dataset(
-        labels=labels,
-        counts=counts,
-        sample_names=tuple(names),
-        variable_names=next(named, all_samples[0]).variable_names,
-        readings=tuple(source.reading for source in read),
-        notes=tuple(dict.fromkeys(notes)),
-        expected=all_samples[0].expected if len(all_samples) == 1 else None,
-        bins=bins,
-    )
+    expected = read[0].expected if len(read) == 1 else None
+    return Dataset(codings, counts, names, tuple(readings), tuple(dict.fromkeys(notes)), expected)
 
 
 def _check_number(sources: Sequence[Source | Frame], samples: int) -> None:
@@ -93,21 +78,6 @@ def _check_number(sources: Sequence[Source | Frame], samples: int) -> None:
     if len(sources) > limits.SAMPLES:
         cause = f"{len(sources)} {noun}s are more than the limit of {limits.SAMPLES} groups"
         raise InputError(f"{cause}. Choose the groups to compare, or join them and test independence.")
-
-
-def _spelt_alike(samples: list[Sample], notes: list[Note]) -> list[Sample]:
-    """A value that several samples write differently takes the spelling of the first."""
-    alike = samples[:1]
-    known: set[str] = set()
-    for sample in samples[1:]:
-        known.update(alike[-1].entries.keys[0].present())
-        (key,) = sample.entries.keys
-        if spelling := same_values(key.present(), known):
-            note = matching_note(spelling)
-            notes.append(replace(note, text=f"{sample.name}: {note.text}"))
-            key = coded([spelling.get(label, label) for label in key.texts], key.codes)
-        alike.append(sample._replace(entries=Entries([key], sample.entries.counts)))
-    return alike
 
 
 def _counted_note(name: str, labels: tuple[tuple[str, ...], ...], counts: Any) -> Note:
@@ -121,16 +91,6 @@ def _counted_note(name: str, labels: tuple[tuple[str, ...], ...], counts: Any) -
     return Note(
         f"{name}: counted {counted(int(values.sum()), 'row')}: {', '.join(shown)}{more}.", severity="routine"
     )
-
-
-def _unshared_notes(names: list[str], seen: list[set[str]]) -> list[Note]:
-    uses = Counter(label for labels in seen for label in labels)
-    apart = [name for name, labels in zip(names, seen, strict=True) if all(uses[x] == 1 for x in labels)]
-    if len(names) == 1 or not apart:
-        return []
-    if len(names) == 2:
-        return [Note("The two samples have no label in common. Check that both write labels alike.")]
-    return [Note(f"No other sample has any label of {listed(apart)}. Check that all write labels alike.")]
 
 
 def _aligned(entries: Entries, labels: tuple[tuple[str, ...], ...]) -> Any:

@@ -8,14 +8,13 @@ from explorer.tables.counting.weights import read_weights
 from explorer.tables.dataset import Reference
 from explorer.tables.formats.grid import Grid
 from explorer.tables.formats.opening import opened
-from explorer.tables.labels import label_notes
 from explorer.tables.layout.columns import COUNT_NAME, EXPECTED_NAME, WEIGHT_NAME, Column, names_of
 from explorer.tables.layout.guessing import guess_layout
 from explorer.tables.layout.header import settled_header
 from explorer.tables.layout.summaries import OBSERVED_NAME
 from explorer.tables.source import ReadOptions, Source
 
-REFERENCE_OPTIONS = ("sheet", "header", "delimiter", "encoding", "decimal", "missing")
+REFERENCE_OPTIONS = ("sheet", "header", "delimiter", "encoding", "decimal", "missing", "count_missing")
 GUESSED = {"encoding", "decimal"}  # a note on one of these means that the file itself does not settle it
 
 
@@ -24,12 +23,13 @@ def read_reference(
 ) -> Reference:
     """`options` are meant for the reference. `data_options` suit data that may be saved otherwise.
 
-    So their missing codes apply, but the others only where the reference is refused without them, or
-    where its encoding or decimal mark would be a guess. Their sheet never does.
+    So what is missing is the same in both. The others apply only where the reference is refused without
+    them, or where its encoding or decimal mark would be a guess. The sheet never does.
     """
     own = {name: getattr(options or ReadOptions(), name) for name in REFERENCE_OPTIONS}
     data = data_options or ReadOptions()
     own["missing"] += data.missing
+    own["count_missing"] |= data.count_missing
     offered = {
         name for name in REFERENCE_OPTIONS if own[name] is None and getattr(data, name) is not None
     } - {"sheet"}
@@ -75,7 +75,7 @@ def _read(source: Source, options: ReadOptions) -> Reference:
         reference, total = read_weights(grid, header, layout)
     if not math.isclose(total, 1, rel_tol=1e-9):
         grid.note(f"the values sum to {total:,.10g}, and were normalised to sum to 1.")
-    return replace(reference, notes=(*grid.notes, *label_notes(reference.labels)))
+    return replace(reference, notes=tuple(grid.notes))
 
 
 def _weight_column(grid: Grid, columns: list[Column]) -> Column:

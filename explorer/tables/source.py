@@ -1,9 +1,11 @@
 """What the readers take: a source, and the user's choices on how to read it."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,6 @@ from explorer.common import InputError
 from explorer.common.labels import label_of
 from explorer.common.settings import Part, setting
 from explorer.tables import limits
-from explorer.tables.edges import FixedBins, checked_bins
 
 SUMMARIES = ("trials", "one-row", "expected")
 SHAPES = {
@@ -106,6 +107,18 @@ def _texts(values: Any) -> tuple[str, ...]:
     return (_text(values),) if _text(values) else ()
 
 
+def _bins(given: Any) -> int | str | None:
+    """Edges become text. They are parsed only on reading, so that the window can show a refusal."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return "".join(f"{edge}; " for edge in given).strip() or None
+    if given is None or isinstance(given, str):
+        text = (given or "").strip()
+        return int(text) if re.fullmatch(r"-?\d{1,18}", text) else text or None
+    if isinstance(given, bool) or not isinstance(given, Integral):
+        raise InputError(f"The bins cannot be {given!r}. Give their number, or their edges.", "bins")
+    return int(given)
+
+
 @dataclass(frozen=True)
 class ReadOptions(Part):
     """The user's corrections. None or empty means "work it out"."""
@@ -136,9 +149,16 @@ class ReadOptions(Part):
         is_list=True,
     )
     missing: tuple[str, ...] = setting(
-        (), "Missing codes", "Labels that mean missing.", example="such as NA; -99", is_list=True
+        (),
+        "Missing codes",
+        "Labels that mean missing, beside NA and the like.",
+        example="such as -99; 8",
+        is_list=True,
     )
-    bins: int | str | FixedBins | None = setting(  # the last are a protocol's
+    count_missing: bool = setting(
+        False, "Count missing", "Make missing answers a category. Otherwise they are left out."
+    )
+    bins: int | str | None = setting(
         None,
         "Bins",
         "For measurements: a number of bins, their edges such as 0,10,20, or 0 for none.",
@@ -173,7 +193,9 @@ class ReadOptions(Part):
             object.__setattr__(self, name, _texts(getattr(self, name)))
         for name in ("shape", "sheet", "count_column", "group_column", "delimiter", "decimal", "encoding"):
             object.__setattr__(self, name, _text(getattr(self, name)) or None)
-        object.__setattr__(self, "bins", checked_bins(self.bins))
+        object.__setattr__(self, "bins", _bins(self.bins))
+        if not isinstance(self.count_missing, bool):
+            raise InputError(f"count_missing is {self.count_missing!r}. Give True or False.", "count_missing")
         super().__post_init__()
 
 

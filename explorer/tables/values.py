@@ -42,11 +42,13 @@ def cells_of(texts: list[str]) -> pa.Array:
     return pa.array(texts, pa.string())
 
 
-def values_of(cells: pa.Array, quantity: Quantity, form: str) -> Floats:
+def values_of(cells: pa.Array, quantity: Quantity, form: str | None) -> Floats:
     """NaN where a cell is no such quantity. A number's form may go on with a unit, as in ". kg"."""
     import pyarrow as pa
     import pyarrow.compute as pc
 
+    if form is None:
+        return np.full(len(cells), np.nan)
     cells = pc.utf8_trim_whitespace(cells)
     if quantity == "number":
         return _numbers(cells, mark=form[0], unit=form[1:])
@@ -97,6 +99,8 @@ def _numbers(cells: pa.Array, mark: str, unit: str) -> Floats:
     is_plain = pc.match_substring_regex(cells, f"^(?:{numbers.PATTERNS[mark].pattern})$")
     bare = pc.replace_substring_regex(pc.if_else(is_plain, cells, None), rf"^\+|[^-+\deE{mark}]", "")
     values = _floats(pc.replace_substring(bare, ",", "."))
+    is_infinite = pc.match_substring_regex(cells, "^[-+]?inf(inity)?$", ignore_case=True)
+    values[is_infinite.to_numpy(False)] = _floats(cells.filter(is_infinite))
     unusual = ~(is_plain.to_numpy(False) | pc.string_is_ascii(cells).to_numpy(False))
     values[unusual] = np.array(
         [numbers.parse(text, mark) for text in cells.filter(unusual).to_pylist()], float

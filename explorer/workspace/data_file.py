@@ -14,8 +14,8 @@ from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import Note, checks
 from explorer.common.documents import Document, require
 from explorer.tables import Dataset, Reading, ReadOptions, Reference, Source
+from explorer.tables.coding.coding import Coding
 from explorer.tables.counting.all_columns import CountedColumns
-from explorer.tables.edges import FixedBins
 from explorer.testers import METHOD_TITLES, is_sparse
 from explorer.workspace.attempts import Attempt
 from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings, Snapshot
@@ -45,15 +45,13 @@ class SavedSource(Struct):
 
 class SavedCounts(Struct):
     hashes: tuple[str, ...]
-    labels: tuple[tuple[str, ...], ...]
+    codings: tuple[Coding, ...]
     counts: list[list[Whole]]  # for each sample; a table has its cells' counts, their rows and their columns
     sample_names: tuple[str, ...]
-    variable_names: tuple[str, ...]
     readings: tuple[Reading, ...]
     notes: tuple[Note, ...]
     protocol: Document | None
     expected: Reference | None = None
-    bins: FixedBins = ()
     options: ReadOptions | None = None  # that it was read with; None for the present ones
 
     @classmethod
@@ -68,43 +66,33 @@ class SavedCounts(Struct):
     def dataset(self) -> Dataset:
         from scipy.sparse import coo_array
 
-        shape, arrays = tuple(map(len, self.labels)), [checks.counts(each) for each in self.counts]
+        shape = tuple(len(coding.labels) for coding in self.codings)
+        arrays = [checks.counts(each) for each in self.counts]
         counts: Any = (coo_array((arrays[0], arrays[1:]), shape),) if len(shape) == 2 else tuple(arrays)
-        fits = (
-            len(counts) == len(self.sample_names) and len(shape) == len(self.variable_names) and self.readings
-        )
+        fits = len(counts) == len(self.sample_names) and self.readings
         require(
             fits and all(each.shape == shape and each.sum() for each in counts),
             "Its counts do not fit its labels.",
         )
-        return Dataset(
-            self.labels,
-            counts,
-            self.sample_names,
-            self.variable_names,
-            self.readings,
-            self.notes,
-            self.expected,
-            self.bins,
-        )
+        return Dataset(self.codings, counts, self.sample_names, self.readings, self.notes, self.expected)
 
 
 class SavedColumns(Struct):
     options: ReadOptions
     hashes: tuple[str, ...]
     tables: CountedColumns
-    bins: int | None
+    under_protocol: bool
 
     @classmethod
     def of(cls, snapshot: ColumnsSnapshot) -> "SavedColumns":
-        return cls(snapshot.options, snapshot.hashes, snapshot.tables, snapshot.bins)
+        return cls(snapshot.options, snapshot.hashes, snapshot.tables, snapshot.under_protocol)
 
     def snapshot(self, sources: tuple[Source, ...]) -> ColumnsSnapshot:
         tables = self.tables
         fits = len(self.hashes) == len(sources) and len(tables.names) == len(tables.formats) == 2
         coded = all(column.coding in tables.codings for column in tables.columns.values())
         require(fits and coded and tables.columns, "Its counts do not fit its tables.")
-        return ColumnsSnapshot(sources, self.options, self.hashes, tables, self.bins)
+        return ColumnsSnapshot(sources, self.options, self.hashes, tables, self.under_protocol)
 
 
 class SavedData(Struct):

@@ -43,7 +43,7 @@ class ColumnsSnapshot:
     options: ReadOptions
     hashes: tuple[str, ...]
     tables: CountedColumns
-    bins: int | None  # None where a protocol's codings were used
+    under_protocol: bool
 
 
 @dataclass(frozen=True)
@@ -75,15 +75,17 @@ class DataSettings:
         saved = self.snapshot
         return saved if saved and (saved.sources, saved.options) == (self.sources, self.options) else None
 
-    def saved_columns(self, bins: int) -> ColumnsSnapshot | None:
+    def saved_columns(self, bins: int | None) -> ColumnsSnapshot | None:
         saved, protocol = self.counted_columns, self.table_protocol
-        if saved is None or (saved.sources, saved.options) != (self.sources, self.options_for_columns()):
+        if saved is None or (saved.sources, saved.options) != (self.sources, self.options_for_columns(bins)):
             return None
-        is_coded_alike = saved.tables.codings == protocol.codings if protocol else saved.bins == bins
+        is_coded_alike = (
+            saved.tables.codings == protocol.codebook.codings if protocol else not saved.under_protocol
+        )
         return saved if is_coded_alike else None
 
-    def options_for_columns(self) -> ReadOptions:
-        options = replace(self.options, columns=(), shape=None, count_column=None, bins=None)
+    def options_for_columns(self, bins: int | None = None) -> ReadOptions:
+        options = replace(self.options, columns=(), shape=None, count_column=None, bins=bins)
         if len(self.sources) > 1:
             options = replace(options, group_column=None, groups=())
         return self.table_protocol.reading(options, len(self.sources)) if self.table_protocol else options

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from explorer.analysis.protocol_file import codings_of
 from explorer.analysis.saved_plan import SavedPlan, reference_entries, saved_reference
 from explorer.common import writing
 from explorer.common.documents import Document, Format, require
@@ -87,7 +88,7 @@ def _from_version_2(document: Document) -> Document:
     """It numbered the sections. An experiment that began as an example of 0.2 had two texts of its own."""
     section, settings = named_place(document)
     texts = [document.get(name) for name in ("question", "watch", "credit")]
-    return _hash_pasted_cells(document) | {
+    return _with_codings(document) | {
         "section": section,
         "inquiry": document.get("inquiry", {}) | settings,
         "credit": " ".join(filter(None, texts)),
@@ -95,8 +96,8 @@ def _from_version_2(document: Document) -> Document:
     }
 
 
-def _hash_pasted_cells(document: Document) -> Document:
-    """Version 2 had no hash for them."""
+def _with_codings(document: Document) -> Document:
+    """Version 2 listed its counts' labels and bins apart, and had no hash for pasted cells."""
     data = document.get("data") or {}
     if not data.get("counted"):
         return document
@@ -104,7 +105,11 @@ def _hash_pasted_cells(document: Document) -> Document:
     hashes = [
         content_hash(Source(text=source["text"])) if source.get("text") else old for source, old in both
     ]
-    return document | {"data": data | {"counted": data["counted"] | {"hashes": hashes}}}
+    old = data["counted"]
+    codings = codings_of(
+        old["labels"], old.get("bins"), data["options"].get("missing", []), old["variable_names"]
+    )
+    return document | {"data": data | {"counted": old | {"hashes": hashes, "codings": codings}}}
 
 
 FORMAT = Format("experiment", SavedExperiment, migrations=(_store_the_order, _from_version_2))

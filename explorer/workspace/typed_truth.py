@@ -12,6 +12,7 @@ from explorer.analysis.protocol import FROM_FILE
 from explorer.common import Floats, InputError, checks
 from explorer.common.words import counted, listed, named, written
 from explorer.tables import Reference
+from explorer.tables.coding.spellings import spelt_as
 from explorer.tables.numbers import ROUNDING
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.loose_numbers import CURE, Line, no_number, read_lines, text_of
@@ -149,7 +150,7 @@ def _data_sets(table: Floats, count: int) -> list[Floats]:
 
 def _on_reference(weights: Floats, labels: list[str], reference: Reference) -> Floats:
     """A reference from a file fixes the categories."""
-    given = dict(zip(labels, weights, strict=False))
+    given = dict(zip(spelt_as(labels, reference.labels), weights, strict=False))
     if unknown := sorted(given.keys() - set(reference.labels)):
         raise InputError(f"The reference has no label {listed(unknown)}. Use {listed(reference.labels)}.")
     if given:

@@ -112,7 +112,7 @@ def test_the_data_becomes_the_truth():
 def test_what_could_explain_a_verdict_stands_beside_it():
     plain = analysed("uniformity", listing(a=500, b=500))
     assert plain.notes and not verdict_view(plain, Experiment()).caption
-    odd = verdict_view(analysed("uniformity", listing(a=500, NA=500), n=(3,)), Experiment())
+    odd = verdict_view(analysed("uniformity", listing(a=500, b=500, NA=9), n=(3,)), Experiment())
     assert "'NA'" in odd.caption and "1 of the 3 categories" in odd.caption
     assert "distance is 0.33" in odd.detail
 

@@ -18,6 +18,10 @@ def histogram(values, edges):
     return np.histogram(values, [-np.inf, *edges, np.inf])[0].tolist()
 
 
+def bins_of(dataset):
+    return [coding.bins for coding in dataset.codings]
+
+
 @pytest.fixture
 def csv(tmp_path):
     def write(name, delimiter=",", **columns):
@@ -30,9 +34,9 @@ def csv(tmp_path):
 
 
 @pytest.mark.parametrize(("bins", "n"), [(None, 10), (4, 4), ("4", 4), ("0,160,170", 4), ([165.5], 2)])
-def test_samples_share_the_bins_of_the_first(bins, n):
+def test_samples_share_the_same_bins(bins, n):
     result = explorer.analyse("closeness", X, Y + 5, bins=bins, **PLAN)
-    (found,) = result.dataset.bins
+    (found,) = bins_of(result.dataset)
     assert result.dataset.labels == (found.labels,)
     assert len(found.labels) == n
     assert [each.tolist() for each in result.dataset.counts] == [
@@ -46,7 +50,7 @@ def test_samples_share_the_bins_of_the_first(bins, n):
 @pytest.mark.parametrize("method", ["classical", None])
 def test_two_measurements_make_a_table(csv, columns, method):
     result = explorer.analyse("independence", csv("a", x=X, y=Y / 7), columns=columns, method=method, **PLAN)
-    edges = [[-np.inf, *bins.edges, np.inf] for bins in result.dataset.bins]
+    edges = [[-np.inf, *bins.edges, np.inf] for bins in bins_of(result.dataset)]
     assert (result.dataset.counts[0].toarray() == np.histogram2d(X, Y / 7, edges)[0]).all()
 
 
@@ -55,7 +59,7 @@ def test_two_measurements_make_a_table(csv, columns, method):
 def test_categories_beside_measurements_stay(csv, bins, arms):
     path = csv("a", arm=arms * 1500, height=X)
     result = explorer.analyse("independence", path, bins=bins, method="classical", **PLAN)
-    assert result.dataset.bins[0] is None
+    assert bins_of(result.dataset)[0] is None
     assert result.verdict is not None
     assert explorer.analyse("closeness", path, bins=bins, **PLAN).dataset.rows == (1500, 1500)
 
@@ -69,25 +73,24 @@ def test_decimal_commas_and_stray_words(csv):
     assert any("'broken'" in note.text for note in result.notes)
 
 
-def test_three_decimals_are_pointed_out():
+def test_three_decimals_are_binned():
     values = X + 0.001, Y + 0.001
     samples = [[f"{value:.3f}" for value in each] for each in values]
-    assert any("choose bins" in note.text for note in explorer.analyse("closeness", *samples, **PLAN).notes)
-    dataset = explorer.analyse("closeness", *samples, bins=5, **PLAN).dataset
-    assert dataset.counts[1].tolist() == histogram(values[1], dataset.bins[0].edges)
+    dataset = explorer.analyse("closeness", *samples, **PLAN).dataset
+    assert dataset.counts[1].tolist() == histogram(values[1], dataset.codings[0].bins.edges)
 
 
 def test_measurements_that_never_repeat_are_no_list_of_counts(csv):
     x, y = np.random.default_rng(2).normal(size=(2, 500))
     path = csv("a", arm=["a", "b"] * 250, x=x, y=y)
     dataset = explorer.analyse("closeness", path, columns="x", group_column="arm", **PLAN).dataset
-    assert dataset.counts[0].tolist() == histogram(x[::2], dataset.bins[0].edges)
+    assert dataset.counts[0].tolist() == histogram(x[::2], dataset.codings[0].bins.edges)
 
 
 def test_dates(csv):
     days = np.datetime64("2020-01-01") + np.arange(400)
     paths = csv("a", day=days), csv("b", day=days + 30)
-    assert explorer.analyse("closeness", *paths, **PLAN).dataset.bins[0].quantity == "date"
+    assert explorer.analyse("closeness", *paths, **PLAN).dataset.codings[0].bins.quantity == "date"
     result = explorer.analyse("closeness", *paths, bins="2020-02-01,2021-01-01", **PLAN)
     assert result.dataset.counts[0].tolist() == [31, 335, 34]
 
@@ -128,8 +131,9 @@ def test_a_second_lab_uses_the_same_edges(csv, tmp_path):
     first.protocol.save(path := tmp_path / "protocol.json")
     other = csv("b", y=X / 7, x=Y + 3)
     for choice in {}, {"bins": 3}:
-        assert explorer.analyse(other, protocol=path, **choice).dataset.bins == first.dataset.bins
-    assert explorer.analyse(other, protocol=path, columns=("y", "x")).dataset.bins == first.dataset.bins[::-1]
+        assert bins_of(explorer.analyse(other, protocol=path, **choice).dataset) == bins_of(first.dataset)
+    swapped = explorer.analyse(other, protocol=path, columns=("y", "x"))
+    assert bins_of(swapped.dataset) == bins_of(first.dataset)[::-1]
 
 
 def test_a_protocol_without_edges_is_pointed_out():
@@ -140,6 +144,6 @@ def test_a_protocol_without_edges_is_pointed_out():
 def test_saved_counts_keep_their_bins():
     dataset = explorer.analyse("closeness", X, Y, **PLAN).dataset
     saved = SavedCounts.of(Snapshot((), ReadOptions(), (), dataset, None))
-    assert msgspec.convert(msgspec.to_builtins(saved), SavedCounts).dataset().bins == dataset.bins
-    for options in (ReadOptions(bins=bins) for bins in (0, 5, "1,2", dataset.bins)):
+    assert msgspec.convert(msgspec.to_builtins(saved), SavedCounts).dataset().codings == dataset.codings
+    for options in (ReadOptions(bins=bins) for bins in (0, 5, "1,2")):
         assert msgspec.convert(msgspec.to_builtins(options), ReadOptions) == options

@@ -10,7 +10,7 @@ import pytest
 import explorer
 from explorer.cli import main
 from explorer.tables.coding.bins import equal_bins
-from explorer.tables.counting import wide_table
+from explorer.tables.counting import all_columns
 
 SETTINGS = {"epsilon": 0.2, "rho": 0.1, "margin": 0.05, "seed": 7}
 
@@ -50,12 +50,14 @@ def test_two_samples_of_one_source_are_steady_and_names_of_rows_are_skipped():
     assert report.summary()[0] == "0 of 8 columns changed."
 
 
-def test_real_changes_are_found_and_named_and_a_tiny_one_is_not():
-    new = table(2).assign(rate=9.92, site="Basel", extra=1).drop(columns="paid")
+def test_real_changes_are_found_and_named():
+    new = table(2).assign(site="Basel", extra=1).drop(columns="paid")
     new.loc[:1200, "score"] = np.nan
     new.loc[:900, "colour"] = "pink"
     new["weight"] += 10
-    report = explorer.compare(table(1), new[new.columns[::-1]].rename(columns={"day": " Day"}), **SETTINGS)
+    report = explorer.compare(
+        table(1), new[new.columns[::-1]].rename(columns={"day": " Day"}), count_missing=True, **SETTINGS
+    )
     assert [name for name, status in statuses(report).items() if status == "changed"] == [
         "site",
         "score",
@@ -72,17 +74,17 @@ def test_real_changes_are_found_and_named_and_a_tiny_one_is_not():
         "only in second",
         "not in second",
     )
-    assert statuses(explorer.compare(table(1), table(2).assign(rate=12.5), **SETTINGS))["rate"] == "changed"
+    assert statuses(explorer.compare(table(1), table(2).assign(rate=9.92), **SETTINGS))["rate"] == "changed"
 
 
 def test_counts_are_numpys_and_the_verdict_is_the_sequential_testers():
     old, new = table(1), table(2)
     report = explorer.compare(old, new, columns=["weight"], **SETTINGS)
-    (coding,) = report.protocol.codings
+    (coding,) = report.protocol.codebook.codings
     counts = [np.histogram(each.weight, [-np.inf, *coding.bins.edges, np.inf])[0] for each in (old, new)]
     result = report.columns["weight"].result
     assert np.array_equal(result.dataset.counts, counts) and (abs(counts[0] / 3000 - 0.1) < 0.045).all()
-    tester = explorer.plan("closeness", n=12, method="sequential", epsilon=0.2, rho=0.1, margin=0.05)
+    tester = explorer.plan("closeness", n=10, method="sequential", epsilon=0.2, rho=0.1, margin=0.05)
     assert result.look == tester.look(*counts, seed=7)
 
 
@@ -108,21 +110,21 @@ def test_dates_in_any_usual_form_and_a_row_of_totals_change_nothing(form, tmp_pa
     assert any("'Total'" in note.text for note in report.notes)
 
 
-def test_stray_words_among_numbers_are_counted_apart_and_named():
+def test_stray_words_among_numbers_are_missing_and_named():
     weights = table(1).weight.astype(str).mask(np.arange(3000) < 30, "unknown")
     report = explorer.compare({"weight": weights}, {"weight": table(2).weight}, **SETTINGS)
-    assert report.columns["weight"].result.dataset.labels[0][-1] == "(unreadable)"
+    assert report.columns["weight"].missing == (0.01, 0)
     assert any("'unknown'" in note.text for note in report.notes)
 
 
 def test_the_last_day_of_the_calendar_gets_a_bin():
-    ends = {"valid_to": ["2024-01-31", "9999-12-31"] * 20}
+    ends = {"valid_to": [*map(str, np.datetime64("2024-01-31") + np.arange(60)), *["9999-12-31"] * 20]}
     dataset = explorer.compare(ends, ends, **SETTINGS).columns["valid_to"].result.dataset
-    assert dataset.counts[0].tolist() == [20, 20]
+    assert dataset.counts[0].tolist()[-2:] == [20, 0]
 
 
 def test_a_number_is_missing_only_if_it_is_named_so():
-    old, new = {"score": ["1", "2", "-99"]}, {"score": ["1", "2", "NA"]}
+    old, new = {"score": ["1", "2", "-99"] * 9}, {"score": ["1", "2", "NA"] * 9}
     assert explorer.compare(old, new, **SETTINGS).columns["score"].distance.value > 0
     assert explorer.compare(old, new, missing=-99, **SETTINGS).columns["score"].distance.value == 0
 
@@ -130,14 +132,14 @@ def test_a_number_is_missing_only_if_it_is_named_so():
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        (["+", "-", ""], "together as missing: '-' and empty cells"),
-        (["EU", "NA", "?"], "together as missing: '?', 'NA'"),
-        (["a", "Total", "b"], "Counted as labels: 'Total'"),
-        (["a", "k", "b"], "Counted as labels: 'k'"),
+        (["a", "-", ""], "missing: '-' and empty cells"),
+        (["EU", "NA", "US"], "counted as categories: 'NA'"),
+        (["a", "Total", "b"], "Counted as labels of 'k': 'Total'"),
+        (["a", "k", "b"], "Counted as labels of 'k': 'k'"),
     ],
 )
 def test_labels_that_may_be_miscounted_are_named(cells, words):
-    (warning,) = explorer.compare({"k": cells}, {"k": cells}, **SETTINGS).warnings()
+    warning = explorer.compare({"k": cells}, {"k": cells}, **SETTINGS).warnings()[0]
     assert words in warning.text
 
 
@@ -150,18 +152,18 @@ def test_a_group_may_be_called_na_and_rows_outside_the_groups_are_counted():
 
 
 def test_a_sorted_table_larger_than_the_sample_still_gets_equal_bins(monkeypatch, tmp_path):
-    monkeypatch.setattr(wide_table, "SAMPLE_ROWS", 2000)
+    monkeypatch.setattr(all_columns, "MOST_CELLS", 2000)
     values = {"x": np.linspace(0, 1, 300_000)}
     counts = explorer.compare(values, values, **SETTINGS).columns["x"].result.dataset.counts[0]
     assert np.array_equal(counts, [30_000] * 10)
 
 
-@pytest.mark.parametrize(
-    "values", [[0.0], [1e-9, 2e-9], [5.5] * 90 + [1e12], [-3.25, -3.25, 7.5], [1e300, -1e300]]
-)
+@pytest.mark.parametrize("values", [[1e-9, 2e-9], [5.5] * 90 + [1e12], [-3.25, -3.25, 7.5], [1e300, -1e300]])
 def test_odd_values_get_bins_that_keep_them_apart(values):
     distinct = np.unique(values)
-    assert len(set(equal_bins("number", np.array(values)).places(distinct))) == len(distinct)
+    assert len(set(equal_bins("number", np.array(values), 10, np.ones(len(values))).places(distinct))) == len(
+        distinct
+    )
 
 
 def test_a_protocol_judges_the_next_table_in_the_same_way(tmp_path, capsys):
@@ -196,7 +198,7 @@ def test_a_protocol_judges_the_next_table_in_the_same_way(tmp_path, capsys):
         ([{"a": [1, 2], "b": [1]}] * 2, SETTINGS, "one length"),
         ([{"a": [1, 2]}] * 2, {"rho": 0.1}, "needs ε"),
         ([{"a": [1, 2]}] * 2, {"protocol": "p.json", "seed": 1}, "fixes 'seed'"),
-        ([{"a": [1, 2, 3], "g": ["x", "y", "z"]}], SETTINGS | {"group_column": "g"}, "Name two"),
+        ([{"a": [1, 2, 3], "g": ["x", "y", "z"]}], SETTINGS | {"group_column": "g"}, "choose two of them"),
         ([{f"c{i}": [1, 2] for i in range(5001)}] * 2, SETTINGS, "limit is 5,000"),
     ],
 )

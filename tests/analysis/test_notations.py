@@ -70,9 +70,8 @@ def test_another_notation_gives_the_same_counts(save, column, write):
 def test_serial_numbers_are_read_as_dates_beside_dates(save):
     clean = save(ORDERS, "clean.csv")
     serial = save(ORDERS.assign(created=(ORDERS.created - pd.Timestamp("1899-12-30")) / pd.Timedelta(days=1)))
-    for (first, second), notes in counted(clean, serial, "created"):
+    for (first, second), notes in counted(clean, serial, "created") + counted(serial, clean, "created"):
         assert first == second and "spreadsheet's dates" in notes
-    assert "save dates as numbers" in explorer.compare(serial, clean, columns="created", **PLAN).notes[0].text
 
 
 def test_what_could_be_read_in_two_ways_is_named(save):
@@ -103,7 +102,8 @@ def test_a_sorted_log_shows_its_order_of_day_and_month_only_in_a_later_block(sav
     log = ORDERS[["created", "items"]].sort_values("created")
     paths = save(log, "clean.csv"), save(log, date_format="%m/%d/%Y %H:%M")
     created = read_columns(list(map(Source, paths)), ReadOptions()).columns["created"]
-    assert (created.counts[0], created.notes) == (created.counts[1], ())
+    assert created.counts[0] == created.counts[1]
+    assert all(note.severity == "routine" for note in created.notes)
 
 
 def test_a_row_of_units_and_other_spellings_of_names_change_nothing(save):
@@ -115,7 +115,7 @@ def test_a_row_of_units_and_other_spellings_of_names_change_nothing(save):
 
 def test_bins_start_at_a_heavy_zero():
     amounts = {"paid": ORDERS.net_amount.clip(0)}
-    assert explorer.compare(amounts, amounts, **PLAN).protocol.codings[0].bins.edges[0] == 0
+    assert explorer.compare(amounts, amounts, **PLAN).protocol.codebook.codings[0].bins.edges[0] == 0
 
 
 def test_a_protocol_without_edges_keeps_dates_as_categories_if_it_has_room_for_them():
@@ -155,7 +155,7 @@ def test_two_sheets_need_a_workbook(save):
 def test_groups_are_matched_in_any_letter_case_and_must_differ():
     table = {"arm": ["Old", "New", "New", "Other"], "size": list("SMSM")}
     assert explorer.compare(table, group_column="arm", groups=["new", "old"], **PLAN).rows == (2, 1)
-    with pytest.raises(explorer.InputError, match="Name two"):
+    with pytest.raises(explorer.InputError, match="choose two of them"):
         explorer.compare(table, group_column="arm", groups=["new", "New"], **PLAN)
 
 

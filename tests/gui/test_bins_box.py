@@ -1,4 +1,4 @@
-"""The box for bins in "What was read"."""
+"""The box for bins and the tick for missing answers in "What was read"."""
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -25,3 +25,13 @@ def test_bins_are_adjusted_in_the_form(window, qtbot, settle):
             assert len(model.outcome.counts.dataset.labels[0]) == n
         else:
             assert "bins" in model.outcome.error.note.settings
+
+
+def test_missing_answers_are_counted_at_a_tick(window, settle):
+    model = window.data.model
+    window.store.edit(property="uniformity")
+    model.open([Source(text="answer\n" + "yes\nno\nNA\n" * 50)])
+    for rows in 100, 150, 100:
+        settle(window)
+        assert model.outcome.counts.dataset.rows == (rows,)
+        window.data.reading.inputs["count_missing"].click()

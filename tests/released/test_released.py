@@ -102,6 +102,10 @@ def test_the_commands_print_the_same(tmp_path):
         then = without(then, "fingerprint") if is_planned_here else then
         if title == "test, under a protocol":  # its rows are a surplus
             then = without(then, "statistic")
+        if title == "compare":  # n has no spare categories now, and the bins come from both tables
+            then = without(then, "threshold")
+            then["json"]["columns"]["price"] = {"status": "changed"}
+            now[title]["json"]["columns"]["price"].pop("distance")
         if title == "test, three groups":  # they now share one threshold, and their intervals hold together
             then = without(then, "threshold", "promised_rho", "rows_needed", "high")
         assert_drawn_alike(now[title], then)
@@ -185,3 +189,26 @@ def test_a_result_opens_whole():
     then = {name: saved[name] for name in ("reject", "distance", "agreement", "rows")}
     now = observe.result_numbers(explorer.load(NEWEST / "result.json"))
     assert_alike(now, then | {"fingerprint": saved["protocol"]["fingerprint"]})
+
+
+def test_a_comparisons_protocol_keeps_its_fingerprint_even_when_saved_again(tmp_path):
+    explorer.load(NEWEST / "comparison.json").save(tmp_path / "again.json")
+    tables = NEWEST / "orders-old.csv", NEWEST / "orders-new.csv"
+    then = recorded("0.3.0", "commands.json")["compare, under a protocol"]["json"]
+    assert_drawn_alike(explorer.compare(*tables, protocol=tmp_path / "again.json").to_dict(), then)
+
+
+def test_an_old_comparisons_protocol_counts_the_missing_and_pools_without_limit():
+    old, gaps, strange = ({"size": [*"SM", third] * 900} for third in "L?X")
+    protocol = NEWEST / "comparison.json"
+    assert explorer.compare(old, gaps, protocol=protocol).columns["size"].status == "changed"
+    assert explorer.compare(strange, strange, protocol=protocol).columns["size"].status == "steady"
+
+
+@pytest.mark.parametrize("edit", [('"seed": 7', '"seed": 8'), ("20.0", "21.0"), ('["price"]', '["cost"]')])
+def test_an_old_protocol_that_was_edited_is_still_refused(edit, tmp_path):
+    (tmp_path / "p.json").write_text(
+        (NEWEST / "protocol-with-bins.json").read_text("utf-8").replace(*edit), "utf-8"
+    )
+    with pytest.raises(explorer.InputError, match="changed after it was saved"):
+        explorer.load(tmp_path / "p.json")

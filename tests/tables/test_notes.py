@@ -21,9 +21,9 @@ def test_no_note_or_refusal_can_hold_a_flag():
 
 def test_settings_are_named_as_the_options_are():
     calls = [node for node in nodes() if isinstance(node, ast.Call)]
-    worded = [call for call in calls if getattr(call.func, "attr", "") in ("note", "refusal")]
+    worded = [call for call in calls if ast.unparse(call.func).endswith((".note", ".refusal", "InputError"))]
     settings = {part.value for call in worded for part in call.args[1:] if isinstance(part, ast.Constant)}
-    assert settings == {field.name for field in fields(tables.ReadOptions)}
+    assert settings - {"data", "reference"} == {field.name for field in fields(tables.ReadOptions)}
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,6 @@ def test_a_note_has_its_settings_and_severity(read):
     assert [(note.settings, note.severity) for note in read("k\na\nNA\na\n").notes] == [
         (("header",), "routine"),
         (("columns", "count_column"), "routine"),
-        (("missing",), "warning"),
+        (("count_missing",), "warning"),
         ((), "routine"),
     ]

@@ -50,8 +50,8 @@ def test_bad_references(save, text, message):
 def test_only_notes_that_advise_a_setting_point_to_the_file_where_none_can_be_given(save):
     notes = read_reference(save("k,count\nNA,1\nb,2\n")).notes
     assert [(note.settings, "in the file itself" in note.text) for note in notes] == [
-        ((), False),
         ((), True),
+        ((), False),
     ]
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
 from explorer.common import Note
 from explorer.common.settings import Setting, settings_of
@@ -36,7 +36,7 @@ def _by_field(values: dict[str, Any]) -> dict[str, Any]:
 
 
 class WhatWasRead(QWidget):
-    """A setting with an example is typed. The others are chosen, from their titles or else from the file."""
+    """A setting with an example is typed, and a boolean ticked. The others are chosen from a list."""
 
     corrected = Signal(object)  # a DataSettings
 
@@ -79,6 +79,8 @@ class WhatWasRead(QWidget):
                 automatic = f"Auto: {offered[found[field]]}" if found.get(field) in offered else "Auto"
                 widget.offer({None: automatic} | offered, value)
                 widget.setEnabled(bool(offered))
+            elif isinstance(widget, QCheckBox):
+                widget.setChecked(bool(value))
             elif not widget.isModified():
                 widget.setText(
                     "; ".join(value) if FIELDS[field].is_list else "" if value is None else str(value)
@@ -102,6 +104,11 @@ class WhatWasRead(QWidget):
             self.inputs[fields[0]].setFocus()
 
     def _input(self, field: str, declared: Setting) -> QWidget:
+        if isinstance(declared.default, bool):
+            tick = QCheckBox()
+            describe(tick, declared.title, declared.tip)
+            tick.clicked.connect(lambda is_on: self._correct(field, is_on))
+            return tick
         if not declared.example:
             return Choice(declared.title, declared.tip, lambda value: self._correct(field, value))
         box = Box(placeholderText=declared.example)

@@ -39,12 +39,12 @@ ROLES = {"changed": "far", "steady": "null", "undecided": "here"}
 
 @dataclass(frozen=True)
 class Settings(Part):
-    bins: int = setting(
-        USUAL_BINS,
+    bins: int | None = setting(
+        None,
         "Bins",
-        "About how many bins a column of numbers, dates or times gets.",
+        "About how many bins a column of numbers, dates or times gets. Left open, whole numbers get none.",
         limits=(2, MOST_BINS),
-        slider=(2, 50),
+        left_open="as needed",
         heading="The test",
     )
     column: str = setting("", "Column", "The one that is shown in full.")
@@ -66,8 +66,8 @@ def job(work: Work, cache: Cache) -> Job:
 
 def _compared(work: Work, data: DataSettings, outcome: Outcome, cache: Cache) -> Job:
     experiment, inquiry, protocol = _in_force(work, None), own_settings(Settings, work), data.table_protocol
-    sources, options, saved = data.sources, data.options_for_columns(), _saved_counts(work)
-    codings, bins = (protocol.codings, None) if protocol else (None, inquiry.bins)
+    sources, options, saved = data.sources, data.options_for_columns(inquiry.bins), _saved_counts(work)
+    codings = protocol.codebook.codings if protocol else ()
     asked = experiment.epsilon, experiment.rho, experiment.margin
     if not protocol:
         sequential(2, *asked)  # refuses bad settings before a long read
@@ -75,11 +75,11 @@ def _compared(work: Work, data: DataSettings, outcome: Outcome, cache: Cache) ->
     def read(report: Report) -> tuple[ColumnsSnapshot, list[Note]]:
         if saved:
             return saved, changes_since(saved)
-        tables = read_columns(sources, options, codings, inquiry.bins, report)
-        return ColumnsSnapshot(sources, options, hashes(sources), tables, bins), []
+        tables = read_columns(sources, options, codings, report)
+        return ColumnsSnapshot(sources, options, hashes(sources), tables, bool(protocol)), []
 
     reader = cache.get("columns", BackgroundReader)
-    for fraction in reader.progress(sources, (options, codings, bins, saved and saved.hashes), read):
+    for fraction in reader.progress(sources, (options, codings, saved and saved.hashes), read):
         yield shared.reading(work, outcome, fraction)
     snapshot, changes = reader.future.result()
     protocol = protocol or TableProtocol.planned(snapshot.tables, *asked, data.seed)
@@ -142,7 +142,7 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
         row_picks="column",
         footnote=f"{named(chosen)}. {' '.join(results[chosen].summary()[:3])}",
         parameters=f"{in_a_line(settings)}.",
-        solved={"seed": protocol.seed},
+        solved={"seed": protocol.seed, "bins": USUAL_BINS},
         status=f"Protocol {protocol.fingerprint()}",
         subject=report,
     )

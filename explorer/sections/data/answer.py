@@ -58,11 +58,8 @@ def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
     try:
         saved = _saved_counts(settings, kind)
         outcome = Outcome((yield from shared.previews(work, settings.options, cache, bool(saved))))
-        reader, codebook = (
-            cache.get("reader", BackgroundReader),
-            settings.protocol and settings.protocol.codebook,
-        )
-        key = settings.options, kind.data_sets, kind.variables, codebook, saved and saved.hashes
+        reader = cache.get("reader", BackgroundReader)
+        key = settings.options, kind.data_sets, kind.variables, settings.protocol, saved and saved.hashes
         for fraction in reader.progress(settings.sources, key, partial(_read, settings, kind, saved)):
             yield shared.reading(work, outcome, fraction)
         snapshot, changes = reader.future.result()
@@ -145,9 +142,8 @@ def _other_lab(settings: DataSettings, kind: Property, report: Report) -> LabRes
         try:
             dataset = _dataset(settings, kind, report)
         except InputError:  # what was chosen for one's own file need not suit theirs
-            dataset = _dataset(
-                replace(settings, options=ReadOptions(missing=settings.options.missing)), kind, report
-            )
+            on_missing = {name: getattr(settings.options, name) for name in ("missing", "count_missing")}
+            dataset = _dataset(replace(settings, options=ReadOptions(**on_missing)), kind, report)
         return analysis(dataset, settings.protocol).for_other_labs()
     except InputError as error:
         return error

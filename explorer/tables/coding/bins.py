@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +15,6 @@ from explorer.tables.values import Quantity, written
 
 USUAL_BINS, MOST_BINS = 10, 100
 SLACK = 0.2  # of a bin's share, by which an edge may move to be round
-TINY = 0.03  # of a lone value; a shift by less leaves it in its bin
 CLOCK_STEPS = (86_400, 21_600, 3600, 900, 60, 1)  # seconds
 
 
@@ -27,9 +27,9 @@ class Bins:
 
     def __post_init__(self) -> None:
         rises = np.isfinite(self.edges).all() and (np.diff(self.edges) > 0).all()
-        require(rises and 0 < len(self.edges) <= MOST_BINS + 1, f"Bins need 1 to {MOST_BINS} rising edges.")
+        require(rises and self.edges, "Bins need rising edges.")
 
-    @property
+    @cached_property
     def labels(self) -> tuple[str, ...]:
         edges = [written(edge, self.quantity) for edge in self.edges]
         return f"< {edges[0]}", *(f"{low} to < {high}" for low, high in pairwise(edges)), f"≥ {edges[-1]}"
@@ -38,32 +38,32 @@ class Bins:
         return np.searchsorted(self.edges, values, "right")
 
 
-def equal_bins(
-    quantity: Quantity, values: Floats, count: int = USUAL_BINS, weights: Floats | None = None
-) -> Bins:
+def equal_bins(quantity: Quantity, values: Floats, count: int, weights: Floats) -> Bins:
+    """For two finite values or more. A heap, which holds a bin's worth of rows, gets a bin of its own."""
     known = np.isfinite(values)
     distinct, index = np.unique(values[known], return_inverse=True)
-    shares = np.bincount(index, None if weights is None else weights[known])
-    below = np.cumsum(shares)[:-1] / shares.sum()  # the share under each gap between neighbours
-    is_whole, edges = not (distinct % 1).any(), set()
-    for target in np.arange(1, count) / count if len(below) else ():
+    shares = np.bincount(index, weights[known]) / weights[known].sum()
+    below = np.cumsum(shares)[:-1]  # the share under each gap between neighbours
+    is_whole, is_heap = not (distinct % 1).any(), shares > 1 / count
+    choices = [[gap] for gap in np.flatnonzero(is_heap[:-1] | is_heap[1:])]  # of gaps, for each edge
+    for target in np.arange(1, count) / count:
         misses = np.abs(below - target)
-        gaps = np.flatnonzero(misses <= max(SLACK / count, misses.min()))
+        choices.append(list(np.flatnonzero(misses <= max(SLACK / count, misses.min()))))
+    edges: dict[int, float] = {}  # by the number of values under each, so that no bin is empty
+    for gaps in choices:
         low, high = distinct[gaps[0]], distinct[gaps[-1] + 1]
         first, last = distinct[gaps[0] + 1] - low, high - distinct[gaps[-1]]
         # Away from the values themselves, which a tiny shift would otherwise carry across.
-        edges.add(_roundest(low + first / 4, high - (0 if is_whole and last == 1 else last / 4), quantity))
-    # A heavy least or greatest value gets an outer edge, or it could move outward unseen.
-    lone_step = max(abs(distinct[0]) * 4 * TINY, 1e-6) if quantity == "number" else 120
-    step = np.diff(distinct).min() if len(below) else lone_step
-    step = max(step, 1) if is_whole else step
-    if shares[0] > shares.sum() / count:
-        is_exact = distinct[0] == 0 or (is_whole and len(below) > 0)  # no tiny shift can cross it
-        least = float(distinct[0])
-        edges.add(least if is_exact else _roundest(least - step, least - step / 4, quantity))
-    if shares[-1] > shares.sum() / count or not edges:
-        edges.add(_roundest(distinct[-1] + step / 4, distinct[-1] + step, quantity))
-    return Bins(quantity, tuple(sorted(edges)))
+        edge = _roundest(low + first / 4, high - (0 if is_whole and last == 1 else last / 4), quantity)
+        edges.setdefault(int(np.searchsorted(distinct, edge)), edge)
+    # A heap at either end gets an outer edge, or it could move outward unseen under a protocol.
+    least, greatest, step = float(distinct[0]), distinct[-1], np.diff(distinct).min()
+    if is_heap[0]:
+        is_exact = least == 0 or is_whole  # no tiny shift can cross it
+        edges[0] = least if is_exact else _roundest(least - step, least - step / 4, quantity)
+    if is_heap[-1]:
+        edges[len(distinct)] = _roundest(greatest + step / 4, greatest + step, quantity)
+    return Bins(quantity, tuple(sorted(edges.values())))
 
 
 def _roundest(low: float, high: float, quantity: Quantity) -> float:

@@ -1,17 +1,16 @@
-"""Tell whether counted labels are numbers, dates or times, and which of them are equal."""
+"""One value has one label: its plain spelling, and the same value in another sample's notation."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import product
 
 import numpy as np
 
-from explorer.common import Floats, Note
-from explorer.common.labels import respellings
+from explorer.common import Note
+from explorer.common.labels import respellings, standard
 from explorer.common.words import quoted
 from explorer.tables.notation import (
     Habits,
-    Measures,
     are_comparable,
     best_readings,
     fitting_forms,
@@ -20,27 +19,38 @@ from explorer.tables.notation import (
 )
 from explorer.tables.values import Quantity, cells_of
 
-TRIED_ROWS = 199  # `measured` looks at all of so many
 SHOWN_MATCHES = 3
 EXACT_BELOW = 1e15  # longer numbers, such as those of accounts, share a float with their neighbours
 PLAIN = re.compile(r"-?\d+(\.\d+)?", re.ASCII)
 THOUSANDS = re.compile(r"-?[1-9]\d{0,2}\.\d{3}")  # or three decimals
+WHOLE = re.compile(r"(-?\d+)[.,]00?", re.ASCII)
+BARE = re.compile(r"-?\d+(\.\d*[1-9])?|\d{4}-\d\d-\d\d.*", re.ASCII)
 
 
-def tried(texts: list[str], rows: Floats, habits: Habits) -> Measures | None:
-    """Judged on evenly spaced rows of the sorted column, so that the file's order leaves no trace."""
-    import pyarrow.compute as pc
+def plain_spelling(text: str) -> str:
+    """True is true, and 7.0 is 7, which pandas writes so in a column with a gap."""
+    if text.isdecimal():
+        return text
+    whole = WHOLE.fullmatch(text)
+    return whole[1] if whole else standard(text)
 
-    cells = cells_of(texts)
-    order = pc.sort_indices(cells).to_numpy()
-    below = np.cumsum(rows[order])
-    places = np.searchsorted(below, (np.arange(TRIED_ROWS) + 0.5) / TRIED_ROWS * below[-1])
-    return measured(cells.take(order[places]), habits)
+
+def plainness(labels: Collection[str]) -> tuple[bool, list[str]]:
+    """Sorts samples: first those that write bare numbers and ISO dates."""
+    return not all(map(BARE.fullmatch, labels)), sorted(labels)
 
 
 def same_values(labels: Collection[str], known: Collection[str]) -> dict[str, str]:
     """For labels that are not `known`, the known one with the same value: "0.5" for "0,5"."""
     return respellings(labels, known) | _in_other_notation(labels, known)
+
+
+def spelt_as(texts: Sequence[str], known: Collection[str]) -> list[str]:
+    """Each text as the `known` label of its value, if there is one."""
+    kept = set(known)
+    labels = [text if text in kept else plain_spelling(text) for text in texts]
+    matches = same_values(labels, kept)
+    return [matches.get(label, label) for label in labels]
 
 
 def matching_note(matches: dict[str, str]) -> Note:

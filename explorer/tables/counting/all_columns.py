@@ -2,41 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.common import InputError, Note, checks
+from explorer.common import Array, InputError, Note
 from explorer.common.documents import require
-from explorer.common.labels import fold, fold_name
+from explorer.common.labels import fold_name
 from explorer.common.words import counted, listed, quoted
-from explorer.tables.coding.bins import MOST_BINS, USUAL_BINS
-from explorer.tables.coding.coding import Coding, ColumnCounts, coding_of, label_of_cell
-from explorer.tables.counting.column_notes import column_notes, new_labels
+from explorer.tables.coding.coder import Coder
+from explorer.tables.coding.coding import MISSING, OTHER, Coding
+from explorer.tables.coding.edges import check_count
+from explorer.tables.coding.fitting import fit, unfitted
+from explorer.tables.coding.missing import missing_note
+from explorer.tables.coding.pooling import for_comparison, without_rare_labels
+from explorer.tables.coding.variable import Tally, Variable
+from explorer.tables.counting.groups import chosen_groups, group_coder
+from explorer.tables.counting.tally import BoundedTally
 from explorer.tables.counting.wide_table import WideTable
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
+from explorer.tables.labels import MOST_NAMED, is_total
 from explorer.tables.layout.columns import Column
 from explorer.tables.source import Frame, ReadOptions, Source
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+MOST_CELLS, MOST_CELLS_IN_ALL = 50_000, 2_500_000  # distinct ones held of a column, and of a table
+
 
 @dataclass(frozen=True)
 class CountedColumn:
-    coding: Coding
-    counts: tuple[tuple[int, ...], ...]  # for each table, in the coding's categories
+    coding: Coding  # with every label that can be named, since what else is pooled depends on ε
+    counts: tuple[dict[str, int], ...]  # for each table, its rows by label
     new_labels: dict[str, int]  # those of the second table only, with their rows
     notes: tuple[Note, ...]
 
     def __post_init__(self) -> None:
-        fit = [
-            len(each) == len(self.coding.categories) and min(each) >= 0 < sum(each) for each in self.counts
-        ]
+        fit = [min(rows.values(), default=0) > 0 for rows in self.counts]
         require(fit == [True, True], "Its counts do not fit its columns.")
 
 
@@ -46,7 +54,7 @@ class CountedColumns:
 
     names: tuple[str, ...]  # of the two tables or groups
     formats: tuple[str, ...]
-    codings: tuple[Coding, ...]  # for a protocol to pin
+    codings: tuple[Coding, ...]  # skipped or not
     columns: dict[str, CountedColumn]  # those that are compared
     skipped: dict[str, str]  # the reasons
     analysed: tuple[str, ...]  # the columns that both tables have, skipped or not, and any that splits them
@@ -55,146 +63,199 @@ class CountedColumns:
 
     @property
     def rows(self) -> tuple[int, ...]:
-        return tuple(map(sum, next(iter(self.columns.values())).counts))
+        return tuple(sum(rows.values()) for rows in next(iter(self.columns.values())).counts)
+
+
+class Sides:
+    """The two samples of a comparison: two tables, or two groups of one."""
+
+    def __init__(self, tables: list[WideTable], options: ReadOptions, report: Report) -> None:
+        self.tables, self.split = tables, None
+        self.names = tuple(table.grid.name for table in tables)
+        if options.group_column:
+            self.split = tables[0].chosen(options.group_column, "group_column")
+            tally = BoundedTally(MOST_CELLS)
+            for block in tables[0].blocks([self.split], report):
+                tally.add(block.column(0).combine_chunks())
+            cells = tally.result("", tables[0].grid.habits).cells
+            self._coder = group_coder(cells, options)
+            present = sorted(set(self._coder.labels(cells.to_pylist())) - {MISSING})
+            self.names = tuple(chosen_groups(tables[0].grid, present, exactly_two=True))
+        elif self.names[0] == self.names[1]:
+            self.names = f"{self.names[0]} (1)", f"{self.names[1]} (2)"
+
+    def cells(self, columns: list[str], report: Report) -> Iterator[tuple[int, str, pa.Array]]:
+        """One pass. For each block and column: the side, the column's name and its cells."""
+        for index, table in enumerate(self.tables):
+            wanted, left_out = [*filter(None, [*map(table.column, columns), self.split])], 0
+            for block in table.blocks(wanted, part(report, index, len(self.tables))):
+                parts = self._groups(block) if self.split else {index: block}
+                left_out += len(block) - sum(map(len, parts.values()))
+                for side, rows in parts.items():
+                    for name, cells in zip(columns, rows.columns, strict=False):
+                        yield side, name, cells.combine_chunks()
+            if left_out:
+                groups = listed(self.names)
+                table.grid.note(f"left out {counted(left_out, 'row')} outside the groups {groups}.")
+
+    def tallies(self, columns: list[str], report: Report) -> dict[str, list[Tally]]:
+        most = min(MOST_CELLS, MOST_CELLS_IN_ALL // len(columns))
+        growing = {name: (BoundedTally(most), BoundedTally(most)) for name in columns}
+        for side, name, cells in self.cells(columns, report):
+            growing[name][side].add(cells)
+        sources = 0, len(self.tables) - 1
+        return {
+            name: [
+                tally.result(sample, self.tables[source].grid.habits, source)
+                for tally, sample, source in zip(both, self.names, sources, strict=True)
+            ]
+            for name, both in growing.items()
+        }
+
+    def _groups(self, block: pa.Table) -> dict[int, pa.Table]:
+        """The last column holds the groups."""
+        labels, places = self._coder.apply(block.columns[-1].combine_chunks())
+        sides = np.array([self.names.index(label) if label in self.names else -1 for label in labels], int)
+        return {side: block.filter(sides[places] == side) for side in (0, 1)}
+
+
+class ColumnCounter:
+    """Counts one column's tallies. A sample whose tally was thinned is counted again, through `add`."""
+
+    def __init__(self, variable: Variable, settled: Coding, is_fixed: bool) -> None:
+        self.variable, self.is_fixed = variable, is_fixed
+        self.coding, self.coders, self.notes = fit(variable, settled)
+        if is_fixed:  # only the protocol says which words are labels
+            self.coders = [replace(coder, known=set(settled.labels)) for coder in self.coders]
+        both = list(zip(self.coders, variable.tallies, strict=True))
+        self.seen = [_rows_by_label(coder, tally.cells, tally.rows) for coder, tally in both]
+        self.coding = settled if is_fixed else without_rare_labels(self.coding, self.seen)
+        self.is_thinned = [tally.step > 1 for tally in variable.tallies]
+        self.counts = [
+            self.coding.pool({} if is_thinned else rows)
+            for is_thinned, rows in zip(self.is_thinned, self.seen, strict=True)
+        ]
+
+    def add(self, side: int, cells: pa.Array) -> None:
+        if self.is_thinned[side]:
+            self.counts[side] += self.coding.pool(_rows_by_label(self.coders[side], cells))
+
+    def result(self) -> CountedColumn:
+        coding = self.coding if self.is_fixed else without_rare_labels(self.coding, self.counts)
+        notes = (*self.notes, *self._notes())
+        return CountedColumn(coding, tuple(map(dict, self.counts)), self._new_labels(), notes)
+
+    def _new_labels(self) -> dict[str, int]:
+        """The commonest first."""
+        if self.coding.bins or any(self.is_thinned):
+            return {}
+        old, new = self.seen
+        labels = sorted(new.keys() - {*old, MISSING}, key=lambda label: (-new[label], label))
+        return {label: new[label] for label in labels[:MOST_NAMED]}
+
+    def _notes(self) -> Iterator[Note]:
+        name, bins = self.coding.name, self.coding.bins
+        for coder, tally, rows in zip(self.coders, self.variable.tallies, self.counts, strict=True):
+            if rows[MISSING]:
+                cells = coder.cells_of(MISSING, tally.cells)
+                note = missing_note(tally.name, self.coding, rows[MISSING], rows.total(), cells)
+                yield note if any(cells) else replace(note, severity="routine")  # its remark has the share
+            if bins and rows[OTHER]:
+                text = f"{tally.name}: {quoted(name)} has cells that are no {bins.quantity}, such as "
+                text += f"{listed(coder.cells_of(OTHER, tally.cells), 3)}. They count as {OTHER}."
+                yield Note(text, ("missing",))
+        labels = sorted(set().union(*self.seen))
+        totals = [label for label in labels if is_total(label) and label.lower() != "all"]
+        if strays := totals + [label for label in labels if label == name]:
+            cure = "Delete any rows of totals and repeated headers."
+            yield Note(f"Counted as labels of {quoted(name)}: {listed(strays)}. {cure}")
 
 
 def read_columns(
     sources: Sequence[Source | Frame],
     options: ReadOptions,
-    codings: Sequence[Coding] | None = None,
-    bins: int = USUAL_BINS,
+    fixed: Sequence[Coding] = (),
     progress: Report | None = None,
 ) -> CountedColumns:
-    """Without `codings`, a first pass over the first table chooses them. `progress` cancels by raising."""
+    """`fixed` is empty, or has a protocol's codings. `progress` cancels by raising."""
     if len(sources) != (1 if options.group_column else 2):
-        raise InputError(
-            "Give two tables, or one table and the column that splits it in two.", "group_column"
-        )
+        message = "Give two tables, or one table and the column that splits it in two."
+        raise InputError(message, "group_column")
     if options.groups and not options.group_column:
         message = "Groups are values of a group column. Choose that column, or omit the groups."
         raise InputError(message, "group_column", "groups")
-    bins = checks.whole(bins, "bins", "The number of bins", 2, MOST_BINS)
+    if isinstance(options.bins, str):
+        raise InputError("Edges suit one column only. Give a number of bins, or test that column.", "bins")
+    check_count(options.bins or 0)
     report = progress or (lambda fraction: None)
     with ExitStack() as stack:
         tables = [WideTable(stack.enter_context(opened(source, options))) for source in sources]
-        first, last, passes = tables[0], tables[-1], len(tables) + 1
-        split = first.chosen(options.group_column, "group_column") if options.group_column else None
-        if split and not (len(set(options.groups)) == len(options.groups) == 2 and codings):
-            options = replace(options, groups=_two_groups(first, split, options, part(report, 0, 2 * passes)))
-        if codings is None:
-            codings = _codings(first, split, options, bins, part(report, 1, 2 * passes))
-        compared, skipped = _matched(tables, codings, split, options)
-        sides = [
-            [ColumnCounts(coding, options.missing, table.grid.habits) for coding in compared]
-            for table in (first, last)
-        ]
-        for index, table in enumerate(tables):
-            _count(table, sides if split else [sides[index]], split, options, part(report, index + 1, passes))
-    names = options.groups if split else (first.grid.name, last.grid.name)
-    for name, side in zip(names, sides, strict=True):
-        if not side[0].counts.any():
-            raise InputError(f"{quoted(name)} has no rows. Check the groups' names.", "groups")
-    names = names if names[0] != names[1] else (f"{names[0]} (1)", f"{names[1]} (2)")
-    shared = [coding.name for coding in codings if all(table.column(coding.name) for table in tables)]
+        sides = Sides(tables, options, part(report, 0, 8))
+        codings = {coding.name: coding for coding in fixed or _unfitted(tables[0], sides.split, options)}
+        skipped = _skipped(sides, list(codings.values()), options)
+        shared = [name for name in codings if all(table.column(name) for table in tables)]
+        compared = [name for name in shared if name not in skipped]
+        counters = {}
+        for name, tallies in sides.tallies(compared, lambda done: report(1 / 8 + done * 3 / 8)).items():
+            report(1 / 2)
+            variable = Variable(name, tallies, codings[name].missing, is_chosen=bool(options.columns))
+            if not fixed:
+                codings[name] = for_comparison(variable, codings[name], options.bins)
+            if not codings[name].skipped:
+                counters[name] = ColumnCounter(variable, codings[name], bool(fixed))
+        skipped = _skipped(sides, list(codings.values()), options)
+        if any(any(counter.is_thinned) for counter in counters.values()):
+            for side, name, cells in sides.cells(compared, part(report, 1, 2)):
+                if name in counters:
+                    counters[name].add(side, cells)
+    columns = {name: counter.result() for name, counter in counters.items()}
     return CountedColumns(
-        names=names,
-        formats=(first.grid.format, last.grid.format),
-        codings=tuple(codings),
-        columns={both[0].coding.name: _counted(names, *both) for both in zip(*sides, strict=True)},
+        names=sides.names,
+        formats=(tables[0].grid.format, tables[-1].grid.format),
+        codings=tuple(columns[name].coding if name in columns else own for name, own in codings.items()),
+        columns=columns,
         skipped=skipped,
-        analysed=(*shared, split.name) if split else tuple(shared),
-        options=options,
+        analysed=(*shared, sides.split.name) if sides.split else tuple(shared),
+        options=replace(options, groups=sides.names) if sides.split else options,
         notes=tuple(dict.fromkeys(note for table in tables for note in table.grid.notes)),
     )
 
 
-def _counted(names: tuple[str, ...], first: ColumnCounts, second: ColumnCounts) -> CountedColumn:
-    counts = tuple(first.counts.tolist()), tuple(second.counts.tolist())
-    return CountedColumn(
-        first.coding, counts, new_labels(first, second), column_notes(names, [first, second])
-    )
+def _rows_by_label(coder: Coder, cells: pa.Array, rows: Array | None = None) -> Counter[str]:
+    labels, places = coder.apply(cells)
+    counts = Counter[str]()
+    for label, count in zip(labels, np.bincount(places, rows, len(labels)).tolist(), strict=True):
+        if count:
+            counts[label] += int(count)
+    return counts
 
 
-def _count(
-    table: WideTable,
-    sides: list[list[ColumnCounts]],
-    split: Column | None,
-    options: ReadOptions,
-    report: Report,
-) -> None:
-    """`sides` has the columns' counts for the whole table or, with a `split`, for each of its groups."""
-    columns = [table.column(counts.coding.name) for counts in sides[0]]
-    left_out = 0
-    for block in table.blocks([*filter(None, [*columns, split])], report):
-        parts = [_rows_of(block, group, options) for group in options.groups] if split else [block]
-        left_out += len(block) - sum(map(len, parts))
-        for side, rows in zip(sides, parts, strict=True):
-            for counts, cells in zip(side, rows.columns, strict=False):
-                counts.add(cells.combine_chunks())
-    if left_out:
-        table.grid.note(f"left out {counted(left_out, 'row')} outside the groups {listed(options.groups)}.")
-    for side in sides:
-        for counts in side:
-            counts.match_spellings()
-
-
-def _two_groups(table: WideTable, split: Column, options: ReadOptions, report: Report) -> tuple[str, ...]:
-    cells = table.sample([split], report).column(0).unique().to_pylist()
-    seen = sorted({label_of_cell(cell, options.missing) for cell in cells} - {""})
-    spelling = {fold(label): label for label in seen}
-    groups = [name if name in seen else spelling.get(fold(name), name) for name in options.groups] or seen
-    if len(groups) != 2 or groups[0] == groups[1]:
-        cause = f"{quoted(split.name)} has the groups {listed(seen)}"
-        raise table.grid.refusal(f"{cause}. Name two of them.", "groups")
-    return tuple(groups)
-
-
-def _rows_of(block: pa.Table, group: str, options: ReadOptions) -> pa.Table:
-    """The last column holds the groups."""
-    coded, wanted = block.columns[-1].combine_chunks().dictionary_encode(), label_of_cell(group, ())
-    is_wanted = np.array(
-        [label_of_cell(cell, options.missing) == wanted for cell in coded.dictionary.to_pylist()], bool
-    )
-    return block.filter(is_wanted[coded.indices.to_numpy()])
-
-
-def _codings(
-    table: WideTable, split: Column | None, options: ReadOptions, bins: int, report: Report
-) -> list[Coding]:
+def _unfitted(table: WideTable, split: Column | None, options: ReadOptions) -> Iterator[Coding]:
     chosen = [table.chosen(name, "columns") for name in options.columns]
-    columns = [column for column in dict.fromkeys(chosen or table.columns.values()) if column is not split]
-    flat = [column for column in columns if column.index not in table.nested]
-    codings = {column.name: Coding(column.name, skipped="it holds lists or records") for column in columns}
-    if flat:
-        sample = table.sample([*flat, *filter(None, [split])], report)
-        sample = _rows_of(sample, options.groups[0], options) if split else sample
-        for column, cells in zip(flat, sample.columns, strict=False):
-            report(1)
-            codings[column.name] = coding_of(
-                column.name, cells.combine_chunks(), options.missing, bins, table.grid.habits, bool(chosen)
-            )
-    return list(codings.values())
+    for column in chosen or table.columns.values():
+        if column.index in table.nested:
+            yield replace(unfitted(column.name, options), skipped="it holds lists or records")
+        elif column is not split:
+            yield unfitted(column.name, options)
 
 
-def _matched(
-    tables: list[WideTable], codings: Sequence[Coding], split: Column | None, options: ReadOptions
-) -> tuple[list[Coding], dict[str, str]]:
-    compared, skipped = [], {}
+def _skipped(sides: Sides, codings: list[Coding], options: ReadOptions) -> dict[str, str]:
+    """The reason for each column that is not compared. Refuses if that leaves none."""
+    skipped = {}
     for coding in codings:
-        lacking = [table.grid.name for table in tables if not table.column(coding.name)]
-        if reason := f"not in {' or '.join(lacking)}" if lacking else coding.skipped:
-            skipped[coding.name] = reason
-        else:
-            compared.append(coding)
+        lacking = [table.grid.name for table in sides.tables if not table.column(coding.name)]
+        if lacking or coding.skipped:
+            skipped[coding.name] = f"not in {' or '.join(lacking)}" if lacking else coding.skipped
+    is_any_left = len(skipped) < len(codings)
     known = {fold_name(coding.name) for coding in codings}
-    for table in () if options.columns else tables:
+    for table in () if options.columns else sides.tables:
         for column in table.columns.values():
-            if fold_name(column.name) not in known and column is not split:
+            if fold_name(column.name) not in known and column is not sides.split:
                 known.add(fold_name(column.name))
-                is_shared = all(other.column(column.name) for other in tables)
+                is_shared = all(other.column(column.name) for other in sides.tables)
                 skipped[column.name] = "not in the protocol" if is_shared else f"only in {table.grid.name}"
-    if not compared:
+    if not is_any_left:
         causes = "; ".join(f"{quoted(name)}: {reason}" for name, reason in list(skipped.items())[:6])
         message = f"No column can be compared ({causes}). Check the header, or name the columns."
         raise InputError(message, "columns", "header")
-    return compared, skipped
+    return skipped

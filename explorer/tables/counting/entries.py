@@ -1,92 +1,33 @@
 """Read a source's body under a layout, as labels with counts."""
 
-import re
-
 import numpy as np
 
-from explorer.common.labels import clean, is_typed, respellings, standard
-from explorer.common.words import counted, listed, quoted
+from explorer.common.labels import clean
+from explorer.common.words import counted, quoted
 from explorer.tables import limits
 from explorer.tables.counting.count_columns import read_counts
 from explorer.tables.counting.tally import Coded, Entries, coded, tally
 from explorer.tables.counting.totals import note_possible_totals, without_closing_rows, without_totals
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import MISSING_CODE, is_total
+from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import Column, Layout, describe_columns, is_few_repeats, repeats
 from explorer.tables.numbers import ROUNDING
 
-POINT_ZERO = re.compile(r"-?\d+\.0")
 
-
-def read_entries(grid: Grid, header: Header, layout: Layout) -> tuple[Entries, int]:
-    """The entries, and the number of observations left out for want of a label."""
+def read_entries(grid: Grid, header: Header, layout: Layout) -> Entries:
+    """With the cells as they stand, missing ones too."""
     codes = {clean(code) for code in grid.options.missing} - {""}
     entries = _listed(grid, header, layout, codes) if layout.counts else _observed(grid, header, layout)
     if not layout.weights and entries.counts.sum() > limits.OBSERVATIONS:
         raise grid.refusal(f"the counts sum to more than the limit of {limits.OBSERVATIONS:,}. Check them.")
     grid.report(1)
-    missing = np.any([_is_missing(key, codes) for key in entries.keys], axis=0)
-    left_out = entries.where(missing)
-    if left_out.counts.any():
-        what = f"a weight of {left_out.counts.sum():g}" if layout.weights else counted(left_out.total, "row")
-        label = f"an empty or missing ({listed(sorted(codes))})" if codes else "an empty"
-        column = (
-            f" in {quoted(layout.labels[0].name)}" if len(entries.keys) == len(layout.labels) == 1 else ""
-        )
-        merged = len(layout.keys) > 1 and any(key.among({""}).any() for key in left_out.keys[:-1])
-        cure = " If a label stands once for several rows, as in merged cells, fill it down." if merged else ""
-        grid.note(f"left out {what} with {label} label{column}.{cure}")
-    kept = entries.where(~missing)
-    if left_out.counts.any():
-        _note_vanished(grid, layout, left_out, kept, codes)
-    keys = [_in_standard_spelling(grid, _without_point_zero(grid, key)) for key in kept.keys]
-    return Entries(keys, kept.counts), left_out.total
-
-
-def _note_vanished(grid: Grid, layout: Layout, left_out: Entries, kept: Entries, codes: set[str]) -> None:
-    for column, gone, key in zip(layout.keys, left_out.keys, kept.keys, strict=False):
-        if not len(kept.counts) and gone.present() == [""]:
+    for column, key in zip(layout.keys, entries.keys, strict=False):
+        if key.present() == [""] and not grid.options.count_missing:
             cause = f"no observations are left: the label column {quoted(column.name)} is empty"
             raise grid.refusal(f"{cause}. Fill it in, or choose the columns of labels.", "columns")
-        if vanished := sorted(set(gone.where(~_is_missing(gone, codes)).present()) - set(key.present())):
-            grid.note(
-                f"no row is left of {listed(vanished)} in {quoted(column.name)}: each lacks its other label."
-            )
-
-
-def _is_missing(key: Coded, codes: set[str]) -> np.ndarray:
-    """The code -99 also names -99.0 where that will be read as -99."""
-    named = {"", *codes}
-    if codes and all(POINT_ZERO.fullmatch(label) for label in key.present() if label not in named):
-        named |= {f"{code}.0" for code in codes}
-    return key.among(named | set(respellings(key.texts, codes)))
-
-
-def _in_standard_spelling(grid: Grid, key: Coded) -> Coded:
-    """A column of booleans or of times gets the labels that it would have as typed cells."""
-    changed = {}
-    for label in key.present():
-        if not (is_typed(label) or MISSING_CODE.fullmatch(label)):
-            return key
-        changed[label] = standard(label)
-    examples = sorted(label for label in changed if changed[label] != label)
-    if not examples or len(set(changed.values())) < len(changed):
-        return key
-    grid.note(
-        f"{quoted(examples[0])} was read as {quoted(changed[examples[0]])}, and so on.", severity="routine"
-    )
-    return coded([changed.get(text, text) for text in key.texts], key.codes)
-
-
-def _without_point_zero(grid: Grid, key: Coded) -> Coded:
-    """pandas writes 1 as 1.0 in a column with a gap. Beside "1" or "1.5", "1.0" is left alone."""
-    labels = key.present()
-    if not labels or not all(map(POINT_ZERO.fullmatch, labels)):
-        return key
-    grid.note(
-        f"every label ends in .0, so {quoted(min(labels))} was read as {quoted(min(labels)[:-2])}, and so on."
-    )
-    return coded([text.removesuffix(".0") for text in key.texts], key.codes)
+    if len(layout.keys) > 1 and any(key.among({""}).any() for key in entries.keys[:-1]):
+        grid.note("if a label stands once for several rows, as in merged cells, fill it down.")
+    return entries
 
 
 def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:

@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from explorer.common import InputError
-from explorer.common.labels import clean, fold, respellings
+from explorer.common.labels import clean, fold
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
-from explorer.tables.counting.advice import needs_bins, note_doubtful_counts, note_single_labels
+from explorer.tables.coding.coding import MISSING
+from explorer.tables.counting.advice import note_doubtful_counts, note_single_labels
+from explorer.tables.counting.categories import Sample
 from explorer.tables.counting.entries import read_entries
-from explorer.tables.counting.tally import Entries
+from explorer.tables.counting.groups import chosen_groups, group_coder
+from explorer.tables.counting.tally import Coded, Entries, coded
 from explorer.tables.counting.weights import read_weights
 from explorer.tables.dataset import Reading, Reference
 from explorer.tables.formats.grid import Grid, Header, Report, part
@@ -22,19 +24,10 @@ from explorer.tables.layout.guessing import guess_layout
 from explorer.tables.layout.header import settled_header
 from explorer.tables.layout.variables import analysed_names, variable_names
 from explorer.tables.numbers import ROUNDING
+from explorer.tables.values import cells_of
 
 
-class Sample(NamedTuple):
-    name: str
-    variable_names: tuple[str, ...]
-    entries: Entries
-    expected: Reference | None = None
-    measured_axes: tuple[int, ...] = ()  # those that cannot be tested without bins
-
-
-def read_samples(
-    grid: Grid, samples: int, variables: int, report: Report, is_compared: bool = False
-) -> tuple[list[Sample], Reading]:
+def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tuple[list[Sample], Reading]:
     header, columns = settled_header(grid)
     layout = guess_layout(grid, columns, samples, variables)
     _note_layout(grid, layout, columns)
@@ -50,29 +43,22 @@ def read_samples(
     left_out = 0
     for index, one in enumerate(passes):
         grid.report = part(report, index, len(passes))
-        entries, missing = read_entries(grid, header, one)
-        left_out += missing
+        entries = read_entries(grid, header, one)
         if not entries.total:
-            raise grid.refusal("no observations are left: every count is 0, or every label is missing.")
-        measured: tuple[int, ...] = ()
+            raise grid.refusal("no observations are left: every count is 0.")
         if one.shape == "rows":
             for axis, (column, key) in enumerate(zip(one.labels, entries.keys, strict=False)):
-                if needs_bins(grid, column, entries, axis, is_compared):
-                    measured += (axis,)
-                else:
-                    note_single_labels(grid, column, key.texts, entries.sums(axis))
+                note_single_labels(grid, column, key.texts, entries.sums(axis))
         if one.shape == "table":
             entries = _without_zero_lines(grid, entries)
         names = variable_names(header, one)
         if len(entries.keys) > variables:
-            groups = _groups(grid, one, entries, names)
-            own_samples += [group._replace(measured_axes=measured) for group in groups]
+            own_samples += _groups(grid, one, entries, names)
             left_out += entries.total - sum(sample.entries.total for sample in own_samples)
         else:
             expected = _expected(grid, header, one, entries.total)
-            own_samples.append(
-                Sample(names[0] if side_by_side else grid.name, names, entries, expected, measured)
-            )
+            name = names[0] if side_by_side else grid.name
+            own_samples.append(Sample(name, names, entries, grid.habits, one.shape == "rows", expected))
     return own_samples, Reading(
         name=grid.name,
         format=grid.format,
@@ -127,31 +113,36 @@ def _without_zero_lines(grid: Grid, entries: Entries) -> Entries:
 
 
 def _groups(grid: Grid, layout: Layout, entries: Entries, variables: tuple[str, ...]) -> Iterator[Sample]:
-    labels, groups = entries.keys
-    variable = variables[0]
-    present, across = (key.where(entries.counts > 0).present() for key in (groups, labels))
-    wanted = [clean(name) for name in grid.options.groups]
+    is_filled, wanted = entries.counts > 0, list(map(clean, grid.options.groups))
+    keys = [_as_groups(key, grid) for key in entries.keys]
+    across, present = (_without_missing(key.where(is_filled)) for key in keys)
+    axis = 0  # that of the variable
     if layout.shape == "trials" or (not layout.group and _samples_are_rows(across, present, wanted)):
-        labels, groups, present, variable = groups, labels, sorted(across), variables[1]
+        axis, present = 1, sorted(across)
     elif layout.group or len(grid.options.columns) < 2:
         present.sort()
-    spelling = {fold(name): name for name in present}
-    spelling |= {fold(name): label for name, label in respellings(wanted, present).items()}
-    chosen = [name if name in present else spelling.get(fold(name), name) for name in wanted] or present
+    labels, groups = entries.keys[axis], keys[1 - axis]
+    is_answered = is_filled & (grid.options.count_missing | ~keys[axis].among({MISSING}))
+    answering = set(groups.where(is_answered).present())
+    chosen = chosen_groups(grid, [name for name in present if name in answering])
     _check_number(grid, len(chosen), "groups")
-    absent = [name for name in chosen if name not in present]
-    if absent or len(chosen) < 2 or len(set(chosen)) < len(chosen):
-        cause = f"there are no rows in the group {quoted(absent[0])}" if absent else "two groups are needed"
-        cure = "choose two or more of them as the groups, each once"
-        raise grid.refusal(f"{cause}. It has {listed(present)}: {cure}.", "groups")
-    if others := [name for name in present if name not in chosen]:
-        grid.note(f"left out the other groups: {listed(others)}.")
+    if others := [name for name in groups.where(is_filled).present() if name not in chosen]:
+        grid.note(f"left out the other groups: {listed(sorted(others))}.")
     if not (layout.group or wanted or layout.shape == "trials") and max(len(present), len(across)) > 2:
         cure = "To compare the table the other way round, choose the groups."
         grid.note(f"took {listed(chosen)} for the groups. {cure}", "groups", severity="routine")
     for name in chosen:
         own = np.flatnonzero(groups.among({name}))
-        yield Sample(name, (variable,), Entries([labels.where(own)], entries.counts[own]))
+        rows = Entries([labels.where(own)], entries.counts[own])
+        yield Sample(name, (variables[axis],), rows, grid.habits, layout.shape == "rows")
+
+
+def _as_groups(key: Coded, grid: Grid) -> Coded:
+    return coded(group_coder(cells_of(key.texts), grid.options).labels(key.texts), key.codes)
+
+
+def _without_missing(key: Coded) -> list[str]:
+    return [label for label in key.present() if label != MISSING]
 
 
 def _check_number(grid: Grid, samples: int, setting: str) -> None:

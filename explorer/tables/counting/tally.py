@@ -11,12 +11,17 @@ import numpy as np
 
 from explorer.common.labels import clean
 from explorer.tables import limits
-from explorer.tables.formats.grid import Grid, Header
+from explorer.tables.coding.variable import Tally
+from explorer.tables.formats.grid import Grid, Header, count_distinct
+from explorer.tables.notation import Habits
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 UNMERGED_ROWS = 100_000  # fewer take too little memory to be worth a merge
+THINNING = 8
+MOST_SAMPLED = 12_500  # cells; a sample of these places the edges of ten bins to about 1%
+GOLDEN = 0.6180339887498949  # its multiples spread evenly, and fall in step with no period in the rows
 
 
 @dataclass(frozen=True)
@@ -80,10 +85,8 @@ def tally(grid: Grid, header: Header, columns: Sequence[int]) -> tuple[list[Code
 
 
 def _merged(parts: list[pa.Table], grid: Grid) -> pa.Table:
-    import pyarrow as pa
-
-    names = parts[0].column_names[:-1]
-    merged = pa.concat_tables(parts).group_by(names, use_threads=False).aggregate([("times", "sum")])
+    merged = _summed(parts)
+    names = merged.column_names[:-1]
     if merged.num_rows > limits.COMBINATIONS:
         passed = f"{limits.COMBINATIONS:,} combinations of labels"
     elif merged.num_rows > limits.CATEGORIES and any(
@@ -91,6 +94,47 @@ def _merged(parts: list[pa.Table], grid: Grid) -> pa.Table:
     ):
         passed = f"{limits.CATEGORIES:,} categories"
     else:
-        return merged.select([*names, "times_sum"]).rename_columns([*names, "times"])
+        return merged
     cure = "If these are IDs or measurements, choose another column or group the values into ranges."
     raise grid.refusal(f"it has more than the limit of {passed}. {cure}", "columns")
+
+
+def _summed(parts: list[pa.Table]) -> pa.Table:
+    import pyarrow as pa
+
+    names = parts[0].column_names[:-1]
+    merged = pa.concat_tables(parts).group_by(names, use_threads=False).aggregate([("times", "sum")])
+    return merged.select([*names, "times_sum"]).rename_columns([*names, "times"])
+
+
+class BoundedTally:
+    """Of one column. Past `most` distinct cells it keeps only one row in `step`, from all over the table."""
+
+    def __init__(self, most: int) -> None:
+        self._most, self._step, self._seen, self._held = most, 1, 0, 0
+        self._parts: list[pa.Table] = []
+
+    def add(self, cells: pa.Array) -> None:
+        first, self._seen = self._seen, self._seen + len(cells)
+        if self._step > 1:  # one row of every `step`, at a place that varies
+            runs = np.arange(first // self._step, self._seen // self._step + 1)
+            places = runs * self._step + _spread_below(self._step, runs) - first
+            cells = cells.take(places[(places >= 0) & (places < len(cells))])
+        self._parts.append(count_distinct([cells]))
+        self._held += len(self._parts[-1])
+        if self._held > 2 * self._most:
+            held = _summed(self._parts)
+            while len(held) > self._most:
+                times = (held["times"].to_numpy() + _spread_below(THINNING, np.arange(len(held)))) // THINNING
+                held = held.set_column(1, "times", [times]).filter(times > 0)
+                self._step, self._most = self._step * THINNING, min(self._most, MOST_SAMPLED)
+            self._parts, self._held = [held], len(held)
+
+    def result(self, name: str, habits: Habits, source: int = 0) -> Tally:
+        cells, times = _summed(self._parts).columns
+        return Tally(name, cells.combine_chunks(), times.to_numpy(), habits, source, self._step)
+
+
+def _spread_below(limit: int, numbers: np.ndarray) -> np.ndarray:
+    """For each number, a whole one below the limit. They serve as random ones would."""
+    return (numbers * GOLDEN % 1 * limit).astype(np.int64)

@@ -3,15 +3,20 @@
 import math
 from dataclasses import replace
 
+from explorer.tables.counting.categories import Sample, in_categories
 from explorer.tables.counting.entries import read_entries
 from explorer.tables.dataset import Reference
 from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.layout.columns import Layout
+from explorer.tables.layout.variables import variable_names
 
 
 def read_weights(grid: Grid, header: Header, layout: Layout) -> tuple[Reference, float]:
     """The distribution, and what the weights summed to."""
-    entries, _ = read_entries(grid, header, replace(layout, weights=True))
+    entries = read_entries(grid, header, replace(layout, weights=True))
+    sample = Sample(grid.name, variable_names(header, layout), entries, grid.habits)
+    _, (sample,) = in_categories([sample], replace(grid.options, bins=0), (), grid.notes)
+    entries = sample.entries
     key = entries.keys[0]
     weights = dict(zip(key.texts, entries.sums(0).tolist(), strict=True))
     labels = tuple(sorted(key.present()))

@@ -21,8 +21,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 MOST_COLUMNS = 5000
-SAMPLE_ROWS, SAMPLE_CELLS = 50_000, 5_000_000  # whichever is less bounds a sample's memory
-GOLDEN = 0.6180339887498949  # its multiples spread evenly, and fall in step with no period in the rows
 
 
 class WideTable:
@@ -78,21 +76,6 @@ class WideTable:
                 return block
         self.grid.note("the header recurs below, as in joined files, and was skipped.", severity="routine")
         return block.filter(~is_header)
-
-    def sample(self, columns: Sequence[Column], report: Report) -> pa.Table:
-        """Every row of a small table. Of a large one, rows from all over it, chosen by their places alone."""
-        import pyarrow as pa
-
-        most, share, seen = min(SAMPLE_ROWS, SAMPLE_CELLS // len(columns)), 1.0, 0
-        parts, draws = [], np.zeros(0)
-        for block in self.blocks(columns, report):
-            new = np.arange(seen, seen := seen + block.num_rows) * GOLDEN % 1
-            parts.append(block.take(np.flatnonzero(new < share)))
-            draws = np.append(draws, new[new < share])
-            while len(draws) > most:
-                share /= 2
-                parts, draws = [pa.concat_tables(parts).filter(draws < share)], draws[draws < share]
-        return pa.concat_tables(parts)
 
 
 def _could_hold_title(column: Column) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from explorer.common import InputError
 from explorer.common.series import is_pandas
+from explorer.tables.coding.coding import Coding
 from explorer.tables.dataset import Dataset
 from explorer.tables.reading import read_dataset
 from explorer.tables.source import Frame, ReadOptions, Source
@@ -18,7 +19,9 @@ ORDINALS = (
 )
 
 
-def dataset_of(data: Sequence[Any], options: ReadOptions, *, samples: int, variables: int) -> Dataset:
+def dataset_of(
+    data: Sequence[Any], options: ReadOptions, fixed: Sequence[Coding] = (), *, samples: int, variables: int
+) -> Dataset:
     """As `read_dataset`, for paths, Sources, data frames, columns of observations and mappings of counts.
 
     For two variables, two columns of equal length are paired, and a 2-D array is a cross-table.
@@ -34,7 +37,7 @@ def dataset_of(data: Sequence[Any], options: ReadOptions, *, samples: int, varia
         cure = "two columns, a data frame, a cross-table or counts by pairs of labels"
         cure = cure if variables == 2 else "a second sample, or a data frame that holds both"
         raise InputError(f"One variable of one sample is not enough for this test. Give {cure}.", "data")
-    return read_dataset(_named(sources), options, samples=samples, variables=variables)
+    return read_dataset(_named(sources), options, fixed, samples=samples, variables=variables)
 
 
 def table_source(table: Any, name: str) -> Source | Frame:

@@ -81,7 +81,7 @@ def test_a_first_row_with_an_amount_is_no_row_of_units(counted, save):
 
 def test_all_columns_together_tell_the_header_of_a_joined_file(save):
     source = save((HEADER + BODY.replace("$", "")) * 2)
-    assert read_columns([source, source], ReadOptions()).columns["city"].counts[0] == (60, 60, 0, 0)
+    assert list(read_columns([source, source], ReadOptions()).columns["city"].counts[0].values()) == [60, 60]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ def column(values, name="k"):
 
 
 def test_labels_are_text(counts):
-    labels = ["NA", "None", "007", "7", "7.0", "True", "Infinity", "nan", "null", '5" disk']
+    labels = ["None", "007", "7", "7.50", "true", "Infinity", "Na", '5" disk']
     assert counts(column(labels * 2)) == dict.fromkeys(labels, 2)
 
 
@@ -32,14 +32,14 @@ def test_empty_and_missing_labels_are_counted_but_blank_rows_are_not(read, text)
     [
         ("k\nYes\nyes\nyes\n", "Yes / yes"),
         ("k\n1\n01\n1\n", "01 / 1"),
-        ("k\na\nNA\na\n", "categories: 'NA'"),
+        ("k\na\nNA\na\n", "1 row (33.3%) with 'k' missing: 'NA'"),
         ('k\na\n"b\nc"\na\n', "several lines"),
         ("k,count\na,1\nb,2\na,4\n", "repeat a label"),
         ("k,count\na,1\nb,2\nTotal,3\n", "dropped 'Total'"),
         ("k,count\na,1\nb,2\nTotal,4\n", "'Total' is not the sum"),
         ("k,count\nü,1\n".encode("cp1252"), "Windows-1252"),
         ("k\nü\nü\n".encode() + "ü\nü\n".encode("cp1252"), "garbled: 'Ã¼'"),
-        ("k,count\na,10\n(blank),3\n", "categories: '(blank)'"),
+        ("k,count\na,10\n(blank),3\n", "missing: '(blank)'"),
         ("k,count\na,10\nb,25\nAll regions,35\n", "'All regions' equals the sum"),
         ("k,percent\na,25\nb,35\nc,40\n", "If it holds percentages"),
         ("1010\n980\n1003\n995\n", "occurs once"),

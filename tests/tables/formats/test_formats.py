@@ -23,8 +23,8 @@ def parquet(tmp_path):
 
 
 def test_excel_cells_read_as_they_would_in_text(counts, workbook):
-    cells = [1, 2.5, "007", "NA", date(2024, 1, 31), datetime(2024, 1, 31, 9, 30), time(9, 30)]
-    labels = ["1", "2.5", "007", "NA", "2024-01-31", "2024-01-31 09:30:00", "09:30:00"]
+    cells = [1, 2.5, "007", "None", date(2024, 1, 31), datetime(2024, 1, 31, 9, 30), time(9, 30)]
+    labels = ["1", "2.5", "007", "None", "2024-01-31", "2024-01-31 09:30:00", "09:30:00"]
     source = workbook("named.csv", Data=[["k", "count"], *([cell, 5_000_000_001] for cell in cells)])
     assert counts(source) == dict.fromkeys(labels, 5_000_000_001)
 

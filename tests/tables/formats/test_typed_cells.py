@@ -118,8 +118,8 @@ def edited(workbook):
 
 
 @pytest.mark.parametrize("error", ["#SPILL!", "#NULL!"])
-def test_an_error_is_a_label(counts, edited, error):
-    assert counts(edited([["k"], ["a"], ["a"]], A4=error)) == {error: 1, "a": 2}
+def test_an_error_is_a_missing_answer(counts, edited, error):
+    assert counts(edited([["k"], ["a"], ["a"]], A4=error), count_missing=True) == {"(missing)": 1, "a": 2}
 
 
 def test_merged_labels_hold_for_each_row_but_merged_counts_do_not(counts, edited):

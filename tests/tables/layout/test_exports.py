@@ -143,11 +143,12 @@ def test_ticked_boxes_are_one_column(counts, mark):
 
 @pytest.mark.parametrize("code", [".", "#NULL!", ".a", "\\N", "<NA>", "-99", "#SPILL!"])
 def test_codes_for_missing_are_pointed_out(notes, code):
-    assert f"Counted as categories: {code!r}" in notes(f"k\n1\n{code}\n1\n")
+    words = "counted as categories" if code == "-99" else "missing"
+    assert f"{words}: {code!r}" in notes(f"k\n1\n{code}\n1\n")
 
 
 def test_a_level_that_vanishes_is_named(notes):
-    assert "no row is left of 'c' in 'k'" in notes("k,m\na,x\nb,y\nc,\na,y\n", variables=2)
+    assert "No row is left of 'c' in 'k'" in notes("k,m\na,x\nb,y\nc,\na,y\n", variables=2)
 
 
 def test_a_chosen_column_of_a_wide_table_is_observations(counts):

@@ -1,10 +1,5 @@
 """The setting `bins`, as users write it: a number of bins, or their edges."""
 
-import re
-from collections.abc import Iterable
-from numbers import Integral
-from typing import Any
-
 import numpy as np
 
 from explorer.common import InputError
@@ -12,25 +7,7 @@ from explorer.tables.coding.bins import MOST_BINS, Bins
 from explorer.tables.notation import Habits, fitting_forms
 from explorer.tables.values import FORMS, cells_of, values_of
 
-FixedBins = tuple[Bins | None, ...]  # for each variable; None where it has categories
 CURE = f"Give 2 to {MOST_BINS} bins, 0 for none, or rising edges such as 0,10,20 or 0,5; 1,5 or dates."
-
-
-def checked_bins(given: Any) -> int | str | FixedBins | None:
-    """Edges become text. They are parsed only on reading, so that the window can show a refusal."""
-    if given is None:
-        return None
-    if isinstance(given, str):
-        text = given.strip()
-        return int(text) if re.fullmatch(r"-?\d{1,18}", text) else text or None
-    if isinstance(given, Integral) and not isinstance(given, bool):
-        return int(given)
-    if not isinstance(given, Iterable):
-        raise InputError(f"The bins cannot be {given!r}. {CURE}", "bins")
-    items = tuple(given)
-    if all(item is None or isinstance(item, Bins) for item in items):
-        return items or None
-    return "; ".join(map(str, items)) + ";" * (len(items) == 1)
 
 
 def check_count(count: int) -> None:

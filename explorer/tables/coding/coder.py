@@ -1,0 +1,63 @@
+"""Applies a coding to one sample's cells."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from explorer.common import Ints
+from explorer.common.labels import clean, respellings
+from explorer.tables.coding.coding import MISSING, OTHER, Coding
+from explorer.tables.coding.missing import are_named, is_missing_word
+from explorer.tables.coding.spellings import plain_spelling
+from explorer.tables.values import values_of
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Coder:
+    """A coding, with what was settled about the way that one sample writes its cells."""
+
+    coding: Coding
+    known: Collection[str] = ()  # texts that are labels as they stand
+    form: str | None = None  # of its numbers or dates
+    matches: Mapping[str, str] = field(default_factory=dict)  # its own spellings of shared labels
+
+    def apply(self, cells: pa.Array) -> tuple[list[str], Ints]:
+        """Some labels, which may recur, and each cell's place among them."""
+        if not (bins := self.coding.bins):
+            distinct = cells.dictionary_encode()
+            return self.labels(distinct.dictionary.to_pylist()), distinct.indices.to_numpy()
+        values = values_of(cells, bins.quantity, self.form)
+        is_rest = np.isnan(values)
+        if self.coding.missing:
+            is_rest |= are_named(cells, self.coding.missing)
+        rest = cells.filter(is_rest).dictionary_encode()
+        stray = OTHER if OTHER in self.coding.labels else MISSING
+        labels = [MISSING if own == MISSING else stray for own in self.labels(rest.dictionary.to_pylist())]
+        places = bins.places(values)
+        places[is_rest] = len(bins.labels) + rest.indices.to_numpy()
+        return [*bins.labels, *labels], places
+
+    def labels(self, cells: list[str]) -> list[str]:
+        """Before any binning or pooling."""
+        texts, codes = list(map(clean, cells)), set(map(clean, self.coding.missing))
+        named = {"", *codes, *map(plain_spelling, codes), *respellings(texts, codes)}
+        labels = []
+        for text in texts:
+            label = text if text in self.known else plain_spelling(text)
+            if text in named or label in named or (is_missing_word(label) and label not in self.known):
+                label = MISSING
+            labels.append(self.matches.get(label, label))
+        return labels
+
+    def cells_of(self, label: str, cells: pa.Array) -> list[str]:
+        """Those that get this label."""
+        labels, places = self.apply(cells)
+        is_own = np.array([own == label for own in labels], bool)[places]
+        return list(map(clean, cells.filter(is_own).to_pylist()))
