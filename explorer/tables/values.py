@@ -132,7 +132,8 @@ def _is(parts: pa.Array, name: str, text: str) -> np.ndarray:
 def _filled(cells: pa.Array) -> pa.Array:
     import pyarrow.compute as pc
 
-    return pc.if_else(pc.equal(cells, ""), None, cells)
+    is_empty = pc.equal(cells, "")
+    return pc.if_else(is_empty, None, cells) if pc.any(is_empty).as_py() else cells
 
 
 def _floats(column: pa.Array, divisor: float = 1) -> Floats:

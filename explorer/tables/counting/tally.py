@@ -122,7 +122,7 @@ class BoundedTally:
             cells = cells.take(places[(places >= 0) & (places < len(cells))])
         self._parts.append(count_distinct([cells]))
         self._held += len(self._parts[-1])
-        if self._held > 2 * self._most:
+        if self._held > 1.5 * self._most:
             held = _summed(self._parts)
             while len(held) > self._most:
                 times = (held["times"].to_numpy() + _spread_below(THINNING, np.arange(len(held)))) // THINNING
