@@ -14,7 +14,7 @@ from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.tables.objects.python_data import table_source
 
-READING = ("columns", "group_column", "groups", *REFERENCE_OPTIONS)
+READING = ("columns", "group_column", "groups", "dates", "skip_hidden", "unweighted", *REFERENCE_OPTIONS)
 
 
 def compare(
@@ -46,7 +46,7 @@ def compare(
         In place of all those, and of `columns`, `missing` and `count_missing`.
     **reading
         `columns`, `group_column`, `groups`, `missing`, `count_missing`, `sheet`, `header`, `delimiter`,
-        `encoding` and `decimal`, as for `analyse`.
+        `encoding`, `decimal`, `dates`, `skip_hidden` and `unweighted`, as for `analyse`.
 
     Returns
     -------

@@ -187,6 +187,16 @@ class ReadOptions(Part):
     encoding: str | None = setting(
         None, "Encoding", "How the file stores its letters, such as cp1252.", offered=ENCODINGS
     )
+    dates: str | None = setting(
+        None,
+        "Dates",
+        "Decides whether 01/02/2024 is in February or in January.",
+        choices={"day-first": "Day first", "month-first": "Month first"},
+    )
+    skip_hidden: bool = setting(False, "Skip hidden rows", "Leave out the rows that a workbook hides.")
+    unweighted: bool = setting(
+        False, "Unweighted", "Count each case of an SPSS file once, whatever its weight."
+    )
 
     def __post_init__(self) -> None:
         for name in ("columns", "groups", "missing"):
@@ -194,8 +204,9 @@ class ReadOptions(Part):
         for name in ("shape", "sheet", "count_column", "group_column", "delimiter", "decimal", "encoding"):
             object.__setattr__(self, name, _text(getattr(self, name)) or None)
         object.__setattr__(self, "bins", _bins(self.bins))
-        if not isinstance(self.count_missing, bool):
-            raise InputError(f"count_missing is {self.count_missing!r}. Give True or False.", "count_missing")
+        for name in ("count_missing", "skip_hidden", "unweighted"):
+            if not isinstance(getattr(self, name), bool):
+                raise InputError(f"{name} is {getattr(self, name)!r}. Give True or False.", name)
         super().__post_init__()
 
 

@@ -77,6 +77,10 @@ class Grid(ABC):
     def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
         """`tally` of these columns, for one block of the body after another."""
 
+    def declared(self, column: int) -> dict[str, float | None]:
+        """The categories that the source lists for a column, in order, with any number that each names."""
+        return {}
+
     def check_width(self, row: Row, header: Header) -> None:  # noqa: B027
         """Refuse a ragged row. Only text can have one."""
 
