@@ -89,7 +89,10 @@ def _unpacked(grid: Grid, is_gzip: bool) -> Iterator[bytes]:
 def _decoder(encoding: str, grid: Grid) -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)  # unlike the registry, this refuses codecs such as "hex"
-        return codecs.getincrementaldecoder(encoding)()
+        codec = codecs.lookup(encoding)
     except (LookupError, ValueError) as error:
         message = f"the encoding {encoding!r} is unknown. Try utf-8, utf-16 or windows-1252."
         raise grid.refusal(message, "encoding") from error
+    if codec.name != "ascii" and not codec.name.startswith("utf"):
+        grid.encoding = codec.name
+    return codec.incrementaldecoder()

@@ -50,6 +50,7 @@ class Grid(ABC):
     format: str
     source: Source  # of text only
     delimiter: str | None = None
+    encoding: str | None = None  # of text that is not Unicode; known once its first such letter is read
     starts_with_quote = False
     sheet: str | None = None
     sheets: tuple[str, ...] = ()

@@ -1,7 +1,8 @@
 import pytest
 
 from explorer.common.errors import InputError
-from explorer.tables import ENCODINGS
+from explorer.tables import ENCODINGS, ReadOptions
+from explorer.tables.formats.opening import opened
 
 WORDS = {
     "Unicode": ["Zürich", "Москва", "東京"],
@@ -84,3 +85,17 @@ def test_damaged_utf8_in_a_short_file_is_pointed_out(read, notes):
     assert "garbled" in notes(content)
     with pytest.raises(InputError, match="line 5"):
         read(content, encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("written", "chosen", "named"),
+    [
+        ("cp1252", None, "cp1252"),
+        ("cp850", "IBM850", "cp850"),
+        ("utf-16", None, None),
+        ("utf8", "UTF8", None),
+    ],
+)
+def test_the_grid_names_an_encoding_that_is_not_unicode(save, written, chosen, named):
+    with opened(save("k\ncafé\nthé\n".encode(written)), ReadOptions(encoding=chosen)) as grid:
+        assert grid.encoding == named
