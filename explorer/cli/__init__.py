@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from explorer.cli import add_to_menu, compare, plan, render, test, window
+from explorer.cli.arguments import with_codes_attached
 from explorer.cli.output import tell
 from explorer.common import InputError, Note
 from explorer.common.errors import unusable
@@ -19,7 +20,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if hasattr(stream, "reconfigure"):  # ε and ρ must reach a file whole, and not crash a console
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     command: Any = COMMANDS[words.pop(0)] if words and words[0] in COMMANDS else window
-    args = command.arguments().parse_intermixed_args(words)
+    args = command.arguments().parse_intermixed_args(with_codes_attached(words))
     if getattr(args, "alpha", None) and args.method != "classical":
         tell(args, Note("The level only matters to the classical method.", ("alpha", "method")))
     try:

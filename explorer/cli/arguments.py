@@ -1,6 +1,8 @@
 """The flags that several commands share."""
 
 import argparse
+import codecs
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from explorer.workspace.experiment import Experiment
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
 SETTINGS = settings_of(Experiment) | settings_of(ReadOptions)
+ESCAPE = re.compile(r"\\([\\'nrt]|x[0-9a-f]{2}|u[0-9a-f]{4})")  # those that a note writes
 
 
 def new_parser(command: str, description: str, **more: Any) -> argparse.ArgumentParser:
@@ -35,6 +38,26 @@ def add_flags(parser: Any, names: Iterable[str], **changes: Any) -> None:
         if isinstance(declared.default, bool):
             details |= {"action": "store_true", "default": None}
         parser.add_argument(flag_of(name), **details | changes)
+
+
+def with_codes_attached(words: Sequence[str]) -> list[str]:
+    """Lets `--missing` take a code as a note prints it. argparse would take one such as -9,0 for a flag."""
+    attached: list[str] = []
+    for word in words:
+        if attached[-1:] == ["--missing"] and not re.match("--[a-z]", word):
+            word = f"{attached.pop()}={word}"
+        flag, is_attached, code = word.partition("=")
+        if flag == "--missing" and is_attached:
+            bare = re.sub(r"""^(['"])(.*)\1$""", r"\2", code)
+            plain = ESCAPE.sub(lambda escape: codecs.decode(escape[0], "unicode_escape"), bare)
+            # A cell may also hold the quotes or the backslash itself.
+            forms = dict.fromkeys([code, plain])
+            attached += [
+                f"--missing={'-- ' if form == '--' else form}" for form in forms
+            ]  # argparse drops "--"
+        else:
+            attached.append(word)
+    return attached
 
 
 def flag_of(name: str) -> str:

@@ -14,6 +14,29 @@ TOTAL = re.compile(
     r"|all|overall|gesamtergebnis|total général",
     re.I,
 )
+# The names of summaries, by the statistic that they give of the other rows.
+SUMMARIES = {
+    statistic: re.compile(rf"(?:{names})\.?(?: ?\(.*\))?:?", re.I)
+    for statistic, names in {
+        "sum": rf"{TOTAL.pattern}|(all|total) .+|.+ total|alle|ensemble",
+        "mean": "(overall |grand |row |column )?(average|avg|mean)|mittelwert|durchschnitt|moyenne|promedio",
+        "median": "median|médiane|mediana",
+        "min": "min|minimum|lowest",
+        "max": "max|maximum|highest",
+        "std": r"s\.?d|st(an)?d(ard)?\.?[ _]?dev(iation)?|std|stdev\.?[ps]|standardabweichung|écart[ -]type",
+        "var": "var|variance|varianz",
+        "ptp": "range",
+        "size": "count|n|anzahl",
+        "other": r"mode|se|sem|std\.? error|standard error|iqr",
+    }.items()
+}
+ANY_SUMMARY = re.compile("|".join(names.pattern for names in SUMMARIES.values()), re.I)
+# Those that are also answers, ratings, names or states.
+EVERYDAY = re.compile(
+    r"alle?|overall|(all|total) [^(]+|(?!(grand|row|column|col|sub) ).+ total|ensemble|average|moyenne"
+    r"|m(in|ax)(imum)?|lowest|highest|sd|se|sem|std|var|range|count|n|mode",
+    re.I,
+)
 MISSING_CODE = re.compile(
     r"n/?a|n\.a\.?|nan|nat|null|[(<\[](na|null|blank|missing)[)>\]]|\?|-|-9{2,}(\.0)?"
     r"|\.+|\.[a-z]|\\n"  # SAS, Stata and MySQL
@@ -26,6 +49,18 @@ PADDING_OF_NUMBER = re.compile(r"^0+(?=\d)|(?<=\d)\.0+$")
 
 def is_total(label: str) -> bool:
     return bool(TOTAL.fullmatch(label))
+
+
+def statistic_named(label: str) -> str | None:
+    """The key of `SUMMARIES` that a label may stand for."""
+    if not ANY_SUMMARY.fullmatch(label):
+        return None
+    return next(statistic for statistic, names in SUMMARIES.items() if names.fullmatch(label))
+
+
+def is_plain_summary(label: str) -> bool:
+    """Such as "Total" and "Mean", which unlike "Average" and "Max" are seldom anything else."""
+    return bool(ANY_SUMMARY.fullmatch(label)) and not EVERYDAY.fullmatch(label)
 
 
 def label_notes(labels: Sequence[str]) -> Iterator[Note]:

@@ -1,17 +1,27 @@
 """Read a source's body under a layout, as labels with counts."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from explorer.common.labels import clean
 from explorer.common.words import counted, quoted
 from explorer.tables import limits
+from explorer.tables.counting.closing_rows import closing_rows
 from explorer.tables.counting.count_columns import read_counts
+from explorer.tables.counting.inner_rows import ask_about_rare, evident_among, suspects
 from explorer.tables.counting.tally import Coded, Entries, coded, tally
-from explorer.tables.counting.totals import note_possible_totals, without_closing_rows, without_totals
+from explorer.tables.counting.totals import (
+    check_unnamed_totals,
+    without_fractional_summaries,
+    without_summaries,
+    without_totals,
+)
 from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import Column, Layout, describe_columns, is_few_repeats, repeats
 from explorer.tables.numbers import ROUNDING
+from explorer.tables.values import cells_of
 
 
 def read_entries(grid: Grid, header: Header, layout: Layout) -> Entries:
@@ -25,18 +35,24 @@ def read_entries(grid: Grid, header: Header, layout: Layout) -> Entries:
         if key.present() == [""] and not grid.options.count_missing:
             cause = f"no observations are left: the label column {quoted(column.name)} is empty"
             raise grid.refusal(f"{cause}. Fill it in, or choose the columns of labels.", "columns")
-    if len(layout.keys) > 1 and any(key.among({""}).any() for key in entries.keys[:-1]):
-        grid.note("if a label stands once for several rows, as in merged cells, fill it down.")
+        if len(layout.keys) > 1 and column.looks_merged:
+            grid.note("if a label stands once for several rows, as in merged cells, fill it down.")
     return entries
 
 
 def _observed(grid: Grid, header: Header, layout: Layout) -> Entries:
     keys, times = tally(grid, header, [column.index for column in layout.keys])
-    entries = without_closing_rows(grid, header, layout, Entries(keys, times.astype(float)))
-    for key, column in zip(keys, layout.keys, strict=True):
-        if column.title and column.title in key.texts and not grid.fixed_header:
-            cause = f"the header {quoted(column.title)} recurs below and was counted as a label."
-            grid.note(f"{cause} If files were joined, name it as missing.", "missing")
+    counts = times.astype(float)
+    for row in closing_rows(grid, header):
+        same = [key.among({row.cell(column.index)}) for key, column in zip(keys, layout.keys, strict=True)]
+        counts[np.flatnonzero(np.all(same, axis=0) & (counts > 0))[:1]] -= 1
+    entries = Entries(keys, counts).where(counts > 0)
+    for axis, column in enumerate(layout.keys):
+        key = entries.keys[axis]
+        if labels := suspects(grid, column, cells_of(key.texts)):
+            entries = entries.where(~key.among(evident_among(grid, column, labels)))
+            rows = dict(zip(key.texts, entries.sums(axis), strict=True))
+            ask_about_rare(grid, header, {label: rows[label] for label in labels}, entries.total)
     return entries
 
 
@@ -47,16 +63,20 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
     marking = [column.index for column in unused if any(map(is_total, column.cells))]
     cells, times = tally(grid, header, used + marking)
     filled = ~np.all([column.among({""}) for column in cells[: len(used)]], axis=0)
+    width = len(layout.keys)
+    kept, places, found = without_fractional_summaries(grid, layout, cells[:width], cells[width : len(used)])
+    filled &= kept
+    layout = replace(layout, counts=tuple(layout.counts[place] for place in places))
     cells, times = [column.where(filled) for column in cells], times[filled]
-    keys, markers = cells[: len(layout.keys)], cells[len(used) :]
+    keys, markers = cells[:width], cells[len(used) :]
     if keys:
         _check_repeats(grid, layout, keys, times, unused)
     grid.report(1)
-    by_column = read_counts(grid, header, layout, cells[len(keys) : len(used)])
+    by_column = read_counts(grid, header, layout, [cells[width + place] for place in places])
     across = []
     if layout.shape == "trials":
         by_column = _failures_and_successes(grid, layout, keys[0], *by_column)
-    if len(by_column) > 1:
+    if len(used) - width > 1:
         titles = [column.title if header.line else column.name for column in layout.counts]
         if layout.shape == "trials":
             titles[0] = f"no {titles[1]}"
@@ -67,10 +87,11 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
         markers = [Coded(marker.texts, np.tile(marker.codes, len(titles))) for marker in markers]
     entries = Entries(keys + across + markers, np.concatenate([column * times for column in by_column]))
     if grid.may_have_totals:
-        entries = without_totals(grid, entries, missing, rounding=ROUNDING if layout.weights else 0)
+        entries = without_totals(grid, entries, ROUNDING if layout.weights else 0, found)
+        entries = without_summaries(grid, header, entries, missing, found)
     entries = Entries(entries.keys[: len(keys + across)], entries.counts)
     if grid.may_have_totals and not layout.weights:
-        note_possible_totals(grid, entries, missing)
+        check_unnamed_totals(grid, header, entries, missing)
     return entries
 
 

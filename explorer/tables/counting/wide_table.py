@@ -12,10 +12,13 @@ import numpy as np
 from explorer.common.labels import fold_name
 from explorer.common.words import quoted
 from explorer.tables.counting.closing_rows import closing_rows
+from explorer.tables.counting.inner_rows import ask_about_rare, evident_among, suspects
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Report, Row, each_once
-from explorer.tables.layout.columns import COUNT_NAME, Column, find_column, lists_each_once
+from explorer.tables.layout.columns import COUNT_NAME, Column, are_crossed, find_column, lists_each_once
 from explorer.tables.layout.header import settled_header
+from explorer.tables.layout.lists import MOST_COLUMNS_OF_A_LIST
 from explorer.tables.numbers import is_number
+from explorer.tables.values import cells_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -37,7 +40,7 @@ class WideTable:
             fold_name(column.name) if folded[fold_name(column.name)] == 1 else column.name: column
             for column in columns
         }
-        _note_counts(grid, columns)
+        self._refuse_counts(columns)
         schema = getattr(grid, "schema", ())
         self.nested = {index for index, field in enumerate(schema) if field.type.num_fields}
 
@@ -49,6 +52,24 @@ class WideTable:
         return find_column(self.grid, list(self.columns.values()), name, setting)
 
     def blocks(self, columns: Sequence[Column], report: Report) -> Iterator[pa.Table]:
+        """Of the rows that are observations."""
+        import pyarrow.compute as pc
+
+        # A summary is named in the first column, or in the first that holds words.
+        naming = {0, next((at for at, column in enumerate(columns) if not column.is_numeric), 0)}
+        rows, total = Counter[str](), 0
+        for block in self._before_closing_rows(columns, report):
+            for at in () if self.grid.fixed_header else naming:
+                if labels := suspects(self.grid, columns[at], block.column(at).unique()):
+                    evident = cells_of(sorted(evident_among(self.grid, columns[at], labels)))
+                    block = block.filter(pc.invert(pc.is_in(block.column(at), evident)))
+                    cells = block.column(at)
+                    rows.update(cells.filter(pc.is_in(cells, cells_of(sorted(labels)))).to_pylist())
+            total += len(block)
+            yield block
+        ask_about_rare(self.grid, self._header, rows, total)
+
+    def _before_closing_rows(self, columns: Sequence[Column], report: Report) -> Iterator[pa.Table]:
         import pyarrow as pa
 
         self.grid.tally, self.grid.report = each_once, report
@@ -77,6 +98,18 @@ class WideTable:
         self.grid.note("the header recurs below, as in joined files, and was skipped.", severity="routine")
         return block.filter(~is_header)
 
+    def _refuse_counts(self, columns: list[Column]) -> None:
+        """Taken line by line, any two lists of the same labels would agree."""
+        counts, chosen = _counts_among(columns), self.grid.options.columns
+        if counts and not any(
+            self.column(name) in counts or name == str(counts[0].index + 1) for name in chosen
+        ):
+            cause = (
+                f"its lines look like labels with counts in {quoted(counts[0].name)}, and not observations"
+            )
+            cure = "If they are, test closeness. If not, choose the columns to compare, that one too."
+            raise self.grid.refusal(f"{cause}. {cure}", "columns")
+
 
 def _could_hold_title(column: Column) -> bool:
     if not column.title or is_number(column.title):
@@ -84,16 +117,16 @@ def _could_hold_title(column: Column) -> bool:
     return not column.is_numeric and column.title in column.cells
 
 
-def _note_counts(grid: Grid, columns: list[Column]) -> None:
-    """On a list of counts or a cross-table, whose lines are no observations."""
-    counts = [c for c in columns if COUNT_NAME.fullmatch(c.title) and c.is_numeric and len(c.title) > 1]
-    if (
-        len(columns) > 1
-        and columns[0].is_short
-        and not columns[0].is_numeric
-        and lists_each_once(columns[:1])
-    ):
-        counts = columns[1:] if all(c.is_numeric and not c.is_share for c in columns[1:]) else counts
-    if counts:
-        cause = f"each line was taken for one observation, whatever its {quoted(counts[0].name)}."
-        grid.note(f"{cause} If the lines are labels with counts, test closeness instead.")
+def _counts_among(columns: list[Column]) -> list[Column]:
+    """Those of a list or a cross-table. Among many other numbers, a "count" is one more variable."""
+    first, *others = kept = [column for column in columns if not column.is_share] or columns
+    is_label = not first.is_id and (not first.is_numeric or first.rises_evenly)
+    if is_label and first.is_short and lists_each_once([first]) and all(c.is_numeric for c in others):
+        return others
+    counts = [column for column in kept if column.is_numeric and COUNT_NAME.fullmatch(column.title)]
+    labels = [column for column in kept if column not in counts and not column.numbers_rows]
+    if not (counts and labels) or any(column.is_id for column in labels):
+        return []
+    is_narrow = len(labels) < MOST_COLUMNS_OF_A_LIST and len(counts[0].title) > 1
+    is_listed = lists_each_once(labels) and (len(labels) == 1 or are_crossed(labels, fully=True))
+    return counts if is_narrow or is_listed else []

@@ -4,7 +4,15 @@ from functools import cached_property
 
 from explorer.common import InputError
 from explorer.tables.formats.grid import Grid
-from explorer.tables.layout.columns import COUNT_NAME, Column, find_column, names_of
+from explorer.tables.layout.columns import (
+    COUNT_NAME,
+    Column,
+    find_column,
+    look_like_ratings,
+    mostly_numbers,
+    names_of,
+)
+from explorer.tables.notation import is_amount
 
 BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
 
@@ -21,7 +29,7 @@ class Choices:
         chosen = [column for column in (*self.named, self.count, self.group) if column]
         self.chosen_labels = [*self.named, self.group] if self.group else self.named
         self.free = self._worth_guessing([c for c in columns if c not in chosen and any(c.cells)])
-        self.used = [column for column in columns if column in self.free or column in chosen]
+        self.used = sorted({*self.free, *chosen}, key=lambda column: column.index)
         self.needed = 1 if self.group else samples * variables  # label columns
         if len(set(chosen)) < len(chosen):
             raise grid.refusal("one column is chosen twice. Choose different columns.", "columns")
@@ -39,7 +47,7 @@ class Choices:
         titled = [column for column in unchosen if COUNT_NAME.fullmatch(column.title)]
         if any(column.is_numeric and column.title in BESIDE_N for column in unchosen):
             titled = [column for column in titled if column.title != "N"]
-        titled = [c for c in titled if c.is_numeric or not c.distinct or len(c.title) > 1]
+        titled = [column for column in titled if not _holds_words(column)]
         return titled[0] if len(titled) == 1 else None
 
     def labels_and_numbers(self) -> tuple[list[Column], list[Column]]:
@@ -66,3 +74,9 @@ class Choices:
         cure = "choose the count column and the columns of labels, or the shape 'rows', 'counts' or 'table'"
         message = f"{cause}. Of {names_of(self.columns)}, {cure}."
         return self.grid.refusal(message, "count_column", "columns", "shape")
+
+
+def _holds_words(column: Column) -> bool:
+    """As "freq" does with Never and Often. Varied amounts, such as "830 cups", are counts to be mended."""
+    has_amounts = mostly_numbers(column.cells, is_amount) and not look_like_ratings([column])
+    return bool(column.distinct) and not (column.is_numeric or has_amounts)

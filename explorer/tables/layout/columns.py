@@ -67,7 +67,7 @@ class Column:
     def whole_numbers(self) -> list[int]:
         return [int(cell) for cell in self.cells if cell.isdecimal() and len(cell) < 19]
 
-    @property
+    @cached_property
     def is_share(self) -> bool:
         shares = sum(cell.endswith("%") or is_fractional(cell) for cell in self.distinct)
         return self.is_numeric and shares > len(self.distinct) / 2
@@ -101,6 +101,12 @@ class Column:
         return bool(COUNT_NAME.fullmatch(self.title) or COUNT_HINT.search(self.title))
 
     @property
+    def looks_merged(self) -> bool:
+        """Each label stands once, over a run of gaps. Answers with gaps would repeat."""
+        followed = sum(bool(cell) and not below for cell, below in pairwise(self.cells))
+        return bool(self.cells[0]) and 2 * followed > len(self.distinct) and lists_each_once([self])
+
+    @property
     def is_short(self) -> bool:
         return len(self.cells) <= MOST_SUMMARY_ROWS
 
@@ -114,7 +120,7 @@ class Column:
             return is_unique and self.is_numeric and not self.is_share
         return any(self.cells == [str(row + start) for row in range(len(self.cells))] for start in (0, 1))
 
-    @property
+    @cached_property
     def is_id(self) -> bool:
         return self.numbers_rows or (bool(ID_NAME.fullmatch(self.title)) and lists_each_once([self]))
 

@@ -3,6 +3,7 @@
 import re
 
 from explorer.common.words import quoted
+from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import is_total
 from explorer.tables.layout.choices import Choices
 from explorer.tables.layout.columns import (
@@ -18,6 +19,15 @@ from explorer.tables.layout.columns import (
 MOST_NUMBERED_LABELS = 200  # a judgement: a longer run of unnamed numbers is a frame's index
 MOST_LABELS_FROM_ONE = 999  # any number that the head can show
 WITH_UNIT = re.compile(r"\d[\d.,' ]* ?[^\W\d]+\.?|[$€£] ?\d[\d.,]*|\d[\d.,]* ?(\(.*\)|[*€])")
+
+
+def ask_if_data(grid: Grid, header: Header, label: str, doubt: str) -> None:
+    """About a label that may be no category. A chosen header line says that such rows are data."""
+    cause = f"{quoted(label)} {doubt}. To leave it out, name it as missing."
+    if grid.options.header is None:
+        cure = f"To count it, choose the header line {header.line}, which takes what follows for data."
+        raise grid.refusal(f"{cause} {cure}", "missing", "header")
+    grid.note(f"{cause} It was counted, since the header line is chosen.", "missing")
 
 
 def refuse_empty_labels(choices: Choices) -> None:

@@ -20,6 +20,7 @@ from explorer.tables.layout.headings import (
     plain_headings,
     spans_all,
     stacked_header,
+    survey_header,
 )
 from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions
@@ -43,11 +44,11 @@ class _Head:
         return _first_full_row(self.rows)
 
     @cached_property
-    def numeric(self) -> list[int]:
+    def numeric(self) -> set[int]:
         """The columns that hold numbers."""
         later = self.rows[(self.start + len(self.rows)) // 2 :]
         width = max(len(row.cells) for row in later)
-        return [column for column in range(width) if mostly_numbers([row.cell(column) for row in later])]
+        return {column for column in range(width) if mostly_numbers([row.cell(column) for row in later])}
 
     @cached_property
     def top(self) -> int:
@@ -64,6 +65,12 @@ class _Head:
     def adjoining_above(self, index: int) -> Row | None:
         is_adjoining = index > 0 and self.rows[index - 1].line == self.rows[index].line - 1
         return self.rows[index - 1] if is_adjoining else None
+
+
+def _survey_headings(head: _Head) -> Header | None:
+    if head.grid.fixed_header or head.grid.options.header not in (None, head.rows[0].line):
+        return None
+    return survey_header(head.rows)
 
 
 def _chosen_line(head: _Head) -> Header | None:
@@ -133,6 +140,7 @@ def _top_row_of_group_sizes(head: _Head) -> Header | None:
 
 
 RULES = (
+    _survey_headings,
     _chosen_line,
     _stacked_headings,
     _labels_over_one_row,
@@ -169,7 +177,11 @@ def _header_at(head: _Head, index: int, in_doubt: bool = False) -> Header:
     grid, row, body = head.grid, head.rows[index], head.rows[index + 1 :]
     headings = plain_headings(body)
     is_open = not (headings or grid.fixed_header or grid.options.header)
-    if is_open and body and is_second_heading(body[0], body[1:]):
+    is_heading = is_open and bool(body) and is_second_heading(body[0], body[1:])
+    if is_heading is None:
+        cure = f"Choose the header line {body[0].line} if it is a heading, or {row.line} if it is data."
+        raise grid.refusal(f"it has words over numbers. {cure}", "header", line=body[0].line)
+    if is_heading:
         first_cell = quoted(body[0].cells[body[0].filled[0]])
         cause = f"skipped line {body[0].line}, {first_cell}, as a second heading."
         grid.note(f"{cause} If it is data, choose the header line {row.line}.", "header")
@@ -196,7 +208,7 @@ def _first_full_row(head: list[Row]) -> int:
     return 0
 
 
-def _past_details(head: list[Row], start: int, numeric: list[int]) -> int:
+def _past_details(head: list[Row], start: int, numeric: set[int]) -> int:
     """Skip rows as wide as the table that are not its header: export details, or names of column groups."""
     best = start
     for index in range(start + 1, min(len(head) - 1, MOST_TITLE_ROWS)):
@@ -212,7 +224,7 @@ def _past_details(head: list[Row], start: int, numeric: list[int]) -> int:
     return best
 
 
-def _outranks(row: Row, above: list[Row], below: list[Row], numeric: list[int]) -> bool:
+def _outranks(row: Row, above: list[Row], below: list[Row], numeric: set[int]) -> bool:
     """Whether a row is a likelier header than the first of those above it."""
     after_gap = row.line > above[-1].line + 1
     if not numeric:
@@ -220,7 +232,7 @@ def _outranks(row: Row, above: list[Row], below: list[Row], numeric: list[int]) 
     if any(map(COUNT_NAME.fullmatch, row.cells)):
         return True
     is_fuller = len(set(row.cells) - {""}) > len(set(above[0].cells) - {""})
-    return (after_gap or is_fuller) and not any(is_number(each.cell(numeric[-1])) for each in above)
+    return (after_gap or is_fuller) and not any(is_number(each.cell(max(numeric))) for each in above)
 
 
 def _has_names(row: Row, options: ReadOptions) -> bool:

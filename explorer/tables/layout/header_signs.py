@@ -12,15 +12,17 @@ from explorer.tables.numbers import is_number, parse
 YEAR = re.compile(r"(19|20)\d\d")
 
 
-def is_header(row: Row, below: list[Row], numeric: list[int]) -> bool | None:
+def is_header(row: Row, below: list[Row], numeric: set[int]) -> bool | None:
     """`numeric` are the columns that hold numbers further down. The first sign that applies decides."""
     words = [column for column in row.filled if not is_number(row.cells[column])]
-    numbers = [column for column in row.filled if column not in words]
+    numbers = [column for column in row.filled if is_number(row.cells[column])]
     over_numbers = [column for column in words if column in numeric]
     # Joined files repeat their header, which is still not data.
-    if len(words) > 1 and not all(MISSING_CODE.fullmatch(row.cells[column]) for column in over_numbers):
+    is_rare = sum(other.cells == row.cells for other in below) <= len(below) / 20
+    could_recur = len(words) > 1 or (len(row.cells) == 1 and is_rare)
+    if could_recur and not all(MISSING_CODE.fullmatch(row.cells[column]) for column in over_numbers):
         below = [other for other in below if other.cells != row.cells]
-    like_data = [column for column in words if _is_like_its_column(row, column, below)]
+    like_data = {column for column in words if _is_like_its_column(row, column, below)}
 
     if any(column not in like_data or COUNT_HINT.search(row.cells[column]) for column in over_numbers):
         return True  # a name over numbers

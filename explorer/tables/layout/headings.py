@@ -13,8 +13,9 @@ from explorer.tables.numbers import is_number
 
 UNIT = re.compile(r"[(\[].*[)\]]|-*")
 RECORD = re.compile(r'\{".*\}')  # Qualtrics ends its headings with a row of {"ImportId": …}
+ANSWER_KINDS = {"Response", "Open-Ended Response", "Other (please specify)"}  # SurveyMonkey's
 MOST_HEADINGS = 3
-FEWEST_TELLING_ROWS = 20  # under fewer, any row is unlike the others
+FEWEST_TELLING_ROWS = 20  # under fewer, a row is often unlike the others by chance
 
 
 def stacked_header(head: list[Row]) -> Header | None:
@@ -39,6 +40,25 @@ def stacked_header(head: list[Row]) -> Header | None:
     if depth and len(set(head[depth].cells[1:])) == width - 1 and _has_numbers(head[depth + 1 :], 1):
         return _joined(head[: depth + 1], [""], head[depth + 1 :], depth)
     return None
+
+
+def survey_header(head: list[Row]) -> Header | None:
+    """SurveyMonkey writes under each question the kind of its answers, or the names of its parts."""
+    if len(head) < 3 or any(map(is_number, head[0].cells)):
+        return None
+    questions, parts, *body = head
+    kinds = [at for at in parts.filled if parts.cells[at] in ANSWER_KINDS]
+    # In a trial, "Response" is an outcome, beside "No response".
+    is_answer = any("response" in row.cell(at).lower().split()[-1:] for at in kinds for row in body)
+    is_bare = len(kinds) == len(parts.filled) or not parts.cell(0)  # nothing stands under the respondent's ID
+    if not any(parts.cells[at].endswith("Response") for at in kinds) or is_answer or not is_bare:
+        return None
+    spread = _filled_across([questions.cell(at) for at in range(len(parts.cells))])
+    titles = [
+        questions.cell(at) or ", ".join(filter(None, (spread[at], part)))
+        for at, part in enumerate(parts.cells)
+    ]
+    return Header(questions.line, titles + questions.cells[len(titles) :], body, 1)
 
 
 def spans_all(row: Row) -> bool:
@@ -102,17 +122,22 @@ def _is_units_or_rule(row: Row) -> bool:
     return bool(is_rule) or (len(row.cells) > 1 and all(map(UNIT.fullmatch, row.cells)))
 
 
-def is_second_heading(row: Row, below: list[Row]) -> bool:
-    """Questions or units: no cell recurs, and one asks or stands over numbers."""
+def is_second_heading(row: Row, below: list[Row]) -> bool | None:
+    """Questions or units: no cell recurs, and one asks or stands over numbers. None if in doubt."""
     pairs = [
         (row.cells[at], [other.cell(at) for other in below]) for at in row.filled if row.cells[at] != "-"
     ]
     is_one_unit = spans_all(row) and not row.cell(0)  # as in ",cups,cups,cups"
-    if (len(below) < FEWEST_TELLING_ROWS and not is_one_unit) or not pairs:
+    if (len(below) < 2 and not is_one_unit) or not pairs:
         return False
     if any(is_amount(cell) or MISSING_CODE.fullmatch(cell) or cell in column for cell, column in pairs):
         return False
     over_numbers = sum(mostly_numbers(column, is_amount) for _, column in pairs) if len(row.cells) > 1 else 0
     asks = any(cell.endswith("?") and not any("?" in other for other in column) for cell, column in pairs)
     answers_repeat = any(len(set(column)) <= len(column) / 4 for _, column in pairs)
+    if len(below) < FEWEST_TELLING_ROWS and over_numbers < len(pairs):
+        are_observations = any(
+            not mostly_numbers(cells) and len(set(cells)) < len(cells) for _, cells in pairs
+        )
+        return (asks and len(row.cells) > 1) or (None if over_numbers and are_observations else False)
     return over_numbers == len(pairs) or ((over_numbers > 0 or asks) and answers_repeat)

@@ -1,6 +1,7 @@
 """Tell a list of labels with their counts from observations, where no column is called "count"."""
 
 from dataclasses import replace
+from functools import cached_property
 
 from explorer.tables.layout.choices import Choices
 from explorer.tables.layout.columns import (
@@ -63,11 +64,20 @@ class _Guess:
             bool(choices.named) and not choices.shape and len(choices.used) > MOST_COLUMNS_OF_A_LIST
         )
         self.most_keys = choices.needed + bool(choices.group)
-        self.others = [column for column in choices.used if column is not count and not column.is_share]
-        self.keys = choices.chosen_labels if choices.named else self.others
-        if len(self.keys) > self.most_keys:
-            self.keys = [column for column in self.keys if not column.is_id]
-        self.spare = [column for column in self.others if column not in self.keys]
+
+    # Worked out only where needed, since a wide table makes a guess for each of its columns.
+    @cached_property
+    def others(self) -> list[Column]:
+        return [column for column in self.choices.used if column is not self.count and not column.is_share]
+
+    @cached_property
+    def keys(self) -> list[Column]:
+        keys = self.choices.chosen_labels if self.choices.named else self.others
+        return [column for column in keys if not column.is_id] if len(keys) > self.most_keys else keys
+
+    @cached_property
+    def spare(self) -> list[Column]:
+        return list(set(self.others) - set(self.keys))
 
     def lacks_labels(self) -> bool:
         """IDs and row numbers never repeat, but label no list unless the user says so."""
@@ -95,7 +105,7 @@ class _Guess:
 
     def is_careless_list(self) -> bool:
         """A label stands twice, and another column may be what tells its rows apart."""
-        return bool(self.spare and not self.is_announced and self.is_list() and repeats(self.keys))
+        return bool(not self.is_announced and self.is_list() and repeats(self.keys) and self.spare)
 
 
 def _has_fractions(column: Column) -> bool:

@@ -19,7 +19,9 @@ def long_layout(choices: Choices, count: Column | None) -> Layout:
 def _remaining(choices: Choices, count: Column | None) -> list[Column]:
     labels = [column for column in choices.free if column is not count]
     if count and len(labels) > choices.needed:
-        labels = [c for c in labels if not c.is_share and not COUNT_NAME.fullmatch(c.title)]
+        labels = [
+            c for c in labels if not c.is_share and not (c.is_numeric and COUNT_NAME.fullmatch(c.title))
+        ]
     if len(labels) > choices.needed:
         labels = [column for column in labels if not column.is_id]
     return labels

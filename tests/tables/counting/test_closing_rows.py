@@ -2,6 +2,7 @@
 
 import pytest
 
+from explorer.common import InputError
 from explorer.tables import ReadOptions
 from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.formats import decoding
@@ -32,6 +33,8 @@ def counted(request, read):
         ("Total,,1800\n", "Total"),
         ('Total,,"$1,800.00"\n', "Total"),
         ("Total,,(1800)\n", "Total"),
+        ("All,,1800\n", "All"),
+        ("Mean,3,5\n", "Mean"),
         (",Sum:,1800 kr\n", "Sum:"),
         ("Total,,1800\nAverage,,30\n\n,,\nPrices as of May,,\n", "Average"),
     ],
@@ -46,15 +49,18 @@ def test_totals_averages_and_footnotes_are_dropped_and_named(counted, save, endi
     [
         "New York,,\n",
         "Oslo,,\n",
-        "All,,5\n",
-        "Total,S,5\n",
-        "Mean,3,5\n",
-        "Total,,5\nBern,S,5\n",
-        "Total,,5\nTotal,,6\n",
+        "All,S,5\n",
+        "Max,,\n",
     ],
 )
 def test_what_could_be_an_observation_is_kept(counted, save, ending):
     assert counted(save(HEADER + BODY + ending))[0] == 60 + ending.count("\n")
+
+
+@pytest.mark.parametrize("ending", ["Total,S,5\n", "Total,,5\nBern,S,5\n", "Total,,5\nTotal,,6\n"])
+def test_a_total_that_could_be_an_observation_is_asked_about(counted, save, ending):
+    with pytest.raises(InputError, match="'Total' stands in"):
+        counted(save(HEADER + BODY + ending))
 
 
 @pytest.mark.parametrize("piece", [40, 97, 300])
