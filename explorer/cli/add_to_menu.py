@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import plistlib
 import re
 import shlex
 import shutil
@@ -17,11 +18,12 @@ from explorer.common.words import NAME
 from explorer.gui import qt
 from explorer.workspace import resources
 
+# Without -P, a random.py in the working folder would be imported in place of Python's own.
 DESKTOP_ENTRY = """[Desktop Entry]
 Type=Application
 Name={name}
 Comment=Hypothesis tests whose verdict another lab can repeat
-Exec="{python}" -m explorer %f
+Exec="{python}" -P -m explorer %f
 Icon={icon}
 Categories=Education;Science;Math;
 """
@@ -63,8 +65,15 @@ def _desktop_entry(entry: Path) -> None:
 def _bundle(entry: Path) -> None:
     program = entry / "Contents" / "MacOS" / NAME
     program.parent.mkdir(parents=True, exist_ok=True)
-    writing.write_text(program, f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -m explorer\n")
+    writing.write_text(program, f"#!/bin/sh\nexec {shlex.quote(sys.executable)} -P -m explorer\n")
     program.chmod(0o755)
+    about = {
+        "CFBundleExecutable": NAME,
+        "CFBundleIdentifier": f"local.{PRODUCT}",
+        "CFBundleName": NAME,
+        "CFBundlePackageType": "APPL",
+    }
+    writing.write_text(entry / "Contents" / "Info.plist", plistlib.dumps(about).decode())
 
 
 def _shortcut(entry: Path) -> None:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 from contextlib import suppress
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 from decimal import Decimal
 from itertools import chain
 from typing import Any
@@ -49,11 +49,19 @@ def label_of(value: Any) -> str:
     if isinstance(value, float | np.floating):
         return _float_label(value)
     if isinstance(value, np.datetime64):
-        value = value.astype("datetime64[us]").item()
+        if "T" in str(value):  # "09:30" gains its seconds, and a month stays a month
+            value = value.astype(np.promote_types(value.dtype, "datetime64[s]"))
+        return "" if np.isnat(value) else standard(str(value))
+    if isinstance(value, np.timedelta64):
+        unit = np.ones((), value.dtype).astype("timedelta64[ns]")  # the value itself could overflow
+        return "" if np.isnat(value) else duration_label(value.astype(np.int64).item() * unit.item())
     if value is None or type(value).__name__ in ("NAType", "NaTType", "MaskedConstant"):
         return ""
     if isinstance(value, datetime | time):
         return standard(str(value))
+    if isinstance(value, timedelta):
+        microseconds = (value.days * 86_400 + value.seconds) * 10**6 + value.microseconds
+        return duration_label(1000 * microseconds + getattr(value, "nanoseconds", 0))  # pandas has those
     if isinstance(value, Decimal):
         return "" if value.is_nan() else _without_zeros(f"{value:f}")
     if isinstance(value, tuple):
@@ -62,6 +70,13 @@ def label_of(value: Any) -> str:
         with suppress(UnicodeDecodeError):
             value = value.decode()
     return clean(str(value))
+
+
+def duration_label(nanoseconds: int) -> str:
+    """As a time of day, but with any number of hours and a sign: "25:00:00" or "-00:00:01.5"."""
+    seconds, fraction = divmod(abs(nanoseconds), 10**9)
+    clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{fraction:09}"
+    return ("-" if nanoseconds < 0 else "") + _without_zeros(clock)
 
 
 def standard(label: str) -> str:

@@ -60,7 +60,7 @@ def _for_reference(note: Note, options: ReadOptions | None) -> Note:
 
 
 def _read(source: Source, options: ReadOptions) -> Reference:
-    with opened(source, options, all_digits=True) as grid:
+    with opened(source, options) as grid:
         header, columns = settled_header(grid)
         is_one_row = len(header.body) == 1 and all(column.title and column.is_numeric for column in columns)
         if not is_one_row:

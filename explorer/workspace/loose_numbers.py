@@ -26,7 +26,7 @@ def text_of(path: Path) -> str:
     """A text file in any encoding as it stands, or the cells of a workbook between tabs."""
     from explorer.tables.formats.delimited import DelimitedGrid  # pyarrow would slow the start
 
-    with opened(Source(path), ReadOptions(), all_digits=True) as grid:
+    with opened(Source(path), ReadOptions()) as grid:
         if isinstance(grid, DelimitedGrid):
             pieces = utf8_pieces(grid, grid.is_gzip)
         else:

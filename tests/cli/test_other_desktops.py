@@ -2,10 +2,12 @@
 
 import configparser
 import os
+import plistlib
 import shlex
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -88,6 +90,18 @@ def test_the_menu_entry_starts_this_installation_and_can_be_removed(tmp_path, mo
     assert cli.main(["add-to-menu"]) == 0
     (path,), entry = (tmp_path / "applications").iterdir(), configparser.ConfigParser(interpolation=None)
     entry.read(path)
-    assert shlex.split(entry["Desktop Entry"]["Exec"]) == [sys.executable, "-m", "explorer", "%f"]
+    *command, file = shlex.split(entry["Desktop Entry"]["Exec"])
+    assert (command[0], file) == (sys.executable, "%f")
+    (tmp_path / "random.py").write_text("raise SystemExit(9)")
+    assert subprocess.run([*command, "plan", "--help"], cwd=tmp_path, capture_output=True).returncode == 0
     assert Path(entry["Desktop Entry"]["Icon"]).is_file()
     assert (cli.main(["add-to-menu", "--remove"]), path.exists()) == (0, False)
+
+
+def test_the_bundle_for_macos_names_its_program(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setattr("explorer.cli.add_to_menu.sys", SimpleNamespace(platform="darwin", executable="py"))
+    assert cli.main(["add-to-menu"]) == 0
+    (contents,) = tmp_path.glob("Applications/*.app/Contents")
+    about = plistlib.loads((contents / "Info.plist").read_bytes())
+    assert "py -P -m explorer" in (contents / "MacOS" / about["CFBundleExecutable"]).read_text()

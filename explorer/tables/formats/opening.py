@@ -19,10 +19,10 @@ START_BYTES = 4096
 
 
 @contextmanager
-def opened(source: Source | Frame, options: ReadOptions, *, all_digits: bool = False) -> Iterator[Grid]:
+def opened(source: Source | Frame, options: ReadOptions) -> Iterator[Grid]:
     """Also words the system's errors while the grid is being read."""
     try:
-        yield _grid(source, options, all_digits)
+        yield _grid(source, options)
     except MemoryError as error:
         cure = "Choose a column with fewer labels, or save labels with counts."
         raise InputError(f"{source.name}: there is not enough memory to read it. {cure}") from error
@@ -31,7 +31,7 @@ def opened(source: Source | Frame, options: ReadOptions, *, all_digits: bool = F
         raise InputError(f"{where}: cannot be read ({cause}). Check the path and the file.") from error
 
 
-def _grid(source: Source | Frame, options: ReadOptions, all_digits: bool) -> Grid:
+def _grid(source: Source | Frame, options: ReadOptions) -> Grid:
     if isinstance(source, Frame):
         from explorer.tables.formats.typed import FrameGrid
 
@@ -56,7 +56,7 @@ def _grid(source: Source | Frame, options: ReadOptions, all_digits: bool) -> Gri
     if path and format == "workbook":
         from explorer.tables.formats.workbook import WorkbookGrid
 
-        return WorkbookGrid(path, source.sheet, options, all_digits)
+        return WorkbookGrid(path, source.sheet, options)
     if path and format:
         from explorer.tables.formats.labelled import LabelledGrid
 

@@ -1,4 +1,4 @@
-"""What fastexcel does not tell of a workbook's XML: how far its cells reach, and which are merged."""
+"""What fastexcel does not tell of a workbook's XML: its far cells, merged cells and hidden rows."""
 
 import io
 import posixpath
@@ -10,6 +10,8 @@ from xml.etree import ElementTree
 
 FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d+)"[^<>]*>\s*<(?:\w+:)?(?:v|is|f)\b')
 MERGE = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d+):\1(\d+)"')
+HIDDEN_ROW = re.compile(rb'''row (?=[^<>]*\bhidden="(?:1|true)")[^<>]*?\br="(\d+)"''')
+ODS_HIDDEN = re.compile(rb'visibility="(collapse|filter)"')
 NEW_ERROR = re.compile(rb"v>#(?!DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|VALUE!)")  # such as #SPILL!
 ODS_TAG = re.compile(rb"<table:(table|table-row|(?:covered-)?table-cell)(?=[\s/>])([^>]*)>")
 ODS_NUMBER = re.compile(rb'number-(rows-repeated|columns-repeated|rows-spanned)="(\d{1,18})"')
@@ -23,6 +25,7 @@ class Outline:
     lowest: tuple[int, int] = (0, 0)  # the row and column of the cell furthest down
     rightmost: tuple[int, int] = (0, 0)
     merges: list[tuple[int, int, int]] = field(default_factory=list)  # column, first row and last row
+    hidden: list[tuple[int, int]] = field(default_factory=list)  # first row and last row
     has_new_errors: bool = False
 
     @property
@@ -56,8 +59,9 @@ def xlsx_outline(xml: bytes) -> Outline:
         cells += 1
     ends = [(int(row), _column_number(column)) for column, row in last_rows.items()] or [(0, 0)]
     merges = [(_column_number(column), int(first), int(last)) for column, first, last in MERGE.findall(xml)]
+    hidden = [(int(row), int(row)) for row in HIDDEN_ROW.findall(xml)]
     has_new_errors = b't="e"' in xml and bool(NEW_ERROR.search(xml))
-    return Outline(cells, max(ends), max(ends, key=lambda end: end[1]), merges, has_new_errors)
+    return Outline(cells, max(ends), max(ends, key=lambda end: end[1]), merges, hidden, has_new_errors)
 
 
 def ods_outlines(xml: bytes) -> list[Outline]:
@@ -72,6 +76,8 @@ def ods_outlines(xml: bytes) -> list[Outline]:
             outlines.append(outline)
         elif name == b"table-row":
             top, bottom, column = bottom + 1, bottom + int(numbers.get(b"rows-repeated", 1)), 0
+            if ODS_HIDDEN.search(attributes):
+                outline.hidden.append((top, bottom))
         else:
             column += int(numbers.get(b"columns-repeated", 1))
             if b"value" in attributes:

@@ -1,20 +1,24 @@
 """Arrow's typed columns, from a Parquet file or from memory, with their values as text."""
 
+import json
 from abc import abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from decimal import Decimal
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.common.labels import clean, label_of, standard
+from explorer.common.labels import clean, duration_label, label_of, standard
 from explorer.common.words import quoted
 from explorer.tables.formats.grid import Grid, Header, Row
+from explorer.tables.formats.periods import period_label
 from explorer.tables.source import Frame, ReadOptions
 
 BLOCK_ROWS = 2**17  # much work for each call of pyarrow, in little memory
 HEAD_BLOCK_ROWS = 1024  # one block covers the head
+NANOSECONDS = {"s": 10**9, "ms": 10**6, "us": 10**3, "ns": 1}
 
 Blocks = Generator[list[pa.Array], None, None]
 
@@ -32,10 +36,12 @@ class TypedGrid(Grid):
 
     def rows(self) -> Generator[Row, None, None]:
         yield Row(1, list(map(clean, self.schema.names)))
-        line = 1
-        with closing(self.blocks(HEAD_BLOCK_ROWS, range(len(self.schema)))) as blocks:
+        line, columns = 1, range(len(self.schema))
+        with closing(self.blocks(HEAD_BLOCK_ROWS, columns)) as blocks:
             for block in blocks:
-                for cells in zip(*(_as_text(column).to_pylist() for column in block), strict=True):
+                for cells in zip(
+                    *(column.to_pylist() for column in self._texts(block, columns)), strict=True
+                ):
                     line += 1
                     yield Row(line, list(map(clean, cells)))
 
@@ -46,7 +52,21 @@ class TypedGrid(Grid):
                 raise self.refusal(message, "columns")
         with closing(self.blocks(BLOCK_ROWS, columns)) as blocks:
             for block in blocks:
-                yield self.tally(list(map(_as_text, block)))
+                yield self.tally(self._texts(block, columns))
+
+    def declared(self, column: int) -> dict[str, float | None]:
+        kind = self.schema.field(column).type
+        if not (pa.types.is_dictionary(kind) and kind.ordered):
+            return {}
+        with closing(self.blocks(BLOCK_ROWS, [column])) as blocks:
+            texts = [text for (cells,) in blocks for text in _as_text(cells.dictionary).to_pylist()]
+        return dict.fromkeys(filter(None, map(clean, texts)))
+
+    def _texts(self, block: list[pa.Array], columns: Sequence[int]) -> list[pa.Array]:
+        return [
+            _periods_as_text(cells, frequency) if (frequency := _frequency(field)) else _as_text(cells)
+            for cells, field in zip(block, map(self.schema.field, columns), strict=True)
+        ]
 
 
 class FrameGrid(TypedGrid):
@@ -65,6 +85,18 @@ class FrameGrid(TypedGrid):
             yield batch.columns
 
 
+def _frequency(field: pa.Field) -> str | None:
+    """Of pandas' periods. Arrow has a type for them only once pandas has registered it."""
+    metadata = field.metadata or {}
+    if metadata.get(b"ARROW:extension:name") == b"pandas.period":
+        return json.loads(metadata[b"ARROW:extension:metadata"])["freq"]
+    return getattr(field.type, "freq", None)
+
+
+def _periods_as_text(column: pa.Array, frequency: str) -> pa.Array:
+    return _each_value(column.cast(pa.int64()), lambda ordinal: period_label(ordinal, frequency))
+
+
 def _as_text(column: pa.Array) -> pa.Array:
     if pa.types.is_dictionary(column.type):
         return _as_text(column.dictionary).take(column.indices).fill_null("")
@@ -74,6 +106,9 @@ def _as_text(column: pa.Array) -> pa.Array:
         return _floats_as_text(column).fill_null("")
     if pa.types.is_decimal(column.type):
         return _each_value(column.cast(pa.string()), lambda text: label_of(Decimal(text)))
+    if pa.types.is_duration(column.type):
+        unit = NANOSECONDS[column.type.unit]
+        return _each_value(column.cast(pa.int64()), lambda units: duration_label(units * unit))
     try:
         text = column.cast(pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):  # one faulty value fails its whole batch
@@ -85,7 +120,7 @@ def _as_text(column: pa.Array) -> pa.Array:
     return text.fill_null("")
 
 
-def _each_value(column: pa.Array, spell: Callable[[str], str]) -> pa.Array:
+def _each_value(column: pa.Array, spell: Callable[[Any], str]) -> pa.Array:
     """Python spells only the distinct values."""
     values = column.unique().drop_null()
     texts = pa.array(map(spell, values.to_pylist()), pa.string())

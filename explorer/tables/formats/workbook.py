@@ -5,8 +5,10 @@ import re
 import zipfile
 import zlib
 from collections.abc import Generator, Sequence
+from datetime import timedelta
 from functools import reduce
 from pathlib import Path
+from typing import Literal
 from xml.etree.ElementTree import ParseError
 
 import fastexcel
@@ -14,8 +16,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from explorer.common.labels import clean, fold, standard
-from explorer.common.words import listed, quoted
+from explorer.common.labels import clean, fold, label_of, standard
+from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Header, Row
 from explorer.tables.formats.sheet_xml import (
@@ -29,7 +31,11 @@ from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions, Source
 
 MOMENT = r"^\d{4}-\d\d-\d\d[ T]\d\d:"  # fastexcel gives a date a time, and a time of day a date
-ODS_TIME = re.compile(r"PT(\d+)H(\d+)M(\d+)([.,]\d+)?S")
+# And it gives a duration a date, counted from 1900 or 1904. Only its report of a fault tells the two apart.
+EARLY_MOMENT = r"^(18\d|19[0-4])\d-\d\d-\d\d \d\d:"
+EXCEL_DURATION = re.compile(r"value: ([^,]+), datetime_type: TimeDelta")
+ODS_DURATION = re.compile(r"(-?)P(?:(\d{1,8})D)?T(?:(\d{1,9})H)?(?:(\d{1,9})M)?(?:(\d{1,12}(?:[.,]\d+)?)S)?")
+NUMBER = r"^-?\d+(\.\d+)?$"
 ERRORS = {
     "(NA)": "#N/A",
     "(Div0)": "#DIV/0!",
@@ -54,7 +60,7 @@ MOST_ROWS_OF_NOTES = 30  # a guess: a longer sheet is data, not a cover page
 class WorkbookGrid(Grid):
     format = "Excel"
 
-    def __init__(self, path: Path, own_sheet: str | None, options: ReadOptions, all_digits: bool) -> None:
+    def __init__(self, path: Path, own_sheet: str | None, options: ReadOptions) -> None:
         super().__init__(Source(path, sheet=own_sheet), options)
         try:
             self._open(path)
@@ -62,12 +68,11 @@ class WorkbookGrid(Grid):
                 self._load(self._named_sheet(sheet))
             else:
                 self._load_first_with_data()
-            if all_digits:
-                self._restore_digits()
         except DAMAGE as error:
             cause = "it is damaged, has a password or is another kind of archive"
             cure = "Unpack it, or save it again as .xlsx or CSV."
             raise self.refusal(f"it cannot be opened as a workbook: {cause}. {cure}") from error
+        self._settle_hidden_rows()
 
     def place(self, line: int) -> str:
         return f"sheet {quoted(self.sheet or '')}, line {line}"
@@ -86,7 +91,8 @@ class WorkbookGrid(Grid):
         last = pc.indices_nonzero(filled)[-LAST_ROWS:].to_pylist()
         self.last_rows = [[column[row].as_py() for column in body] for row in last]
         if len(header.cells) == 1:  # as in text, a gap in the only column is an empty label
-            yield self.tally([body[0].slice(0, last[-1] + 1)])
+            is_read = self.is_read[header.body[0].line - 1 :]
+            yield self.tally([body[0][: last[-1] + 1].filter(is_read[: last[-1] + 1])])
         else:
             yield self.tally([body[column].filter(filled) for column in columns])
 
@@ -137,21 +143,62 @@ class WorkbookGrid(Grid):
         return sheet_name
 
     def _load(self, name: str) -> None:
-        outline = self._prepare(name)
-        sheet = self.book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-        self.sheet, self.visible = name, sheet.visible == "visible"
+        self.sheet, self.outline = name, self._prepare(name)
+        sheet = self._cells_as("string")
+        self.visible = sheet.visible == "visible"
         cells, errors = sheet.to_arrow_with_errors()
-        self.columns = [_with_standard_times(column.fill_null("")) for column in cells.columns]
+        self.columns = [column.fill_null("") for column in cells.columns]
         # Cells such as #DIV/0! arrive empty, and a cross-table would take them for 0.
-        faults = errors.errors if errors else []
-        mended = {at: self.columns[at].to_pylist() for at in {fault.offset_position[1] for fault in faults}}
-        for fault in faults:
-            row, column = fault.offset_position
-            mended[column][row] = _cell_of(fault.detail)
+        self._mend({fault.offset_position: _cell_of(fault.detail) for fault in _faults(errors)})
+        if self._columns_with(NUMBER):
+            numbers = self._cells_as("float").to_arrow().columns
+            self.columns = list(map(_with_all_digits, self.columns, numbers))
+        if early := self._columns_with(EARLY_MOMENT):
+            self._restore_durations([sheet.selected_columns[at].absolute_index for at in early])
+        self.columns = list(map(_with_standard_times, self.columns))
+        if self.outline.merges and self.columns:
+            self._fill_down(self.outline, first_column=sheet.selected_columns[0].absolute_index + 1)
+
+    def _cells_as(
+        self, kind: Literal["string", "float"], columns: list[int] | None = None
+    ) -> fastexcel.ExcelSheet:
+        return self.book.load_sheet(
+            self.sheet or 0, header_row=None, skip_rows=0, dtypes=kind, use_columns=columns
+        )
+
+    def _columns_with(self, pattern: str) -> list[int]:
+        matches = (pc.match_substring_regex(column, pattern) for column in self.columns)
+        return [index for index, is_match in enumerate(matches) if is_match.true_count]
+
+    def _mend(self, cells: dict[tuple[int, int], str]) -> None:
+        """`cells` are by row and column."""
+        mended = {column: self.columns[column].to_pylist() for column in {column for _, column in cells}}
+        for (row, column), text in cells.items():
+            mended[column][row] = text
         for column, texts in mended.items():
             self.columns[column] = pa.array(texts)
-        if outline.merges and self.columns:
-            self._fill_down(outline, first_column=sheet.selected_columns[0].absolute_index + 1)
+
+    def _restore_durations(self, columns: list[int]) -> None:
+        durations = {}
+        for fault in _faults(self._cells_as("float", columns).to_arrow_with_errors()[1]):
+            if (days := EXCEL_DURATION.search(fault.detail)) and abs(float(days[1])) < timedelta.max.days:
+                milliseconds = round(float(days[1]) * 86_400_000)  # Excel keeps no more
+                durations[fault.offset_position] = label_of(timedelta(milliseconds=milliseconds))
+        self._mend(durations)
+
+    def _settle_hidden_rows(self) -> None:
+        is_hidden = np.zeros(len(self.columns[0]) if self.columns else 0, bool)
+        for first, last in self.outline.hidden:
+            is_hidden[first - 1 : last] = True
+        self.is_read = ~(is_hidden & self.options.skip_hidden)
+        if not (hidden := is_hidden.any() and _filled(self.columns).filter(is_hidden).true_count):
+            return
+        rows = counted(hidden, "hidden row")
+        if self.options.skip_hidden:  # they are emptied, so that the others keep their numbers
+            self.columns = [pc.if_else(self.is_read, column, "") for column in self.columns]
+            self.note(f"left out {rows}.", "skip_hidden", severity="routine")
+        else:
+            self.note(f"counted {rows}. To count only what the sheet shows, skip hidden rows.", "skip_hidden")
 
     def _fill_down(self, outline: Outline, first_column: int) -> None:
         """A merged label holds for each of its rows. A number could be a count, unless it leads the row."""
@@ -184,14 +231,16 @@ class WorkbookGrid(Grid):
         cells = [cell for row in self.rows() for cell in row.cells if cell]
         return len(set(cells)) < len(cells) or sum(map(is_number, cells)) > 1
 
-    def _restore_digits(self) -> None:
-        """fastexcel's text has nine decimals, which would turn a small probability into 0."""
-        numbers = self.book.load_sheet(self.sheet or 0, header_row=None, skip_rows=0, dtypes="float")
-        for index, values in enumerate(numbers.to_arrow().columns):
-            texts = self.columns[index]
-            written = pc.if_else(pc.match_substring_regex(texts, r"^\d+(\.\d+)?$"), texts, None)
-            rounded = pc.not_equal(written.cast(pa.float64()), values).fill_null(False)
-            self.columns[index] = pc.if_else(rounded, values.cast(pa.string()), texts)
+
+def _faults(errors: fastexcel.CellErrors | None) -> list[fastexcel.CellError]:
+    return errors.errors if errors else []
+
+
+def _with_all_digits(texts: pa.Array, numbers: pa.Array) -> pa.Array:
+    """fastexcel's text has nine decimals. It stands where it drops only a formula's rounding error."""
+    written = pc.if_else(pc.match_substring_regex(texts, NUMBER), texts, None).cast(pa.float64())
+    is_cut = pc.greater(pc.abs(pc.subtract(written, numbers)), pc.multiply(pc.abs(numbers), 1e-14))
+    return pc.coalesce(pc.if_else(is_cut, numbers, None).cast(pa.string()), texts)
 
 
 def _filled(columns: list[pa.Array]) -> pa.Array:
@@ -207,6 +256,8 @@ def _with_standard_times(column: pa.Array) -> pa.Array:
 
 def _cell_of(fault: str) -> str:
     """fastexcel reports an OpenDocument time as a fault too."""
-    if time := ODS_TIME.search(fault):
-        return standard("{:0>2}:{:0>2}:{:0>2}{}".format(*time.groups("")))
+    if duration := ODS_DURATION.search(fault):
+        days, hours, minutes, seconds = (float(part.replace(",", ".")) for part in duration.groups("0")[1:])
+        length = timedelta(days=days, hours=hours, minutes=minutes, seconds=seconds)
+        return label_of(-length if duration[1] else length)
     return next((ERRORS[key] for key in ERRORS if key in fault), "#VALUE!")

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
+from explorer.common import InputError
 from explorer.common.labels import label_of
 from explorer.common.series import is_pandas
 
 PLAIN_TYPES = {str, int, float, bool}
+ONLY_IN_POLARS = {"Int128", "UInt128", "Object"}
 
 
 def as_array(values: Any) -> pa.Array:
@@ -18,9 +20,12 @@ def as_array(values: Any) -> pa.Array:
     if is_pandas(values, "Series", "Index") and values.dtype.name == "category":
         values = values.array
     if is_pandas(values, "Categorical"):
-        return as_array(values.categories).take(pa.array(values.codes, mask=values.codes < 0))
+        codes, categories = pa.array(values.codes, mask=values.codes < 0), as_array(values.categories)
+        if values.ordered:
+            return pa.DictionaryArray.from_arrays(codes, pa.array(categories), ordered=True)
+        return categories.take(codes)
     dtype = getattr(values, "dtype", None)
-    if dtype is not None and (dtype.kind in "biufM" or dtype.name in ("str", "string")):
+    if dtype is not None and (dtype.kind in "biufmM" or dtype.name in ("str", "string")):
         with suppress(pa.ArrowException):
             return pa.array(values, from_pandas=True)
     values = values.tolist() if dtype is not None and dtype.kind in "OU" else list(values)
@@ -35,10 +40,22 @@ def from_capsule(data: Any) -> pa.Table | pa.ChunkedArray:
     """By the Arrow PyCapsule interface, in which a frame is a column of records."""
     if isinstance(data, pa.Table | pa.RecordBatch):
         return pa.table(data)
-    column = pa.chunked_array(data if hasattr(data, "__arrow_c_stream__") else [pa.array(data)])
+    if hasattr(data, "get_columns") and ONLY_IN_POLARS & set(map(str, getattr(data, "dtypes", ()))):
+        return table_of(map(_column_of, data.get_columns()), data.columns)
+    column = _column_of(data)
     if pa.types.is_struct(column.type):
-        return pa.table(column.flatten(), [field.name for field in column.type])
+        return pa.table(column.flatten(), schema=pa.schema(column.type))
     return column
+
+
+def _column_of(data: Any) -> pa.ChunkedArray:
+    if str(getattr(data, "dtype", "")) in ONLY_IN_POLARS:
+        return as_array(data.to_list())
+    try:
+        return pa.chunked_array(data if hasattr(data, "__arrow_c_stream__") else [pa.array(data)])
+    except pa.ArrowInvalid as error:
+        cause = f"A column has a type that Arrow cannot take ({error})."
+        raise InputError(f"{cause} Drop it, or cast it to text.", "data") from error
 
 
 def table_of(columns: Iterable[Any], titles: Sequence[Any]) -> pa.Table:

@@ -1,11 +1,15 @@
 """One value is one label in every format, and a workbook's oddities do no harm."""
 
+import subprocess
+import sys
 import zipfile
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 
+import numpy as np
 import openpyxl
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pyreadstat
@@ -15,6 +19,8 @@ from explorer.common.errors import InputError
 from explorer.common.labels import respellings
 from explorer.tables import ReadOptions, Source, dataset_of
 from explorer.tables.formats import typed
+from explorer.tables.formats.opening import opened
+from explorer.tables.objects.recognising import frame_of
 
 ZONE = timezone(timedelta(hours=1))
 VALUES = {
@@ -160,3 +166,125 @@ def test_opendocument(counts, ods):
     assert list(counts(ods(*cells, gap), header=0)) == ["09:30:00", "2024-01-31 09:30:00", "true"]
     with pytest.raises(InputError, match="as far as AA1000004"):
         counts(ods(*cells, gap, f'<table:table-cell table:number-columns-repeated="26"/>{cells[0]}'))
+
+
+def cells_of(data):
+    """The first column as the format writes it, before any coding."""
+    source = data if isinstance(data, Source) else frame_of(data, ReadOptions(), 1)
+    with opened(source, ReadOptions()) as grid:
+        return [row.cell(0) for row in grid.rows()][1:]
+
+
+def test_one_duration_in_every_format(tmp_path, workbook, ods):
+    values = [timedelta(hours=25), timedelta(seconds=-1.5), timedelta(days=500), timedelta(0)]
+    sources = [values, pd.Series(values), pl.Series(values), [*map(pd.Timedelta, values)]]
+    for unit in ("ms", "us", "ns"):
+        pq.write_table(pa.table({"k": pa.array(values, pa.duration(unit))}), tmp_path / unit)
+        array = np.array(values, f"m8[{unit}]")
+        sources += [Source(tmp_path / unit), array, list(array)]
+    sources.append(workbook(Data=[[], [None, "k", "n"], *([None, value, 1] for value in values)]))
+    spans = "PT25H00M00S", "-PT00H00M01.5S", "P500DT0H", "PT0S"
+    sources.append(ods(cell("string", "k"), *(cell("time", span) for span in spans)))
+    for source in sources:
+        assert cells_of(source) == ["25:00:00", "-00:00:01.5", "12000:00:00", "00:00:00"]
+
+
+def test_a_workbook_s_numbers_keep_their_digits(workbook):
+    values = [-1e-12, 1e-10, 2e-10, 1 / 3, 2.5]
+    labels = ["-1e-12", "1e-10", "2e-10", "0.3333333333333333", "2.5"]
+    assert cells_of(workbook(Data=[["k"], *([value] for value in values)])) == cells_of(values) == labels
+    assert cells_of(workbook(Data=[["k"], [3.000000000000001], ["1.50"]])) == ["3", "1.50"]
+
+
+def test_the_coarsest_and_the_finest_units():
+    assert cells_of(np.array([2, "NaT"], "m8[D]")) == ["48:00:00", ""]
+    assert cells_of([pd.Timedelta(1, "ns"), pd.NaT]) == ["00:00:00.000000001", ""]
+    moments = ["2024-01", "2024-01-31T09", "2024-01-31T00:00:00.000000001"]
+    labels = ["2024-01", "2024-01-31 09:00:00", "2024-01-31 00:00:00.000000001"]
+    assert cells_of([*map(np.datetime64, moments)]) == labels
+
+
+@pytest.mark.parametrize("epoch", [datetime(1899, 12, 30), datetime(1904, 1, 1)])
+def test_an_early_date_in_a_workbook_is_no_duration(workbook, epoch):
+    source = workbook(Data=[["k"], [datetime(1904, 1, 2, 1)], [timedelta(hours=25)]])
+    book = openpyxl.load_workbook(source.path)
+    book.epoch = epoch
+    book.save(source.path)
+    assert cells_of(source) == ["1904-01-02 01:00:00", "25:00:00"]
+
+
+@pytest.mark.parametrize("frequency", ["Y", "Q", "Q-MAR", "2M", "W", "W-WED", "D", "h", "15min", "s", "ms"])
+def test_periods_read_as_pandas_prints_them(tmp_path, frequency):
+    periods = [pd.Period(start, frequency) for start in ("1969-02-03", "2024-01-31 09:30")]
+    frame = pd.DataFrame({"k": [*periods, pd.NaT]})
+    frame.to_parquet(tmp_path / "data")
+    for source in (Source(tmp_path / "data"), frame, pa.table(frame), pl.read_parquet(tmp_path / "data")):
+        assert cells_of(source) == [*map(str, periods), ""]
+
+
+def test_periods_need_no_pandas(tmp_path):
+    pd.DataFrame({"k": pd.period_range("2024-01", periods=2, freq="M")}).to_parquet(tmp_path / "data")
+    (tmp_path / "pandas.py").write_text("raise ImportError")
+    script = """if True:
+        import sys
+        sys.path.insert(0, sys.argv[1])
+        from explorer.tables import ReadOptions, Source
+        from explorer.tables.previews import preview
+        print(preview(Source(sys.argv[1] + "/data"), ReadOptions()).rows)
+    """
+    run = subprocess.run([sys.executable, "-c", script, tmp_path], capture_output=True, text=True)
+    assert run.stdout.strip() == "(('2024-01',), ('2024-02',))"
+
+
+def test_ordered_categories_are_declared(tmp_path):
+    order, cells = ["low", "unseen", "high"], ["high", "low", None]
+    frame = pd.DataFrame({"k": pd.Categorical(cells, order, ordered=True)})
+    enum = pl.DataFrame({"k": pl.Series(cells, dtype=pl.Enum(order))})
+    frame.to_parquet(tmp_path / "pandas")
+    enum.write_parquet(tmp_path / "polars")
+
+    def declared(data):
+        source = data if isinstance(data, Source) else frame_of(data, ReadOptions(), 1)
+        with opened(source, ReadOptions()) as grid:
+            return list(grid.declared(0).items())
+
+    files = Source(tmp_path / "pandas"), Source(tmp_path / "polars")
+    for data in (frame, frame.k, frame.k.array, enum, enum["k"], *files):
+        assert declared(data) == [(label, None) for label in order]
+        assert cells_of(data) == ["high", "low", ""]
+    assert declared(frame.k.value_counts()) == declared(frame)
+    assert declared(pd.Categorical(cells, order)) == []
+
+
+def test_types_that_only_polars_has():
+    wide, objects = (
+        pl.Series("w", [2**100, 1], pl.Int128),
+        pl.Series("o", [date(2024, 1, 31), 1.0], pl.Object),
+    )
+    assert cells_of(wide) == cells_of(pl.DataFrame([wide, objects])) == [str(2**100), "1"]
+    assert cells_of(objects) == cells_of(pl.DataFrame([objects, wide])) == ["2024-01-31", "1"]
+    with pytest.raises(InputError, match="cast it to text"):
+        cells_of(pl.DataFrame([wide.implode()]))
+
+
+@pytest.mark.parametrize("width", [1, 2])
+def test_hidden_rows_are_named_and_can_be_left_out(read, counts, notes, workbook, width):
+    source = workbook(Data=[[], ["k", "m"][:width], *([label, "x"][:width] for label in "abbaccb")])
+    book = openpyxl.load_workbook(source.path)
+    for row in (1, 4, 7, 8, 50):
+        book.active.row_dimensions[row].hidden = True
+    book.save(source.path)
+    chosen = {"columns": ["k"], "count_missing": True}
+    assert counts(source, **chosen) == {"a": 2, "b": 3, "c": 2}
+    (note,) = (note for note in read(source, **chosen).notes if "skip_hidden" in note.settings)
+    assert "counted 3 hidden rows" in note.text
+    assert counts(source, skip_hidden=True, **chosen) == {"a": 2, "b": 2}
+
+
+def test_hidden_rows_in_opendocument(counts, notes, ods):
+    one, two = cell("boolean", "true"), cell("boolean", "false")
+    hidden = (
+        f'<table:table-row table:visibility="filter" table:number-rows-repeated="3">{one}</table:table-row>'
+    )
+    assert "3 hidden rows" in notes(ods(one, hidden, two), header=0)
+    assert counts(ods(one, hidden, two), header=0, skip_hidden=True) == {"true": 1, "false": 1}
