@@ -57,12 +57,14 @@ class LabelledGrid(TypedGrid):
             yield [self._cells(name, values[name]) for name in names]
 
     def tallies(self, header: Header, columns: Sequence[int]) -> Generator[pa.Table, None, None]:
-        # A test that reads the weights takes them as its counts. A comparison reads every column.
-        if self.weight is None or (self.weight in columns and self.tally is not each_once):
+        if self.weight is None:
             return super().tallies(header, columns)
-        return self._weighted(
-            [self.schema.names[column] for column in columns], self.schema.names[self.weight]
-        )
+        weight = self.schema.names[self.weight]
+        if self.weight in columns and self.tally is not each_once:  # a comparison reads every column
+            text = f"its weight {quoted(weight)} is read as a column, and was not applied besides."
+            self.note(text, severity="routine")
+            return super().tallies(header, columns)
+        return self._weighted([self.schema.names[column] for column in columns], weight)
 
     def declared(self, column: int) -> dict[str, float | None]:
         name = self.schema.names[column]

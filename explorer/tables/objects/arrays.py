@@ -1,5 +1,6 @@
 """Columns and frames of any library as Arrow's."""
 
+import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,7 @@ import pyarrow as pa
 from explorer.common import InputError
 from explorer.common.labels import label_of
 from explorer.common.series import is_pandas
+from explorer.tables.formats.periods import period_label
 
 PLAIN_TYPES = {str, int, float, bool}
 ONLY_IN_POLARS = {"Int128", "UInt128", "Object"}
@@ -49,8 +51,12 @@ def from_capsule(data: Any) -> pa.Table | pa.ChunkedArray:
 
 
 def _column_of(data: Any) -> pa.ChunkedArray:
-    if str(getattr(data, "dtype", "")) in ONLY_IN_POLARS:
+    dtype: Any = getattr(data, "dtype", "")
+    if str(dtype) in ONLY_IN_POLARS:
         return as_array(data.to_list())
+    if hasattr(dtype, "ext_name") and dtype.ext_name() == "pandas.period":  # Arrow would lose the unit
+        frequency = json.loads(dtype.ext_metadata())["freq"]
+        return as_array([None if at is None else period_label(at, frequency) for at in data.to_list()])
     try:
         return pa.chunked_array(data if hasattr(data, "__arrow_c_stream__") else [pa.array(data)])
     except pa.ArrowInvalid as error:

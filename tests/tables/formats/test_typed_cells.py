@@ -218,7 +218,8 @@ def test_periods_read_as_pandas_prints_them(tmp_path, frequency):
     periods = [pd.Period(start, frequency) for start in ("1969-02-03", "2024-01-31 09:30")]
     frame = pd.DataFrame({"k": [*periods, pd.NaT]})
     frame.to_parquet(tmp_path / "data")
-    for source in (Source(tmp_path / "data"), frame, pa.table(frame), pl.read_parquet(tmp_path / "data")):
+    polars = pl.read_parquet(tmp_path / "data")
+    for source in (Source(tmp_path / "data"), frame, pa.table(frame), polars, polars["k"]):
         assert cells_of(source) == [*map(str, periods), ""]
 
 
