@@ -1,11 +1,17 @@
 """Labels that may not be what they seem: totals, codes for missing, and other spellings of one word."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from explorer.common import Note
 from explorer.common.labels import fold
 from explorer.common.words import listed
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 FEWEST_NAMED = 5  # rows; a label that fewer hold may point at a person, and is not passed on
 MOST_NAMED = 1000  # labels of a variable; more would bury a protocol, and are likelier to name people
@@ -19,7 +25,8 @@ SUMMARIES = {
     statistic: re.compile(rf"(?:{names})\.?(?: ?\(.*\))?:?", re.I)
     for statistic, names in {
         "sum": rf"{TOTAL.pattern}|(all|total) .+|.+ total|alle|ensemble",
-        "mean": "(overall |grand |row |column )?(average|avg|mean)|mittelwert|durchschnitt|moyenne|promedio",
+        "mean": "(overall |grand |row |column )?(average|avg|mean)( .+)?"
+        "|mittelwert|durchschnitt|moyenne|promedio",
         "median": "median|médiane|mediana",
         "min": "min|minimum|lowest",
         "max": "max|maximum|highest",
@@ -33,7 +40,8 @@ SUMMARIES = {
 ANY_SUMMARY = re.compile("|".join(names.pattern for names in SUMMARIES.values()), re.I)
 # Those that are also answers, ratings, names or states.
 EVERYDAY = re.compile(
-    r"alle?|overall|(all|total) [^(]+|(?!(grand|row|column|col|sub) ).+ total|ensemble|average|moyenne"
+    r"alle?|overall|(all|total|mean|average) [^(]+|(?!(grand|row|column|col|sub) ).+ total"
+    r"|ensemble|average|moyenne"
     r"|m(in|ax)(imum)?|lowest|highest|sd|se|sem|std|var|range|count|n|mode",
     re.I,
 )
@@ -56,6 +64,16 @@ def statistic_named(label: str) -> str | None:
     if not ANY_SUMMARY.fullmatch(label):
         return None
     return next(statistic for statistic, names in SUMMARIES.items() if names.fullmatch(label))
+
+
+def summary_names(labels: Sequence[str] | pa.Array) -> list[str]:
+    """Those for which `statistic_named` has an answer. Fast, for there may be millions."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    cells = labels if isinstance(labels, pa.Array) else pa.array(labels, pa.string())
+    alike = pc.match_substring_regex(cells, f"^(?:{ANY_SUMMARY.pattern})$", ignore_case=True)
+    return list(filter(statistic_named, cells.filter(alike).to_pylist()))
 
 
 def is_plain_summary(label: str) -> bool:

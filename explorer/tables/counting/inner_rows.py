@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from explorer.common.words import counted, listed
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import ANY_SUMMARY, is_plain_summary
+from explorer.tables.labels import is_plain_summary, summary_names
 from explorer.tables.layout.columns import Column
 from explorer.tables.layout.doubts import ask_if_data
 from explorer.tables.numbers import is_number
@@ -22,12 +22,9 @@ def suspects(grid: Grid, column: Column, cells: pa.Array) -> set[str]:
     """Those of a column's cells that name a summary, or repeat its title."""
     import pyarrow.compute as pc
 
-    if grid.fixed_header:
-        return set()
-    alike = pc.match_substring_regex(cells, f"^(?:{ANY_SUMMARY.pattern})$", ignore_case=True)
-    found = set(filter(is_plain_summary, cells.filter(alike).to_pylist()))
-    is_repeated = column.title and not is_number(column.title) and pc.index(cells, column.title).as_py() >= 0
-    return found | {column.title} if is_repeated else found
+    found = set(filter(is_plain_summary, summary_names(cells)))
+    could_recur = column.title and not is_number(column.title) and not grid.fixed_header
+    return found | {column.title} if could_recur and pc.index(cells, column.title).as_py() >= 0 else found
 
 
 def evident_among(grid: Grid, column: Column, labels: set[str]) -> set[str]:

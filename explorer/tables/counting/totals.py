@@ -7,7 +7,7 @@ import numpy as np
 from explorer.common.words import listed, quoted
 from explorer.tables.counting.tally import Coded, Entries
 from explorer.tables.formats.grid import Grid, Header
-from explorer.tables.labels import is_plain_summary, is_total, statistic_named
+from explorer.tables.labels import is_plain_summary, is_total, statistic_named, summary_names
 from explorer.tables.layout.columns import Layout
 from explorer.tables.layout.doubts import ask_if_data
 from explorer.tables.numbers import ROUNDING, is_fractional, is_number
@@ -23,7 +23,7 @@ def without_fractional_summaries(
     grid: Grid, layout: Layout, keys: list[Coded], counts: list[Coded]
 ) -> tuple[np.ndarray, list[int], set[str]]:
     """The rows and the count columns to keep, and the labels of the rest. No count is 3.5, but a mean is."""
-    named = [set(filter(statistic_named, key.texts)) for key in keys]
+    named = [set(summary_names(key.texts)) for key in keys]
     titles = [column.title for column in layout.counts]
     is_table = len(counts) > 1 and layout.shape != "trials"
     columns = [at for at, title in enumerate(titles) if is_table and statistic_named(title)]
@@ -45,7 +45,9 @@ def without_fractional_summaries(
 def without_totals(grid: Grid, entries: Entries, rounding: float, found: set[str]) -> Entries:
     """Those that are the sum of the others. Their labels are added to `found`."""
     entries = _without_subtotals(grid, entries)
-    named = [set(filter(statistic_named, key.present())) for key in entries.keys]
+    named = [set(summary_names(key.present())) for key in entries.keys]
+    if not any(named):
+        return entries
     marked = list(map(Coded.among, entries.keys, named))
     dropped = np.zeros(len(entries.counts), bool)
     for axis, key in enumerate(entries.keys):
@@ -89,7 +91,7 @@ def without_summaries(
 def _summaries(entries: Entries, axis: int, found: set[str]) -> tuple[list[str], list[str]]:
     """The labels that evidently are summaries, and those that may be."""
     key = entries.keys[axis]
-    named = list(filter(statistic_named, key.present()))
+    named = summary_names(key.present())
     is_data = ~key.among({"", *named})
     if not named or not is_data.any():
         return [], []
@@ -108,7 +110,8 @@ def _summaries(entries: Entries, axis: int, found: set[str]) -> tuple[list[str],
     def is_doubtful(label: str) -> bool:
         if statistic_named(label) == "sum":
             return label in first + last and ratios[label] >= LEAST_OF_A_TOTAL
-        return label in fitting or (are_numbers and label in last)
+        is_count = label.lower() == "count" and label in last  # of the labels, or of the observations
+        return label in fitting or is_count or (are_numbers and label in first + last)
 
     rest = [label for label in named if label not in evident]
     return [label for label in named if label in evident], [

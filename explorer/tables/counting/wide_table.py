@@ -29,7 +29,8 @@ MOST_COLUMNS = 5000
 class WideTable:
     """`columns` are by their folded names, so that case and spacing do not keep two tables' columns apart."""
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, fixed: Sequence[str] = ()) -> None:
+        """`fixed` are the columns that a protocol compares."""
         with closing(grid.rows()) as rows:
             if (width := len(next(rows, Row(0, [])).cells)) > MOST_COLUMNS:
                 cause = f"it has {width:,} columns, and the limit is {MOST_COLUMNS:,}"
@@ -40,7 +41,7 @@ class WideTable:
             fold_name(column.name) if folded[fold_name(column.name)] == 1 else column.name: column
             for column in columns
         }
-        self._refuse_counts(columns)
+        self._refuse_counts(columns, fixed or grid.options.columns)
         schema = getattr(grid, "schema", ())
         self.nested = {index for index, field in enumerate(schema) if field.type.num_fields}
 
@@ -59,7 +60,7 @@ class WideTable:
         naming = {0, next((at for at, column in enumerate(columns) if not column.is_numeric), 0)}
         rows, total = Counter[str](), 0
         for block in self._before_closing_rows(columns, report):
-            for at in () if self.grid.fixed_header else naming:
+            for at in naming:
                 if labels := suspects(self.grid, columns[at], block.column(at).unique()):
                     evident = cells_of(sorted(evident_among(self.grid, columns[at], labels)))
                     block = block.filter(pc.invert(pc.is_in(block.column(at), evident)))
@@ -98,9 +99,9 @@ class WideTable:
         self.grid.note("the header recurs below, as in joined files, and was skipped.", severity="routine")
         return block.filter(~is_header)
 
-    def _refuse_counts(self, columns: list[Column]) -> None:
+    def _refuse_counts(self, columns: list[Column], chosen: Sequence[str]) -> None:
         """Taken line by line, any two lists of the same labels would agree."""
-        counts, chosen = _counts_among(columns), self.grid.options.columns
+        counts = _counts_among(columns)
         if counts and not any(
             self.column(name) in counts or name == str(counts[0].index + 1) for name in chosen
         ):

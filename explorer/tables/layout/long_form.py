@@ -45,7 +45,7 @@ def _wrong_number(choices: Choices, count: Column | None) -> InputError:
     also, settings = "any count column", ["columns", "count_column"]
     if count:
         wanted += f" beside the counts in {count.name!r}"
-        also, settings = "the shape 'rows' if those are no counts", ["columns", "shape"]
+        also, settings = "the shape 'rows' or 'table' if those are not the counts", ["columns", "shape"]
     if choices.samples == 2 and not choices.group:
         wanted += ", or one and a group column, or a second file"
         settings.append("group_column")

@@ -2,6 +2,7 @@
 
 import pytest
 
+import explorer
 from explorer.common import InputError
 from explorer.tables import ReadOptions
 from explorer.tables.counting.all_columns import read_columns
@@ -35,6 +36,7 @@ def compared(save):
         (DIE, "Average,1000.17\n"),
         (DIE, "Min,970\nMax,1025\n"),
         (DIE, "Sum,6001\nMean,1000.2\nMedian,1002\nMinimum,970\nMaximum,1025\nStd. Dev.,18.9\nCount,6\n"),
+        (PETS, "Total,751\nAverage per pet,250\n"),
         (PETS, "Total,750\n"),
         (PETS, "Mean,250\nSD,150\n"),
         (PETS, "Min,101\nMax,400\nAverage,250\n"),
@@ -61,7 +63,15 @@ def test_summary_rows_and_columns_of_a_cross_table_are_dropped(counts, text):
 
 @pytest.mark.parametrize(
     ("label", "count"),
-    [("All", 755), ("Average", 250), ("Max", 400), ("Total", 90), ("All pets", 751), ("Together", 751)],
+    [
+        ("All", 755),
+        ("Average", 250),
+        ("Max", 400),
+        ("Total", 90),
+        ("All pets", 751),
+        ("Together", 751),
+        ("Count", 3),
+    ],
 )
 def test_a_doubtful_label_is_asked_about_and_either_answer_holds(counts, label, count):
     text = listing(PETS | {label: count})
@@ -117,6 +127,12 @@ def test_a_subtotal_among_observations_is_asked_about(counts, compared):
     assert compared(text, missing=["Subtotal"])["score"] == dict.fromkeys("345", 100)
     assert compared(text, header=1)["name"]["Subtotal"] == 5
     assert counts(text, columns=["name"], missing=["Subtotal"]) == dict.fromkeys(["Ann", "Bob", "Eve"], 100)
+
+
+def test_a_total_in_python_data_is_asked_about():
+    data = {"name": ["Ann", "Bob"] * 20 + ["Total"]}
+    with pytest.raises(InputError, match="'Total' stands in 1 row"):
+        explorer.compare(data, data, epsilon=0.3, rho=0.3)
 
 
 def test_a_repeated_header_is_dropped_among_numbers_and_asked_about_among_words(counts, compared):
