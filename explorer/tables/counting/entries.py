@@ -17,7 +17,7 @@ from explorer.tables.counting.totals import (
     without_summaries,
     without_totals,
 )
-from explorer.tables.formats.grid import Grid, Header
+from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import Column, Layout, describe_columns, is_few_repeats, repeats
 from explorer.tables.numbers import ROUNDING
@@ -60,15 +60,18 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
     used = [column.index for column in (*layout.keys, *layout.counts)]
     # Subtotals marked in a column that is summed over would otherwise count twice.
     unused = [column for column in describe_columns(header) if column.index not in used]
-    marking = [column.index for column in unused if any(map(is_total, column.cells))]
-    cells, times = tally(grid, header, used + marking)
+    marking = [column for column in unused if any(map(is_total, column.cells))]
+    cells, times = tally(grid, header, used + [column.index for column in marking])
     filled = ~np.all([column.among({""}) for column in cells[: len(used)]], axis=0)
     width = len(layout.keys)
     kept, places, found = without_fractional_summaries(grid, layout, cells[:width], cells[width : len(used)])
     filled &= kept
     layout = replace(layout, counts=tuple(layout.counts[place] for place in places))
     cells, times = [column.where(filled) for column in cells], times[filled]
-    keys, markers = cells[:width], cells[len(used) :]
+    keys = [_in_file_order(grid, column, key) for column, key in zip(layout.keys, cells, strict=False)]
+    markers = [
+        _in_file_order(grid, column, key) for column, key in zip(marking, cells[len(used) :], strict=True)
+    ]
     if keys:
         _check_repeats(grid, layout, keys, times, unused)
     grid.report(1)
@@ -93,6 +96,15 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
     if grid.may_have_totals and not layout.weights:
         check_unnamed_totals(grid, header, entries, missing)
     return entries
+
+
+def _in_file_order(grid: Grid, column: Column, key: Coded) -> Coded:
+    """As far as the first and last rows show it. A tally has no order, but a summary's place tells."""
+    last = [clean(Row(0, cells).cell(column.index)) for cells in grid.last_rows]
+    places = {text: len(column.cells) + 1 + at for at, text in reversed(list(enumerate(last)))}
+    places |= {text: at for at, text in reversed(list(enumerate(column.cells)))}
+    order = np.argsort([places.get(text, len(column.cells)) for text in key.texts], kind="stable")
+    return Coded([key.texts[code] for code in order], np.argsort(order)[key.codes])
 
 
 def _failures_and_successes(

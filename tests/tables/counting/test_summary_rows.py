@@ -129,6 +129,14 @@ def test_a_subtotal_among_observations_is_asked_about(counts, compared):
     assert counts(text, columns=["name"], missing=["Subtotal"]) == dict.fromkeys(["Ann", "Bob", "Eve"], 100)
 
 
+@pytest.mark.parametrize("size", [3, 4, 7, 20, 60, 1500])
+@pytest.mark.parametrize("zeros", ["", ".0"])
+def test_the_place_of_a_summary_is_known_in_a_list_of_any_length(counts, size, zeros):
+    data = {f"w{label}": 1000 + label % 7 for label in range(size)}
+    summaries = {"Total": sum(data.values()), "Average": 1003, "Max": max(data.values())}
+    assert counts(listing({label: f"{count}{zeros}" for label, count in (data | summaries).items()})) == data
+
+
 def test_a_total_in_python_data_is_asked_about():
     data = {"name": ["Ann", "Bob"] * 20 + ["Total"]}
     with pytest.raises(InputError, match="'Total' stands in 1 row"):
