@@ -73,13 +73,16 @@ class Codebook:
             "group_column": self.group_column,
             "groups": self.groups,
         }
-        for fixed in (layout | choice, choice):
+        refusals = []
+        for fixed in (layout | choice, choice, {}):
             try:
                 filled_in = {name: getattr(own, name) or fixed[name] for name in fixed}
                 return reader(replace(own, **filled_in), codings)
-            except InputError:
-                continue
-        return reader(own, codings)
+            except InputError as refusal:
+                refusals.append(refusal)
+        # One that is not about the layout comes from an attempt that found the columns.
+        about_values = [each for each in refusals if not (layout | choice).keys() & set(each.note.settings)]
+        raise (about_values or refusals)[-1]
 
     def differences(self, dataset: Dataset, options: ReadOptions, n: Shape) -> list[Note]:
         columns, notes = _columns(dataset, replace(options, columns=())), []

@@ -251,6 +251,8 @@ def _what_could_hide_a_change(
 ) -> list[str]:
     if coding.bins_pool_labels:
         return ["its whole numbers seldom repeat; if they are amounts and not codes, choose bins"]
+    if coding.bins and len({label for rows in counts for label in +rows} - {MISSING, OTHER}) == 1:
+        return ["all its values lie in one bin; plan a new protocol with this data"]
     share = max(rows[OTHER] / coding.tested_rows(rows) for rows in counts)
     if protocol.most_pooled and share >= protocol.most_pooled:
         return [f"{'stray words' if coding.bins else 'labels too rare to compare'} hold {percent(share)}"]

@@ -1,18 +1,17 @@
-"""Work out what a column's cells are and how they are written, and say where that is in doubt."""
+"""Work out what one sample's cells are, and in which ways they can be read."""
 
 from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from explorer.common import Floats, Note
-from explorer.common.words import listed, quoted
+from explorer.common import Array, Floats
 from explorer.tables.numbers import is_number
-from explorer.tables.values import FORMS, SERIAL, SYMBOL, Quantity, values_of, written
+from explorer.tables.values import PATTERNS, SERIAL, SYMBOL, Form, Quantity, cells_of, values_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -20,6 +19,11 @@ if TYPE_CHECKING:
 LEAST_READABLE = 0.9  # of the filled cells, for a column to be one of numbers, dates or times
 TRIED_CELLS = 300
 POINT_CURRENCIES = ("$", "US$", "USD", "£", "GBP", "¥", "₹")
+DATE_ORDERS = {"day-first": "%d", "month-first": "%m"}
+DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d\d")
+DECIMAL_COMMA = re.compile(r",\d\d?(?![\d,])")
+ROUND_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]000")
+SHORT_FRACTION = re.compile(r"[.,](\d\d?|\d{4,})$|^-?0[.,]")
 UNIT = re.compile(rf"{SYMBOL}|(?<=\d) (?:[^\W\d]|[°/])+$")  # with no space, "12A" is a code
 
 
@@ -28,6 +32,20 @@ class Habits(NamedTuple):
 
     decimal: str | None = None  # the user's choice
     delimiter: str | None = None
+    dates: str | None = None  # the user's choice
+    encoding: str | None = None  # unless it is Unicode
+
+
+class Tally(NamedTuple):
+    """One sample's distinct cells, and the rows of each."""
+
+    name: str
+    cells: pa.Array
+    rows: Array
+    habits: Habits = Habits()
+    source: int = 0  # the samples of one file share its notation
+    step: int = 1  # where only one row in so many was tallied
+    declared: Mapping[str, float | None] = {}  # the file's own categories, in order, and their numbers
 
 
 class Measures(NamedTuple):
@@ -44,8 +62,8 @@ def measured(filled: pa.Array, habits: Habits) -> Measures | None:
     trial = spread(filled)  # spares a column of words
     if not any(map(str.isdigit, "".join(trial.to_pylist()))):
         return None
-    for quantity in FORMS:
-        forms = [form for form in fitting_forms(trial, quantity, habits) if form != SERIAL]
+    for quantity in PATTERNS:
+        forms = [form for form in fitting_forms(trial, quantity, habits) if form.pattern != SERIAL]
         if forms and np.isnan(values_of(trial, quantity, forms[0])).mean() < 0.5:
             values = next(iter(best_readings(filled, quantity, forms).values()))
             if (~np.isnan(values)).mean() >= LEAST_READABLE:
@@ -53,48 +71,65 @@ def measured(filled: pa.Array, habits: Habits) -> Measures | None:
     return None
 
 
-def fitting_forms(cells: pa.Array, quantity: Quantity, habits: Habits) -> list[str]:
+def quantity_of(tallies: Sequence[Tally]) -> Quantity | None:
+    """Beside dates, numbers are a spreadsheet's dates."""
+    import pyarrow as pa
+
+    found = set()
+    for source, habits in {tally.source: tally.habits for tally in tallies}.items():
+        cells = pa.concat_arrays([tally.cells for tally in tallies if tally.source == source])
+        if measures := measured(spread(cells.unique().sort()), habits):
+            found.add(measures.quantity)
+    order: tuple[Quantity, ...] = "date", "time", "number"
+    return next((quantity for quantity in order if quantity in found), None)
+
+
+def fitting_forms(cells: pa.Array, quantity: Quantity, habits: Habits) -> list[Form]:
     """Those that read most of some cells, the likeliest first. None, if none reads any."""
-    trial, forms = spread(cells.unique()), FORMS[quantity]
+    trial, forms = spread(cells.unique()), list(map(Form, PATTERNS[quantity]))
     if quantity == "number":
-        # Semicolons go with decimal commas.
-        marks = habits.decimal or (forms[::-1] if habits.delimiter == ";" else forms)
         unit = unit_of(trial)
-        if unit in POINT_CURRENCIES and not habits.decimal and not _has_decimal_comma(trial):
-            marks = "."  # $1,000 is never $1
-        forms = tuple(mark + unit if unit.startswith(" ") else mark for mark in marks)
-    return [
-        form for form, values in best_readings(trial, quantity, forms).items() if np.isfinite(values).any()
-    ]
+        forms = [Form(mark, unit if unit.startswith(" ") else "") for mark in _marks(trial, unit, habits)]
+    readings = best_readings(trial, quantity, forms)
+    forms = [form for form, values in readings.items() if np.isfinite(values).any()]
+    if quantity == "date" and len(forms) > 1:
+        has_points = any(DOTTED_DATE.match(text) for text in trial.to_pylist())
+        order = habits.dates or ("day-first" if has_points else None)  # nobody writes 01.02. for January
+        return [form for form in forms if not order or form.pattern.startswith(DATE_ORDERS[order])] or forms
+    return forms
 
 
-def best_readings(cells: pa.Array, quantity: Quantity, forms: Sequence[str]) -> dict[str, Floats]:
+def _marks(cells: pa.Array, unit: str, habits: Habits) -> Sequence[str]:
+    """The decimal marks that these numbers could have."""
+    texts = cells.to_pylist()
+    if habits.decimal:
+        return [habits.decimal]
+    if unit in POINT_CURRENCIES and not any(map(DECIMAL_COMMA.search, texts)):
+        return ["."]  # $1,000 is never $1
+    marks = [",", "."] if habits.delimiter == ";" else [".", ","]  # semicolons go with decimal commas
+    if any(text.isdecimal() and text != "0" for text in texts):  # nothing writes 50 beside 1.000 for 1
+        grouping = {text[-4] for text in texts if ROUND_THOUSANDS.fullmatch(text)}
+        if not any(map(SHORT_FRACTION.search, texts)):
+            return [mark for mark in marks if mark not in grouping] or marks
+    return marks
+
+
+def with_numbers(cells: pa.Array, declared: Mapping[str, float | None]) -> pa.Array:
+    """With its number in place of each value label."""
+    import pyarrow.compute as pc
+
+    numbers = {label: f"{number:.15g}" for label, number in declared.items() if number is not None}
+    if not numbers:
+        return cells
+    places = pc.index_in(cells, cells_of(list(numbers)))
+    return pc.coalesce(cells_of(list(numbers.values())).take(places), cells)
+
+
+def best_readings(cells: pa.Array, quantity: Quantity, forms: Sequence[Form]) -> dict[Form, Floats]:
     """The values under each of the forms that read the most cells."""
     readings = {form: values_of(cells, quantity, form) for form in forms}
     read = {form: np.count_nonzero(~np.isnan(values)) for form, values in readings.items()}
     return {form: values for form, values in readings.items() if read[form] == max(read.values())}
-
-
-def doubt(cells: pa.Array, quantity: Quantity, readings: dict[str, Floats]) -> Note | None:
-    """On a cell whose value depends on a guess. Its text follows the column's name."""
-    (form, values), *others = readings.items()
-    for _, other in others:
-        for place in np.flatnonzero(np.isfinite(values + other) & (values != other))[:1]:
-            cell = cells[place].as_py()
-            text = f"{quoted(cell)} was read as {quoted(written(values[place], quantity))}"
-            text += f", but could be {quoted(written(other[place], quantity))}."
-            if quantity == "date":
-                return Note(f"{text} If it is, save the dates with the year first.")
-            if form[0] == "," or "," in cell:
-                return Note(f"{text} If it is, choose the decimal mark.", ("decimal",))
-    if quantity == "number" and not are_comparable(symbols := _symbols(cells)):
-        mixed = listed(sorted(symbol or "none" for symbol in symbols))
-        return Note(f"the units differ ({mixed}), and the numbers were taken as written. Convert them.")
-    if "%y" in form:
-        return Note("years with two digits were read as 1969 to 2068.")
-    if form == SERIAL:
-        return Note("the numbers were read as a spreadsheet's dates, in days since 1900.", severity="routine")
-    return None
 
 
 def unit_of(cells: pa.Array) -> str:
@@ -112,36 +147,20 @@ def is_amount(cell: str) -> bool:
     return is_number(cell) or is_number(UNIT.sub("", cell.strip("()")).strip())
 
 
-def are_comparable(units: Sequence[str]) -> bool:
-    """A bare number may have lost its unit, but 5% is as likely to be 0.05 as 5."""
-    return len(set(units) - (set() if "%" in units else {""})) < 2
+def symbols_of(cells: pa.Array) -> list[str]:
+    """Those beside the numbers. A bare one may have lost a currency, but beside 5% it has two readings."""
+    import pyarrow.compute as pc
 
-
-def unit_note(column: str, names: Sequence[str], units: Sequence[str]) -> Note:
-    both = " and ".join(
-        f"{quoted(unit.strip()) if unit else 'no unit'} in {name}"
-        for name, unit in zip(names, units, strict=True)
-    )
-    return Note(
-        f"{quoted(column)} has {both}. Its numbers were taken as written, so check that the scale is one."
-    )
-
-
-def _has_decimal_comma(cells: pa.Array) -> bool:
-    return any(re.search(r",\d\d?(?![\d,])", text) for text in cells.to_pylist())
+    if not pc.any(pc.match_substring_regex(cells, SYMBOL)).as_py():
+        return []
+    numbers = cells.filter(pc.match_substring_regex(cells, "[1-9]"))
+    found = pc.struct_field(pc.extract_regex(numbers, f"(?P<symbol>{SYMBOL})"), "symbol")
+    symbols = sorted(found.drop_null().unique().to_pylist())
+    return [*symbols, "none"] if "%" in symbols and found.null_count else symbols
 
 
 def _units(cells: pa.Array) -> Counter[str]:
     return Counter(unit_in(text) for text in spread(cells).to_pylist() if any(map(str.isdigit, text)))
-
-
-def _symbols(cells: pa.Array) -> list[str]:
-    """Beside a word other than the column's unit, a number is not read at all."""
-    import pyarrow.compute as pc
-
-    if not pc.any(pc.match_substring_regex(spread(cells), SYMBOL)).as_py():  # the fast way
-        return []
-    return [unit for unit in _units(cells) if not unit.startswith(" ")]
 
 
 def spread(cells: pa.Array) -> pa.Array:

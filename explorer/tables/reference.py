@@ -15,7 +15,6 @@ from explorer.tables.layout.summaries import OBSERVED_NAME
 from explorer.tables.source import ReadOptions, Source
 
 REFERENCE_OPTIONS = ("sheet", "header", "delimiter", "encoding", "decimal", "missing", "count_missing")
-GUESSED = {"encoding", "decimal"}  # a note on one of these means that the file itself does not settle it
 
 
 def read_reference(
@@ -23,8 +22,8 @@ def read_reference(
 ) -> Reference:
     """`options` are meant for the reference. `data_options` suit data that may be saved otherwise.
 
-    So what is missing is the same in both. The others apply only where the reference is refused without
-    them, or where its encoding or decimal mark would be a guess. The sheet never does.
+    So what is missing is the same in both. The others apply wherever the reference does not settle them
+    itself, which a refusal or a note shows. The sheet never does.
     """
     own = {name: getattr(options or ReadOptions(), name) for name in REFERENCE_OPTIONS}
     data = data_options or ReadOptions()
@@ -37,7 +36,11 @@ def read_reference(
     while True:
         try:
             reference = _read(source, ReadOptions(**own))
-            asked = offered & GUESSED & {name for note in reference.notes for name in note.settings}
+            asked = (
+                offered
+                & {"encoding", "decimal"}
+                & {name for note in reference.notes for name in note.settings}
+            )
             if not asked:
                 notes = (*borrowed, *reference.notes)
                 return replace(reference, notes=tuple(_for_reference(note, options) for note in notes))

@@ -130,8 +130,8 @@ def test_the_categories_hide_no_change(old, new):
     assert compared(old * times, new * times).status == "changed"
 
 
-def test_whole_numbers_that_seldom_repeat_are_steady_only_in_chosen_bins(rng):
-    old, new = rng.integers(10**5, size=(2, 3000))
+def test_codes_that_seldom_repeat_are_steady_only_in_chosen_bins(rng):
+    old, new = rng.integers(10**5, 2 * 10**5, size=(2, 3000))
     statuses = [compared(old, new), compared(old, new, bins=10), compared(old, new + 50_000)]
     assert [column.status for column in statuses] == ["undecided", "steady", "changed"]
 

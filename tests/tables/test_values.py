@@ -68,7 +68,7 @@ def test_times_and_dates_without_one():
 
 @pytest.mark.parametrize(
     "texts",
-    [("4.2.1", "4.2.10"), ("12A", "14A"), ("3 days", "3 weeks"), ("18-24", "25-34"), ("25:00", "61:00")],
+    [("4.2.1", "4.2.10"), ("12A", "14A"), ("3 days", "3 weeks"), ("18-24", "25-34"), ("1:2", "1:100")],
 )
 def test_codes_are_no_measurements(texts):
     assert reading(*texts) is None

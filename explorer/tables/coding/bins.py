@@ -11,7 +11,7 @@ import numpy as np
 
 from explorer.common import Floats, Ints
 from explorer.common.documents import require
-from explorer.tables.values import Quantity, written
+from explorer.tables.values import Quantity, as_single, written
 
 USUAL_BINS, MOST_BINS = 10, 100
 SLACK = 0.2  # of a bin's share, by which an edge may move to be round
@@ -35,7 +35,10 @@ class Bins:
         return f"< {edges[0]}", *(f"{low} to < {high}" for low, high in pairwise(edges)), f"≥ {edges[-1]}"
 
     def places(self, values: Floats) -> Ints:
-        return np.searchsorted(self.edges, values, "right")
+        edges = np.array(self.edges)
+        if self.quantity == "number" and np.diff(as_single(edges)).all():
+            edges, values = as_single(edges), as_single(values)  # 0.699999988 is a 32-bit 0.7
+        return np.searchsorted(edges, values, "right")
 
 
 def equal_bins(quantity: Quantity, values: Floats, count: int, weights: Floats) -> Bins:

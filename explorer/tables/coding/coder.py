@@ -13,7 +13,8 @@ from explorer.common.labels import clean, respellings
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
 from explorer.tables.coding.missing import are_named, is_missing_word
 from explorer.tables.coding.spellings import plain_spelling
-from explorer.tables.values import values_of
+from explorer.tables.notation import with_numbers
+from explorer.tables.values import Form, values_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -25,15 +26,16 @@ class Coder:
 
     coding: Coding
     known: Collection[str] = ()  # texts that are labels as they stand
-    form: str | None = None  # of its numbers or dates
+    form: Form | None = None  # of its numbers or dates
     matches: Mapping[str, str] = field(default_factory=dict)  # its own spellings of shared labels
+    declared: Mapping[str, float | None] = field(default_factory=dict)  # its value labels
 
     def apply(self, cells: pa.Array) -> tuple[list[str], Ints]:
         """Some labels, which may recur, and each cell's place among them."""
         if not (bins := self.coding.bins):
             distinct = cells.dictionary_encode()
             return self.labels(distinct.dictionary.to_pylist()), distinct.indices.to_numpy()
-        values = values_of(cells, bins.quantity, self.form)
+        values = values_of(with_numbers(cells, self.declared), bins.quantity, self.form)
         is_rest = np.isnan(values)
         if self.coding.missing:
             is_rest |= are_named(cells, self.coding.missing)

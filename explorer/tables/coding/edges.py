@@ -5,7 +5,7 @@ import numpy as np
 from explorer.common import InputError
 from explorer.tables.coding.bins import MOST_BINS, Bins
 from explorer.tables.notation import Habits, fitting_forms
-from explorer.tables.values import FORMS, cells_of, values_of
+from explorer.tables.values import PATTERNS, cells_of, values_of
 
 CURE = f"Give 2 to {MOST_BINS} bins, 0 for none, or rising edges such as 0,10,20 or 0,5; 1,5 or dates."
 
@@ -19,7 +19,7 @@ def bins_at(text: str) -> Bins:
     """Commas separate the edges, unless semicolons do."""
     parts = [part.strip() for part in text.split(";" if ";" in text else ",") if part.strip()]
     cells, habits = cells_of(parts), Habits("," if any("," in part for part in parts) else ".")
-    for quantity in FORMS if 0 < len(parts) <= MOST_BINS + 1 else ():
+    for quantity in PATTERNS if 0 < len(parts) <= MOST_BINS + 1 else ():
         for form in fitting_forms(cells, quantity, habits)[:1]:
             edges = values_of(cells, quantity, form)
             if np.isfinite(edges).all() and (np.diff(edges) > 0).all():

@@ -1,19 +1,27 @@
 """Fits one coding to all samples of a variable."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from explorer.common import InputError, Note
 from explorer.common.words import listed, quoted
 from explorer.tables.coding.bins import Bins
 from explorer.tables.coding.coder import Coder
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
+from explorer.tables.coding.matching import matched
 from explorer.tables.coding.missing import words_that_are_labels
-from explorer.tables.coding.spellings import PLAIN, matching_note, plainness, same_values
+from explorer.tables.coding.spellings import (
+    BARE,
+    PLAIN,
+    matching_note,
+    plain_spelling,
+)
 from explorer.tables.coding.variable import Variable
 from explorer.tables.labels import label_notes
-from explorer.tables.notation import are_comparable, unit_note, unit_of
+from explorer.tables.notation import symbols_of
 from explorer.tables.source import ReadOptions
 from explorer.tables.values import written
 
@@ -34,50 +42,73 @@ def unfitted(name: str, options: ReadOptions, fixed: Coding | None = None) -> Co
 
 def fit(variable: Variable, settled: Coding) -> Fitted:
     """Any `settled` labels keep their spelling, and are never taken for missing. It pools nothing."""
-    return _with_bins(variable, settled, settled.bins) if settled.bins else _with_labels(variable, settled)
+    try:
+        return (
+            _with_bins(variable, settled, settled.bins) if settled.bins else _with_labels(variable, settled)
+        )
+    except InputError as error:
+        raise InputError(f"In {quoted(variable.name)}, {error}", *error.note.settings) from error
 
 
-def in_order(labels: Collection[str]) -> tuple[str, ...]:
-    """Numbers rise, and words follow the alphabet."""
+def in_order(labels: Collection[str], declared: Sequence[str] = ()) -> tuple[str, ...]:
+    """Those that are `declared` come first. Of the others, numbers rise, and words follow the alphabet."""
     own = sorted(label for label in labels if label not in (OTHER, MISSING))
     if all(map(PLAIN.fullmatch, own)):
         own.sort(key=float)
+    places = {label: place for place, label in enumerate(declared)}
+    own.sort(key=lambda label: places.get(label, len(places)))
     return *own, *(label for label in (OTHER, MISSING) if label in labels)
 
 
+def _declared_order(labels: Collection[str], declared: Mapping[str, float | None]) -> list[str]:
+    """Value labels stand where their numbers would, as at the two ends of a scale."""
+    numbers = {plain_spelling(label): number for label, number in declared.items() if number is not None}
+    if numbers and len(numbers) == len(declared):
+        numbers = {label: float(label) for label in labels if PLAIN.fullmatch(label)} | numbers
+        return sorted(numbers, key=numbers.__getitem__)
+    return list(map(plain_spelling, declared))
+
+
 def _with_bins(variable: Variable, settled: Coding, bins: Bins) -> Fitted:
+    notation = variable.notation(bins)
+    if notation.question:
+        raise notation.question
+    for tally in variable.filled if bins.quantity == "number" else ():
+        if len(symbols := symbols_of(tally.cells)) > 1:
+            raise InputError(f"{tally.name} mixes units ({listed(symbols)}). Convert them to one.")
     if len(set(bins.labels)) < len(bins.labels):
-        cause = f"The edges of the bins of {quoted(variable.name)} are too close to be written apart"
-        raise InputError(f"{cause}. Choose fewer bins, or subtract a base from the values.", "bins")
+        cure = "Choose fewer bins, or subtract a base from the values."
+        raise InputError(f"the edges of the bins are too close to be written apart. {cure}", "bins")
     coding = replace(settled, labels=(*bins.labels, *([OTHER] if OTHER in settled.labels else [])))
     edges = ", ".join(written(edge, bins.quantity) for edge in bins.edges)
     text = f"{quoted(variable.name)} was put into bins with the edges {edges}."
     notes = [Note(f"{text} The test sees no difference within a bin.", ("bins",), "routine")]
-    names, notations = [tally.name for tally in variable.tallies], variable.notations(bins.quantity)
-    notes += [_on(variable, name, doubt) for name, (_, doubt) in zip(names, notations, strict=True) if doubt]
-    units = [unit_of(tally.cells) for tally in variable.filled]
-    if bins.quantity == "number" and not are_comparable(units):
-        notes.append(unit_note(variable.name, names, units))
-    return Fitted(coding, [Coder(coding, form=form) for form, _ in notations], notes)
+    for tally, values in zip(variable.filled, notation.values, strict=True):
+        # A sample that is written unlike the edges shows how it was read.
+        for place in np.flatnonzero(np.isfinite(values))[-1:]:
+            cell, value = tally.cells[place].as_py(), written(values[place], bins.quantity)
+            if not BARE.fullmatch(cell) or not cell.startswith(value[:4]):
+                notes.append(
+                    _on(
+                        variable, tally.name, Note(f"{quoted(cell)} was read as {value}.", severity="routine")
+                    )
+                )
+    both = zip(notation.forms, variable.tallies, strict=True)
+    return Fitted(coding, [Coder(coding, form=form, declared=tally.declared) for form, tally in both], notes)
 
 
 def _with_labels(variable: Variable, settled: Coding) -> Fitted:
     known = {*settled.labels, *words_that_are_labels(variable.cells.to_pylist())}
     coder = Coder(settled, known)
-    seen = [set(coder.labels(tally.cells.to_pylist())) - {MISSING} for tally in variable.tallies]
-    shared, notes = set(settled.labels) - {OTHER, MISSING}, []
-    coders = [coder] * len(seen)
-    # The plainest sample lends its spellings to the others, whichever came first.
-    for index in sorted(range(len(seen)), key=lambda index: plainness(seen[index])):
-        if matches := same_values(seen[index], shared):
-            coders[index] = replace(coder, matches=matches)
-            seen[index] = {matches.get(label, label) for label in seen[index]}
-            notes.append(_on(variable, variable.tallies[index].name, matching_note(matches)))
-        shared |= seen[index]
-    coding = replace(settled, labels=in_order(set().union(*seen)))
+    matches, seen = matched(variable.tallies, coder)
+    both = zip(variable.tallies, matches, strict=True)
+    notes = [_on(variable, tally.name, matching_note(own)) for tally, own in both if own]
+    declared = {label: number for tally in variable.tallies for label, number in tally.declared.items()}
+    labels = set[str]().union(*seen)
+    coding = replace(settled, labels=in_order(labels, _declared_order(labels, declared)))
     for note in (*label_notes(coding.labels), *_unshared_notes(variable, seen)):
         notes.append(replace(note, text=f"In {quoted(variable.name)}, {note.text}"))
-    return Fitted(coding, coders, notes)
+    return Fitted(coding, [replace(coder, matches=own) for own in matches], notes)
 
 
 def _unshared_notes(variable: Variable, seen: list[set[str]]) -> Iterator[Note]:

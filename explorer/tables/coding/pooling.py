@@ -27,7 +27,7 @@ def for_comparison(variable: Variable, settled: Coding, bin_count: int | None) -
     named = [rows[label] for label in _nameable(rows)]
     is_sparse = sum(named) < LEAST_NAMED * variable.rows and len(rows) > USUAL_LABELS
     if is_sparse and bin_count is None and (bins := variable.bins(USUAL_BINS)):
-        return replace(settled, bins=bins, bins_pool_labels=True)
+        return replace(settled, bins=bins, bins_pool_labels=variable.is_whole and variable.could_be_codes)
     is_none_common = is_sparse and sum(named[:USUAL_LABELS]) < LEAST_COMMON * variable.rows
     if variable.is_chosen or not (is_none_common or variable.never_repeats):
         return settled
@@ -71,7 +71,7 @@ def _nameable(rows: Mapping[str, int]) -> list[str]:
 
 
 def _keeping(coding: Coding, kept: Sequence[str], rows: Counter[str]) -> Coding:
-    labels = tuple(kept) if coding.bins else in_order(kept)
+    labels = tuple(kept) if coding.bins else in_order(kept, coding.labels)
     labels += (OTHER,) if rows.keys() - {*kept, MISSING} else ()
     labels += (MISSING,) if coding.count_missing and rows[MISSING] else ()
     return replace(coding, labels=labels)

@@ -5,47 +5,26 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from explorer.common import Array, Floats, Note
+from explorer.common import Floats
 from explorer.tables.coding.bins import USUAL_BINS, Bins, equal_bins
 from explorer.tables.coding.missing import look_missing
+from explorer.tables.coding.one_notation import Notation, settle
 from explorer.tables.layout.columns import ID_NAME
-from explorer.tables.notation import (
-    LEAST_READABLE,
-    Habits,
-    best_readings,
-    doubt,
-    fitting_forms,
-    measured,
-    spread,
-)
-from explorer.tables.values import Quantity, values_of
+from explorer.tables.notation import LEAST_READABLE, Tally, quantity_of, with_numbers
+from explorer.tables.values import Quantity, as_single
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
 FEWEST_VALUES = 20  # a judgement: fewer can be categories, whatever they look like
 MOST_LABEL_VALUES = 50  # shoe sizes and half-star ratings stay below
+MOST_UNSHARED = 0.05  # of the rows; chance alone leaves less
+CODE_NAME = re.compile(r".*(code|zip|plz|sku).*", re.I)
 KEY_NAME = re.compile(r"(.*[\W_])?(key|no|nr|number)", re.I)
-
-
-class Tally(NamedTuple):
-    """One sample's distinct cells, and the rows of each."""
-
-    name: str
-    cells: pa.Array
-    rows: Array
-    habits: Habits
-    source: int = 0  # the samples of one file share its notation
-    step: int = 1  # where only one row in so many was tallied
-
-
-class Notation(NamedTuple):
-    form: str | None  # None where no cell is a value
-    doubt: Note | None = None
 
 
 class Variable:
@@ -56,41 +35,42 @@ class Variable:
     ) -> None:
         self.name, self.tallies, self.is_chosen = name, tallies, is_chosen
         self.filled = [_filled(tally, missing) for tally in tallies]
+        self._own_bins: Bins | None = None
         self.rows = int(sum(tally.rows.sum() for tally in self.filled))
 
     @cached_property
     def cells(self) -> pa.Array:
-        return _distinct(self.filled)
+        """Sorted, so that the order of rows and of samples leaves no trace."""
+        import pyarrow as pa
+
+        return pa.concat_arrays([tally.cells for tally in self.filled]).unique().sort()
+
+    @cached_property
+    def _with_numbers(self) -> list[Tally]:
+        return [tally._replace(cells=with_numbers(tally.cells, tally.declared)) for tally in self.filled]
 
     @cached_property
     def quantity(self) -> Quantity | None:
-        """Beside dates, numbers are a spreadsheet's dates."""
-        found = [measured(spread(cells), habits) for cells, habits in self._sources.values()]
-        quantities = {measures.quantity for measures in found if measures}
-        order: tuple[Quantity, ...] = "date", "time", "number"
-        return next((quantity for quantity in order if quantity in quantities), None)
+        return quantity_of(self._with_numbers)
+
+    def notation(self, bins: Bins) -> Notation:
+        """Edges that came from these samples say nothing more about them."""
+        if bins is self._own_bins:
+            return self._own_notation
+        return settle(bins.quantity, self._with_numbers, bins.edges)
 
     @cached_property
-    def _sources(self) -> dict[int, tuple[pa.Array, Habits]]:
-        habits = {tally.source: tally.habits for tally in self.filled}
-        return {
-            source: (_distinct([tally for tally in self.filled if tally.source == source]), own)
-            for source, own in habits.items()
-        }
-
-    def notations(self, quantity: Quantity) -> list[Notation]:
-        """For each sample."""
-        settled = {source: _notation(*own, quantity) for source, own in self._sources.items()}
-        return [settled[tally.source] for tally in self.filled]
+    def _own_notation(self) -> Notation:
+        assert self.quantity
+        return settle(self.quantity, self._with_numbers)
 
     @cached_property
     def _readings(self) -> list[Floats]:
         """For each sample, its cells' values. NaN for a stray word."""
-        forms = self.notations(self.quantity) if self.quantity else [Notation(None)] * len(self.filled)
-        return [
-            values_of(tally.cells, self.quantity or "number", form)
-            for tally, (form, _) in zip(self.filled, forms, strict=True)
-        ]
+        if not self.quantity:
+            return [np.full(len(tally.cells), np.nan) for tally in self.filled]
+        values = self._own_notation.values
+        return list(map(as_single, values)) if self.quantity == "number" else values
 
     @cached_property
     def values(self) -> Floats:
@@ -105,9 +85,9 @@ class Variable:
     @property
     def is_measured(self) -> bool:
         """Whole numbers could be codes, and a few values are labels, however they are written."""
-        are_many = len(self.values) >= FEWEST_VALUES and len(self.values) > min(
-            MOST_LABEL_VALUES, self.rows / 2
-        )
+        most = max(len(np.unique(values[np.isfinite(values)])) for values in self._readings)  # in one sample
+        seldom_repeat = len(self.values) >= FEWEST_VALUES and len(self.values) > self.rows / 2
+        are_many = most > MOST_LABEL_VALUES or seldom_repeat
         return are_many and not self.is_whole
 
     @property
@@ -142,6 +122,19 @@ class Variable:
         )
         return self.is_named_as_id or (self.never_repeats and count_up)
 
+    @property
+    def could_be_codes(self) -> bool:
+        """Of whole numbers. Codes have one width or a telling name, or recur in their own sample alone."""
+        widths = np.unique(np.ceil(np.log10(np.abs(self.values) + 1)))
+        if len(widths) == 1 or CODE_NAME.fullmatch(self.name) or self.is_named_as_id:
+            return True
+        both = sorted(zip(self.filled, self._readings, strict=True), key=lambda own: own[0].rows.sum())
+        (smallest, values), (_, others) = both[0], both[-1]
+        recurring, shared = (
+            smallest.rows[kept].sum() for kept in (smallest.rows > 1, np.isin(values, others))
+        )
+        return bool(recurring - shared > MOST_UNSHARED * smallest.rows.sum())
+
     def bins(self, count: int | None) -> Bins | None:
         """Of about equal share in all samples together. `count` is the user's; None asks only if needed."""
         if count == 0 or not self.quantity or self.holds_ids:
@@ -149,7 +142,8 @@ class Variable:
         if not (self.is_measured or (count and len(self.values) > count)):
             return None
         rows = np.concatenate([tally.rows * tally.step for tally in self.filled])
-        return equal_bins(self.quantity, np.concatenate(self._readings), count or USUAL_BINS, rows)
+        self._own_bins = equal_bins(self.quantity, np.concatenate(self._readings), count or USUAL_BINS, rows)
+        return self._own_bins
 
 
 def is_too_stray(strays: float, rows: float) -> bool:
@@ -160,17 +154,3 @@ def is_too_stray(strays: float, rows: float) -> bool:
 def _filled(tally: Tally, missing: Collection[str]) -> Tally:
     kept = ~look_missing(tally.cells, missing)
     return tally._replace(cells=tally.cells.filter(kept), rows=tally.rows[kept])
-
-
-def _distinct(tallies: Sequence[Tally]) -> pa.Array:
-    """Sorted, so that the order of rows and of samples leaves no trace."""
-    import pyarrow as pa
-
-    return pa.concat_arrays([tally.cells for tally in tallies]).unique().sort()
-
-
-def _notation(cells: pa.Array, habits: Habits, quantity: Quantity) -> Notation:
-    if not (forms := fitting_forms(cells, quantity, habits)):
-        return Notation(None)
-    readings = best_readings(cells, quantity, forms)
-    return Notation(next(iter(readings)), doubt(cells, quantity, readings))

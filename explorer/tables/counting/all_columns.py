@@ -20,7 +20,7 @@ from explorer.tables.coding.edges import check_count
 from explorer.tables.coding.fitting import fit, unfitted
 from explorer.tables.coding.missing import missing_note
 from explorer.tables.coding.pooling import for_comparison, without_rare_labels
-from explorer.tables.coding.variable import Tally, Variable
+from explorer.tables.coding.variable import Variable
 from explorer.tables.counting.groups import chosen_groups, group_coder
 from explorer.tables.counting.tally import BoundedTally
 from explorer.tables.counting.wide_table import WideTable
@@ -28,11 +28,13 @@ from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
 from explorer.tables.labels import MOST_NAMED, is_total
 from explorer.tables.layout.columns import Column
+from explorer.tables.notation import Tally
 from explorer.tables.source import Frame, ReadOptions, Source
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
+IN_DOUBT = "it can be read in several ways: see the note"
 MOST_CELLS, MOST_CELLS_IN_ALL = 50_000, 2_500_000  # distinct ones held of a column, and of a table
 
 
@@ -77,7 +79,7 @@ class Sides:
             tally = BoundedTally(MOST_CELLS)
             for block in tables[0].blocks([self.split], report):
                 tally.add(block.column(0).combine_chunks())
-            cells = tally.result("", tables[0].grid.habits).cells
+            cells = tally.result("", tables[0].grid, self.split.index).cells
             self._coder = group_coder(cells, options)
             present = sorted(set(self._coder.labels(cells.to_pylist())) - {MISSING})
             self.names = tuple(chosen_groups(tables[0].grid, present, exactly_two=True))
@@ -106,11 +108,16 @@ class Sides:
         sources = 0, len(self.tables) - 1
         return {
             name: [
-                tally.result(sample, self.tables[source].grid.habits, source)
+                self._result(tally, sample, name, source)
                 for tally, sample, source in zip(both, self.names, sources, strict=True)
             ]
             for name, both in growing.items()
         }
+
+    def _result(self, tally: BoundedTally, sample: str, name: str, source: int) -> Tally:
+        column = self.tables[source].column(name)
+        assert column
+        return tally.result(sample, self.tables[source].grid, column.index, source)
 
     def _groups(self, block: pa.Table) -> dict[int, pa.Table]:
         """The last column holds the groups."""
@@ -195,20 +202,27 @@ def read_columns(
         skipped = _skipped(sides, list(codings.values()), options)
         shared = [name for name in codings if all(table.column(name) for table in tables)]
         compared = [name for name in shared if name not in skipped]
-        counters = {}
+        counters, questions = {}, []
         for name, tallies in sides.tallies(compared, lambda done: report(1 / 8 + done * 3 / 8)).items():
             report(1 / 2)
             variable = Variable(name, tallies, codings[name].missing, is_chosen=bool(options.columns))
             if not fixed:
                 codings[name] = for_comparison(variable, codings[name], options.bins)
-            if not codings[name].skipped:
-                counters[name] = ColumnCounter(variable, codings[name], bool(fixed))
+            try:
+                if not codings[name].skipped:
+                    counters[name] = ColumnCounter(variable, codings[name], bool(fixed))
+            except InputError as question:  # one column in doubt does not hold up the others
+                questions.append(question)
+                codings[name] = replace(codings[name], bins=None, labels=(), skipped=IN_DOUBT)
+        if questions and (options.columns or not counters):
+            raise questions[0]
         skipped = _skipped(sides, list(codings.values()), options)
         if any(any(counter.is_thinned) for counter in counters.values()):
             for side, name, cells in sides.cells(compared, part(report, 1, 2)):
                 if name in counters:
                     counters[name].add(side, cells)
     columns = {name: counter.result() for name, counter in counters.items()}
+    asked = [replace(question.note, severity="warning") for question in questions]
     return CountedColumns(
         names=sides.names,
         formats=(tables[0].grid.format, tables[-1].grid.format),
@@ -217,7 +231,7 @@ def read_columns(
         skipped=skipped,
         analysed=(*shared, sides.split.name) if sides.split else tuple(shared),
         options=replace(options, groups=sides.names) if sides.split else options,
-        notes=tuple(dict.fromkeys(note for table in tables for note in table.grid.notes)),
+        notes=(*dict.fromkeys(note for table in tables for note in table.grid.notes), *asked),
     )
 
 

@@ -1,6 +1,6 @@
 """Codes the samples of a single test: which variables get bins, which are refused, and what is left out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,10 +14,10 @@ from explorer.tables.coding.coding import MISSING, Coding
 from explorer.tables.coding.edges import bins_at, check_count
 from explorer.tables.coding.fitting import fit, unfitted
 from explorer.tables.coding.missing import look_missing, missing_note
-from explorer.tables.coding.variable import MOST_LABEL_VALUES, Tally, Variable, is_too_stray
+from explorer.tables.coding.variable import MOST_LABEL_VALUES, Variable, is_too_stray
 from explorer.tables.counting.tally import Entries, coded
 from explorer.tables.dataset import Reference
-from explorer.tables.notation import Habits
+from explorer.tables.notation import Habits, Tally
 from explorer.tables.source import UNNAMED, ReadOptions
 from explorer.tables.values import DAY, cells_of, written
 
@@ -30,6 +30,7 @@ class Sample(NamedTuple):
     are_observations: bool = False  # and not a list of counts, whose labels are categories as they stand
     expected: Reference | None = None
     source: int = 0
+    declared: Sequence[Mapping[str, float | None]] = ({}, {})  # for each variable, by its file
 
 
 def in_categories(
@@ -59,7 +60,7 @@ def _tally(sample: Sample, axis: int) -> Tally:
     key = sample.entries.keys[axis]
     present = np.flatnonzero(np.bincount(key.codes))
     cells, rows = cells_of(key.texts).take(present), sample.entries.sums(axis)[present]
-    return Tally(sample.name, cells, rows, sample.habits, sample.source)
+    return Tally(sample.name, cells, rows, sample.habits, sample.source, declared=sample.declared[axis])
 
 
 def _chosen_bins(
@@ -186,6 +187,11 @@ def _as_seen(coding: Coding, samples: list[Sample], axis: int, notes: list[Note]
         notes.append(Note(text))
     if coding.bins and len(samples) == len(samples[0].entries.keys) == 1:
         unseen = _empty_ends(coding.bins, seen, notes)
+    elif coding.bins and len(filled := seen - {MISSING}) == 1:
+        cause = (
+            f"All values of {quoted(coding.name)} lie in {quoted(min(filled))}, which hides any difference"
+        )
+        raise InputError(f"{cause}. Choose other edges, or plan a new protocol with this data.", "bins")
     dropped = set(unseen)
     labels = [label for label in labels if label not in dropped]
     return replace(coding, labels=(*labels, *seen.intersection([MISSING])))

@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from explorer.common import Note
-from explorer.common.words import quoted
+from explorer.common.words import quoted, when
 from explorer.tables import limits
 from explorer.tables.counting.tally import Coded
 from explorer.tables.formats.grid import Grid, Header
@@ -25,8 +25,8 @@ def read_counts(grid: Grid, header: Header, layout: Layout, cells: Sequence[Code
         if decimal is None:
             line, _, text = _first_of(grid, header, layout, set(two_way))
             cause = f"{quoted(text)} could have a decimal mark or a separator of thousands"
-            message = f"{cause}, and a count must be a whole number. Choose the decimal mark, '.' or ','."
-            raise grid.refusal(message, "decimal", line=line)
+            cause += when(not layout.weights, ", and a count must be a whole number")
+            raise grid.refusal(f"{cause}. Choose the decimal mark, '.' or ','.", "decimal", line=line)
     values = {text: parse(bare[text], decimal) for text in texts}
     if layout.shape == "table" and "" in texts:
         values[""] = Decimal(0)
@@ -60,12 +60,18 @@ def _customary_decimal(grid: Grid, layout: Layout, two_way: list[str], texts: se
     if not two_way:
         return decimal
     if any(decimal in text for text in two_way):
-        return decimal if layout.weights else None
+        return decimal if layout.weights and _is_evident(texts, two_way, decimal) else None
     if len(two_way) == len(texts) and all(text.endswith("000") for text in texts) and decimal == ",":
         return None  # 12.000 is also how programs print 12
     cause = f"{GROUPING[decimal]!r} was read as separating thousands, as in {min(two_way)}."
     grid.note(f"{cause} If not, choose the decimal mark {GROUPING[decimal]!r}.", "decimal")
     return decimal
+
+
+def _is_evident(weights: set[str], two_way: list[str], decimal: str) -> bool:
+    """Whether the mark scales all weights alike, or makes them shares of 100."""
+    total = float(sum(parse(text, decimal) or 0 for text in weights))
+    return len(two_way) == len(weights - {"0"}) or abs(total / 100 - 1) <= ROUNDING
 
 
 def _fault(text: str, value: Decimal | None, layout: Layout) -> Note | None:

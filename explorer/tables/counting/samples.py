@@ -58,7 +58,8 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
         else:
             expected = _expected(grid, header, one, entries.total)
             name = names[0] if side_by_side else grid.name
-            own_samples.append(Sample(name, names, entries, grid.habits, one.shape == "rows", expected))
+            sample = Sample(name, names, entries, grid.habits, one.shape == "rows", expected)
+            own_samples.append(sample._replace(declared=_declared(grid, one)))
     return own_samples, Reading(
         name=grid.name,
         format=grid.format,
@@ -134,7 +135,13 @@ def _groups(grid: Grid, layout: Layout, entries: Entries, variables: tuple[str, 
     for name in chosen:
         own = np.flatnonzero(groups.among({name}))
         rows = Entries([labels.where(own)], entries.counts[own])
-        yield Sample(name, (variables[axis],), rows, grid.habits, layout.shape == "rows")
+        declared = _declared(grid, layout)[axis:]
+        yield Sample(name, (variables[axis],), rows, grid.habits, layout.shape == "rows", declared=declared)
+
+
+def _declared(grid: Grid, layout: Layout) -> list[dict[str, float | None]]:
+    """For each key. Those along the top of a table have no column to declare them."""
+    return [*(grid.declared(column.index) for column in layout.labels), {}, {}]
 
 
 def _as_groups(key: Coded, grid: Grid) -> Coded:

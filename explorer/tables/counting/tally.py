@@ -11,9 +11,8 @@ import numpy as np
 
 from explorer.common.labels import clean
 from explorer.tables import limits
-from explorer.tables.coding.variable import Tally
 from explorer.tables.formats.grid import Grid, Header, count_distinct
-from explorer.tables.notation import Habits
+from explorer.tables.notation import Tally, measured, spread
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -88,15 +87,23 @@ def _merged(parts: list[pa.Table], grid: Grid) -> pa.Table:
     merged = _summed(parts)
     names = merged.column_names[:-1]
     if merged.num_rows > limits.COMBINATIONS:
-        passed = f"{limits.COMBINATIONS:,} combinations of labels"
+        passed = f"{limits.COMBINATIONS:,} different values or combinations of labels"
     elif merged.num_rows > limits.CATEGORIES and any(
-        len(merged[name].unique()) > limits.CATEGORIES for name in names
+        not _will_be_binned(merged[name], grid) and len(merged[name].unique()) > limits.CATEGORIES
+        for name in names
     ):
         passed = f"{limits.CATEGORIES:,} categories"
     else:
         return merged
     cure = "If these are IDs or measurements, choose another column or group the values into ranges."
     raise grid.refusal(f"it has more than the limit of {passed}. {cure}", "columns")
+
+
+def _will_be_binned(cells: pa.ChunkedArray, grid: Grid) -> bool:
+    options, measures = grid.options, measured(spread(cells).combine_chunks(), grid.habits)
+    if not measures or options.bins is not None:
+        return bool(measures and options.bins)
+    return not options.shape and bool(measures.quantity != "number" or (measures.known % 1).any())
 
 
 def _summed(parts: list[pa.Table]) -> pa.Table:
@@ -130,9 +137,17 @@ class BoundedTally:
                 self._step, self._most = self._step * THINNING, min(self._most, MOST_SAMPLED)
             self._parts, self._held = [held], len(held)
 
-    def result(self, name: str, habits: Habits, source: int = 0) -> Tally:
+    def result(self, name: str, grid: Grid, column: int, source: int = 0) -> Tally:
         cells, times = _summed(self._parts).columns
-        return Tally(name, cells.combine_chunks(), times.to_numpy(), habits, source, self._step)
+        return Tally(
+            name,
+            cells.combine_chunks(),
+            times.to_numpy(),
+            grid.habits,
+            source,
+            self._step,
+            grid.declared(column),
+        )
 
 
 def _spread_below(limit: int, numbers: np.ndarray) -> np.ndarray:

@@ -68,7 +68,7 @@ class Grid(ABC):
 
     @property
     def habits(self) -> Habits:
-        return Habits(self.options.decimal, self.delimiter)
+        return Habits(self.options.decimal, self.delimiter, self.options.dates, self.encoding)
 
     @abstractmethod
     def rows(self) -> Generator[Row, None, None]:

@@ -95,10 +95,10 @@ def test_a_source_under_a_list_of_counts_is_skipped(counts):
         (["1", "1.5"], ["1,000", "1,500"], 2),
         (["10176", "950"], ["10.176", "950"], 2),
         (["2024-01-02", "2024-01-03"], ["01/02/2024", "01/03/2024"], 2),
-        (["2024-01-02", "2024-02-01"], ["01/02/2024", "02/01/2024"], 4),  # either way round
+        (["2024-01-02", "2024-02-01"], ["01/02/2024", "02/01/2024"], 2),  # either way, the counts are equal
         (["7", "1,5"], ["007", "1,5"], 3),
         (["1.9", "1.1"], ["1.9", "1.100"], 3),
-        (["01/02/2024", "01/03/2024"], ["02/01/2024", "03/01/2024"], 4),  # written alike, so other days
+        (["01/02/2024", "01/03/2024"], ["02/01/2024", "04/01/2024"], 4),  # written alike, so other days
         (["01/02/2024", "01/03/2024"], ["1/2/2024", "1/3/2024"], 2),
         (["13/02/2024", "01/03/2024"], ["02/13/2024", "03/01/2024"], 2),
         (["$5", "$10", "$20"], ["$5", "$10", "€20"], 4),
@@ -151,3 +151,10 @@ def test_sparse_categories_are_not_ids(read, rows, domain):
 
 def test_half_sizes_are_categories(counts):
     assert counts(column([size / 2 for size in range(60, 100)] * 5))["42.5"] == 5
+
+
+def test_it_asks_where_two_readings_pair_the_counts_differently(read):
+    texts = "k,count\n2024-01-02,5\n2024-02-01,50\n", "k,count\n01/02/2024,5\n02/01/2024,50\n"
+    with pytest.raises(InputError, match="order of dates"):
+        read(*texts, samples=2)
+    assert [own.tolist() for own in read(*texts, samples=2, dates="month-first").counts] == [[5, 50]] * 2
