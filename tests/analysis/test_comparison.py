@@ -134,7 +134,6 @@ def test_a_number_is_missing_only_if_it_is_named_so():
     [
         (["a", "-", ""], "missing: '-' and empty cells"),
         (["EU", "NA", "US"], "counted as categories: 'NA'"),
-        (["a", "k", "b"], "Counted as labels of 'k': 'k'"),
     ],
 )
 def test_labels_that_may_be_miscounted_are_named(cells, words):

@@ -2,6 +2,8 @@
 
 import json
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -77,7 +79,8 @@ def test_serial_numbers_are_read_as_dates_beside_dates(save):
 def test_a_note_shows_how_a_cell_was_read(save):
     path = save(pd.DataFrame({"day": [f"{at % 12 + 1}/{at // 12 + 1}/2024" for at in range(100)]}))
     for _, notes in counted(path, path, "day"):
-        assert "'4/9/2024' was read as 2024-09-04" in notes
+        day, month, read = re.search(r"'(\d+)/(\d+)/2024' was read as ([\d-]+)", notes).groups()
+        assert day != month and read == f"2024-{month:0>2}-{day:0>2}"
 
 
 def test_labels_that_were_matched_by_value_are_named():
@@ -148,6 +151,9 @@ def test_groups_are_matched_in_any_letter_case_and_must_differ():
         explorer.compare(table, group_column="arm", groups=["new", "New"], **PLAN)
 
 
-def test_a_list_of_counts_is_pointed_out_in_a_comparison():
+def test_a_list_of_counts_is_compared_only_where_its_columns_are_chosen():
     table = {"size": ["S", "M"], "count": [700, 300]}
-    assert "test closeness instead" in explorer.compare(table, table, **PLAN).notes[0].text
+    with pytest.raises(explorer.InputError, match="test closeness"):
+        explorer.compare(table, table, **PLAN)
+    protocol = explorer.compare(table, table, columns="count", **PLAN).protocol
+    assert explorer.compare(table, table, protocol=protocol).columns["count"].distance.value == 0

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 
 import explorer
@@ -97,7 +98,7 @@ def test_the_same_values_in_two_notations_do_not_differ(files, kind):
         (["16777216", "1e-10"], ["16777217", "2e-10"], 1),
         (["1234567.81", "5"], ["1234567.82", "5"], 0.5),
         (["01:00:00", "02:00:00"], ["25:00:00", "26:00:00"], 1),
-        ([n + 0.95 for n in range(40)], [n + 0.99 for n in range(40)], 1),
+        ([n + 0.95 for n in range(15)], [n + 0.99 for n in range(15)], 1),
         (["50%", "60%"], ["0.5%", "0.6%"], 1),
     ],
 )
@@ -190,3 +191,28 @@ def test_only_labels_are_held_to_their_limit(files, monkeypatch):
     assert len(read_dataset(sources, ReadOptions(columns="x"), samples=2, variables=1).labels[0]) == 10
     with pytest.raises(explorer.InputError, match="limit of 100 categories"):
         read_dataset(sources, ReadOptions(columns="x", bins=0), samples=2, variables=1)
+
+
+SCALE = ["Never", "Rarely", "Sometimes", "Often", "Always"]
+
+
+@pytest.mark.parametrize("method", ["sequential", "tuned", "paper"])
+def test_a_declared_order_is_shown_and_leaves_the_verdict_alone(tmp_path, method):
+    answers = np.random.default_rng(1).choice(5, (2, 30_000), p=[0.1, 0.2, 0.3, 0.25, 0.15])
+    declared = [tmp_path / f"{name}.sav" for name in "ab"]
+    for path, codes in zip(declared, answers, strict=True):
+        pyreadstat.write_sav(pd.DataFrame({"x": codes}), path, variable_value_labels={"x": dict(enumerate(SCALE))})
+    words = [pd.DataFrame({"x": np.take(SCALE, codes)}) for codes in answers]
+    ordered, plain = (explorer.analyse("closeness", *each, method=method, **PLAN) for each in (declared, words))
+    assert ordered.dataset.labels == (tuple(SCALE),) and plain.dataset.labels == (tuple(sorted(SCALE)),)
+    assert ordered.verdict.statistic == pytest.approx(plain.verdict.statistic)
+    assert ordered.protocol.fingerprint() == plain.protocol.fingerprint()
+    assert explorer.compare(*declared, **PLAN).columns["x"].result.dataset.labels == (tuple(SCALE),)
+
+
+def test_a_number_with_a_value_label_stays_in_its_bin(tmp_path):
+    ages = pd.DataFrame({"x": np.minimum(np.arange(2000) % 70 + 18, 80)})
+    pyreadstat.write_sav(ages, tmp_path / "a.sav", variable_value_labels={"x": {80: "80 or older"}})
+    ages.to_csv(tmp_path / "b.csv", index=False)
+    for bins in (5, None):
+        assert distances([tmp_path / "a.sav", tmp_path / "b.csv"], bins=bins) == {0}

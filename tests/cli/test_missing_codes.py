@@ -13,6 +13,7 @@ from explorer.cli import main
         ("-9e9", "-9e9"),
         ("-none-", "-none-"),
         ("--", "--"),
+        ("would rather not say anything about this at all", "would rather not say anything about thi…"),
         ("-99", "'-99'"),
         ("don't know", '"don\'t know"'),
         ("n\\k", "n\\\\k"),

@@ -10,6 +10,7 @@ import numpy as np
 
 from explorer.common import Ints
 from explorer.common.labels import clean, respellings
+from explorer.common.words import quoted
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
 from explorer.tables.coding.missing import are_named, is_missing_word
 from explorer.tables.coding.spellings import plain_spelling
@@ -50,6 +51,9 @@ class Coder:
         """Before any binning or pooling."""
         texts, codes = list(map(clean, cells)), set(map(clean, self.coding.missing))
         named = {"", *codes, *map(plain_spelling, codes), *respellings(texts, codes)}
+        # A note shortens a long label, and it may be named as it stands there.
+        printed = {quoted(code) for code in codes if code.endswith("…")}
+        named.update(text for text in texts if printed and quoted(text) in printed)
         labels = []
         for text in texts:
             label = text if text in self.known else plain_spelling(text)

@@ -63,8 +63,14 @@ def overlap(
     for sample in samples:
         if len(sample.values) and edges:
             distances.append(_greatest_gap(sample, marks))
-            shared.append(marks.share_within(sample, are_labels))
+            shared.append(min(marks.share_within(sample, are_labels), _share_near(sample, edges)))
     return Overlap(float(np.mean(shared or 0)), tuple(distances), 1e-9 if are_labels else LEAST_CHANGE)
+
+
+def _share_near(sample: Values, edges: Sequence[float]) -> float:
+    """A sample on a far larger scale may span the edges too, but little of it lies near them."""
+    span = edges[-1] - edges[0] or np.inf
+    return float(np.diff(sample.share_up_to(np.array([edges[0] - span, edges[-1] + span])))[0])
 
 
 def _total_variation(first: Values, second: Values) -> float:

@@ -26,7 +26,7 @@ from explorer.tables.counting.tally import BoundedTally
 from explorer.tables.counting.wide_table import WideTable
 from explorer.tables.formats.grid import Report, part
 from explorer.tables.formats.opening import opened
-from explorer.tables.labels import MOST_NAMED, is_total
+from explorer.tables.labels import MOST_NAMED
 from explorer.tables.layout.columns import Column
 from explorer.tables.notation import Tally
 from explorer.tables.source import Frame, ReadOptions, Source
@@ -171,11 +171,6 @@ class ColumnCounter:
                 text = f"{tally.name}: {quoted(name)} has cells that are no {bins.quantity}, such as "
                 text += f"{listed(coder.cells_of(OTHER, tally.cells), 3)}. They count as {OTHER}."
                 yield Note(text, ("missing",))
-        labels = sorted(set().union(*self.seen))
-        totals = [label for label in labels if is_total(label) and label.lower() != "all"]
-        if strays := totals + [label for label in labels if label == name]:
-            cure = "Delete any rows of totals and repeated headers."
-            yield Note(f"Counted as labels of {quoted(name)}: {listed(strays)}. {cure}")
 
 
 def read_columns(
@@ -196,7 +191,8 @@ def read_columns(
     check_count(options.bins or 0)
     report = progress or (lambda fraction: None)
     with ExitStack() as stack:
-        tables = [WideTable(stack.enter_context(opened(source, options))) for source in sources]
+        grids = [stack.enter_context(opened(source, options)) for source in sources]
+        tables = [WideTable(grid, [coding.name for coding in fixed]) for grid in grids]
         sides = Sides(tables, options, part(report, 0, 8))
         codings = {coding.name: coding for coding in fixed or _unfitted(tables[0], sides.split, options)}
         skipped = _skipped(sides, list(codings.values()), options)

@@ -132,10 +132,10 @@ def _groups(grid: Grid, layout: Layout, entries: Entries, variables: tuple[str, 
     if not (layout.group or wanted or layout.shape == "trials") and max(len(present), len(across)) > 2:
         cure = "To compare the table the other way round, choose the groups."
         grid.note(f"took {listed(chosen)} for the groups. {cure}", "groups", severity="routine")
+    declared = _declared(grid, layout)[axis:]
     for name in chosen:
         own = np.flatnonzero(groups.among({name}))
         rows = Entries([labels.where(own)], entries.counts[own])
-        declared = _declared(grid, layout)[axis:]
         yield Sample(name, (variables[axis],), rows, grid.habits, layout.shape == "rows", declared=declared)
 
 

@@ -14,7 +14,7 @@ from explorer.tables.source import Frame, ReadOptions, Source
 if TYPE_CHECKING:
     import pyarrow as pa
 
-LAST_ROWS = 6  # room for a total, an average and some footnotes
+LAST_ROWS = 12  # room for a block of summaries and some footnotes
 Report = Callable[[float], None]  # takes the fraction of the work that is done
 
 
