@@ -1,7 +1,6 @@
 """One table, written in several ways, gives one result in `analyse` and in `compare`."""
 
 import json
-
 import re
 
 import numpy as np

@@ -201,9 +201,13 @@ def test_a_declared_order_is_shown_and_leaves_the_verdict_alone(tmp_path, method
     answers = np.random.default_rng(1).choice(5, (2, 30_000), p=[0.1, 0.2, 0.3, 0.25, 0.15])
     declared = [tmp_path / f"{name}.sav" for name in "ab"]
     for path, codes in zip(declared, answers, strict=True):
-        pyreadstat.write_sav(pd.DataFrame({"x": codes}), path, variable_value_labels={"x": dict(enumerate(SCALE))})
+        pyreadstat.write_sav(
+            pd.DataFrame({"x": codes}), path, variable_value_labels={"x": dict(enumerate(SCALE))}
+        )
     words = [pd.DataFrame({"x": np.take(SCALE, codes)}) for codes in answers]
-    ordered, plain = (explorer.analyse("closeness", *each, method=method, **PLAN) for each in (declared, words))
+    ordered, plain = (
+        explorer.analyse("closeness", *each, method=method, **PLAN) for each in (declared, words)
+    )
     assert ordered.dataset.labels == (tuple(SCALE),) and plain.dataset.labels == (tuple(sorted(SCALE)),)
     assert ordered.verdict.statistic == pytest.approx(plain.verdict.statistic)
     assert ordered.protocol.fingerprint() == plain.protocol.fingerprint()
