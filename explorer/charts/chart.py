@@ -15,6 +15,9 @@ import numpy as np
 from explorer.common import Array, words
 from explorer.simulation import Estimate
 
+MOST_BINS = 24  # of a histogram
+Symbol = Literal["dot", "big", "dash", "marker"]
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -93,7 +96,7 @@ class Dots:
     x: Array
     y: Array
     to: Array | None = None
-    symbol: Literal["dot", "big", "dash", "marker"] = "dot"
+    symbol: Symbol = "dot"
 
 
 @dataclass(frozen=True, eq=False)
@@ -220,9 +223,8 @@ class Chart:
     drawn_beside: tuple[tuple[float, ...], ...] | None = None
     cell: tuple[int, int, int, int] | None = None  # row, column and their spans, on a grid of 12 by 12
     moves: Moves | None = None
-    picks: tuple[
-        dict[str, Any], ...
-    ] = ()  # the changes that a click makes in the rows at 0, −1, −2 and so on
+    # The changes that a click makes in the rows at 0, −1, −2 and so on.
+    picks: tuple[dict[str, Any], ...] = ()
     # The reader's choices, which the window fills in.
     hidden: frozenset[str] = frozenset()  # labels
     zoom: Zoom = UNZOOMED
@@ -240,10 +242,9 @@ class Chart:
         if not (isinstance(mark, Rule) and mark.label in ("Here", "These rows")):
             return mark.label
         axis = self.y if mark.horizontal else self.x
-        value = axis.text(mark.value)
         if mark.field == "rows":
             return f"{mark.value:,.0f} rows"
-        return f"{_FIELD_NAMES.get(mark.field, axis.title + ':')} {value}"
+        return f"{_FIELD_NAMES.get(mark.field, axis.title + ':')} {axis.text(mark.value)}"
 
     def move_to(self, x: float, y: float) -> dict[str, Any]:
         """The changes that a click there makes: none where a surface has no value."""
@@ -273,13 +274,34 @@ def from_zero(title: str, *values: Any, percent: bool = False, numbered: bool = 
     return Axis(title, 0, top, percent=percent, ticks=None if numbered else ())
 
 
-def histogram(label: str, role: str, values: Array, bins: int = 24) -> Bars:
+def rate_axis(title: str, top: float = 1.03) -> Axis:
+    """With room for a curve that runs along 0% or 100%."""
+    return Axis(title, -0.02, top, percent=True)
+
+
+def spot(label: str, role: str, x: float, y: float, symbol: Symbol = "marker") -> Dots:
+    return Dots(label, role, np.array([x]), np.array([y]), symbol=symbol)
+
+
+def side_by_side(*series: tuple[str, str, Array], first: int = 1, names: tuple[str, ...] = ()) -> list[Bars]:
+    """Each by its label, role and heights, at the places from `first` on. The role "null" is an outline."""
+    solid = [each for each in series if each[1] != "null"]
+    edges = first - 0.5 + np.arange(len(series[0][2]) + 1)
+    bars = [
+        Bars(label, role, edges, heights, "separate", names, (place, len(solid)))
+        for place, (label, role, heights) in enumerate(solid)
+    ]
+    outlines = [each for each in series if each[1] == "null"]
+    return bars + [Bars(label, role, edges, heights, "outline", names) for label, role, heights in outlines]
+
+
+def histogram(label: str, role: str, values: Array) -> Bars:
     """A density. Where the values lie on a coarse lattice, so do the bins, or they would form a comb."""
     values = values[np.isfinite(values)]
     if not len(values):
         return Bars(label, role, np.zeros(1), np.zeros(0))
     low, high = np.quantile(values, [0.001, 0.999], method="nearest")
-    width = (high - low) / min(bins, 2 + np.sqrt(len(values))) or 1.0
+    width = (high - low) / min(MOST_BINS, 2 + np.sqrt(len(values))) or 1.0
     steps = np.diff(np.unique(values.round(6)))
     if len(steps) and steps.min() > width / 6:
         width = steps.min() * np.ceil(width / steps.min())

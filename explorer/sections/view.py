@@ -13,6 +13,7 @@ from explorer.workspace.experiment import Experiment
 
 FRAME_SECONDS = 0.12
 FIRST_STEP = 36  # of an animation, so that its plot begins full
+Offer = tuple[str, dict[str, Any]]  # a button's text, and the edit that it makes
 
 
 class Simulated(NamedTuple):
@@ -43,7 +44,7 @@ class View:
     parameters: str = ""  # all that an exported figure must state
     solved: dict[str, float] = field(default_factory=dict)  # values of the fields that were left open
     limits: dict[str, float] = field(default_factory=dict)  # where sliders should end
-    offers: tuple[tuple[str, dict[str, Any]], ...] = ()  # buttons: a text, and the edit that it makes
+    offers: tuple[Offer, ...] = ()
     outcome: Outcome = field(default_factory=Outcome)
     status: str = ""
     progress: float = 1

@@ -2,15 +2,24 @@
 
 from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.protocol import FROM_FILE
-from explorer.common.words import number
+from explorer.common.words import number, when
 from explorer.simulation import Estimate
 from explorer.simulation.truths import dependent_tables, families
+from explorer.testers import Tester
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.truth_settings import OWN
 
 
 def interval(estimate: Estimate) -> str:
     return f"{100 * estimate.low:.1f}–{estimate.high:.1%}"
+
+
+def tester_title(tester: Tester) -> str:
+    return tester.procedure.title + when(tester.fixed_threshold is not None, " (fixed threshold)")
+
+
+def calibration(tester: Tester) -> str:
+    return when(tester.procedure.calibrated, " Your statistic is calibrated on the families alone.")
 
 
 def settings(experiment: Experiment) -> dict[str, str]:

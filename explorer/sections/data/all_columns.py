@@ -17,11 +17,7 @@ from explorer.sections.data.background import BackgroundReader, Report, changes_
 from explorer.sections.data.distances import Row, distance_chart
 from explorer.sections.data.verdict import shares_chart
 from explorer.sections.outcome import Outcome
-from explorer.sections.section import (
-    DataUse,
-    Section,
-    own_settings,
-)
+from explorer.sections.section import DataUse, Section, own_settings
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest

@@ -25,11 +25,7 @@ from explorer.sections.data import shared
 from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
 from explorer.sections.data.verdict import verdict_view
 from explorer.sections.outcome import Outcome
-from explorer.sections.section import (
-    Button,
-    DataUse,
-    Section,
-)
+from explorer.sections.section import Button, DataUse, Section
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest

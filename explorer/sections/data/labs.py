@@ -11,9 +11,7 @@ from explorer.common.table import Table
 from explorer.common.words import counted, when
 from explorer.sections.data import answer, shared
 from explorer.sections.data.distances import distance_chart, judged_row
-from explorer.sections.section import (
-    Button,
-)
+from explorer.sections.section import Button
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.workspace.work import Work

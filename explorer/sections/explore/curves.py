@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.analysis.plan_wording import promised
-from explorer.charts.chart import Axis, Chart, Line, Mark, Rule, Span, estimated_line, spanning
+from explorer.charts.chart import Axis, Chart, Line, Mark, Rule, Span, estimated_line, rate_axis, spanning
 from explorer.charts.thresholds import promise_marks
 from explorer.common.words import when
 from explorer.sections.explore.exploration import Exploration
+from explorer.sections.wording import tester_title
 from explorer.simulation import predicted_rates
-from explorer.testers import RandomThreshold, Tester, randomness
+from explorer.testers import RandomThreshold, randomness
 
 Pair = tuple[Line, Line]  # disagreement and rejection
-
-
-def tester_title(tester: Tester) -> str:
-    return tester.procedure.title + when(tester.fixed_threshold is not None, " (fixed threshold)")
+DISAGREE = Axis("Two labs disagree", -0.01, 0.55, percent=True)
 
 
 def is_curve_predicted(exploration: Exploration) -> bool:
@@ -29,13 +27,11 @@ def lines(exploration: Exploration) -> list[Pair]:
         wanted.append((0, True, "This seed", "threshold"))
     pairs, is_predicted = [], is_curve_predicted(exploration)
     predicted = [exploration.predicted_levels(i) for i in range(len(exploration.testers)) if is_predicted]
+    quantile = randomness.threshold_quantile(exploration.experiment.seed, len(exploration.tester.laws) - 1)
     for index, at_seed, label, role in wanted:
         if is_predicted:
             x, levels = predicted[index]
             if at_seed:
-                quantile = randomness.threshold_quantile(
-                    exploration.experiment.seed, len(exploration.tester.laws) - 1
-                )
                 levels = (levels > quantile).astype(float)
             split, reject = predicted_rates(levels)
             pairs.append((Line(label, role, x, split), Line(label, role, x, reject)))
@@ -75,9 +71,8 @@ def sweep_charts(exploration: Exploration, own: list[Pair], pinned: dict[str, Pa
         marker = Rule("These rows", "here", tester.rows, field="rows")
     promise = promise_marks(tester)
     along = f"by {by}" + when(is_curve_predicted(exploration), " (predicted)")
-    disagree = Axis("Two labs disagree", -0.01, 0.55, percent=True)
-    rejects = Axis("One lab rejects", -0.02, 1.16 if zones else 1.03, percent=True)
+    rejects = rate_axis("One lab rejects", 1.16 if zones else 1.03)
     return (
-        Chart(f"Disagreement {along}", x, disagree, (*(pair[0] for pair in drawn), *promise, marker)),
+        Chart(f"Disagreement {along}", x, DISAGREE, (*(pair[0] for pair in drawn), *promise, marker)),
         Chart(f"Rejection {along}", x, rejects, (*zones, *(pair[1] for pair in drawn), marker)),
     )

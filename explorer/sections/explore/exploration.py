@@ -27,7 +27,10 @@ class Exploration:
         self.truths, self._replanned = truths_of(experiment, cache), dict[tuple[Tester, int], Tester]()
         self.experiment, self.tester = experiment, experiment.tester
         self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.truths.path.reach)
-        self.testers = [self.tester, self._rival()] if with_rival else [self.tester]
+        self.testers = [self.tester]
+        if with_rival:
+            method = "classical" if self.tester.procedure.replicable else "tuned"
+            self.testers.append(experiment.rival(method, rows=self.tester.rows))
         self.here = [Point(self.truths, tester, self.distance) for tester in self.testers]
         self.ends = [Point(self.truths, self.tester, distance) for distance in (0.0, self.far)]
         self.curves = [self.curve(tester) for tester in self.testers if swept]
@@ -75,10 +78,9 @@ class Exploration:
         levels = [self.truths.prediction(point.tester, here, here).levels(here)[0] for point in points]
         return np.array([point.tester.rows for point in points], float), np.array(levels)
 
-    def _rival(self) -> Tester:
-        return self.experiment.rival(
-            "classical" if self.tester.procedure.replicable else "tuned", rows=self.tester.rows
-        )
+    def lead(self, tester: Tester) -> int:
+        """A quick rival does not wait for Algorithm 2, or its peak would be missing for a long time."""
+        return RIVAL_LEAD if self.tester.statistic.is_slow and not tester.statistic.is_slow else 1
 
     def curve(self, tester: Tester) -> Curve:
         if self.experiment.sweep == "distance":
@@ -95,13 +97,11 @@ class Exploration:
 
     def with_rows(self, tester: Tester, rows: int) -> Tester:
         """The tester or its rival, planned again."""
-        if (tester, rows) not in self._replanned:
+        if rows != tester.rows and (tester, rows) not in self._replanned:
             arguments = self.experiment.plan_arguments() if tester is self.tester else {}
             arguments |= {"epsilon": tester.epsilon, "rho": tester.rho, "method": tester.method, "rows": rows}
-            self._replanned[tester, rows] = (
-                tester if rows == tester.rows else self.experiment.plan(**arguments)
-            )
-        return self._replanned[tester, rows]
+            self._replanned[tester, rows] = self.experiment.plan(**arguments)
+        return self._replanned.get((tester, rows), tester)
 
     @cached_property
     def _row_positions(self) -> list[float]:
@@ -121,9 +121,7 @@ class Exploration:
             for point in (*self.here, *self.ends):
                 yield from point.fill(runs if runs == ROUNDS[0] else HEAD_START * runs)
             for tester, curve in zip(self.testers, self.curves, strict=False):
-                # A quick rival does not wait for Algorithm 2, or its peak would be missing for a long time.
-                lead = RIVAL_LEAD if self.tester.statistic.is_slow and not tester.statistic.is_slow else 1
                 for point in curve.points.values():
-                    yield from point.fill(lead * runs)
+                    yield from point.fill(self.lead(tester) * runs)
                 if curve.is_scouted:
                     yield from curve.refine()

@@ -7,7 +7,20 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from explorer.charts.chart import Axis, Bars, Chart, Dots, Line, Mark, Ranges, Rule, Span, Words
+from explorer.charts.chart import (
+    Axis,
+    Chart,
+    Dots,
+    Line,
+    Mark,
+    Ranges,
+    Rule,
+    Span,
+    Words,
+    evenly_spaced,
+    rate_axis,
+    side_by_side,
+)
 from explorer.common import Array, Floats, Ints
 from explorer.common.words import counted, subscripted, when
 from explorer.testers import Look, RandomThreshold, Tester
@@ -30,6 +43,14 @@ class Result(NamedTuple):
     reject: bool
     word: str
 
+    @classmethod
+    def of(cls, look: Look) -> "Result":
+        assert look.verdict
+        verdict, last = look.verdict, look.verdict.stages[-1]
+        word = "Reject" + when(not last.reject, " at stage 1") if verdict.reject else "Accept"
+        ends = (look.low, look.high) if look.low < look.high else (last.statistic,) * 2
+        return cls(last.statistic, last.threshold, *ends, verdict.reject, word)
+
 
 class Lab(NamedTuple):
     rows: int
@@ -37,23 +58,11 @@ class Lab(NamedTuple):
     null: Floats  # their shares if the property held
     results: tuple[Result, ...]  # for each tester
 
-    @classmethod
-    def of(cls, rows: int, counts: Ints, null: Floats, looks: Sequence[Look]) -> "Lab":
-        results = []
-        for look in looks:
-            assert look.verdict
-            verdict, last = look.verdict, look.verdict.stages[-1]
-            word = "Reject" + when(not last.reject, " at stage 1") if verdict.reject else "Accept"
-            ends = (look.low, look.high) if look.low < look.high else (last.statistic,) * 2
-            results.append(Result(last.statistic, last.threshold, *ends, verdict.reject, word))
-        return cls(rows, counts, null, tuple(results))
-
 
 class Scale(NamedTuple):
     """One tester's part of the picture."""
 
     name: str
-    threshold: str
     role: str
     axis: Axis
     band: tuple[float, float] | None  # where a random threshold can fall
@@ -64,21 +73,12 @@ class Scale(NamedTuple):
     def of(cls, tester: Tester, axis: Axis) -> "Scale":
         law, statistic = tester.laws[-1], tester.statistic
         band = (law.knots[0], law.knots[-1]) if isinstance(law, RandomThreshold) else None
-        title = (
-            "The distance that a lab sees, with its interval"
-            if statistic.stops_early
-            else f"Statistic: {subscripted(statistic.stages[-1])}"
-        )
+        title = f"Statistic: {subscripted(statistic.stages[-1])}"
+        if statistic.stops_early:
+            title = "The distance that a lab sees, with its interval"
         name = tester.procedure.title if tester.procedure.replicable else "χ²"
-        threshold = "a shared random threshold" if band else "a fixed threshold"
         return cls(
-            name,
-            threshold,
-            tester.method,
-            replace(axis, title=title),
-            band,
-            tester.thresholds(0)[-1],
-            tester.rows,
+            name, tester.method, replace(axis, title=title), band, tester.thresholds(0)[-1], tester.rows
         )
 
 
@@ -103,15 +103,9 @@ class Film:
         ]
         for i, scale in enumerate(self.scales):
             results, top = [lab.results[i] for lab in labs if lab.results], height * (i + 1)
-            charts.append(
-                replace(
-                    _verdicts(scale, results, moment, when(i, " on the same samples")),
-                    cell=(top, 0, height, 8),
-                )
-            )
-            charts.append(
-                replace(_tally(scale, splits[:, i], () if i else self.promise), cell=(top, 8, height, 4))
-            )
+            verdicts = _verdicts(scale, results, moment, when(i, " on the same samples"))
+            tally = _tally(scale, splits[:, i], () if i else self.promise)
+            charts += [replace(verdicts, cell=(top, 0, height, 8)), replace(tally, cell=(top, 8, height, 4))]
         return self._headline(splits), tuple(charts)
 
     def _headline(self, splits: Array) -> str:
@@ -129,27 +123,24 @@ class Film:
             arrivals = np.random.default_rng(index).multinomial(counts, [1 / FILLING_STEPS] * FILLING_STEPS)
             counts = arrivals[..., :step].sum(axis=-1)
         counts, rows = counts * bool(step), lab.rows or self.scales[0].planned_rows
-        edges, tallest = 0.5 + np.arange(counts.shape[1] + 1), self.tallest * rows
-        marks: list[Mark] = [Bars("", "here", edges, counts[0], "separate")]
         if len(counts) == 2:
-            marks = [
-                Bars(name, role, edges, counts[i], "separate", slot=(i, 2))
-                for i, (name, role) in enumerate((("First data set", "here"), ("Second", "group 1")))
-            ]
+            marks = side_by_side(("First data set", "here", counts[0]), ("Second", "group 1", counts[1]))
         else:
-            marks.append(Bars("Expected under the null", "null", edges, lab.null * rows, "outline"))
+            marks = side_by_side(
+                ("", "here", counts[0]), ("Expected under the null", "null", lab.null * rows)
+            )
+        tallest = self.tallest * rows
         title = f"Lab {'AB'[index]}: {counted(round(lab.rows * step / FILLING_STEPS), 'row')}"
         title += when(len(counts) == 2, " in each data set")
-        return Chart(
-            title, self.categories, Axis("Count", 0, tallest + 3.5 * math.sqrt(tallest) + 1), tuple(marks)
-        )
+        y = Axis("Count", 0, tallest + 3.5 * math.sqrt(tallest) + 1)
+        return Chart(title, self.categories, y, tuple(marks))
 
 
 def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> Chart:
-    axis, title = scale.axis, scale.name + (note or f", with {scale.threshold}")
-    marks: list[Mark] = (
-        [Span("Where a seed can put the threshold", "threshold", *scale.band)] if scale.band else []
-    )
+    axis, marks = scale.axis, list[Mark]()
+    title = scale.name + (note or f", with a {'shared random' if scale.band else 'fixed'} threshold")
+    if scale.band:
+        marks.append(Span("Where a seed can put the threshold", "threshold", *scale.band))
     if results and moment > COUNTED:
         statistics, thresholds, low, high = np.clip([result[:4] for result in results], axis.low, axis.high).T
         places = axis.low + (statistics - axis.low) * _eased(moment, COUNTED, MEASURED)
@@ -162,9 +153,8 @@ def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> 
             marks += [
                 _word(axis, result, *ends) for result, *ends in zip(results, low, high, LANES, strict=True)
             ]
-            title = (
-                f"{'✓ They agree' if results[0].reject == results[1].reject else '✗ They disagree'}:  {title}"
-            )
+            outcome = "✓ They agree" if results[0].reject == results[1].reject else "✗ They disagree"
+            title = f"{outcome}:  {title}"
     elif not scale.band:
         marks += _threshold(scale, np.full(2, results[0].threshold if results else scale.usual), 1)
     lanes = Axis("", 0, 1, ticks=tuple(zip(LANES, ("Lab A", "Lab B"), strict=True)))
@@ -194,27 +184,16 @@ def _tally(scale: Scale, splits: Array, promise: Sequence[Mark]) -> Chart:
     count = len(splits)
     title = f"{splits.sum():,} of {count:,} disagree" if count else "No pairs yet"
     if count > TALLY_COLUMNS * TALLY_ROWS:
-        pairs = np.unique(np.linspace(1, count, 200).round().astype(int))
-        marks: list[Mark] = [Line("", scale.role, pairs, np.cumsum(splits)[pairs - 1] / pairs)]
-        marks += promise
-        return Chart(
-            title,
-            Axis("Pairs so far", 0, count, whole=True),
-            Axis("Disagree", -0.02, 0.7, percent=True),
-            tuple(marks),
-        )
-    signs = tuple(
-        Words(
-            "✗" if split else "✓",
-            scale.role if split else "",
-            i % TALLY_COLUMNS,
-            -(i // TALLY_COLUMNS),
-            bold=True,
-        )
-        for i, split in enumerate(splits)
-    )
+        pairs = evenly_spaced(count, 200) + 1
+        line = Line("", scale.role, pairs, np.cumsum(splits)[pairs - 1] / pairs)
+        x = Axis("Pairs so far", 0, count, whole=True)
+        return Chart(title, x, rate_axis("Disagree", 0.7), (line, *promise))
+    signs = []
+    for pair, split in enumerate(splits):
+        row, column = divmod(pair, TALLY_COLUMNS)
+        signs.append(Words("✗" if split else "✓", when(split, scale.role), column, -row, bold=True))
     across = Axis("✓ agree   ✗ disagree", -0.7, TALLY_COLUMNS - 0.3, ticks=())
-    return Chart(title, across, Axis("", 0.4 - TALLY_ROWS, 0.6, ticks=()), signs)
+    return Chart(title, across, Axis("", 0.4 - TALLY_ROWS, 0.6, ticks=()), tuple(signs))
 
 
 def _eased(moment: float, start: float, end: float) -> float:

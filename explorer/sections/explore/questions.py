@@ -10,19 +10,19 @@ import numpy as np
 import scipy
 
 from explorer.analysis.plan_wording import promised
-from explorer.charts.chart import Axis, Line, Mark
+from explorer.charts.chart import Axis, Line, Mark, rate_axis
 from explorer.charts.thresholds import promise_marks
 from explorer.common import InputError, checks
 from explorer.common.settings import Part, setting
 from explorer.common.words import counted, number, percent, when
-from explorer.sections.explore.curves import tester_title
+from explorer.sections.explore.curves import DISAGREE
 from explorer.sections.explore.exploration import Exploration
+from explorer.sections.wording import tester_title
 from explorer.simulation import Estimate, Point, Runs, many_labs
 from explorer.simulation.real_labs import SurplusPoint
 from explorer.testers import MAX_ROWS, Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw
 
-DISAGREE = Axis("Two labs disagree", -0.01, 0.55, percent=True)
 COUNTS = (1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 50, 70, 100)
 VOID = "The promise no longer applies"
 WHAT_IFS = {
@@ -121,16 +121,15 @@ class Question(ABC):
 
 
 class ManyLabs(Question):
-    field, title, y = "labs", "Agreement of all labs", Axis("All labs agree", -0.02, 1.03, percent=True)
+    field, title, y = "labs", "Agreement of all labs", rate_axis("All labs agree")
 
     def series(self) -> list[Series]:
         if self.value > self.exploration.truths.runs:
             raise InputError(f"{self.value} labs need at least as many runs. Raise Runs.", "runs")
-        return self.for_both(
-            lambda tester, distance, labs: Measure(
-                [self.point(tester, distance)], lambda runs: runs.unanimous(labs), labs
-            )
-        )
+        return self.for_both(self._unanimous)
+
+    def _unanimous(self, tester: Tester, distance: float, labs: int) -> Measure:
+        return Measure([self.point(tester, distance)], lambda runs: runs.unanimous(labs), labs)
 
     def control(self) -> tuple[Axis, Sequence[float]]:
         return Axis("Number of labs", 2, 100, log=True, whole=True), COUNTS[1:]
@@ -141,9 +140,8 @@ class ManyLabs(Question):
             return []
         labs = np.geomspace(2, 100, 80) if along_control else np.full(80, self.value)
         x = labs if along_control else np.linspace(0, self.exploration.top, 80)
-        return [
-            Line("The least that ρ allows", "ink", x, np.maximum(1 - labs * self.rho / 2, 0), dashed=True)
-        ]
+        least = np.maximum(1 - labs * self.rho / 2, 0)
+        return [Line("The least that ρ allows", "ink", x, least, dashed=True)]
 
     def headline(self, here: list[str]) -> str:
         return (
@@ -156,14 +154,9 @@ class ManyLabs(Question):
         if not self.rho:
             return f"{words} {self.names[0]} promises nothing about their agreeing."
         least = 1 - self.value * self.rho / 2
-        follows = (
-            f"it follows only that all agree in at least {percent(least)}"
-            if least > 0
-            else "nothing follows from it"
-        )
-        return f"{words} The promise, {percent(self.rho)}, is about two labs" + (
-            f"; for {self.value}, {follows}." if self.value > 2 else "."
-        )
+        follows = f"it follows only that all agree in at least {percent(least)}"
+        more = f"; for {self.value}, {follows if least > 0 else 'nothing follows from it'}"
+        return f"{words} The promise, {percent(self.rho)}, is about two labs{when(self.value > 2, more)}."
 
 
 class OtherRows(Question):
@@ -179,9 +172,8 @@ class OtherRows(Question):
     def control(self) -> tuple[Axis, Sequence[float]]:
         factors = 2 ** np.arange(-3, 3.5, 0.5)
         ticks = tuple(zip(factors[::2], ("⅛", "¼", "½", "1", "2", "4", "8"), strict=True))
-        return Axis(
-            "Lab B's rows, as a multiple of lab A's", 0.125, 8, log=True, ticks=ticks
-        ), factors.tolist()
+        axis = Axis("Lab B's rows, as a multiple of lab A's", 0.125, 8, log=True, ticks=ticks)
+        return axis, factors.tolist()
 
     def headline(self, here: list[str]) -> str:
         start = f"Lab B has {self._rows(self.value):,} rows against A's {self.exploration.tester.rows:,}."
@@ -221,27 +213,23 @@ class Drift(Question):
     field, y = "drift", replace(DISAGREE, high=1.03)
 
     def series(self) -> list[Series]:
-        return self.for_both(
-            lambda tester, distance, drift: (
-                Measure([self.point(tester, distance), self.point(tester, distance + drift)], _between)
-                if drift
-                else self.usual(tester, distance, None)
-            )
-        )
+        return self.for_both(self._drifted)
+
+    def _drifted(self, tester: Tester, distance: float, drift: float) -> Measure:
+        points = self.point(tester, distance), self.point(tester, distance + drift)
+        return Measure(points, _between) if drift else self.usual(tester, distance, None)
 
     def control(self) -> tuple[Axis, Sequence[float]]:
         most = max(self.exploration.tester.epsilon, self.value)
-        return Axis("How much farther from the null lab B's source lies", 0, most), (
-            most * np.linspace(0, 1, 17) ** 1.5
-        ).tolist()
+        drifts = most * np.linspace(0, 1, 17) ** 1.5
+        return Axis("How much farther from the null lab B's source lies", 0, most), drifts.tolist()
 
     def headline(self, here: list[str]) -> str:
         distance = self.exploration.distance
         other = min(distance + self.value, self.exploration.truths.path.reach)
         return (
             f"With A's source at distance {number(distance)} and B's at {number(other)}, the labs disagree "
-            "in "
-            f"{here[0]} of repeats with {self.names[0]}, and in {here[1]} with {self.names[1]}."
+            f"in {here[0]} of repeats with {self.names[0]}, and in {here[1]} with {self.names[1]}."
         )
 
     def detail(self, worst: list[str]) -> str:
@@ -261,15 +249,11 @@ class Unshared(Question):
         shared = self.for_both(self.usual)[0]
 
         def apart(distance: float, _: Any) -> Measure:
-            return Measure(
-                [self.point(shared.tester, distance)],
-                lambda runs: many_labs.unshared_disagreement(runs.rejection),
-            )
+            point = self.point(shared.tester, distance)
+            return Measure([point], lambda runs: many_labs.unshared_disagreement(runs.rejection))
 
-        return [
-            shared._replace(label="One shared seed"),
-            Series("A seed each", "classical", shared.tester, apart),
-        ]
+        own = Series("A seed each", "classical", shared.tester, apart)
+        return [shared._replace(label="One shared seed"), own]
 
     def headline(self, here: list[str]) -> str:
         return (
@@ -286,25 +270,19 @@ class Unshared(Question):
 
 
 class Shopping(Question):
-    field, title, y = "seeds_tried", "Rejection", Axis("The lab reports Reject", -0.02, 1.03, percent=True)
+    field, title, y = "seeds_tried", "Rejection", rate_axis("The lab reports Reject")
 
     def series(self) -> list[Series]:
         tester = self.exploration.tester
 
-        def at(wish: bool | None, distance: float, seeds: int) -> Measure:
-            tried = 1 if wish is None else seeds
-            return Measure(
-                [self.point(tester, distance)],
-                lambda runs: many_labs.shopped_rejection(runs.levels, tried, bool(wish)),
-            )
+        def at(wish: bool, distance: float, seeds: int) -> Measure:
+            point = self.point(tester, distance)
+            return Measure([point], lambda runs: many_labs.shopped_rejection(runs.levels, seeds, wish))
 
-        wishes = (
-            ("Wants Reject", "far", True),
-            ("One seed", tester.method, None),
-            ("Wants Accept", "null", False),
-        )
         return [
-            Series(label, role, tester, partial(at, wish), wish is not None) for label, role, wish in wishes
+            Series("Wants Reject", "far", tester, partial(at, True), dashed=True),
+            Series("One seed", tester.method, tester, lambda distance, _: at(False, distance, 1)),
+            Series("Wants Accept", "null", tester, partial(at, False), dashed=True),
         ]
 
     def control(self) -> tuple[Axis, Sequence[float]]:
@@ -348,9 +326,8 @@ class StricterChiSquare(Question):
         truth = self.exploration.truths.at(tester, min(margin, self.exploration.truths.path.reach))
         null = np.mean(truth, axis=0) if len(truth) > 1 else tester.kind.null(tester.domain, truth)
         shift = tester.rows * sum(((shares - null)[null > 0] ** 2 / null[null > 0]).sum() for shares in truth)
-        return FixedThreshold(
-            float(scipy.special.chndtrix(1 - alpha, tester.kind.freedom(tester.domain), shift))
-        )
+        freedom = tester.kind.freedom(tester.domain)
+        return FixedThreshold(float(scipy.special.chndtrix(1 - alpha, freedom, shift)))
 
     def headline(self, here: list[str]) -> str:
         return f"Here the stricter χ² splits {here[0]} of pairs of labs, and the usual χ² {here[1]}."
@@ -359,8 +336,7 @@ class StricterChiSquare(Question):
         name = self.series()[2].label
         return (
             "A smaller α or a margin moves the distance at which labs disagree, but every fixed threshold "
-            "has one. "
-            f"Worst over these distances: stricter {worst[0]}, usual {worst[1]}, {name} {worst[2]}."
+            f"has one. Worst over these distances: stricter {worst[0]}, usual {worst[1]}, {name} {worst[2]}."
         )
 
 

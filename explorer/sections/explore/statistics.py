@@ -30,12 +30,8 @@ def upper_charts(exploration: Exploration) -> tuple[Chart, Pairs]:
     far_label = "At ε" if exploration.far == tester.epsilon else f"At {words.number(exploration.far)}"
     null = _distribution(exploration, "Distance 0", "null", exploration.ends[0])
     far = _distribution(exploration, far_label, "far", exploration.ends[1])
-    chosen = _distribution(
-        exploration,
-        f"Distance {words.number(exploration.distance)}" + when(not exploration.distance, ", the truth"),
-        "here",
-        here,
-    )
+    label = f"Distance {words.number(exploration.distance)}" + when(not exploration.distance, ", the truth")
+    chosen = _distribution(exploration, label, "here", here)
     predicted = is_shown_predicted(exploration, here)
     scores = (
         exploration.predictions[0].scores(exploration.distance, _NORMALS) if predicted else here.runs().scores
@@ -47,10 +43,9 @@ def upper_charts(exploration: Exploration) -> tuple[Chart, Pairs]:
     band = law_ends(exploration.unfixed.laws[-1], exploration.unfixed.thresholds(seed, freedom)[-1])
     short = "Distance seen" if tester.statistic.stops_early else "Statistic"
     near = spanning(short, null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
-    name = f"Statistic: {words.subscripted(tester.statistic.stages[-1])}"
-    x = replace(
-        near, title="The distance that a lab's intervals close on" if tester.statistic.stops_early else name
-    )
+    x = replace(near, title=f"Statistic: {words.subscripted(tester.statistic.stages[-1])}")
+    if tester.statistic.stops_early:
+        x = replace(x, title="The distance that a lab's intervals close on")
     if len(far.heights) and far.edges[-1] < near.at(FARTHEST):
         x = replace(x, high=max(near.high, far.edges[-1]))
     else:

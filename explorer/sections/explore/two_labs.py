@@ -11,23 +11,18 @@ from explorer.charts.chart import Axis, evenly_spaced, spanning
 from explorer.charts.thresholds import law_ends, promise_marks
 from explorer.common import Floats, Ints
 from explorer.common.settings import Part, setting
-from explorer.common.words import in_a_line, number, percent, when
+from explorer.common.words import number, percent
 from explorer.sections import wording
 from explorer.sections.controls import lab_controls
 from explorer.sections.explore.exploration import Exploration
-from explorer.sections.explore.film import FILMED, Film, Lab, Scale
-from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, before_slow_runs, without_sweep
+from explorer.sections.explore.film import FILMED, Film, Lab, Result, Scale
+from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, without_sweep
 from explorer.sections.explore.truth import MOST_BARS
-from explorer.sections.section import (
-    RESET,
-    Button,
-    Section,
-    own_settings,
-)
+from explorer.sections.section import RESET, Button, Section, own_settings
 from explorer.sections.view import Job, View, paced
-from explorer.simulation import Cache, Point
+from explorer.simulation import Cache
 from explorer.simulation.real_labs import run_lab
-from explorer.testers import Look, Tester, randomness
+from explorer.testers import Look, Scores, Tester, randomness
 from explorer.workspace.work import Work
 
 MOST_PAIRS = 10_000
@@ -50,32 +45,22 @@ class TwoLabs:
 
     def __init__(self, exploration: Exploration, pairs: int) -> None:
         self._exploration, self._wanted, experiment = exploration, pairs, exploration.experiment
-        self._testers = (
-            exploration.testers if exploration.tester.procedure.replicable else exploration.testers[:1]
-        )
-        self._truth = exploration.truths.at(exploration.tester, exploration.distance)
-        cells = math.prod(exploration.tester.domain.shape)
-        self._cells = evenly_spaced(cells, MOST_BARS)
-        key = (
-            "pairs",
-            exploration.truths.key,
-            exploration.tester,
-            exploration.distance,
-            experiment.seed,
-            experiment.hold_seed,
-        )
-        self._drawn = exploration.truths.cache.get(key, _Drawn)
+        tester, truths, distance = exploration.tester, exploration.truths, exploration.distance
+        self._testers = exploration.testers if tester.procedure.replicable else [tester]
+        self._truth = truths.at(tester, distance)
+        self._cells = evenly_spaced(math.prod(tester.domain.shape), MOST_BARS)
+        key = "pairs", truths.key, tester, distance, experiment.seed, experiment.hold_seed
+        self._drawn = truths.cache.get(key, _Drawn)
         self._scales: list[Scale] = []
 
     def work(self) -> Iterator[None]:
         for tester, point in zip(self._testers, self._exploration.here, strict=False):
-            yield from point.fill(4 if tester.statistic.is_slow else SCALE_RUNS)
-            self._scales.append(Scale.of(tester, self._axis(tester, point)))
+            runs = 4 if tester.statistic.is_slow else SCALE_RUNS
+            yield from point.fill(runs)
+            self._scales.append(Scale.of(tester, self._axis(tester, point.runs().scores.first(runs))))
         for pair in range(len(self._drawn.splits), self._wanted):
-            first, second = self._pair(pair)
-            self._drawn.splits.append(
-                [a.reject != b.reject for a, b in zip(first.results, second.results, strict=True)]
-            )
+            first, second = (lab.results for lab in self._pair(pair))
+            self._drawn.splits.append([a.reject != b.reject for a, b in zip(first, second, strict=True)])
             yield
 
     def fill(self, view: View) -> View:
@@ -86,21 +71,12 @@ class TwoLabs:
         self._drawn.filmed = {pair: self._pair(pair) for pair in range(first, count)}
         splits = np.array(self._drawn.splits[:count], bool).reshape(count, len(self._testers))
         blank = self._lab([np.zeros(shares.shape, int) for shares in self._truth], [], self._truth)
-        rho = None if exploration.experiment.hold_seed else promised(exploration.tester)
-        film = Film(
-            tuple(self._scales),
-            splits,
-            self._drawn.filmed,
-            blank,
-            *self._count_axes(blank),
-            promise_marks(exploration.tester) if rho else (),
-        )
+        is_held = exploration.experiment.hold_seed
+        rho = None if is_held else promised(exploration.tester)
+        promise = promise_marks(exploration.tester) if rho else ()
+        film = Film(tuple(self._scales), splits, self._drawn.filmed, blank, *self._count_axes(blank), promise)
         headline, charts = film(count)
-        held = (
-            ", held"
-            if exploration.experiment.hold_seed
-            else " for the first pair, and one more for each next"
-        )
+        seeds = ", held." if is_held else " for the first pair, and one more for each next."
         return replace(
             view,
             headline=headline,
@@ -108,7 +84,7 @@ class TwoLabs:
             charts=charts,
             film=film,
             moment=self._wanted,
-            parameters=f"{in_a_line(wording.settings(exploration.experiment))}{held}.",
+            parameters=view.parameters + seeds,
             status=f"{count:,} of {self._wanted:,} pairs" if count < self._wanted else "",
             progress=count / self._wanted if self._wanted else 1,
         )
@@ -130,17 +106,15 @@ class TwoLabs:
     def _lab(self, counts: list[Ints], looks: list[Look], shares: list[Floats]) -> Lab:
         tester, rows = self._exploration.tester, int(counts[0].sum())
         null = tester.kind.null(tester.domain, shares).ravel()[self._cells]
-        return Lab.of(rows, np.array([each.ravel()[self._cells] for each in counts]), null, looks)
+        shown = np.array([each.ravel()[self._cells] for each in counts])
+        return Lab(rows, shown, null, tuple(map(Result.of, looks)))
 
-    def _axis(self, tester: Tester, point: Point) -> Axis:
-        scores = point.runs().scores.first(4 if tester.statistic.is_slow else SCALE_RUNS)
+    def _axis(self, tester: Tester, scores: Scores) -> Axis:
         values, freedom = scores.values[:, -1], float(np.median(scores.freedom))
-        if (
-            self._exploration.tester.statistic.stops_early and tester is not self._exploration.tester
-        ):  # it sees fewer rows
-            values = np.array(
-                [lab.results[1].statistic for pair in range(FILMED // 2) for lab in self._pair(pair)]
-            )
+        own = self._exploration.tester
+        if own.statistic.stops_early and tester is not own:  # it sees fewer rows
+            labs = [lab for pair in range(FILMED // 2) for lab in self._pair(pair)]
+            values = np.array([lab.results[1].statistic for lab in labs])
         values = values[np.isfinite(values)]
         spread = [values.mean() + np.array([-1, 1]) * np.ptp(values) * 0.7] if len(values) else []
         band = law_ends(tester.laws[-1], tester.thresholds(self._exploration.experiment.seed, freedom)[-1])
@@ -155,36 +129,26 @@ class TwoLabs:
         shape, total = tester.domain.shape, math.prod(tester.domain.shape)
         noun = "cells of the table, row by row" if len(shape) == 2 else "categories"
         title = f"The {shown} {noun}" if shown == total else f"{shown} of the {total:,} {noun}"
-        names = [
-            ",".join(str(i + 1) for i in place)
-            for place in zip(*np.unravel_index(self._cells, shape), strict=True)
-        ]
+        names = (",".join(map(str, at)) for at in 1 + np.transpose(np.unravel_index(self._cells, shape)))
         ticks = tuple(enumerate(names, 1)) if shown <= 12 else ()
         most = max(blank.null.max(), *(shares.ravel()[self._cells].max() for shares in self._truth))
         return Axis(title, 0.5, shown + 0.5, ticks=ticks), most
 
     def _detail(self, rho: float | None) -> str:
-        exploration = self._exploration
+        exploration, seed = self._exploration, self._exploration.experiment.seed
         source = f"Both sample one source, {number(exploration.distance)} from the null."
-        source += when(
-            exploration.tester.procedure.calibrated, " Your statistic is calibrated on the families alone."
-        )
         if rho:
-            return (
-                f"{source} Each pair shares a fresh seed. Promised: at most {percent(rho)} disagree in the "
-                "long run."
-            )
-        if promised(exploration.tester):
-            return (
-                f"{source} Every pair uses seed {exploration.experiment.seed}. "
-                "Nothing is promised for a single seed."
-            )
-        return f"{source} Nothing is promised about their agreeing."
+            terms = "Each pair shares a fresh seed. "
+            terms += f"Promised: at most {percent(rho)} disagree in the long run."
+        elif promised(exploration.tester):
+            terms = f"Every pair uses seed {seed}. Nothing is promised for a single seed."
+        else:
+            terms = "Nothing is promised about their agreeing."
+        return f"{source}{wording.calibration(exploration.tester)} {terms}"
 
 
 def job(work: Work, cache: Cache) -> Job:
-    yield from before_slow_runs(work.experiment, cache)
-    exploration, blank = without_sweep(work.experiment, cache)
+    exploration, blank = yield from without_sweep(work.experiment, cache)
     labs = TwoLabs(exploration, own_settings(Settings, work).pairs)
     yield from paced(labs.work(), lambda: labs.fill(blank), first_within=QUICK_FRAME_SECONDS)
 

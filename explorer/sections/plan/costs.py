@@ -13,10 +13,7 @@ from explorer.sections.controls import plan_controls
 from explorer.sections.plan.rows import Setting, Sweep, method_lines, sweep
 from explorer.sections.plan.sentences import plan_in_words
 from explorer.sections.plan.typical import typical
-from explorer.sections.section import (
-    SAVE_PLAN,
-    Section,
-)
+from explorer.sections.section import SAVE_PLAN, Section
 from explorer.sections.view import Job
 from explorer.simulation import Cache
 from explorer.simulation.calibration import OWN_METHOD

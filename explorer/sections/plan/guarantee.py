@@ -14,13 +14,8 @@ from explorer.common.table import Table
 from explorer.common.words import percent, when
 from explorer.sections import wording
 from explorer.sections.controls import plan_controls
-from explorer.sections.explore.curves import tester_title
 from explorer.sections.plan.sentences import plan_in_words
-from explorer.sections.section import (
-    PAUSE,
-    SAVE_PLAN,
-    Section,
-)
+from explorer.sections.section import PAUSE, SAVE_PLAN, Section
 from explorer.sections.truths import truths_of
 from explorer.sections.view import Job, View, paced
 from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Estimate, Point
@@ -69,7 +64,7 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
     if not worst:
         return replace(view, progress=0, predicted=True)
     hardest = max(worst, key=lambda label: worst[label][0].value)
-    leader = replace(lines.pop(hardest), label=f"{tester_title(tester)}, worst family")
+    leader = replace(lines.pop(hardest), label=f"{wording.tester_title(tester)}, worst family")
     others = [
         replace(line, label=when(i == 0, "Other families"), role="faint", interval=None)
         for i, line in enumerate(lines.values())

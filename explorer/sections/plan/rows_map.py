@@ -14,11 +14,7 @@ from explorer.sections.controls import plan_controls
 from explorer.sections.plan.rows import Setting
 from explorer.sections.plan.sentences import plan_in_words
 from explorer.sections.plan.terrain import GRIDS, Terrain, planned_rows
-from explorer.sections.section import (
-    SAVE_PLAN,
-    Section,
-    own_settings,
-)
+from explorer.sections.section import SAVE_PLAN, Section, own_settings
 from explorer.sections.view import Job, View, paced
 from explorer.simulation import Cache
 from explorer.workspace.experiment import Experiment

@@ -10,13 +10,15 @@ import numpy as np
 from explorer.charts.chart import Chart, Line, from_zero, histogram, spanning
 from explorer.common import Array, words
 from explorer.sections.explore.exploration import Exploration
+from explorer.sections.explore.frames import before_slow_runs, frames, summary
 from explorer.sections.explore.statistics import stage_pairs
-from explorer.sections.view import View
+from explorer.sections.view import Job, View
+from explorer.simulation import Cache
 from explorer.simulation.samplers.plain import TableSampler
-from explorer.testers import RandomThreshold, randomness
+from explorer.testers import randomness
 from explorer.testers.properties.algorithm_2 import flattening
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
-from explorer.workspace.experiment import NO_TEXT
+from explorer.workspace.experiment import NO_TEXT, Experiment
 
 MOST_SINGLE_RUNS = 400
 # Far more cells than samples, and so far fewer rows than the promise needs.
@@ -25,18 +27,22 @@ FIRST_STAGE_FIRES |= {"solve_for": "nothing", "family": "diagonal", "marginals":
 FIRST_STAGE_FIRES |= NO_TEXT
 
 
+def job(experiment: Experiment, cache: Cache) -> Job:
+    yield from before_slow_runs(experiment, cache, can_predict=False)
+    exploration = Exploration(replace(experiment, sweep="distance"), cache, swept=False)
+    singles = Flattening(exploration)
+    yield from frames(exploration, [singles.work()], singles.frame)
+
+
 class Flattening:
     """Single runs of Algorithm 1, each on a fresh data set, with one random marking."""
-
-    is_swept = False
 
     def __init__(self, exploration: Exploration) -> None:
         statistic = exploration.tester.statistic
         assert isinstance(statistic, TwoStage)
         self._exploration, self._statistic = exploration, statistic
-        self._sampler = TableSampler(
-            statistic, exploration.truths.at(exploration.tester, exploration.distance)[0]
-        )
+        (truth,) = exploration.truths.at(exploration.tester, exploration.distance)
+        self._sampler = TableSampler(statistic, truth)
         self._rng = randomness.sampling_stream(exploration.experiment.seed, 2**31)
         self._singles: list[float] = []
         self._before, self._after = self._run()
@@ -47,26 +53,22 @@ class Flattening:
             self._run()
             yield
 
-    def fill(self, view: View) -> View:
-        can_fire = self._exploration.tester.laws[0].at(0) <= 2 * self._statistic.samples
-        offers = () if can_fire else (("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),)
-        charts = (*stage_pairs(self._exploration), self._cells_chart(), self._spread_chart())
-        return replace(view, charts=charts, caption=self._caption(), offers=offers)
-
-    def _caption(self) -> str:
-        statistic, law = self._statistic, self._exploration.tester.laws[0]
-        assert isinstance(law, RandomThreshold)
-        most, start = 2 * statistic.samples, words.number(law.knots[0])
-        first = (
+    def frame(self) -> View:
+        most, start = 2 * self._statistic.samples, self._exploration.tester.laws[0].at(0)
+        caption = (
             f"Here stage 1 cannot fire: Nₐ is at most about 2m = {most:,}, and its threshold starts at "
-            f"{start}."
-            if law.knots[0] > most
+            f"{words.number(start)}."
+            if start > most
             else "Stage 1 rejects when too many samples still collide, as Zₐ would then be too noisy to "
             "replicate."
         )
-        return (
-            f"{first} Flattening splits heavy rows and columns so that no cell dominates. Averaging "
-            f"{statistic.repetitions:,} runs of Algorithm 1 removes most of the noise that its coins add."
+        return replace(
+            summary(self._exploration),
+            charts=(*stage_pairs(self._exploration), self._cells_chart(), self._spread_chart()),
+            caption=f"{caption} Flattening splits heavy rows and columns so that no cell dominates. "
+            f"Averaging {self._statistic.repetitions:,} runs of Algorithm 1 removes most of the noise that "
+            "its coins add.",
+            offers=(("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),) if start > most else (),
         )
 
     def _cells_chart(self) -> Chart:

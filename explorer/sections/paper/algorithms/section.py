@@ -2,23 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from explorer.charts.chart import Axis, Chart, Listing
 from explorer.common.settings import Part, setting
-from explorer.common.words import in_a_line, when
-from explorer.sections import wording
+from explorer.common.words import when
 from explorer.sections.controls import lab_controls
-from explorer.sections.explore.frames import before_slow_runs, inside, without_sweep
-from explorer.sections.paper.algorithms import algorithm_1, algorithm_2, algorithm_3, sums
-from explorer.sections.paper.algorithms.flattening import Flattening
+from explorer.sections.explore.frames import without_sweep
+from explorer.sections.paper.algorithms import algorithm_1, algorithm_2, algorithm_3, flattening, sums
 from explorer.sections.paper.algorithms.pictures import Run, Step
-from explorer.sections.section import (
-    PAUSE,
-    Button,
-    Section,
-    own_settings,
-)
+from explorer.sections.section import PAUSE, Button, Section, own_settings
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache, Truths
 from explorer.simulation.real_labs import run_lab
@@ -31,15 +23,7 @@ WALKS: dict[str, dict[str, Callable[[Run], list[Step]]]] = {
     "Algorithm 3": {"Algorithm 3": algorithm_3.steps},
     "Algorithm 2": {"Algorithm 2": algorithm_2.steps, "Algorithm 1": algorithm_1.steps},
 }
-SMALL: dict[str, Any] = {
-    "n": 8,
-    "n1": 3,
-    "n2": 2,
-    "epsilon": 0.4,
-    "rho": 0.3,
-    "distance": 0.25,
-    "solve_for": "rows",
-}
+SMALL = {"n": 8, "n1": 3, "n2": 2, "epsilon": 0.4, "rho": 0.3, "distance": 0.25, "solve_for": "rows"}
 INSIDE = "Inside Algorithm 2"
 LARGE_SAMPLE = 5000
 LISTING_COLUMNS = 5
@@ -62,19 +46,17 @@ def _is_stepping(work: Work, view: View | None = None) -> bool:
 
 def job(work: Work, cache: Cache) -> Job:
     if _is_stepping(work):
-        yield from before_slow_runs(work.experiment, cache)
-        exploration, blank = without_sweep(work.experiment, cache)
+        exploration, blank = yield from without_sweep(work.experiment, cache)
         yield step_view(blank, exploration.truths, own_settings(Settings, work))
     else:
-        yield from inside(work.experiment, cache, Flattening)
+        yield from flattening.job(work.experiment, cache)
 
 
 def recorded_run(experiment: Experiment, truths: Truths) -> Run:
     """Of lab A of the first pair in Two labs."""
     tester, seed = experiment.tester, experiment.seed
-    counts, _ = run_lab(
-        tester, truths.at(tester, experiment.true_distance), seed, randomness.sampling_stream(seed, 0)
-    )
+    truth = truths.at(tester, experiment.true_distance)
+    counts, _ = run_lab(tester, truth, seed, randomness.sampling_stream(seed, 0))
     with trace.recording() as notes:
         verdict = tester.test(*counts, seed=seed)
     return Run(tester, counts, verdict, notes)
@@ -100,7 +82,7 @@ def step_view(view: View, truths: Truths, inquiry: Settings) -> View:
         view,
         headline=step.headline,
         charts=(Chart(title, blank, blank, (listing,), cell=(0, 0, 12, LISTING_COLUMNS)), *pictures),
-        parameters=f"{in_a_line(wording.settings(experiment))}.",
+        parameters=f"{view.parameters}.",
         limits=view.limits | {"step": len(steps) - 1},
         offers=(("Use a small sample", SMALL | {"margin": 0.0}),) if is_large else (),
         status=f"Step {index + 1} of {len(steps)}"

@@ -9,13 +9,7 @@ from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
 from explorer.sections.paper.lower_bound import exact_steps, simulated_steps
 from explorer.sections.paper.lower_bound.asymmetric_step import asymmetric_step
-from explorer.sections.section import (
-    PAUSE,
-    STEP,
-    OnShow,
-    Section,
-    own_settings,
-)
+from explorer.sections.section import PAUSE, STEP, OnShow, Section, own_settings
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.testers import ALPHA
