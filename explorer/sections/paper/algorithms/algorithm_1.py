@@ -22,12 +22,12 @@ def steps(run: Run) -> list[Step]:
     spent, (wanted, wanted_too) = [chosen[index] for chosen in batch.spent], batch.wanted[index]
     for_rows, for_columns = (int(chosen.sum()) for chosen in spent)
     counts, size = batch.counts[:, batch.repetition == index], statistic.pool * statistic.samples
-    marked, mean = (
-        flattening.marked(counts, np.random.default_rng(run.verdict.seed)),
-        flattening.marking_mean(counts),
-    )
+    marked = flattening.marked(counts, np.random.default_rng(run.verdict.seed))
+    mean = flattening.marking_mean(counts)
     split = SplitTable(pools, shape, run.notes["split"][-2:], batch, index)
     joint, product = algorithm_2.pool_tables(run, 1)
+    on_rows, on_columns = (algorithm_2.dense(pools.row, pools.column, chosen, shape) for chosen in spent)
+    cells = ("From p", "here", counts[0]), ("From q", "group 1", counts[1])
     aborts = when(not batch.proceeds[index], " This run aborts, and scores 0.")
     return [
         algorithm_2.table_step(run, "Line 1"),
@@ -55,13 +55,9 @@ def steps(run: Run) -> list[Step]:
             ),
             f"{counted(for_rows, 'sample')} will split rows, and {for_columns:,} columns. Heavy labels get "
             "the most.",
-            tuple(
-                pictures.table(
-                    f"Chosen to split their {name}",
-                    algorithm_2.dense(pools.row, pools.column, chosen, shape),
-                    "paper",
-                )
-                for name, chosen in zip(("row", "column"), spent, strict=True)
+            (
+                pictures.table("Chosen to split their row", on_rows, "paper"),
+                pictures.table("Chosen to split their column", on_columns, "paper"),
             ),
         ),
         Step(
@@ -100,11 +96,7 @@ def steps(run: Run) -> list[Step]:
             ),
             f"One random marking gives {marked.sum():,}. A cell with a single sample adds nothing.",
             (
-                pictures.bars(
-                    "The flattened cells",
-                    {"From p": ("here", counts[0]), "From q": ("group 1", counts[1])},
-                    noun="Cell",
-                ),
+                pictures.bars("The flattened cells", *cells, noun="Cell"),
                 pictures.stems("Each cell's term under one marking", "paper", marked, "Cell"),
             )
             if counts.size
@@ -130,42 +122,28 @@ class SplitTable:
 
     def __init__(self, pools: Pools, shape: list[int], splits: list[Split], batch: Batch, index: int) -> None:
         self._shape, ours = shape, batch.repetition == index
-        self._height, self._width = (min(size, pictures.MOST_LABELS) for size in shape)
         rows, columns = splits
         self._counts = batch.counts[:, ours]
         self._rows = _cuts(rows, int(pools.row.max()) + 1, index, rows.sub_bin[columns.source][ours])
         self._columns = _cuts(columns, int(pools.column.max()) + 1, index, columns.sub_bin[ours])
 
     def chart(self, title: str, with_counts: bool = False) -> Chart:
-        (row_cuts, row), (column_cuts, column), height, width = (
-            self._rows,
-            self._columns,
-            self._height,
-            self._width,
-        )
+        (row_cuts, row), (column_cuts, column) = self._rows, self._columns
+        height, width = (min(size, pictures.MOST_LABELS) for size in self._shape)
         marks: list[Mark] = []
         for cut in row_cuts[row_cuts <= height]:
             marks.append(_cut(np.array([0, width]), np.full(2, height - cut), cut))
         for cut in column_cuts[column_cuts <= width]:
             marks.append(_cut(np.full(2, cut), np.array([0, height]), cut))
-        left, right, top, bottom = (
-            column_cuts[column],
-            column_cuts[column + 1],
-            row_cuts[row],
-            row_cuts[row + 1],
-        )
+        left, right = column_cuts[column], column_cuts[column + 1]
+        top, bottom = row_cuts[row], row_cuts[row + 1]
         x, y, in_view = (left + right) / 2, height - (top + bottom) / 2, (right <= width) & (bottom <= height)
         has_room = (right - left >= FINEST[0] * width) & (bottom - top >= FINEST[1] * height)
         if with_counts:
-            marks.append(
-                Dots(
-                    "A piece too small for its counts", "here", x[in_view & ~has_room], y[in_view & ~has_room]
-                )
-            )
-            marks += [
-                Words(f"{self._counts[0, i]}:{self._counts[1, i]}", "ink", x[i], y[i])
-                for i in np.flatnonzero(in_view & has_room)
-            ]
+            small = in_view & ~has_room
+            marks.append(Dots("A piece too small for its counts", "here", x[small], y[small]))
+            for i in np.flatnonzero(in_view & has_room):
+                marks.append(Words(f"{self._counts[0, i]}:{self._counts[1, i]}", "ink", x[i], y[i]))
         return Chart(title, *pictures.table_axes(self._shape), tuple(marks))
 
 

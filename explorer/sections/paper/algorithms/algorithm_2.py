@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from explorer.charts.chart import Axis, Bars, Chart, Dots, Entry, Line, from_zero, spanning
+from explorer.charts.chart import Axis, Chart, Dots, Entry, Line, from_zero, side_by_side, spanning
 from explorer.charts.thresholds import law_ends
 from explorer.common import Array, Ints
 from explorer.common.words import counted, number, when
@@ -13,6 +13,13 @@ from explorer.sections.paper.algorithms.pictures import Run, Step
 from explorer.testers.properties.algorithm_2.two_stage import TwoStage
 
 CELL = "Cell, row by row"
+AVERAGES = (  # of each stage: its line's text and formula
+    (
+        "Average the number of colliding samples over runs of Algorithm 1.",
+        "N_a = E[N(S_p^f ∪ S_q^f)]  (Definition 2.8)",
+    ),
+    ("Average Algorithm 1's statistic over its runs.", "Z_a = E[Z_C(S_p^f, S_q^f)]  (Definition 2.6)"),
+)
 
 
 def steps(run: Run) -> list[Step]:
@@ -65,25 +72,16 @@ def table_step(run: Run, place: str) -> Step:
         f"m is the rows over {6 * statistic.pool}. The tester first reorders the labels, so that their "
         "order cannot matter."
     )
-    entry = Entry(
-        place, "Fix m, the samples that one run keeps.", formula, f"m = {statistic.samples:,}", departure
-    )
-    return Step(
-        entry, f"The lab has a table of {table.sum():,} rows.", (pictures.table("The lab's table", table),)
-    )
+    text = "Fix m, the samples that one run keeps."
+    entry = Entry(place, text, formula, f"m = {statistic.samples:,}", departure)
+    chart = pictures.table("The lab's table", table)
+    return Step(entry, f"The lab has a table of {table.sum():,} rows.", (chart,))
 
 
 def average_step(run: Run, stage: int, place: str) -> Step:
     values, mean = run.notes["stage_runs"][0][stage], run.verdict.stages[stage].statistic
     letter, runs = "NZ"[stage], 1.0 + np.arange(len(values))
-    text = (
-        "Average the number of colliding samples over runs of Algorithm 1.",
-        "Average Algorithm 1's statistic over its runs.",
-    )[stage]
-    formula = (
-        "N_a = E[N(S_p^f ∪ S_q^f)]  (Definition 2.8)",
-        "Z_a = E[Z_C(S_p^f, S_q^f)]  (Definition 2.6)",
-    )[stage]
+    text, formula = AVERAGES[stage]
     departure = (
         f"The paper averages until the error is o(1). We stop at {len(values):,} runs, and plan for what is "
         "left."
@@ -93,12 +91,8 @@ def average_step(run: Run, stage: int, place: str) -> Step:
         Dots("One run", "faint", runs[shown], values[shown]),
         Line("The mean so far", "paper", runs, np.cumsum(values) / runs),
     )
-    chart = Chart(
-        f"Runs average into {letter}ₐ",
-        Axis("Run of Algorithm 1", 0.5, len(values) + 0.5, whole=True),
-        spanning(letter, values, pad=0.1),
-        marks,
-    )
+    x = Axis("Run of Algorithm 1", 0.5, len(values) + 0.5, whole=True)
+    chart = Chart(f"Runs average into {letter}ₐ", x, spanning(letter, values, pad=0.1), marks)
     headline = (
         f"{counted(len(values), 'run')} on the same samples, each with fresh coins, average {letter}ₐ = "
         f"{number(mean, 4)}."
@@ -122,19 +116,18 @@ def _pools_entry(run: Run, place: str, text: str) -> Entry:
 
 def _first_pools_step(run: Run) -> Step:
     joint, product = pool_tables(run, 0)
-    size, edges = int(joint.sum()), np.arange(3) - 0.5
-    uses = (
-        Bars("For the table, p", "here", edges, np.full(2, size), "separate", slot=(0, 2)),
-        Bars("For the product, q", "group 1", edges, np.full(2, 2 * size), "separate", slot=(1, 2)),
-    )
-    stages = Axis("", edges[0], edges[-1], ticks=((0, "Stage 1"), (1, "Stage 2")))
-    samples = {"From p": ("here", joint.ravel()), "From q": ("group 1", product.ravel())}
+    size = int(joint.sum())
+    for_table = "For the table, p", "here", np.full(2, size)
+    for_product = "For the product, q", "group 1", np.full(2, 2 * size)
+    uses = tuple(side_by_side(for_table, for_product, first=0))
+    stages = Axis("", -0.5, 1.5, ticks=((0, "Stage 1"), (1, "Stage 2")))
+    samples = ("From p", "here", joint.ravel()), ("From q", "group 1", product.ravel())
     return Step(
         _pools_entry(run, "Line 2", "Take samples of the table, and of the product of its margins."),
         f"Stage 1 gets {size:,} samples of the table, and as many with the dependence destroyed.",
         (
             Chart("Where the lab's rows go", stages, from_zero("Rows", 2 * size), uses),
-            pictures.bars("Stage 1's samples", samples, noun=CELL),
+            pictures.bars("Stage 1's samples", *samples, noun=CELL),
         ),
     )
 

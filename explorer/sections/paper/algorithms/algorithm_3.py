@@ -13,7 +13,8 @@ def steps(run: Run) -> list[Step]:
     (x, x2, y, y2), terms = _in_the_datas_order(run)
     half, total, best = run.tester.statistic.part_rows, int(terms.sum()), int(terms.argmax())
     a, a2, b, b2 = (int(each[best]) for each in (x, x2, y, y2))
-    across, within = np.abs(x - y) + np.abs(x2 - y2), np.abs(x - x2) + np.abs(y - y2)
+    across = "Across p and q", "paper", np.abs(x - y) + np.abs(x2 - y2)
+    within = "Within each", "faint", np.abs(x - x2) + np.abs(y - y2)
     first, second = run.counts
     return [
         Step(
@@ -26,7 +27,7 @@ def steps(run: Run) -> list[Step]:
                 "you chose.",
             ),
             f"The lab has {run.tester.rows:,} rows from p and as many from q.",
-            (pictures.bars("The two data sets", {"From p": ("here", first), "From q": ("group 1", second)}),),
+            (pictures.bars("The two data sets", ("From p", "here", first), ("From q", "group 1", second)),),
         ),
         Step(
             Entry(
@@ -38,8 +39,8 @@ def steps(run: Run) -> list[Step]:
             ),
             f"Each data set is dealt at random into two halves of {half:,} rows.",
             (
-                pictures.bars("The halves from p", {"X": ("here", x), "X′": ("group 4", x2)}),
-                pictures.bars("The halves from q", {"Y": ("group 1", y), "Y′": ("group 2", y2)}),
+                pictures.bars("The halves from p", ("X", "here", x), ("X′", "group 4", x2)),
+                pictures.bars("The halves from q", ("Y", "group 1", y), ("Y′", "group 2", y2)),
             ),
         ),
         Step(
@@ -52,11 +53,7 @@ def steps(run: Run) -> list[Step]:
             ),
             "Where p and q agree, the differences across and within cancel on average.",
             (
-                pictures.bars(
-                    "The differences",
-                    {"Across p and q": ("paper", across), "Within each": ("faint", within)},
-                    "Rows",
-                ),
+                pictures.bars("The differences", across, within, y_title="Rows"),
                 pictures.stems("Each category's term: across less within", "paper", terms),
             ),
         ),

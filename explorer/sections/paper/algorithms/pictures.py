@@ -9,7 +9,6 @@ import numpy as np
 
 from explorer.charts.chart import (
     Axis,
-    Bars,
     Chart,
     Dots,
     Entry,
@@ -20,7 +19,9 @@ from explorer.charts.chart import (
     Words,
     evenly_spaced,
     from_zero,
+    side_by_side,
     spanning,
+    spot,
 )
 from explorer.charts.thresholds import law_ends, law_marks
 from explorer.common import Array, Ints
@@ -53,24 +54,13 @@ def shown_places(count: int) -> Ints:
 
 
 def bars(
-    title: str, series: dict[str, tuple[str, Array]], y_title: str = "Count", noun: str = "Category"
+    title: str, *series: tuple[str, str, Array], y_title: str = "Count", noun: str = "Category"
 ) -> Chart:
-    """Side by side, each by its label with its role and its heights. The role "null" is an outline."""
-    count = len(next(iter(series.values()))[1])
-    places = shown_places(count)
-    edges, solid = (
-        0.5 + np.arange(len(places) + 1),
-        [label for label, (role, _) in series.items() if role != "null"],
-    )
-    marks = [
-        Bars(label, role, edges, heights[places], "separate", slot=(solid.index(label), len(solid)))
-        if label in solid
-        else Bars(label, role, edges, heights[places], "outline")
-        for label, (role, heights) in series.items()
-    ]
-    return Chart(
-        title, _places_axis(noun, count), from_zero(y_title, *(mark.heights for mark in marks)), tuple(marks)
-    )
+    """Side by side, each by its label, role and heights."""
+    count = len(series[0][2])
+    marks = side_by_side(*((label, role, heights[shown_places(count)]) for label, role, heights in series))
+    y = from_zero(y_title, *(mark.heights for mark in marks))
+    return Chart(title, _places_axis(noun, count), y, tuple(marks))
 
 
 def stems(title: str, role: str, terms: Array, noun: str = "Category", y_title: str = "Its term") -> Chart:
@@ -81,23 +71,17 @@ def stems(title: str, role: str, terms: Array, noun: str = "Category", y_title: 
     marks: list[Mark] = [Rule("", "faint", 0, horizontal=True), Dots("", role, x, 0 * x, shown, "big")]
     if len(shown) <= MOST_BARS // 2:
         lift = (y.high - y.low) / 14 * np.where(shown < 0, -1, 1)
-        marks += [
-            Words(number(value, 2), "ink", *place)
-            for value, *place in zip(shown, x, shown + lift, strict=True)
-        ]
+        for value, place, height in zip(shown, x, shown + lift, strict=True):
+            marks.append(Words(number(value, 2), "ink", place, height))
     return Chart(title, _places_axis(noun, len(terms)), y, tuple(marks))
 
 
 def running_sum(title: str, role: str, terms: Array, noun: str = "Categories") -> Chart:
     sums = np.append(0, np.cumsum(np.nan_to_num(terms, posinf=0)))
-    x = np.unique(np.linspace(0, len(terms), 300).round().astype(int))
-    marks = Line("", role, x, sums[x]), Dots("", role, x[-1:], sums[-1:], symbol="marker")
-    return Chart(
-        title,
-        Axis(f"{noun} added so far", 0, max(len(terms), 1) * 1.03, whole=True),
-        spanning("Sum", sums, pad=0.1),
-        marks,
-    )
+    added = evenly_spaced(len(sums), 300)
+    marks = Line("", role, added, sums[added]), spot("", role, len(terms), sums[-1])
+    x = Axis(f"{noun} added so far", 0, max(len(terms), 1) * 1.03, whole=True)
+    return Chart(title, x, spanning("Sum", sums, pad=0.1), marks)
 
 
 def table(title: str, counts: Array, role: str = "here", most: float = 0) -> Chart:
@@ -131,19 +115,19 @@ def threshold_chart(run: Run, stage: int, with_statistic: bool) -> Chart:
     y, title = Axis("Density of thresholds" if marks else "", 0, 1.6 * height or 1, ticks=()), "The threshold"
     marks.append(Rule(f"Threshold {number(outcome.threshold)}", "threshold", outcome.threshold))
     if with_statistic:
-        place, up = min(outcome.statistic, x.high), np.array([0.75 * y.high])
-        marks.append(Dots("", run.tester.method, np.array([place]), up, symbol="marker"))
+        place = min(outcome.statistic, x.high)
+        marks.append(spot("", run.tester.method, place, 0.75 * y.high))
         marks.append(Words(f"Statistic {number(outcome.statistic)}", "ink", place, 0.86 * y.high, bold=True))
         title = "Above the threshold" if outcome.reject else "Not above the threshold"
     return Chart(title, x, y, tuple(marks))
 
 
-def comparison(run: Run, stage: int = -1) -> str:
+def comparison(run: Run, stage: int) -> str:
     outcome = run.verdict.stages[stage]
     return f"{number(outcome.statistic, 4)} {'>' if outcome.reject else '≤'} {number(outcome.threshold, 4)}"
 
 
-def verdict_step(run: Run, place: str, formula: str, departure: str = "") -> Step:
+def verdict_step(run: Run, place: str, formula: str) -> Step:
     verdict, word = run.verdict, "Reject" if run.verdict.reject else "Accept"
     stage = [outcome.name for outcome in verdict.stages].index(verdict.stage)
     where = "above" if verdict.reject else "not above"
@@ -151,13 +135,8 @@ def verdict_step(run: Run, place: str, formula: str, departure: str = "") -> Ste
         f"{word}: the statistic, {number(verdict.statistic, 4)}, is {where} the threshold, "
         f"{number(verdict.threshold, 4)}."
     )
-    entry = Entry(
-        place,
-        "Reject if the statistic is above the threshold.",
-        formula,
-        f"{comparison(run, stage)}: {word}",
-        departure,
-    )
+    text = "Reject if the statistic is above the threshold."
+    entry = Entry(place, text, formula, f"{comparison(run, stage)}: {word}")
     return Step(entry, headline, (threshold_chart(run, stage, True),))
 
 
@@ -165,10 +144,8 @@ def threshold_step(run: Run, place: str, formula: str = "", departure: str = "")
     threshold, seed = run.verdict.stages[-1].threshold, run.verdict.seed
     low, high = law_ends(run.tester.laws[-1], threshold)
     if math.isclose(low, high):
-        text, headline = (
-            "Take the fixed threshold.",
-            f"The threshold is {number(threshold, 4)}, whatever the seed.",
-        )
+        text = "Take the fixed threshold."
+        headline = f"The threshold is {number(threshold, 4)}, whatever the seed."
         formula = departure = ""
     else:
         text = "Draw the threshold from the shared seed."
@@ -176,17 +153,12 @@ def threshold_step(run: Run, place: str, formula: str = "", departure: str = "")
             f"Seed {seed} puts the threshold at {number(threshold, 4)}, within {number(low)} to "
             f"{number(high)}."
         )
-    return Step(
-        Entry(place, text, formula, f"threshold = {number(threshold, 4)}", departure),
-        headline,
-        (threshold_chart(run, -1, False),),
-    )
+    entry = Entry(place, text, formula, f"threshold = {number(threshold, 4)}", departure)
+    return Step(entry, headline, (threshold_chart(run, -1, False),))
 
 
 def _places_axis(noun: str, count: int) -> Axis:
     places = shown_places(count)
     title = noun if len(places) == count else f"{noun}: {len(places)} of {count:,}"
-    ticks = (
-        tuple((i + 1.0, str(place + 1)) for i, place in enumerate(places)) if count <= MOST_BARS // 2 else ()
-    )
+    ticks = tuple(enumerate(map(str, places + 1), 1)) if count <= MOST_BARS // 2 else ()
     return Axis(title, 0.5, len(places) + 0.5, ticks=ticks)

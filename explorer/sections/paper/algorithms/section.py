@@ -96,14 +96,10 @@ def _stepping(name: str, text: str, tip: str, change: int) -> Button:
         step = min(own_settings(Settings, work).step, last) + change
         return step if 0 <= step <= last else None
 
-    return Button(
-        name,
-        text,
-        tip,
-        lambda *now: {"step": target(*now)},
-        _is_stepping,
-        lambda *now: target(*now) is not None,
-    )
+    def is_enabled(work: Work, view: View | None) -> bool:
+        return target(work, view) is not None
+
+    return Button(name, text, tip, lambda work, view: {"step": target(work, view)}, _is_stepping, is_enabled)
 
 
 SECTION = Section(

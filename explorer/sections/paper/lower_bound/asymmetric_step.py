@@ -19,6 +19,7 @@ INSTANCES, SAMPLES = 24, 60
 WALK_STEPS, SHOWN_STEPS, MIXING_STEPS = 600, 60, 8
 FACTORS = 10.0 ** np.arange(-2, 2.1, 0.5)  # of n/ξ²
 FAR_PAST = 100
+ACCEPTED = Axis("Accepted", -0.04, 1.04, percent=True)
 KNOWN_AND_NEW = (
     "Liu and Ye proved the bound for symmetric testers only, which treat all instances of one ξ alike. This "
     "paper drops that assumption (Lemma 3.6): a tester that replicates seldom changes its verdict along the "
@@ -62,19 +63,15 @@ def asymmetric_step(view: View, hard: HardInstance, tilt: float, seed: int) -> J
     apart = int(np.sum(np.abs(rates - rates.mean()) > 1 / 4))
     headline = (
         f"Two labs disagree {min(split, 0.5):.0%} of the time, and {apart} of {INSTANCES} instances are "
-        "accepted "
-        "much more or less often than the mean."
+        "accepted much more or less often than the mean."
     )
     if hard.m < study.limit:
         detail = (
             f"Below m = n/ξ² = {roughly(study.limit)} the walk mixes, so a tester cannot be sure on each "
             "instance and yet split them."
         )
-        offers = (
-            (("Take m far past n/ξ²", {"m": min(round(FAR_PAST * study.limit), MAX_ROWS)}),)
-            if hard.xi
-            else ()
-        )
+        far_past = {"m": min(round(FAR_PAST * study.limit), MAX_ROWS)}
+        offers = (("Take m far past n/ξ²", far_past),) if hard.xi else ()
     else:
         detail = (
             f"Past m = n/ξ² = {roughly(study.limit)} the walk's gap closes, and the argument stops: a "
@@ -84,17 +81,12 @@ def asymmetric_step(view: View, hard: HardInstance, tilt: float, seed: int) -> J
     detail += when(hard.n > MOST_CATEGORIES, f" Simulated on {MOST_CATEGORIES} categories, at the same m/n.")
     detail += when(view.experiment.property != "uniformity", " This is uniformity's instance.")
     view = replace(view, headline=headline, detail=detail, caption=KNOWN_AND_NEW, offers=offers)
+    view = replace(view, parameters=f"{view.parameters} Asymmetry: {number(tilt)}.")
+    at_once = _instances_chart(rates), _walk_chart(study.path)
 
     def frame() -> View:
-        charts = (
-            _instances_chart(rates),
-            _walk_chart(study.path),
-            _mixing_chart(study, rates.mean()),
-            _rows_chart(study),
-        )
-        return replace(
-            view, charts=charts, parameters=f"{view.parameters} Asymmetry: {number(tilt)}.", progress=0.5
-        )
+        charts = *at_once, _mixing_chart(study, rates.mean()), _rows_chart(study)
+        return replace(view, charts=charts, progress=0.5)
 
     yield frame()
     yield from paced(study.work(), frame)
@@ -102,23 +94,11 @@ def asymmetric_step(view: View, hard: HardInstance, tilt: float, seed: int) -> J
 
 
 def _instances_chart(rates: Floats) -> Chart:
-    mean, places = float(rates.mean()), 1.0 + np.arange(len(rates))
-    ends = np.array([0, len(rates) + 1])
-    band = Line(
-        "Mean ± ¼",
-        "null",
-        ends,
-        np.full(2, mean),
-        (np.full(2, mean - 0.25), np.full(2, mean + 0.25)),
-        fades=False,
-    )
-    x, y = (
-        Axis(f"Instance, with {SAMPLES} samples each", 0, len(rates) + 1, whole=True),
-        Axis("Accepted", -0.04, 1.04, percent=True),
-    )
-    return Chart(
-        "Acceptance over instances (Lemma 3.6)", x, y, (band, Dots("", "here", places, rates, symbol="big"))
-    )
+    ends, mean = np.array([0, len(rates) + 1]), np.full(2, rates.mean())
+    band = Line("Mean ± ¼", "null", ends, mean, (mean - 0.25, mean + 0.25), fades=False)
+    dots = Dots("", "here", 1.0 + np.arange(len(rates)), rates, symbol="big")
+    x = Axis(f"Instance, with {SAMPLES} samples each", 0, len(rates) + 1, whole=True)
+    return Chart("Acceptance over instances (Lemma 3.6)", x, ACCEPTED, (band, dots))
 
 
 def _walk_chart(path: Floats) -> Chart:
@@ -131,22 +111,17 @@ def _walk_chart(path: Floats) -> Chart:
         Dots("Reject", "far", steps[~accepts], shown[~accepts]),
     )
     x = Axis(f"The first {SHOWN_STEPS} of {WALK_STEPS} steps", 0, SHOWN_STEPS, whole=True)
-    return Chart(
-        f"The verdict changes at {changed:.0%} of steps (Lemma 3.9)",
-        x,
-        spanning("Statistic", 0, shown, pad=0.1),
-        marks,
-    )
+    y = spanning("Statistic", 0, shown, pad=0.1)
+    return Chart(f"The verdict changes at {changed:.0%} of steps (Lemma 3.9)", x, y, marks)
 
 
 def _mixing_chart(study: _Study, mean: float) -> Chart:
     names = ("From the most accepted instance", "here"), ("From the least", "group 1")
-    lines = [
-        Line(*name, np.arange(len(rates)), rates) for name, rates in zip(names, study.mixing, strict=False)
-    ]
-    x, y = Axis("Steps of the walk", 0, MIXING_STEPS, whole=True), Axis("Accepted", -0.04, 1.04, percent=True)
+    steps = np.arange(MIXING_STEPS + 1)
+    lines = [Line(*name, steps, rates) for name, rates in zip(names, study.mixing, strict=False)]
+    x = Axis("Steps of the walk", 0, MIXING_STEPS, whole=True)
     title = f"Mixing, with a spectral gap of {number(study.hard.spectral_gap, 2)} (Lemma 3.8)"
-    return Chart(title, x, y, (Rule("", "null", mean, horizontal=True), *lines))
+    return Chart(title, x, ACCEPTED, (Rule("", "null", mean, horizontal=True), *lines))
 
 
 def _rows_chart(study: _Study) -> Chart:

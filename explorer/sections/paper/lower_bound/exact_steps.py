@@ -85,11 +85,8 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
 
     x = Axis("The other bias ξ", 0, biases[-1])
     y = Axis("Mutual information (nats)", 0, 1.15 * ONE_BIT)
-    marks = (
-        Line("At most", "ink", biases, np.array(by_bias)),
-        bit,
-        Rule("This ξ", "here", hard.xi, field="xi"),
-    )
+    curve = Line("At most", "ink", biases, np.array(by_bias))
+    marks = curve, bit, Rule("This ξ", "here", hard.xi, field="xi")
     bias_chart = Chart(f"What {hard.m:,} rows can tell from ξ = {number(hard.xi)}", x, y, marks)
     yield replace(
         view,

@@ -50,22 +50,14 @@ class Settings(Part):
 
 def job(work: Work, cache: Cache) -> Job:
     asked, solved, inquiry = work.experiment, work.experiment.tester, own_settings(Settings, work)
-    name = (
-        asked.property
-        if asked.property in DEFINITIONS and inquiry.bound_step != "any tester"
-        else "uniformity"
-    )
+    has_own_instance = asked.property in DEFINITIONS and inquiry.bound_step != "any tester"
+    name = asked.property if has_own_instance else "uniformity"
     method = asked.method if asked.procedure.replicable else "tuned"  # χ² takes its rows
-    shared: dict[str, Any] = {
-        "epsilon": solved.epsilon,
-        "rho": solved.rho,
-        "solve_for": "rows",
-        "threshold": None,
-    }
+    goal, changes = solved, dict[str, Any](property=name, solve_for="rows", threshold=None)
     if solved.statistic.stops_early:
-        method, rival = "tuned", asked.rival("tuned")
-        shared |= {"method": method, "epsilon": rival.epsilon, "rho": rival.rho}
-    experiment = asked.edited(property=name, **shared)
+        method = changes["method"] = "tuned"
+        goal = asked.rival(method)
+    experiment = asked.edited(**changes, epsilon=goal.epsilon, rho=goal.rho)
     tester, most = experiment.tester, DEFINITIONS[name].most_rows(experiment.n)
     m = experiment.m or max(min(tester.rows // ROWS_BELOW_PLAN, most // 2), 1)
     hard = hard_instance(name, n=experiment.n, m=m, epsilon=tester.epsilon, xi=experiment.xi)
@@ -101,15 +93,11 @@ def _is_at(*steps: str) -> OnShow:
 
 
 def _controls(work: Work) -> list[str]:
-    experiment = work.experiment
-    further = {
-        "information": [],
-        "acceptance": ["seed", "runs"],
-        "any tester": ["seed", "tilt"],
-        "consequence": ["seed", "runs"],
-    }
+    experiment, step = work.experiment, own_settings(Settings, work).bound_step
     names = ["property", "method", "n", "epsilon", "rho", "m", "xi"]
-    names += further.get(own_settings(Settings, work).bound_step, ["seed"])
+    names += [] if step == "information" else ["seed"]
+    names += ["runs"] if step in ("acceptance", "consequence") else []
+    names += ["tilt"] if step == "any tester" else []
     names += ["alpha"] if ALPHA in experiment.procedure.options else []
     return names if experiment.threshold is None else [*names, "threshold"]
 

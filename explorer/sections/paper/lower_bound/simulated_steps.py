@@ -5,17 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.charts.chart import (
-    Axis,
-    Chart,
-    Dots,
-    Line,
-    Mark,
-    Rule,
-    estimate_arrays,
-    estimated_line,
-    spanning,
-)
+from explorer.charts.chart import Axis, Chart, Dots, Line, Rule, estimate_arrays, estimated_line, spanning
 from explorer.common.words import number, percent, when
 from explorer.lower_bounds import row_estimates
 from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
@@ -103,7 +93,6 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
     capped = when(rows[-1] > most, " Past n/2 rows, the instance stays that of m = n/2.")
     splits: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
-
     errors: dict[tuple[str, int], float] = {}
 
     def work() -> Iterator[None]:
@@ -122,27 +111,24 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     def frame() -> View:
         if not all(splits.values()):
             return waiting
-        marks: list[Mark] = []
-        error_lines = [
-            Line(METHOD_TITLES[name], name, rows, np.array([errors[name, m] for m in rows]))
-            for name in methods
-        ]
-        rates = {
-            name: [mean_estimate(np.array(sorted(splits[name, m].items()))[:, 1], runs) for m in rows]
-            for name in methods
-        }
-        for wrong in error_lines:
-            line = estimated_line(wrong.label, wrong.role, rows, rates[wrong.role])
-            correct = np.where(wrong.y <= MOST_ERROR, line.y, np.nan)
+        marks, error_lines, rates = list[Line | Dots](), [], {}
+        for name in methods:
+            rates[name] = [mean_estimate(np.array(sorted(splits[name, m].items()))[:, 1], runs) for m in rows]
+            line = estimated_line(METHOD_TITLES[name], name, rows, rates[name])
+            wrong = Line(line.label, name, rows, np.array([errors[name, m] for m in rows]))
+            is_correct = wrong.y <= MOST_ERROR
+            error_lines.append(wrong)
             marks += [
                 replace(line, dashed=True),
-                Line("", line.role, rows, correct),
-                Dots("", line.role, rows[wrong.y <= MOST_ERROR], line.y[wrong.y <= MOST_ERROR], symbol="big"),
+                Line("", name, rows, np.where(is_correct, line.y, np.nan)),
+                Dots("", name, rows[is_correct], line.y[is_correct], symbol="big"),
             ]
         x, tuned = spanning(f"Rows {planned.kind.rows_unit}", rows, log=True, pad=0.03), rates["tuned"]
         y = Axis("Two labs disagree", min(planned.rho / 8, 0.01), 0.7, log=True, percent=True)
         plan, eighth = Rule("Planned rows", "here", planned.rows), max(len(rows) - 4, 0)
         allowed = Rule(f"Correct up to {percent(MOST_ERROR)}", "ink", MOST_ERROR, horizontal=True)
+        slope = _theorem_slope(experiment, y.low)
+        error_axis = Axis("The greater error, at ξ = 0 or 2ε", -0.02, 1, percent=True)
         count = sum(map(len, splits.values()))
         return replace(
             view,
@@ -153,15 +139,8 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
             "errs, where its line is dashed: with few rows χ² lies low by accepting nearly everything. The "
             f"theorem gives a slope, and no height.{capped}",
             charts=(
-                Chart(
-                    "Disagreement, averaged over ξ", x, y, (*marks, _theorem_slope(experiment, y.low), plan)
-                ),
-                Chart(
-                    "Where each tester is no longer correct",
-                    x,
-                    Axis("The greater error, at ξ = 0 or 2ε", -0.02, 1, percent=True),
-                    (*error_lines, allowed, plan),
-                ),
+                Chart("Disagreement, averaged over ξ", x, y, (*marks, slope, plan)),
+                Chart("Where each tester is no longer correct", x, error_axis, (*error_lines, allowed, plan)),
             ),
             status=f"{runs * count:,} runs",
             progress=count / (2 * INSTANCES * len(testers)),
