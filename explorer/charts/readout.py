@@ -51,9 +51,8 @@ def _reading(chart: Chart, mark: Mark, x: float, y: float) -> str:
         if across[nearest] < 0.0125:
             return " and ".join(text(each[nearest]) for each in (mark.y, mark.to) if each is not None)
     if isinstance(mark, Ranges) and len(near := np.flatnonzero(np.abs(mark.y - y) < 0.5)):
-        return "{} ({} to {})".format(
-            *(chart.x.text(each[near[0]]) for each in (mark.value, mark.low, mark.high))
-        )
+        middle, low, high = (chart.x.text(each[near[0]]) for each in (mark.value, mark.low, mark.high))
+        return f"{middle} ({low} to {high})"
     if isinstance(mark, Rule) and mark.field and abs(chart.x.share(mark.value) - place) < 0.03:
         return f"{chart.x.text(mark.value)} (drag it)"
     if isinstance(mark, Heat):

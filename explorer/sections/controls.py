@@ -9,13 +9,8 @@ PICTURE = "truth"  # of the truth; it stands among the controls
 
 def question_controls(experiment: Experiment) -> list[str]:
     """All of a plan but its rows and, unless a built-in reference needs it, its n."""
-    names = [
-        "property",
-        "method",
-        "epsilon",
-        "rho",
-        *(option.name for option in experiment.procedure.options),
-    ]
+    names = ["property", "method", "epsilon", "rho"]
+    names += [option.name for option in experiment.procedure.options]
     if experiment.kind.has_reference:
         names += ["reference"] if experiment.reference == FROM_FILE else ["reference", "n"]
     return names

@@ -39,10 +39,8 @@ def counts_only(work: Work) -> Work:
     sources = tuple(Source(title=source.name) for source in data.sources)
     own = [attempt for attempt in data.attempts if kept and attempt.files == kept.hashes]
     emptied: dict[str, Any] = dict.fromkeys(("snapshot", "counted_columns", "protocol", "table_protocol"))
-    emptied |= {
-        use.protocol: getattr(data, use.protocol),
-        use.counts: kept and replace(kept, sources=sources),
-    }
+    emptied[use.protocol] = getattr(data, use.protocol)
+    emptied[use.counts] = kept and replace(kept, sources=sources)
     data = replace(data, sources=sources, **emptied)
     fingerprint = data.protocol and data.protocol.fingerprint()
     data = replace(

@@ -133,13 +133,8 @@ class SavedData(Struct):
         sources, snapshot = tuple(each.source(folder) for each in self.sources), None
         if counted := self.counted:
             require(len(counted.hashes) == len(sources), "It needs one hash for each file.")
-            snapshot = Snapshot(
-                sources,
-                counted.options or self.options,
-                counted.hashes,
-                counted.dataset(),
-                _protocol(counted.protocol),
-            )
+            options, dataset = counted.options or self.options, counted.dataset()
+            snapshot = Snapshot(sources, options, counted.hashes, dataset, _protocol(counted.protocol))
         return DataSettings(
             sources=sources,
             options=self.options,

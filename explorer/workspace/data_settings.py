@@ -106,9 +106,8 @@ class DataSettings:
 
     def applied(self, experiment: Experiment, suited: str = "sequential") -> Experiment:
         """The experiment with the settings that judge the data. `suited` is the method if none is chosen."""
-        experiment = replace(
-            experiment.without_code(), statistic=None, stands_in_for=""
-        )  # only built-in methods
+        # Only built-in methods judge data.
+        experiment = replace(experiment.without_code(), statistic=None, stands_in_for="")
         if self.protocol:
             return experiment.edited(**self.protocol.settings())
         return experiment.edited(

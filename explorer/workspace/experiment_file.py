@@ -101,14 +101,10 @@ def _with_codings(document: Document) -> Document:
     data = document.get("data") or {}
     if not data.get("counted"):
         return document
-    both = zip(data["sources"], data["counted"]["hashes"], strict=True)
-    hashes = [
-        content_hash(Source(text=source["text"])) if source.get("text") else old for source, old in both
-    ]
-    old = data["counted"]
-    codings = codings_of(
-        old["labels"], old.get("bins"), data["options"].get("missing", []), old["variable_names"]
-    )
+    old, missing = data["counted"], data["options"].get("missing", [])
+    both = zip(data["sources"], old["hashes"], strict=True)
+    hashes = [content_hash(Source(text=each["text"])) if each.get("text") else kept for each, kept in both]
+    codings = codings_of(old["labels"], old.get("bins"), missing, old["variable_names"])
     return document | {"data": data | {"counted": old | {"hashes": hashes, "codings": codings}}}
 
 

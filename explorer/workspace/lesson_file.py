@@ -46,15 +46,9 @@ def restored(document: Document, folder: Path) -> Lesson:
 
 
 def save(lesson: Lesson, path: Path) -> None:
-    scenes = [
-        SavedScene(
-            msgspec.to_builtins(experiment_file.recorded(scene.work, folder=path.parent)),
-            scene.text,
-            scene.answer,
-            scene.plot,
-            scene.controls,
-        )
-        for scene in lesson.scenes
-    ]
+    scenes = []
+    for scene in lesson.scenes:
+        document = msgspec.to_builtins(experiment_file.recorded(scene.work, folder=path.parent))
+        scenes.append(SavedScene(document, scene.text, scene.answer, scene.plot, scene.controls))
     version = len(experiment_file.FORMAT.migrations) + 1
     writing.write_text(path, FORMAT.text(SavedLesson(lesson.title, version, scenes)))

@@ -29,12 +29,8 @@ def checked_place(page: Any, number: Any) -> tuple[str, int]:
 def named_place(settings: Mapping[str, Any]) -> tuple[str, dict[str, str]]:
     """From an experiment's saved settings, any of which may be left out."""
     page, number = checked_place(settings.get("page", "explore"), settings.get("section", 0))
-    if (page, number, settings.get("property"), settings.get("method")) == (
-        "explore",
-        1,
-        "independence",
-        "paper",
-    ):
+    has_algorithm_2 = (settings.get("property"), settings.get("method")) == ("independence", "paper")
+    if has_algorithm_2 and (page, number) == ("explore", 1):
         return INSIDE_ALGORITHM_2
     return PLACES[page][number if number < len(PLACES[page]) else 0]
 
@@ -43,10 +39,9 @@ def numbered_place(section: str, inquiry: Mapping[str, Any]) -> dict[str, Any]:
     """A section that never had a number counts as the first."""
     if (section, {"algorithm": inquiry.get("algorithm")}) == INSIDE_ALGORITHM_2:
         return {"page": "explore", "section": 1}
-    matches = [
-        {"page": page, "section": number}
-        for page, places in PLACES.items()
-        for number, (name, settings) in enumerate(places)
-        if name == section and settings.items() <= {"bound_step": BOUND_STEPS[0], **inquiry}.items()
-    ]
-    return matches[0] if matches else {"page": "explore", "section": 0}
+    chosen = {"bound_step": BOUND_STEPS[0], **inquiry}
+    for page, places in PLACES.items():
+        for number, (name, settings) in enumerate(places):
+            if name == section and settings.items() <= chosen.items():
+                return {"page": page, "section": number}
+    return {"page": "explore", "section": 0}

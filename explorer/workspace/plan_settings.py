@@ -166,9 +166,14 @@ class PlanSettings(Part):
         return self.kind.domain(self.shape, self.reference_probabilities)
 
     @cached_property
+    def reference_from_file(self) -> Reference | None:
+        """If that is the null, whose labels then fix n."""
+        return self.reference_file if self.kind.has_reference and self.reference == FROM_FILE else None
+
+    @cached_property
     def shape(self) -> Shape:
-        if self.kind.has_reference and self.reference == FROM_FILE and self.reference_file:
-            return (len(self.reference_file.labels),)
+        if self.reference_from_file:
+            return (len(self.reference_from_file.labels),)
         return tuple(getattr(self, name) for name in self.kind.size_names)
 
     @cached_property
@@ -185,7 +190,7 @@ class PlanSettings(Part):
         """A built-in reference numbers its categories from 1; the binomial counts successes from 0."""
         probabilities = self.reference_probabilities
         if probabilities is None or self.reference == FROM_FILE:
-            return None if probabilities is None else self.reference_file
+            return self.reference_from_file
         first = int(self.reference != "binomial")
         name = f"{REFERENCES[self.reference]} on the labels {first} to {first + self.n - 1}"
         labels = tuple(map(str, range(first, first + self.n)))

@@ -42,9 +42,8 @@ class TruthSettings(PlanSettings):
     distance: float | None = _DISTANCE.as_field(0.029)
     own: tuple[tuple[float, ...], ...] = ()  # for each data set, flat weights of categories or of bars
     own_name: str = ""
-    own_shape: tuple[int, ...] = field(
-        default=(), kw_only=True
-    )  # that `own` was made for, while n is another
+    # The shape that `own` was made for, while n is another.
+    own_shape: tuple[int, ...] = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analysis.protocol import FROM_FILE
 from explorer.common import Floats, InputError, checks
 from explorer.common.words import counted, listed, named, written
 from explorer.tables import Reference
@@ -60,8 +59,8 @@ def from_text(text: str, experiment: Experiment, name: str = TYPED) -> Edit:
     totals = [float(weights.sum()) for weights in truth]
     if not all(totals):
         raise InputError("Every number of a distribution is 0. Give one category at least a positive one.")
-    if kind.has_reference and experiment.reference == FROM_FILE and experiment.reference_file:
-        truth = [_on_reference(truth[0], labels if table.shape[1] == 1 else [], experiment.reference_file)]
+    if reference := experiment.reference_from_file:
+        truth = [_on_reference(truth[0], labels if table.shape[1] == 1 else [], reference)]
     else:
         sizes = dict(zip(kind.size_names, map(checks.categories, truth[0].shape), strict=True))
     note = f"The truth has {written(truth[0].shape)} categories."

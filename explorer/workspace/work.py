@@ -12,7 +12,6 @@ from explorer.workspace.experiment import Experiment
 class Work:
     experiment: Experiment
     data: DataSettings | None = None  # None: it leaves the Your data page as it is
-    inquiry: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # those of the sections' own settings that were set
+    # Those of the sections' own settings that were set.
+    inquiry: Mapping[str, Any] = field(default_factory=dict)
     section: str = field(default="many-runs", compare=False)  # the name of the one in front

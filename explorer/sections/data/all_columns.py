@@ -11,7 +11,7 @@ from explorer.analysis.table_protocol import TableProtocol, sequential
 from explorer.charts.chart import Chart, Dots, Rule, Words
 from explorer.common import InputError, Note
 from explorer.common.settings import Part, setting
-from explorer.common.words import in_a_line, named, number
+from explorer.common.words import named, number, when
 from explorer.sections.data import shared
 from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
 from explorer.sections.data.distances import Row, distance_chart
@@ -117,12 +117,7 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
     cautions = [note.text for note in report.warnings()[:2]]
     if report.settings_tried > 1:  # the summary's last sentence then says so
         cautions.insert(0, detail.pop())
-    settings = {
-        "ε": number(protocol.epsilon),
-        "margin": number(protocol.margin),
-        "ρ": number(protocol.rho),
-        "seed": str(protocol.seed),
-    }
+    tolerances = f"ε: {number(protocol.epsilon)}; margin: {number(protocol.margin)}"
     return View(
         experiment,
         headline,
@@ -137,7 +132,7 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
         stretched=4,
         row_picks="column",
         footnote=f"{named(chosen)}. {' '.join(results[chosen].summary()[:3])}",
-        parameters=f"{in_a_line(settings)}.",
+        parameters=f"{tolerances}; ρ: {number(protocol.rho)}; seed: {protocol.seed}.",
         solved={"seed": protocol.seed, "bins": USUAL_BINS},
         status=f"Protocol {protocol.fingerprint()}",
         subject=report,
@@ -147,21 +142,14 @@ def comparison_view(report: Comparison, experiment: Experiment, chosen: str = ""
 def ranking_chart(report: Comparison, chosen: str = "") -> Chart:
     judged = [(name, column) for name, column in report.columns.items() if column.distance]
     shown = judged[:MOST_RANKED]
-    rows = [
-        Row(
-            f"▸ {name}" if name == chosen else name,
-            column.distance,
-            column.status.title(),
-            ROLES[column.status],
-        )
-        for name, column in shown
-        if column.distance
-    ]
-    title = (
-        "Columns by distance"
-        if shown == judged
-        else f"The {len(shown)} greatest distances of {len(judged):,}"
-    )
+    rows = []
+    for name, column in shown:
+        assert column.distance
+        marked = when(name == chosen, "▸ ") + name
+        rows.append(Row(marked, column.distance, column.status.title(), ROLES[column.status]))
+    title = "Columns by distance"
+    if len(shown) < len(judged):
+        title = f"The {len(shown)} greatest distances of {len(judged):,}"
     chart = distance_chart(title, rows, report.protocol.testers[0], report.protocol.seed)
     x = replace(chart.x, high=min(chart.x.high, FARTHEST * report.protocol.epsilon))
     places = -np.arange(len(shown), dtype=float)

@@ -26,18 +26,16 @@ from explorer.sections.data.background import BackgroundReader, Report, changes_
 from explorer.sections.data.verdict import verdict_view
 from explorer.sections.outcome import Outcome
 from explorer.sections.section import Button, DataUse, Section
-from explorer.sections.view import Job, View
+from explorer.sections.view import Job, Offer, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
-from explorer.tables import Dataset, ReadOptions, Reference
+from explorer.tables import Dataset, ReadOptions
 from explorer.testers import PROPERTIES
 from explorer.testers.properties.base import Property, is_sparse
 from explorer.workspace.attempts import Attempt, on_same_data, settings_tried
 from explorer.workspace.data_settings import DataSettings, Snapshot
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
-
-Offer = tuple[str, dict[str, Any]]
 
 
 def job(work: Work, cache: Cache) -> Job:
@@ -175,21 +173,15 @@ def _after_earlier_looks(
     earlier = list(takewhile(lambda each: each.data != look.data, own))
     starts = [at for at, each in enumerate([*earlier, look]) if each.data in settings.fresh_starts]
     study = earlier[max(starts, default=0) :] if result.tester.promised_rho else []
-    return replace(
-        result, earlier_looks=tuple(earlier), first_verdict=first_verdict(study, result.dataset)
-    ), look
-
-
-def _expected(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Reference | None:
-    """The window always has a reference. The data's own replaces a built-in one, and a file's if chosen."""
-    is_wanted = experiment.reference != FROM_FILE or settings.options.shape == "expected"
-    return dataset.expected if experiment.kind.has_reference and is_wanted else None
+    standing = first_verdict(study, result.dataset)
+    return replace(result, earlier_looks=tuple(earlier), first_verdict=standing), look
 
 
 def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Result:
     reference, is_built_in = experiment.labelled_reference(), experiment.reference != FROM_FILE
-    if expected := _expected(dataset, settings, experiment):
-        reference = expected
+    # The window always has a reference. The data's own replaces a built-in one, and a file's if chosen.
+    if reference and dataset.expected and (is_built_in or settings.options.shape == "expected"):
+        reference = dataset.expected
     elif reference and is_built_in and set(reference.labels).isdisjoint(dataset.labels[0]):
         raise InputError(
             f"This reference's labels are {reference.labels[0]} to {reference.labels[-1]}, and the data "
@@ -209,12 +201,12 @@ def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -
 def _ways_to_a_verdict(judged: Result) -> tuple[Offer, ...]:
     if (shortage := judged.shortage) is None:
         return ()
-    afforded = [("ε", "epsilon", shortage.epsilon), ("ρ", "rho", shortage.rho)]
     offers: list[Offer] = [("Use Sequential", {"method": "sequential"})] if judged.suits_sequential else []
-    return (
-        *offers,
-        *((f"Use {sign} = {value:g}", {field: value}) for sign, field, value in afforded if value),
-    )
+    if shortage.epsilon:
+        offers.append((f"Use ε = {shortage.epsilon:g}", {"epsilon": shortage.epsilon}))
+    if shortage.rho:
+        offers.append((f"Use ρ = {shortage.rho:g}", {"rho": shortage.rho}))
+    return tuple(offers)
 
 
 def _other_properties(error: InputError, outcome: Outcome, experiment: Experiment) -> tuple[Offer, ...]:
@@ -229,9 +221,8 @@ def _other_properties(error: InputError, outcome: Outcome, experiment: Experimen
 def _in_force(work: Work, view: View | None) -> Experiment:
     assert work.data
     result = view and view.subject
-    return work.data.applied(
-        work.experiment, result.tester.method if isinstance(result, Result) else "sequential"
-    )
+    suited = result.tester.method if isinstance(result, Result) else "sequential"
+    return work.data.applied(work.experiment, suited)
 
 
 SECTION = Section(

@@ -36,10 +36,7 @@ def distance_chart(title: str, rows: Sequence[Row], tester: Tester, seed: int) -
         marks.append(Rule(f"This seed's threshold: {number(threshold)}", "threshold", threshold))
     for label, role in dict.fromkeys(row[2:] for row in rows):
         places = [index for index, row in enumerate(rows) if row[2:] == (label, role)]
-        marks.append(
-            Ranges(
-                label, role, -np.array(places, float), *estimate_arrays([rows[i].distance for i in places])
-            )
-        )
+        distances = estimate_arrays([rows[index].distance for index in places])
+        marks.append(Ranges(label, role, -np.array(places, float), *distances))
     ticks = tuple((-float(index), shortened(row.name, LONGEST_NAME)) for index, row in enumerate(rows))
     return Chart(title, x, Axis("", 0.4 - len(rows), 0.6 + 0.1 * len(rows), ticks=ticks), tuple(marks))

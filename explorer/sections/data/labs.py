@@ -28,17 +28,11 @@ def job(work: Work, cache: Cache) -> Job:
 def labs_view(verdict: View, own: Result, others: Sequence[LabResult]) -> View:
     labs = [own.for_other_labs("Your data"), *others]
     rows = [judged_row(lab.name, lab.distance, lab.reject) for lab in labs]
-    table = [
-        (
-            lab.name,
-            " and ".join(f"{each:,}" for each in lab.rows),
-            lab.distance.value,
-            sentences.span(lab.distance),
-            row.label,
-            lab.settings_tried,
-        )
-        for lab, row in zip(labs, rows, strict=True)
-    ]
+    table = []
+    for lab, row in zip(labs, rows, strict=True):
+        sizes, interval = " and ".join(f"{each:,}" for each in lab.rows), sentences.span(lab.distance)
+        table.append((lab.name, sizes, lab.distance.value, interval, row.label, lab.settings_tried))
+    chart = distance_chart("Each lab's distance, with its 95% interval", rows, own.tester, own.protocol.seed)
     detail = "Add another lab's saved result or its data, or save yours for them."
     if others:
         detail = f"All were judged under protocol {own.protocol.fingerprint()}. {sentences.promise(own)}"
@@ -49,9 +43,7 @@ def labs_view(verdict: View, own: Result, others: Sequence[LabResult]) -> View:
         headline=_who_agrees(labs),
         detail=detail,
         caption=f"{verdict.caption} {caution}".strip(),
-        charts=(
-            distance_chart("Each lab's distance, with its 95% interval", rows, own.tester, own.protocol.seed),
-        ),
+        charts=(chart,),
         table=Table(COLUMNS, tuple(table)),
         second_table=None,
         footnote="",
@@ -67,9 +59,8 @@ def _who_agrees(labs: Sequence[LabResult]) -> str:
     if rejecting and accepting:
         words = f"The labs disagree: {rejecting} Reject, and {accepting} Accept."
     elif rejecting + accepting > 1:
-        whose = (
-            "Both labs" if len(labs) == 2 else f"{'The' if waiting else 'All'} {rejecting + accepting} labs"
-        )
+        several = f"{'The' if waiting else 'All'} {rejecting + accepting} labs"
+        whose = "Both labs" if len(labs) == 2 else several
         words = f"{whose}{when(waiting, ' with a verdict')} agree: {sentences.verdict_word(bool(rejecting))}."
     else:
         words = "There are no two verdicts to compare."

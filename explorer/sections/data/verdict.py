@@ -6,7 +6,7 @@ from explorer.analysis import sentences
 from explorer.analysis.crosstab import Crosstab
 from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.result import Result
-from explorer.charts.chart import Axis, Bars, Chart, Dots, Rule, Span, from_zero, spanning
+from explorer.charts.chart import Axis, Chart, Dots, Rule, Span, from_zero, side_by_side, spanning
 from explorer.charts.thresholds import law_ends, law_marks
 from explorer.common import words
 from explorer.common.table import Table
@@ -28,9 +28,7 @@ def verdict_view(result: Result, experiment: Experiment) -> View:
     tester, verdict = result.tester, result.verdict
     charts = [shares_chart(result.crosstab), _distance_chart(result)]
     if verdict and not (tester.statistic.stops_early or result.pairs):
-        charts.append(
-            _stage_chart(result, [stage.name for stage in verdict.stages].index(verdict.stage), verdict)
-        )
+        charts.append(_stage_chart(result, verdict))
     cautions = [sentences.standing(result) if result.settings_tried > 1 else ""]
     cautions += [note.text for note in result.warnings()[:SHOWN_WARNINGS]]
     if hidden := result.warnings()[SHOWN_WARNINGS:]:
@@ -64,29 +62,24 @@ def shares_chart(crosstab: Crosstab) -> Chart:
     first = [name for name in crosstab.categories[:most] if not name.startswith("(")]
     are_short = all(len(part) <= 6 for name in first for part in name.split(" to < "))
     shown = crosstab.most_telling(most if are_short else SHOWN_CATEGORIES)
-    names, edges = tuple(crosstab.categories[i] for i in shown), np.arange(len(shown) + 1) - 0.5
+    names = tuple(crosstab.categories[i] for i in shown)
     groups = np.sort(np.argsort(-crosstab.totals, kind="stable")[:SHOWN_GROUPS])
-    marks = []
+    series = []
     for place, group in enumerate(groups):
         label = shortened(crosstab.groups[group], 24) if len(crosstab.groups) > 1 else "Your data"
-        role, shares = f"group {place}" if place else "here", crosstab.shares[group, shown]
-        marks.append(Bars(label, role, edges, shares, "separate", names, (place, len(groups))))
-    title = crosstab.category_title + when(len(groups) > 1, f" by {crosstab.group_title or 'group'}")
+        series.append((label, f"group {place}" if place else "here", crosstab.shares[group, shown]))
     if len(crosstab.groups) == 1:
-        marks.append(Bars("Expected", "null", edges, crosstab.null_shares[shown], "outline", names))
+        series.append(("Expected", "null", crosstab.null_shares[shown]))
+    marks = side_by_side(*series, first=0, names=names)
+    title = crosstab.category_title + when(len(groups) > 1, f" by {crosstab.group_title or 'group'}")
     if len(groups) < np.count_nonzero(crosstab.group_rows):
         title += f" (the {len(groups)} largest)"
-    across = crosstab.category_title + when(
-        len(shown) < len(crosstab.categories), f": the {len(shown)} that differ most"
-    )
+    some = when(len(shown) < len(crosstab.categories), f": the {len(shown)} that differ most")
+    ticks = tuple(enumerate(_tick_names(names)))
+    x = Axis(crosstab.category_title + some, -0.5, len(shown) - 0.5, ticks=ticks)
     whose = "each group" if len(groups) > 1 else "the rows"
     y = from_zero(f"Share of {whose}", *(mark.heights for mark in marks), percent=True)
-    return Chart(
-        title,
-        Axis(across, edges[0], edges[-1], ticks=tuple(enumerate(_tick_names(names)))),
-        y,
-        tuple(marks),
-    )
+    return Chart(title, x, y, tuple(marks))
 
 
 def _tick_names(names: tuple[str, ...]) -> list[str]:
@@ -106,9 +99,8 @@ def _distance_chart(result: Result) -> Chart:
             judged_row(" – ".join(shortened(name, 14) for name in names), pair.distance, pair.reject)
             for names, pair in pairs
         ]
-        title = "Each pair's distance and verdict" + when(
-            len(pairs) < len(result.pairs), f": the top {len(pairs)}"
-        )
+        title = "Each pair's distance and verdict"
+        title += when(len(pairs) < len(result.pairs), f": the top {len(pairs)}")
     elif tester.statistic.stops_early and look.statistic is not None:
         ends = Estimate(look.statistic, max(look.low, 0), min(look.high, 1))
         label = "Where it would end" if look.low < look.high else f"As seen in {tester.rows:,} rows"
@@ -116,7 +108,8 @@ def _distance_chart(result: Result) -> Chart:
     return distance_chart(title, rows, tester, result.protocol.seed)
 
 
-def _stage_chart(result: Result, index: int, verdict: Verdict) -> Chart:
+def _stage_chart(result: Result, verdict: Verdict) -> Chart:
+    index = [stage.name for stage in verdict.stages].index(verdict.stage)
     stage, law = verdict.stages[index], result.tester.laws[index]
     low, high = law_ends(law, stage.threshold)
     low = min(low, 0)

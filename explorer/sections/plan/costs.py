@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.charts.chart import Axis, Chart, Dots, Heat, Line, Words, spanning
+from explorer.charts.chart import Axis, Chart, Dots, Heat, Line, Words, spanning, spot
 from explorer.common import Array
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import when
@@ -48,8 +48,7 @@ def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
     methods, ordinary = method_lines(kind, swept), swept.rows["ordinary"]
     own: list[Dots] = []
     if experiment.method == OWN_METHOD:
-        place = np.array([here.value]), np.array([experiment.tester.rows])
-        own.append(Dots("Your statistic", OWN_METHOD, *place, symbol="marker"))
+        own.append(spot("Your statistic", OWN_METHOD, here.value, experiment.tester.rows))
     reference = Line("Information reference", "ink", places, swept.rows["reference"], dashed=True)
     cheapest = Line("Not replicable", "classical", places, ordinary, dashed=True)
     prices = [replace(line, y=line.y / ordinary) for line in methods]
@@ -75,8 +74,7 @@ def _largest_term(now: Setting, terms: tuple[row_estimates.Term, ...]) -> Chart:
     values = np.array([[term(now.at("n", n).shape, now.epsilon, rhos) for n in sizes] for term in terms])
     kinds = tuple((term.formula, f"term {i}") for i, term in enumerate(terms))
     largest = Heat("Largest", "", values.argmax(axis=0).T, kinds=kinds)
-    place = np.array(now.shape[:1]), np.array([now.rho])
-    here = Dots("This setting", "here", *place, symbol="big")
+    here = spot("This setting", "here", now.shape[0], now.rho, "big")
     names, dot = [], MAP_CELLS * np.array([y.share(now.rho), x.share(now.shape[0])])
     for index, term in enumerate(terms):
         region = np.argwhere(largest.values == index)

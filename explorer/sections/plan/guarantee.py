@@ -55,11 +55,8 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
             places, rates = [x for x, _ in measured], [point.rates()[0] for _, point in measured]
             splits = [rate.disagreement for rate in rates]
             missed = rates[-1].rejection.complement() if places[-1] == tester.epsilon else None
-            worst[label] = (
-                max(splits, key=lambda split: split.value),
-                rates[bisect_right(places, tester.margin) - 1].rejection,
-                missed,
-            )
+            false_alarms = rates[bisect_right(places, tester.margin) - 1].rejection
+            worst[label] = max(splits, key=lambda split: split.value), false_alarms, missed
             lines[label] = estimated_line(label, tester.method, places, splits)
     if not worst:
         return replace(view, progress=0, predicted=True)
@@ -74,12 +71,8 @@ def _frame(view: View, curves: dict[str, Curve]) -> View:
     y = from_zero("Two labs disagree", 1.2 * (rho or 0), leader.y, percent=True)
     points = [point for curve in curves.values() for point in curve.points.values()]
     runs = sum(point.count for point in points)
-    columns = (
-        "Family",
-        "Worst disagreement",
-        f"Rejects at {'the margin' if tester.margin else 'distance 0'}",
-        "Accepts at ε",
-    )
+    null = "the margin" if tester.margin else "distance 0"
+    columns = "Family", "Worst disagreement", f"Rejects at {null}", "Accepts at ε"
     errors = max(each.value for row in worst.values() for each in row[1:] if each)
     return replace(
         view,

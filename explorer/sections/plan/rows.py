@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Generator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -37,6 +36,9 @@ class Setting:
         rho = max(promised(tester) or tester.rho, tester.procedure.least)
         return cls(tester.property, experiment.shape, tester.epsilon, rho, options)
 
+    def along(self, axis: str) -> float:
+        return self.shape[0] if axis == "n" else getattr(self, axis)
+
     def at(self, axis: str, value: float) -> "Setting":
         if axis == "n":
             return replace(self, shape=(round(value), *self.shape[1:]))
@@ -57,9 +59,8 @@ class Sweep:
 def sweep(experiment: Experiment, axis: str, cache: Cache) -> Generator[None, None, Sweep]:
     now, kind, least = Setting.of(experiment), experiment.kind, experiment.procedure.least
     tolerances = experiment.tester.search().least_epsilon, kind.largest_distance(experiment.tester.domain)
-    places = np.geomspace(
-        *{"n": (2, MAX_CATEGORIES), "epsilon": tolerances, "rho": (least, MAX_RHO)}[axis], POINTS
-    )
+    ends = {"n": (2, MAX_CATEGORIES), "epsilon": tolerances, "rho": (least, MAX_RHO)}
+    places = np.geomspace(*ends[axis], POINTS)
     if axis == "n":
         places = places.round()
     elif places[0] < Method.least < places[-1]:  # where the other methods begin
@@ -71,8 +72,17 @@ def sweep(experiment: Experiment, axis: str, cache: Cache) -> Generator[None, No
     field = kind.size_names[0] if axis == "n" else axis
     x = spanning(PLAN_AXES[axis] + when(field == "n1", "₁"), places, log=True, pad=0.02)
     x = replace(x, whole=axis == "n")
-    here = Rule("Here", "here", now.shape[0] if axis == "n" else getattr(now, axis), field=field)
+    here = Rule("Here", "here", now.along(axis), field=field)
     return Sweep(x, here, places, settings, {name: np.array([at[name] for at in rows]) for name in rows[0]})
+
+
+def planned_rows(method: Method, setting: Setting) -> float:
+    """NaN where they are more than any plan may have."""
+    try:
+        search = Search(method, setting.shape, method.checked_options(dict(setting.options)))
+        return search.rows(setting.epsilon, setting.rho)
+    except InputError:
+        return math.nan
 
 
 def rows_at(setting: Setting) -> dict[str, float]:
@@ -82,10 +92,7 @@ def rows_at(setting: Setting) -> dict[str, float]:
         return rows
     for name, method in kind.methods.items():
         if method.replicable and min(epsilon, rho) >= method.least:
-            with suppress(InputError):  # more rows than any plan may have
-                rows[name] = Search(method, shape, method.checked_options(dict(setting.options))).rows(
-                    epsilon, rho
-                )
+            rows[name] = planned_rows(method, setting)
     if not math.isnan(rows["tuned"]):
         rows["reference"] = row_estimates.information_reference(kind, shape, epsilon, rho)
         if rho <= LARGEST_ORDINARY_ERROR:
@@ -94,13 +101,9 @@ def rows_at(setting: Setting) -> dict[str, float]:
 
 
 def method_lines(kind: Property, swept: Sweep) -> list[Line]:
-    return [
-        Line(
-            method.title + when(method.statistic.stops_early, ", at most"),
-            name,
-            swept.places,
-            swept.rows[name],
-        )
-        for name, method in kind.methods.items()
-        if method.replicable
-    ]
+    lines = []
+    for name, method in kind.methods.items():
+        if method.replicable:
+            label = method.title + when(method.statistic.stops_early, ", at most")
+            lines.append(Line(label, name, swept.places, swept.rows[name]))
+    return lines

@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.analysis.protocol import FROM_FILE
-from explorer.charts.chart import Axis, Chart, Dots, Line, Mark, Moves, Surface
+from explorer.charts.chart import Axis, Chart, Dots, Line, Mark, Moves, Surface, spot
 from explorer.common import Floats
 from explorer.common.settings import Part, setting
 from explorer.common.words import capitalised, number, percent, when, written
 from explorer.sections.controls import plan_controls
-from explorer.sections.plan.rows import Setting
+from explorer.sections.plan.rows import Setting, planned_rows
 from explorer.sections.plan.sentences import plan_in_words
-from explorer.sections.plan.terrain import GRIDS, Terrain, planned_rows
+from explorer.sections.plan.terrain import GRIDS, Terrain
 from explorer.sections.section import SAVE_PLAN, Section, own_settings
 from explorer.sections.view import Job, View, paced
 from explorer.simulation import Cache
@@ -29,8 +28,7 @@ _TRIED = {"n": ("ten times the categories", 10), "epsilon": ("half the ε", 0.5)
 
 
 def offered_maps(experiment: Experiment) -> dict[str, str]:
-    has_file = experiment.kind.has_reference and experiment.reference == FROM_FILE
-    return {WITHOUT_N: MAPS[WITHOUT_N]} if has_file else MAPS
+    return {WITHOUT_N: MAPS[WITHOUT_N]} if experiment.reference_from_file else MAPS
 
 
 @dataclass(frozen=True)
@@ -47,17 +45,16 @@ def job(work: Work, cache: Cache) -> Job:
     experiment = experiment.without_code()
     across, up = (inquiry.map_axes if inquiry.map_axes in offered else WITHOUT_N).split("-")
     terrain, now = Terrain.of(experiment, across, up, cache), Setting.of(experiment)
-    rows = experiment.tester.rows if experiment.solve_for == "rows" else planned_rows(experiment, now)
+    is_solved = experiment.solve_for == "rows"
+    rows = experiment.tester.rows if is_solved else planned_rows(experiment.procedure, now)
     caption = CAPTION + when(len(offered) == 1, " The reference's file fixes n.")
     caption += when(is_own, " This is Tuned's map: your statistic would need a calibration at every place.")
     view = replace(view, headline=_headline(experiment, now, rows), caption=caption)
 
     def frame() -> View:
         chart = _chart(terrain, now)
-        status = f"{len(terrain.plans):,} plans"
-        return replace(
-            view, charts=(chart,), detail=_detail(chart, terrain), status=status, progress=terrain.progress
-        )
+        detail, status = _detail(chart, terrain), f"{len(terrain.plans):,} plans"
+        return replace(view, charts=(chart,), detail=detail, status=status, progress=terrain.progress)
 
     survey = terrain.survey()
     while len(terrain.plans) < GRIDS[0] ** 2:
@@ -96,13 +93,12 @@ def _detail(chart: Chart, terrain: Terrain) -> str:
 
 def _chart(terrain: Terrain, now: Setting) -> Chart:
     experiment, rows = terrain.experiment, terrain.rows()
-    values = {"n": now.shape[0], "epsilon": now.epsilon, "rho": now.rho}
     across, up = terrain.names
     label = "Most rows" if experiment.tester.statistic.stops_early else "Rows"
     surface = Surface(label, experiment.method, rows, "Cannot be planned")
-    marker = Dots("", "here", np.array([values[across]]), np.array([values[up]]), symbol="marker")
+    marker = spot("", "here", now.along(across), now.along(up))
     # The third parameter may have been solved for, and must stay as it is when the rows are.
-    also = tuple((name, values[name]) for name in ("epsilon", "rho") if name not in terrain.names)
+    also = tuple((name, now.along(name)) for name in ("epsilon", "rho") if name not in terrain.names)
     size_name = experiment.kind.size_names[0]
     moves = Moves(size_name if across == "n" else across, up, (*also, ("solve_for", "rows")))
     held = {

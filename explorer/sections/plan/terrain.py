@@ -9,27 +9,18 @@ import numpy as np
 import scipy
 
 from explorer.charts.chart import Axis
-from explorer.common import Array, Floats, InputError
+from explorer.common import Array, Floats
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import when
-from explorer.sections.plan.rows import Setting
+from explorer.sections.plan.rows import Setting, planned_rows
 from explorer.simulation import Cache
-from explorer.testers import MAX_RHO, MAX_ROWS, Search
+from explorer.testers import MAX_RHO, MAX_ROWS
 from explorer.workspace.experiment import PLAN_AXES, Experiment
 
 GRIDS = 3, 5, 9, 17  # plans along each side; each grid holds the one before
 FINE = 129  # interpolated values along each side
 LARGEST_EPSILON = 0.95  # where its slider ends
 MOST_ROWS_OF_A_TABLE = 3000  # where the slider of n₁ ends
-
-
-def planned_rows(experiment: Experiment, setting: Setting) -> float:
-    """NaN where they are more than any plan may have."""
-    try:
-        search = Search(experiment.procedure, setting.shape, setting.options)
-        return search.rows(setting.epsilon, setting.rho)
-    except InputError:
-        return math.nan
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +49,7 @@ class Terrain:
                     epsilon = min(setting.epsilon, self._largest_epsilon(setting.shape[0], setting.epsilon))
                     rows = math.nan
                     if epsilon >= self.experiment.tester.search().least_epsilon:
-                        rows = planned_rows(self.experiment, replace(setting, epsilon=epsilon))
+                        rows = planned_rows(self.experiment.procedure, replace(setting, epsilon=epsilon))
                     self.plans[x, y] = rows * (epsilon / setting.epsilon) ** 2
                     yield None
 
@@ -113,9 +104,8 @@ class Terrain:
         shares = []
         for name, axis, values in zip(self.names, (self.x, self.y), (x, y), strict=True):
             offset = self._offset(name)
-            shares.append(
-                replace(axis, low=axis.low - offset, high=axis.high - offset).share(values - offset)
-            )
+            shifted = replace(axis, low=axis.low - offset, high=axis.high - offset)
+            shares.append(shifted.share(values - offset))
         return np.column_stack(shares)
 
 

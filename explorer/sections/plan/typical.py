@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.plan_wording import in_rates, promised, rows_needed
-from explorer.analysis.protocol import FROM_FILE
 from explorer.charts.chart import Chart, Line, spanning
 from explorer.common.arrays import Floats
 from explorer.common.errors import InputError
@@ -32,17 +31,14 @@ def typical(view: View, cache: Cache) -> Job:
     rho, tuned = promised(tester), cache.get(now, partial(rows_at, now))["tuned"]
     typically = typical_rows(tester) or "With this many categories, stopping early gains little."
     headline = f"A lab needs {rows_needed(tester)}. {typically}"
-    detail = [
+    detail = (
         f"At ε = {number(tester.epsilon)}, labs disagree at most {percent(rho)} of the time, over all seeds."
         if rho
-        else "These settings promise no replicability.",
-        when(
-            not math.isnan(tuned),
-            f"Tuned always needs {tuned:,.0f}{when(tester.margin, ', and has no margin')}.",
-        ),
-        in_rates(tester),
-    ]
-    view = replace(view, headline=headline, detail=" ".join(filter(None, detail)))
+        else "These settings promise no replicability."
+    )
+    if not math.isnan(tuned):
+        detail += f" Tuned always needs {tuned:,.0f}{when(tester.margin, ', and has no margin')}."
+    view = replace(view, headline=headline, detail=f"{detail} {in_rates(tester)}".strip())
     yield replace(view, progress=0, predicted=True, status="Simulating…")
     charts = []
     for axis in ("rho", "n" if experiment.plan_axis == "rho" else experiment.plan_axis):
@@ -69,12 +65,8 @@ def typical_rows(tester: Tester) -> str:
 
 
 def _means_at(experiment: Experiment, setting: Setting, rows: float) -> list[float]:
-    has_its_own_n = experiment.kind.has_reference and experiment.reference == FROM_FILE
-    if (
-        math.isnan(rows)
-        or math.prod(setting.shape) > MOST_CELLS
-        or (has_its_own_n and setting.shape != experiment.shape)
-    ):
+    has_no_reference = experiment.reference_from_file and setting.shape != experiment.shape
+    if math.isnan(rows) or math.prod(setting.shape) > MOST_CELLS or has_no_reference:
         return [math.nan] * len(TRUTHS)
     sizes: dict[str, Any] = dict(zip(experiment.kind.size_names, setting.shape, strict=True))
     other = replace(
@@ -104,10 +96,8 @@ def _mean_rows(tester: Tester) -> list[float]:
 
 def _chart(tester: Tester, swept: Sweep, means: Floats, axis: str) -> Chart:
     lines = method_lines(tester.kind, swept)
-    lines += [
-        Line(f"Mean {name}", role, swept.places, y, dashed=True)
-        for (name, role), y in zip(TRUTHS.items(), means, strict=True)
-    ]
+    for (name, role), rows in zip(TRUTHS.items(), means, strict=True):
+        lines.append(Line(f"Mean {name}", role, swept.places, rows, dashed=True))
     y = spanning(f"Rows {tester.kind.rows_unit}", *(line.y for line in lines), log=True)
     title = {"rho": "Slope −1 against −2: rows by ρ", "n": "Rows by n", "epsilon": "Rows by ε"}[axis]
     return Chart(title, swept.x, y, (*lines, replace(swept.here, label="")))
