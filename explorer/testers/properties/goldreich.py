@@ -5,22 +5,19 @@ from functools import cached_property
 
 import numpy as np
 
-from explorer.common import Array, Floats, Ints, Shape
+from explorer.common import Floats, Ints, Shape
 from explorer.testers import randomness, trace
 from explorer.testers.coins import Chance, Coins
-from explorer.testers.numerics.cells import Moments
 from explorer.testers.planning.method import paper_method
 from explorer.testers.planning.worst_case import Design
 from explorer.testers.properties import uniformity
-from explorer.testers.statistic import CellStatistic, Domain, Scores
+from explorer.testers.statistic import Domain, Scores
 
 
-class Goldreich(CellStatistic):
+class Goldreich(uniformity.TotalDeviation):
     """Goldreich's reduction to uniformity on four times as many bins, at a third of the distance."""
 
     name = "Total absolute deviation after Goldreich's reduction"
-    stages = uniformity.TotalDeviation.stages
-    formula = uniformity.TotalDeviation.formula
 
     @cached_property
     def uniform(self) -> uniformity.TotalDeviation:
@@ -29,6 +26,10 @@ class Goldreich(CellStatistic):
     @cached_property
     def expected(self) -> Floats:
         return self.uniform.expected
+
+    @cached_property
+    def centre(self) -> float:
+        return self.uniform.centre
 
     @cached_property
     def sub_bins(self) -> tuple[Ints, Floats]:
@@ -63,15 +64,6 @@ class Goldreich(CellStatistic):
         spare = _bins(self.domain.shape) - bins.sum()
         each = np.append(mixed * stay / bins, (mixed * (1 - stay)).sum() / max(spare, 1))
         return np.repeat(each, np.append(bins, spare))[None]
-
-    def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
-        return self.uniform.terms(counts, expected)
-
-    def finish(self, sums: Sequence[Floats]) -> Scores:
-        return self.uniform.finish(sums)
-
-    def moments(self, rates: Floats, expected: Floats) -> Moments:
-        return self.uniform.moments(rates, expected)
 
 
 def _bins(shape: Shape) -> int:

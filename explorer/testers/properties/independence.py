@@ -172,7 +172,7 @@ class Contingency(TableStatistic):
         expected = by_row[table.row] / total * by_column[table.column]
         seen = np.count_nonzero(by_row), np.count_nonzero(by_column)
         empty = total - expected.sum() if len(expected) < math.prod(seen) else 0
-        value = ((table.counts - expected) ** 2 / expected).sum() + empty
+        value = pearson(table.counts, expected).sum() + empty
         return Scores.single(value, freedom=int((seen[0] - 1) * (seen[1] - 1)))
 
     def contributions(self, counts: Sequence[Array]) -> Floats:

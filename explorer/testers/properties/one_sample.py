@@ -105,8 +105,8 @@ class PearsonFit(CellStatistic):
         return pearson(counts[0], self.expected * (rows[0] / self.rows)).sum(axis=1)
 
     def terms(self, counts: Sequence[Array], expected: Floats) -> tuple[Array, ...]:
-        terms = (counts[0] - expected) ** 2 / np.where(expected > 0, expected, 1)
-        return (terms if expected.all() else np.where((expected == 0) & (terms > 0), np.inf, terms),)
+        terms = pearson(counts[0], expected)
+        return (terms if expected.all() else np.where((expected == 0) & (counts[0] > 0), np.inf, terms),)
 
     def finish(self, sums: Sequence[Floats]) -> Scores:
         return Scores(sums[0][:, None], np.full(len(sums[0]), np.count_nonzero(self.domain.reference) - 1.0))

@@ -70,10 +70,7 @@ class TotalDeviation(CentredSum):
     name = "Total absolute deviation"
     stages = ("total deviation",)
     formula = "|x − e|"
-
-    @property
-    def cell(self) -> AbsoluteDeviation:
-        return AbsoluteDeviation()
+    cell = AbsoluteDeviation()
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Plans the sequential method. It needs only bounds on the distance's spread and bias."""
 
 import math
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -56,26 +55,15 @@ class Bounds(NamedTuple):
         return knots, np.append(0, np.cumsum(np.diff(knots) / gaps))
 
 
-BoundsOf = Callable[[Shape], Bounds]
+def _bounds(data_sets: int, shape: Shape) -> Bounds:
+    freedom = math.prod(size - 1 for size in shape)
+    growth = LIGHT_DIAGONAL if len(shape) == 2 and min(shape) > 2 else 0
+    return Bounds(math.sqrt(data_sets / 4), FOLDING * math.sqrt(data_sets * freedom), growth)
 
 
-def _one_sample(shape: Shape) -> Bounds:
-    return Bounds(0.5, FOLDING * math.sqrt(shape[0] - 1))
-
-
-def _two_samples(shape: Shape) -> Bounds:
-    return Bounds(math.sqrt(0.5), FOLDING * math.sqrt(2 * (shape[0] - 1)))
-
-
-def _table(shape: Shape) -> Bounds:
-    return Bounds(
-        0.5, FOLDING * math.sqrt((shape[0] - 1) * (shape[1] - 1)), LIGHT_DIAGONAL * (min(shape) > 2)
-    )
-
-
-def _design(bounds_of: BoundsOf, shape: Shape, rows: int, epsilon: float, margin: float = 0.0) -> Design:
+def _design(data_sets: int, shape: Shape, rows: int, epsilon: float, margin: float = 0.0) -> Design:
     """The threshold lies between the greatest mean within the margin, and ε."""
-    bounds = bounds_of(shape)
+    bounds = _bounds(data_sets, shape)
     constants = {"margin": margin, "spread": bounds.spread, "bias": bounds.bias}
     lowest = margin + bounds.bias / math.sqrt(rows)
     if lowest >= epsilon * (1 - 1e-9):
@@ -85,9 +73,9 @@ def _design(bounds_of: BoundsOf, shape: Shape, rows: int, epsilon: float, margin
     return Design((law,), min(1 / float(math.sqrt(rows) * lengths[-1]), HOPELESS), constants)
 
 
-def _rows(bounds_of: BoundsOf, shape: Shape, epsilon: float, rho: float, margin: float = 0.0) -> float:
+def _rows(data_sets: int, shape: Shape, epsilon: float, rho: float, margin: float = 0.0) -> float:
     """((gap/ρ + bias)/(ε − margin))². Where the gap grows with the distance, a few rounds settle its mean."""
-    bounds, lowest = bounds_of(shape), margin
+    bounds, lowest = _bounds(data_sets, shape), margin
     for _ in range(10):
         gap = (epsilon - lowest) / bounds.stretch(lowest, epsilon)[1][-1]
         root = (gap / rho + bounds.bias) / (epsilon - margin)
@@ -95,23 +83,23 @@ def _rows(bounds_of: BoundsOf, shape: Shape, epsilon: float, rho: float, margin:
     return float(root**2)
 
 
-def _method(property: str, statistic: type[Distance], bounds: BoundsOf) -> Method:
+def _method(property: str, statistic: type[Distance], data_sets: int = 1) -> Method:
     return Method(
         "sequential",
         "Sequential",
         "takes any number of rows, stops as soon as the verdict is clear, and can ignore a margin",
         property,
         statistic,
-        partial(_design, bounds),
+        partial(_design, data_sets),
         options=(MARGIN,),
-        solved_rows=partial(_rows, bounds),
+        solved_rows=partial(_rows, data_sets),
         least=LEAST,
     )
 
 
 METHODS = (
-    _method("closeness", BetweenSamples, _two_samples),
-    _method("uniformity", FromReference, _one_sample),
-    _method("identity", FromReference, _one_sample),
-    _method("independence", FromProduct, _table),
+    _method("closeness", BetweenSamples, data_sets=2),
+    _method("uniformity", FromReference),
+    _method("identity", FromReference),
+    _method("independence", FromProduct),
 )

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,6 @@ def _shares(counts: Array, rows: Any) -> Floats:
     return counts / np.asarray(rows)[..., None]
 
 
-@dataclass(frozen=True)
 class FromReference(Distance):
     """½Σ|count/rows − q|. For identity, the last entry has all the labels outside the reference."""
 
@@ -62,7 +60,6 @@ class FromReference(Distance):
         return self.glance_at_all(data)._replace(distance=deviation / (2 * rows))
 
 
-@dataclass(frozen=True)
 class BetweenSamples(Distance):
     """½Σ|x/rows₁ − y/rows₂|."""
 
@@ -97,7 +94,6 @@ class BetweenSamples(Distance):
         return rates + expected - (rates**2 + expected**2) / self.rows, rates + expected
 
 
-@dataclass(frozen=True)
 class FromProduct(Distance):
     """½Σ|cell − product of margins|, times rows/(rows − 1), which makes each difference unbiased."""
 
