@@ -2,11 +2,29 @@
 
 import json
 from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta, Struct, structs
 
 from explorer.analysis.protocol import Protocol
 from explorer.common import InputError
-from explorer.common.documents import Document
+from explorer.common.documents import Document, Format, require
 from explorer.simulation import Estimate
+
+Count = Annotated[int, Meta(ge=1)]
+
+
+class SavedResult(Struct):
+    name: str
+    reject: bool | None
+    distance: Estimate
+    agreement: Annotated[float, Meta(ge=0, le=1)] | None
+    rows: tuple[Count, ...]
+    settings_tried: Count
+    protocol: Document  # as in a protocol's own file, with its own version
+
+
+FORMAT = Format("result", SavedResult, migrations=())
 
 
 @dataclass(frozen=True)
@@ -20,16 +38,16 @@ class LabResult:
     settings_tried: int = 1
 
     def text(self) -> str:
-        from explorer.analysis.lab_file import FORMAT, SavedResult
-
         return FORMAT.text(SavedResult(**vars(self) | {"protocol": json.loads(self.protocol.text())}))
 
     @classmethod
     def recorded(cls, document: Document) -> "LabResult":
-        from explorer.analysis.lab_file import FORMAT
-
-        entries = FORMAT.parse(document).entries()
-        return cls(**entries | {"protocol": Protocol.recorded(entries["protocol"])})
+        saved = FORMAT.parse(document)
+        distance = saved.distance
+        require(0 <= distance.low <= distance.value <= distance.high <= 1, "Its distance is no distance.")
+        entries = structs.asdict(saved)
+        entries["protocol"] = Protocol.recorded(saved.protocol)
+        return cls(**entries)
 
     def check_protocol(self, own: Protocol) -> None:
         if self.protocol.fingerprint() != own.fingerprint():

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.codebook import Codebook
+from explorer.analysis.protocol_file import FORMAT, SavedProtocol
+from explorer.analysis.saved_plan import reference_entries, saved_reference
 from explorer.analysis.shared_file import SharedFile
 from explorer.common import InputError, checks
-from explorer.common.documents import Format, read_document, require, undamaged
+from explorer.common.documents import read_document, require, undamaged
 from explorer.tables.dataset import Reference
 from explorer.testers import CriticalValue, Tester, Verdict, check_tester
 
@@ -33,6 +35,8 @@ class Protocol(SharedFile):
     >>> explorer.Protocol(tester, seed=7).reference.labels
     ('1', '2', '3')
     """
+
+    format = FORMAT
 
     tester: Tester
     seed: int
@@ -90,26 +94,13 @@ class Protocol(SharedFile):
         tester = self.tester
         settings = {name: getattr(tester, name) for name in ("property", "method", "epsilon", "rho")}
         settings |= dict(zip(tester.kind.size_names, tester.domain.shape, strict=True))
-        settings |= (
-            {"repetitions": None, "margin": 0.0}
-            | dict(tester.options)
-            | {"seed": self.seed, "solve_for": "rows"}
-        )
-        settings["threshold"] = tester.fixed_threshold
+        settings |= {"repetitions": None, "margin": 0.0} | dict(tester.options)
+        settings |= {"seed": self.seed, "solve_for": "rows", "threshold": tester.fixed_threshold}
         if self.reference:
             settings |= {"reference": FROM_FILE, "reference_file": self.reference}
         return settings
 
-    @classmethod
-    def format(cls) -> Format:
-        from explorer.analysis.protocol_file import FORMAT
-
-        return FORMAT
-
     def _entries(self) -> Any:
-        from explorer.analysis.protocol_file import SavedProtocol
-        from explorer.analysis.saved_plan import reference_entries
-
         pairs = zip(self.tester.laws, self.tester.thresholds(self.seed), strict=True)
         shares, order = reference_entries(self.reference)
         return SavedProtocol.of(
@@ -123,9 +114,7 @@ class Protocol(SharedFile):
         )
 
     @classmethod
-    def _of(cls, saved: Any) -> "Protocol":
-        from explorer.analysis.saved_plan import saved_reference
-
+    def _of(cls, saved: SavedProtocol) -> "Protocol":
         reference = saved_reference(saved.reference, saved.reference_order)
         tester = saved.tester(reference and reference.probabilities)
         numbers = tuple(str(number) for number in range(1, tester.domain.shape[0] + 1))
@@ -134,7 +123,7 @@ class Protocol(SharedFile):
         order_is_lost = bool(reference) and saved.reference_order is None
         return cls(tester, saved.seed, reference, order_is_lost, saved.codebook)
 
-    def _check(self, saved: Any) -> None:
+    def _check(self, saved: SavedProtocol) -> None:
         written, derived = (np.array(each.thresholds, float) for each in (saved, self._entries()))
         require(np.allclose(written, derived, 1e-12, 0, True), "Its thresholds are not its seed's.")
         variables = len(self.codebook.codings) if self.codebook else self.tester.kind.variables

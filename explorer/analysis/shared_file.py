@@ -5,7 +5,9 @@ import json
 from abc import ABC, abstractmethod
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
+
+import msgspec
 
 from explorer.common import writing
 from explorer.common.documents import Document, Format, require
@@ -16,9 +18,7 @@ UNHASHED = ("format", "version", "checksum", "reference_order")  # they decide n
 class SharedFile(ABC):
     """A protocol keeps its first fingerprint through later formats, so a checksum guards the content."""
 
-    @classmethod
-    @abstractmethod
-    def format(cls) -> Format: ...
+    format: ClassVar[Format]
 
     @abstractmethod
     def _entries(self) -> Any:
@@ -70,13 +70,13 @@ class SharedFile(ABC):
         return str(self._document["fingerprint"])
 
     def text(self) -> str:
-        return self.format().text(self._document)
+        return self.format.text(self._document)
 
     @classmethod
     def recorded(cls, document: Document) -> Self:
         """From the JSON object of its file."""
-        document = cls.format().migrated(document)
-        saved = cls.format().parse(document)
+        document = cls.format.migrated(document)
+        saved = cls.format.parse(document)
         protocol = cls._of(saved)
         require(document.get("checksum") == digest(document), "It was changed after it was saved.")
         protocol._check(saved)
@@ -90,8 +90,6 @@ class SharedFile(ABC):
 
 def sealed(entries: Any, fingerprint: str = "") -> Document:
     """With a fingerprint, which is by default their own hash, and a checksum that covers it too."""
-    import msgspec
-
     document = msgspec.to_builtins(entries)
     document["fingerprint"] = fingerprint or digest(document)
     return dict(document, checksum=digest(document))

@@ -4,8 +4,10 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from explorer.analysis.codebook import Codebook
+from explorer.analysis.saved_plan import SavedPlan
 from explorer.analysis.shared_file import SharedFile
-from explorer.common.documents import Format, require
+from explorer.analysis.table_protocol_file import FORMAT, SavedComparison
+from explorer.common.documents import require
 from explorer.tables import ReadOptions
 from explorer.tables.coding.coding import Coding
 from explorer.tables.coding.pooling import pooled
@@ -33,6 +35,8 @@ class TableProtocol(SharedFile):
     >>> explorer.load("columns.json").seed
     7
     """
+
+    format = FORMAT
 
     epsilon: float
     rho: float
@@ -75,25 +79,17 @@ class TableProtocol(SharedFile):
         options = replace(options, missing=book.missing, count_missing=book.count_missing, bins=None)
         return replace(options, columns=book.columns, group_column=column, groups=groups)
 
-    @classmethod
-    def format(cls) -> Format:
-        from explorer.analysis.table_protocol_file import FORMAT
-
-        return FORMAT
-
     def _entries(self) -> Any:
-        from explorer.analysis.saved_plan import SavedPlan
-
         entries = {each.name: getattr(self, each.name) for each in fields(self)}
         return entries | {"testers": tuple(map(SavedPlan.of, self.testers))}
 
     @classmethod
-    def _of(cls, saved: Any) -> "TableProtocol":
+    def _of(cls, saved: SavedComparison) -> "TableProtocol":
         entries = {each.name: getattr(saved, each.name) for each in fields(cls)}
         entries["testers"] = tuple(each.tester(None) for each in saved.testers)
         return cls(**entries)
 
-    def _check(self, saved: Any) -> None:
+    def _check(self, saved: SavedComparison) -> None:
         asked = "closeness", "sequential", self.epsilon, self.rho, self.margin
         sizes = {
             each.n

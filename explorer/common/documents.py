@@ -9,6 +9,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from explorer.common.errors import InputError
 
 PRODUCT = "replicable-explorer"
@@ -25,8 +27,6 @@ class Format:
 
     def text(self, saved: Any) -> str:
         """One entry a line, which keeps long lists from burying the settings."""
-        import msgspec
-
         stamp = {"format": f"{PRODUCT} {self.name}", "version": len(self.migrations) + 1}
         entries = (
             f'  "{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False)}'
@@ -35,8 +35,6 @@ class Format:
         return "{\n" + ",\n".join(entries) + "\n}\n"
 
     def parse(self, document: Document) -> Any:
-        import msgspec
-
         return msgspec.convert(self.migrated(document), self.schema)
 
     def migrated(self, document: Document) -> Document:
