@@ -1,14 +1,13 @@
 """Labs that take the way of real data: they draw counts, and hand them to the tester."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from explorer.common import Floats, Ints
-from explorer.simulation.runs import Runs, Stream
-from explorer.simulation.samplers.plain import CountSampler, sample
-from explorer.simulation.sweeps import Truths
+from explorer.simulation.samplers.plain import CountSampler, Sampler, sample
+from explorer.simulation.sweeps import Point, Truths
 from explorer.testers import Look, Tester
 from explorer.testers.stopping import Distance
 
@@ -37,34 +36,13 @@ def _added(counts: list[Ints], more: list[Ints]) -> list[Ints]:
     return [old + new for old, new in zip(counts, more, strict=True)]
 
 
-@dataclass(frozen=True, eq=False)
-class SurplusPoint:
-    """Like a `Point`, for labs that keep to a tester but have more rows than it plans for."""
+class SurplusPoint(Point):
+    """For labs that keep to a tester but have more rows than it plans for."""
 
-    truths: Truths
-    tester: Tester
-    distance: float
-    rows: int
+    def __init__(self, truths: Truths, tester: Tester, distance: float, rows: int) -> None:
+        runs = min(truths.runs, MOST_SURPLUS_RUNS)
+        super().__init__(replace(truths, key=(truths.key, "surplus", rows), runs=runs), tester, distance)
+        self._rows = rows
 
-    @property
-    def wanted(self) -> int:
-        return min(self.truths.runs, MOST_SURPLUS_RUNS)
-
-    @property
-    def count(self) -> int:
-        return min(self._stream().runs, self.wanted)
-
-    def fill(self, runs: int) -> Iterator[None]:
-        while self.count < min(runs, self.wanted):
-            self._stream().grow(
-                CountSampler(self.tester, self.truths.at(self.tester, self.distance), self.rows)
-            )
-            yield
-
-    def runs(self) -> Runs:
-        return Runs(self.tester, self._stream().first(self.count))
-
-    def _stream(self) -> Stream:
-        truths = self.truths
-        key = "surplus", truths.key, self.tester.statistic, self.distance, self.rows, truths.seed
-        return truths.cache.get(key, lambda: Stream(truths.seed))
+    def _sampler(self, truth: Sequence[Floats]) -> Sampler:
+        return CountSampler(self.tester, truth, self._rows)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import count, pairwise
 from typing import NamedTuple
 
@@ -45,16 +46,13 @@ def calibrated(tester: Tester, runs: int) -> Calibrated:
     """For the tester's statistic, rows and ε, which one family at least must reach."""
     paths, streams, epsilon = paths_of(tester), count(), tester.epsilon
 
-    def sampling(path: TruthPath) -> Callable[[float], Sample]:
-        def at(distance: float) -> Sample:
-            source = OwnSampler(tester, tester.kind.checked_truth(path.at(distance), tester.domain))
-            rng = np.random.default_rng([SEED, next(streams)])
-            values = np.concatenate([source.block(rng).values[:, 0] for _ in range(-(-runs // source.runs))])
-            return Sample(distance, values.mean(), values.var(ddof=1), values)
+    def sample_at(path: TruthPath, distance: float) -> Sample:
+        source = OwnSampler(tester, tester.kind.checked_truth(path.at(distance), tester.domain))
+        rng = np.random.default_rng([SEED, next(streams)])
+        values = np.concatenate([source.block(rng).values[:, 0] for _ in range(-(-runs // source.runs))])
+        return Sample(distance, values.mean(), values.var(ddof=1), values)
 
-        return at
-
-    at = {title: sampling(path) for title, path in paths.items()}
+    at = {title: partial(sample_at, path) for title, path in paths.items()}
     curves = {title: [at[title](0), at[title](min(epsilon, path.reach))] for title, path in paths.items()}
     nulls = [curve[0] for curve in curves.values()]
     far = {title: curve[1] for title, curve in curves.items() if curve[1].distance > epsilon - 1e-9}

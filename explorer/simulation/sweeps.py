@@ -1,6 +1,6 @@
 """Simulated points along a curve, filled a little at a time and remembered between edits."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -13,6 +13,7 @@ from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.prediction import Prediction, predict
 from explorer.simulation.runs import Runs, Stream
 from explorer.simulation.samplers.choice import sampler
+from explorer.simulation.samplers.plain import Sampler
 from explorer.simulation.sketches import Sketch, sketch
 from explorer.simulation.truths.paths import TruthPath
 from explorer.testers import Tester
@@ -72,7 +73,7 @@ class Point:
     def fill(self, runs: int) -> Iterator[None]:
         runs = min(runs, self.truths.runs)
         if self._memory.runs < runs:
-            drawing = sampler(self.tester, self.truths.at(self.tester, self.distance))
+            drawing = self._sampler(self.truths.at(self.tester, self.distance))
             while self._memory.runs < runs:
                 self._memory.grow(drawing)
                 yield
@@ -99,6 +100,9 @@ class Point:
             return Runs(self.tester, scores).rows, Runs(held, scores).rows
 
         return self._remembered(("rows", count), measure)
+
+    def _sampler(self, truth: Sequence[Floats]) -> Sampler:
+        return sampler(self.tester, truth)
 
     def _remembered(self, key: Hashable, measure: Callable[[], Any]) -> Any:
         results, key = self._memory.results, (self.tester.laws, key)
