@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
@@ -84,6 +84,17 @@ def ask_for_text(parent: QWidget, title: str, prompt: str, text: str) -> str | N
     answer = dialog.textValue() if dialog.exec() else None
     dialog.deleteLater()
     return answer
+
+
+def ask_until_right(parent: QWidget, title: str, prompt: str, text: str, use: Callable[[str], None]) -> None:
+    """A text that `use` refuses is offered again for mending, with the reason."""
+    error = ""
+    while (typed := ask_for_text(parent, title, prompt + error, text)) is not None:
+        try:
+            use(typed)
+            return
+        except InputError as refusal:
+            text, error = typed, f"\n\n{refusal}"
 
 
 def ask_to_save(parent: QWidget, name: str) -> Button:

@@ -1,6 +1,6 @@
 """Opening and saving, recent files, and the state that comes back at the next start."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -90,6 +90,13 @@ class Documents(QObject):
                 writing.spare(path, self.inputs)
                 return path
         return None
+
+    def export(self, title: str, suggestion: str, kinds: str, write: Callable[[Path], object]) -> None:
+        """Asks for a name, writes the file, and tells how that went."""
+        if path := self.target(title, suggestion, kinds):
+            with dialogs.reporting(self._parent):
+                write(path)
+                self.noted.emit(f"Saved {path.name}.")
 
     def choose(self) -> None:
         if paths := dialogs.choose_files(self._parent, "Open", dialogs.ANYTHING):
@@ -209,10 +216,7 @@ class Documents(QObject):
             self._store.reset(work)
 
     def _load(self, path: Path) -> Any:
-        is_long = long_tasks.is_large_file(path)
-        opened = long_tasks.patiently(
-            self._parent, f"Opening {path.name}…", is_long, loading.load_whole, path
-        )
+        opened = long_tasks.read(self._parent, path, loading.load_whole, path, verb="Opening")
         with documents.undamaged(path.name):  # the sections' own settings have not been checked yet
             for scene in opened.scenes if isinstance(opened, Lesson) else ():
                 registry.checked(scene.work)

@@ -1,8 +1,6 @@
 """Figures, numbers and scripts out of the page in front."""
 
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
@@ -13,8 +11,9 @@ from explorer.common import writing
 from explorer.common.words import shortened
 from explorer.export import scripts
 from explorer.export.csv_text import chart_csv, table_csv
-from explorer.gui import dialogs, figure_dialog
-from explorer.gui.pages.page import Page
+from explorer.gui import figure_dialog
+from explorer.gui.documents import Documents
+from explorer.gui.pages.stack import PageStack
 from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.figure import KINDS, Figure
@@ -24,22 +23,15 @@ from explorer.gui.plots.legend import LONGEST_LABEL
 class Exporter:
     """Where a method takes a chart, None stands for the whole page."""
 
-    def __init__(
-        self,
-        page: Callable[[], Page],
-        open_file: Callable[[], Path | None],
-        say: Callable[[str], None],
-        target: Callable[[str, str, str], Path | None],
-    ) -> None:
-        self._page, self._open_file, self._say, self._target = page, open_file, say, target
+    def __init__(self, pages: PageStack, documents: Documents) -> None:
+        self._pages, self._documents = pages, documents
 
     def save_figure(self, chart: Chart | None = None) -> None:
-        page, draw = self._page(), self._drawer(chart)
-        options = draw and figure_dialog.ask(page, "plot" if chart else "page", draw)
-        if draw and options and (path := self._target("Export figure", "figure.png", KINDS)):
-            with dialogs.reporting(page):
-                draw(options).save(path)
-                self._say(f"Saved {path.name}.")
+        draw = self._drawer(chart)
+        if draw and (options := figure_dialog.ask(self._pages.front, "plot" if chart else "page", draw)):
+            self._documents.export(
+                "Export figure", "figure.png", KINDS, lambda path: draw(options).save(path)
+            )
 
     def copy(self) -> None:
         """Read-only widgets leave the key to the window, so their selections are fetched here."""
@@ -51,19 +43,20 @@ class Exporter:
     def copy_figure(self, chart: Chart | None = None) -> None:
         if draw := self._drawer(chart):
             QApplication.clipboard().setImage(draw(USUAL_FIGURE).image())
-            self._say("Copied the figure.")
+            self._pages.front.say("Copied the figure.")
 
     def save_table(self) -> None:
-        page = self._page()
+        page = self._pages.front
         if table := page.view and page.view.table:
             table = table if page.table.isHidden() else page.table.table  # as it is sorted on screen
             self._save_csv(table_csv(table.columns, table.rows))
 
     def copy_script(self) -> None:
-        view = self._page().view
-        if view and view.subject:
-            QApplication.clipboard().setText(scripts.script(view, self._open_file()))
-            self._say("Copied the script.")
+        page, data = self._pages.front, self._pages.data
+        if page.view and page.view.subject:
+            open_file = data.model.protocol_file if page is data else self._documents.path
+            QApplication.clipboard().setText(scripts.script(page.view, open_file))
+            page.say("Copied the script.")
 
     def fill_plot_menu(self, menu: QMenu, view: ChartView) -> None:
         if chart := view.item.chart:
@@ -71,19 +64,17 @@ class Exporter:
             menu.addAction("Export &numbers as CSV…", lambda: self._save_csv(chart_csv(chart)))
             menu.addAction("&Copy figure", lambda: self.copy_figure(chart))
             menu.addAction("En&large or shrink", view.enlarged.emit)
-            menu.addAction("&Reset the zoom\t0", lambda: view.set_zoom(UNZOOMED)).setEnabled(
-                view.zoom != UNZOOMED
-            )
+            reset = menu.addAction("&Reset the zoom\t0", lambda: view.set_zoom(UNZOOMED))
+            reset.setEnabled(view.zoom != UNZOOMED)
             menu.addSeparator()
             for label in view.hideable():
-                action = menu.addAction(
-                    shortened(label, LONGEST_LABEL).replace("&", "&&"), partial(view.toggle, label)
-                )
+                text = shortened(label, LONGEST_LABEL).replace("&", "&&")
+                action = menu.addAction(text, partial(view.toggle, label))
                 action.setCheckable(True)
                 action.setChecked(label not in view.hidden)
 
     def fill_plots_menu(self, menu: QMenu) -> None:
-        page = self._page()
+        page = self._pages.front
         menu.clear()
         for old in menu.findChildren(QMenu):
             old.deleteLater()
@@ -98,18 +89,15 @@ class Exporter:
         menu.deleteLater()
 
     def _save_csv(self, text: str) -> None:
-        page = self._page()
-        if path := self._target("Export numbers", "numbers.csv", "CSV (*.csv)"):
-            with dialogs.reporting(page):
-                writing.write_text(path, "\ufeff" + text)  # without the mark, Excel garbles σ and χ²
-                self._say(f"Saved {path.name}.")
+        write = partial(writing.write_text, text="\ufeff" + text)  # without the mark, Excel garbles σ and χ²
+        self._documents.export("Export numbers", "numbers.csv", "CSV (*.csv)", write)
 
     def _drawer(self, chart: Chart | None) -> figure_dialog.Draw | None:
         """Of the charts as they are on screen now: zoomed, and without what is hidden."""
-        page = self._page()
+        page = self._pages.front
         charts = [view.item.chart for view in page.grid.views[: page.grid.count] if view.item.chart]
         if not (page.view and page.view.charts and charts):
-            self._say("There is no figure yet.")
+            page.say("There is no figure yet.")
             return None
         if chart:
             return partial(Figure.of_chart, page.view, chart)

@@ -13,10 +13,9 @@ from explorer.gui.worker import call
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.work import Work
 
-LONG_BYTES, LONG_ENTRIES = (
-    500_000,
-    30_000,
-)  # about a quarter of a second, which starting a worker would exceed
+# Each takes about a quarter of a second, which starting a worker would exceed.
+LONG_BYTES = 500_000
+LONG_ENTRIES = 30_000
 
 
 def patiently(
@@ -48,8 +47,12 @@ def patiently(
     raise answers[0] if answers else InputError("It was cancelled, and nothing has changed.")
 
 
-def is_large_file(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size > LONG_BYTES
+def read(
+    parent: QWidget, path: Path, function: Callable[..., Any], *arguments: Any, verb: str = "Reading"
+) -> Any:
+    """Gives the result of a function that reads `path`, patiently if the file is large."""
+    is_long = path.is_file() and path.stat().st_size > LONG_BYTES
+    return patiently(parent, f"{verb} {path.name}…", is_long, function, *arguments)
 
 
 def is_large_work(work: Work) -> bool:

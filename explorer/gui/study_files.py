@@ -1,6 +1,6 @@
-"""The files of a study, beside its data: protocols, references, results and reports."""
+"""What the user brings or takes away: data, protocols, references, truths, statistics, results, reports."""
 
-from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -13,28 +13,36 @@ from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import FROM_FILE, Protocol, load_protocol, save_protocol
 from explorer.common import InputError, documents
 from explorer.export.csv_text import table_csv
-from explorer.gui import dialogs
+from explorer.gui import dialogs, long_tasks
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
-from explorer.gui.long_tasks import is_large_file, is_large_work, patiently
 from explorer.gui.rendering import write_comparison, write_report
+from explorer.gui.runner import Runner
 from explorer.gui.store import Store
+from explorer.simulation.calibration import OWN_METHOD
+from explorer.simulation.own_statistic import StatisticFile
 from explorer.tables import Reference, Source, read_reference
 from explorer.testers.randomness import new_seed
-from explorer.workspace import loading
+from explorer.workspace import loading, typed_truth
 from explorer.workspace.data_settings import Snapshot
 from explorer.workspace.experiment import Experiment
 
 REPORT = "Report (*.html)"
+PYTHON = "Python (*.py)"
 MOST_TYPED = 1000
-TYPING = (
+TYPING_TRUTH = "Probabilities, percentages, fractions or counts, with or without labels"
+TYPING_REFERENCE = (
     "One label a line, with its probability, percentage or weight. Cells from a spreadsheet can be pasted."
 )
 
 
 class StudyFiles:
-    def __init__(self, store: Store, model: DataModel, documents: Documents, parent: QWidget) -> None:
+    def __init__(
+        self, store: Store, model: DataModel, documents: Documents, runner: Runner, parent: QWidget
+    ) -> None:
+        """`runner` is the one that runs a user's statistic."""
         self._store, self._model, self._documents, self._parent = store, model, documents, parent
+        self._runner = runner
 
     def choose_data(self, joins: bool = False) -> None:
         """Begins an analysis, or else adds groups to the present one."""
@@ -54,7 +62,7 @@ class StudyFiles:
     def choose_protocol(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open protocol", dialogs.PROTOCOL)[:1]:
             with dialogs.reporting(self._parent):
-                self._model.use_protocol(self._opened(load_protocol, path, path), path)
+                self._model.use_protocol(long_tasks.read(self._parent, path, load_protocol, path), path)
                 self._documents.remember(path)
 
     def save_protocol(self) -> None:
@@ -81,8 +89,10 @@ class StudyFiles:
 
     def _save_protocol(self, protocol: Any, remark: str = "") -> Path | None:
         if path := self._documents.target("Save protocol", "protocol.json", dialogs.PROTOCOL):
-            is_long = is_large_work(self._store.state)
-            fingerprint = patiently(self._parent, "Saving…", is_long, save_protocol, protocol, path)
+            is_long = long_tasks.is_large_work(self._store.state)
+            fingerprint = long_tasks.patiently(
+                self._parent, "Saving…", is_long, save_protocol, protocol, path
+            )
             self._documents.noted.emit(f"Saved protocol {fingerprint}, with seed {protocol.seed}.{remark}")
         return path
 
@@ -102,35 +112,29 @@ class StudyFiles:
 
     def save_result(self) -> None:
         if result := self._model.result:
-            self._save("Save result", "result.json", "Result (*.json)", result.save)
+            self._documents.export("Save result", "result.json", "Result (*.json)", result.save)
 
     def choose_reference(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:
             with dialogs.reporting(self._parent):
-                self._use_reference(self._opened(read_reference, Source(path), path))
+                self._use_reference(long_tasks.read(self._parent, path, read_reference, Source(path)))
                 self._documents.inputs.add(path)
 
     def type_reference(self) -> None:
-        """Starts from the present one, or else from the data's labels, and asks until it is right."""
+        """Starts from the present one, or else from the data's labels."""
         present, counts = self._store.experiment.reference_file, self._model.outcome.counts
-        labels = counts.dataset.labels[0] if isinstance(counts, Snapshot) else ("yes", "no")
-        pairs = (
-            zip(present.labels, present.probabilities, strict=True)
-            if present
-            else ((each, 1) for each in labels)
-        )
-        text, error = (
-            table_csv(("label", "share"), islice(pairs, MOST_TYPED), safe=False).replace("\r", ""),
-            "",
-        )
-        while (
-            typed := dialogs.ask_for_text(self._parent, "Reference", f"{TYPING}{error}", text)
-        ) is not None:
-            try:
-                self._use_reference(replace(read_reference(Source(text=typed)), name="As typed"))
-                return
-            except InputError as refusal:
-                text, error = typed, f"\n\n{refusal}"
+        if present:
+            shares = dict(zip(present.labels, present.probabilities, strict=True))
+        elif isinstance(counts, Snapshot):
+            shares = dict.fromkeys(counts.dataset.labels[0], 1)
+        else:
+            shares = {"yes": 1, "no": 1}
+        text = table_csv(("label", "share"), islice(shares.items(), MOST_TYPED), safe=False).replace("\r", "")
+
+        def use(typed: str) -> None:
+            self._use_reference(replace(read_reference(Source(text=typed)), name="As typed"))
+
+        dialogs.ask_until_right(self._parent, "Reference", TYPING_REFERENCE, text, use)
 
     def _use_reference(self, reference: Reference) -> None:
         self._store.edit(reference=FROM_FILE, reference_file=reference)
@@ -141,15 +145,42 @@ class StudyFiles:
         if subject := self._model.view and self._model.view.subject:
             write: Any = write_comparison if isinstance(subject, Comparison) else write_report
             names_rare_labels = self._documents.names_rare_labels
-            self._save(
+            self._documents.export(
                 "Save report", "report.html", REPORT, lambda path: write(subject, path, names_rare_labels)
             )
 
-    def _save(self, title: str, suggestion: str, kinds: str, write: Callable[[Path], object]) -> None:
-        if path := self._documents.target(title, suggestion, kinds):
+    def load_statistic(self) -> None:
+        """The only way by which code gets into an experiment."""
+        for path in dialogs.choose_files(self._parent, "Load statistic (this runs the file)", PYTHON)[:1]:
             with dialogs.reporting(self._parent):
-                write(path)
-                self._documents.noted.emit(f"Saved {path.name}.")
+                file = StatisticFile.read(path)
+                long_tasks.patiently(self._parent, f"Loading {path.name}…", True, file.check)
+                self._runner.close()  # it may be stuck in the file's last version, or hold its old imports
+                page = "plan" if self._store.section.page == "plan" else "explore"
+                if not self._store.edit(statistic=file, method=OWN_METHOD, page=page):
+                    self._store.changed.emit(False)  # starts the page's job again
+                self._documents.noted.emit(f"Loaded {path.name}. Calibrating it on the families…")
 
-    def _opened(self, read: Callable[[Any], Any], source: Any, path: Path) -> Any:
-        return patiently(self._parent, f"Reading {path.name}…", is_large_file(path), read, source)
+    def choose_truth(self) -> None:
+        for path in dialogs.choose_files(self._parent, "Open truth", dialogs.DATA)[:1]:
+            with dialogs.reporting(self._parent):
+                self._documents.inputs.add(path)
+                experiment = self._store.experiment
+                self._use_truth(long_tasks.read(self._parent, path, typed_truth.from_file, path, experiment))
+
+    def type_truth(self) -> None:
+        experiment = self._store.experiment
+        wanted, text = typed_truth.form(experiment)
+        with suppress(InputError):
+            text = typed_truth.starting_text(experiment)
+        prompt = f"{TYPING_TRUTH}: {wanted}. Cells from a spreadsheet can be pasted."
+
+        def use(typed: str) -> None:
+            self._use_truth(typed_truth.from_text(typed, experiment))
+
+        dialogs.ask_until_right(self._parent, "Truth", prompt, text, use)
+
+    def _use_truth(self, edit: typed_truth.Edit) -> None:
+        changes, note = edit
+        self._store.edit(**changes)
+        self._documents.noted.emit(note)

@@ -16,7 +16,6 @@ from explorer.gui.documents import Documents
 from explorer.gui.exporter import Exporter
 from explorer.gui.lessons.author import Author
 from explorer.gui.lessons.player import Player
-from explorer.gui.own_inputs import OwnInputs
 from explorer.gui.pages.page import Page
 from explorer.gui.pages.stack import PageStack
 from explorer.gui.panels.parameters import ParameterPanel
@@ -41,15 +40,14 @@ class Window(QMainWindow):
         self.runner, self.store = runner, Store(Experiment())
         self.model = DataModel(self.store)
         self.documents = Documents(self.store, self.model, self)
-        self.files = StudyFiles(self.store, self.model, self.documents, self)
-        self.own = OwnInputs(self.store, runner, self)
+        self.files = StudyFiles(self.store, self.model, self.documents, runner, self)
         self.panel = ParameterPanel(self.store, self.model.in_force)
         self.pages = PageStack(self.store, runner, self.model, self.files)
         self.data = self.pages.data
         self.player = Player(self.documents)
         self.stage = Stage(self, self.panel, self.pages, self.player)
         self.author = Author(self.player, self.documents, self.stage.as_scene, self)
-        self.exporter = Exporter(lambda: self.page, self._open_file, self.say, self.documents.target)
+        self.exporter = Exporter(self.pages, self.documents)
         self.documents.restore()
         self._connect()
         self._changed()
@@ -73,11 +71,9 @@ class Window(QMainWindow):
         self.store.changed.connect(self._changed)
         self.documents.changed.connect(self._retitle)
         self.documents.noted.connect(self.say)
-        self.own.noted.connect(self.say)
-        self.own.file_read.connect(self.documents.inputs.add)
         sources = {
-            ("family", TYPE): self.own.type_truth,
-            ("family", CHOOSE): self.own.read_truth,
+            ("family", TYPE): self.files.type_truth,
+            ("family", CHOOSE): self.files.choose_truth,
             ("reference", TYPE): self.files.type_reference,
             ("reference", CHOOSE): self.files.choose_reference,
         }
@@ -136,6 +132,3 @@ class Window(QMainWindow):
         self.setWindowTitle(f"{self.documents.name.replace('[*]', '[*][*]')}[*] – {NAME}")
         if self.isWindowModified() != self.documents.is_modified:  # setting it repaints the menu bar
             self.setWindowModified(self.documents.is_modified)
-
-    def _open_file(self) -> Path | None:
-        return self.model.protocol_file if self.page is self.data else self.documents.path

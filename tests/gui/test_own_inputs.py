@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import explorer
 from explorer.export import scripts
-from explorer.gui import dialogs, own_inputs, runner
-from explorer.gui.own_inputs import OwnInputs
+from explorer.gui import dialogs, long_tasks, runner
 from explorer.sections.registry import SETTINGS
 from explorer.simulation.own_statistic import StatisticFile
 from explorer.workspace import experiment_file, lesson_file, loading
@@ -27,7 +26,7 @@ def statistic(counts):
 @pytest.fixture
 def inputs(window):
     window.store.edit(n=6, epsilon=0.2, runs=16)
-    return OwnInputs(window.store, window.runner, window)
+    return window.files
 
 
 @pytest.fixture
@@ -43,7 +42,11 @@ def load(inputs, tmp_path, monkeypatch):
 @pytest.fixture
 def load_sound(load, monkeypatch):
     """For a file that does define a statistic. It spares the process that would see to that."""
-    monkeypatch.setattr(own_inputs, "patiently", lambda *_: None)
+    monkeypatch.setattr(
+        long_tasks,
+        "patiently",
+        lambda parent, text, is_long, function, *arguments: None if is_long else function(*arguments),
+    )
     return load
 
 
@@ -136,5 +139,5 @@ def test_a_mistyped_truth_is_kept_for_mending(window, inputs, settle, monkeypatc
     assert settle(window).headline.startswith("At distance 0.167")
     (tmp_path / "p.txt").write_text("0.9\n0.1\n")
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / "p.txt"])
-    inputs.read_truth()
+    inputs.choose_truth()
     assert settle(window).headline.startswith("At distance 0.4")
