@@ -43,8 +43,8 @@ def run(args: argparse.Namespace) -> None:
         report.protocol.save(args.save)
     if args.report:
         qt.offscreen()
-        from explorer.gui.rendering import write_comparison
+        from explorer.gui.rendering import write_report
 
-        write_comparison(report, args.report, args.rare_labels)
+        write_report(report, args.report, args.rare_labels)
     protocol = report.protocol
     show(args, report.to_dict(), report.text(), f"Seed {protocol.seed}; protocol {protocol.fingerprint()}.")

@@ -1,7 +1,7 @@
-"""One self-contained HTML file for a verdict. Every text in it is escaped."""
+"""One self-contained HTML file for a verdict or a comparison. Every text in it is escaped."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
 from explorer.analysis import sentences
@@ -11,9 +11,12 @@ from explorer.analysis.result import Result
 from explorer.charts.chart import Chart
 from explorer.common.table import tag
 from explorer.common.words import when, written
-from explorer.sections.view import View
+from explorer.sections.data.all_columns import ranking_chart
+from explorer.sections.data.verdict import shares_chart, verdict_view
+from explorer.workspace.experiment import Experiment
 
 SHOWN_CATEGORIES = 60
+MOST_PICTURED = 30  # columns; the others have their tables only
 RESIDUALS = (
     "Percentages are of each group. Residuals are adjusted: under the null, each is about standard normal."
 )
@@ -27,56 +30,53 @@ th:first-child, td:first-child { text-align: left }
 pre, blockquote { background: #f2f4f7; margin: 0; padding: 1rem; border-radius: 6px }
 pre { white-space: pre-wrap; overflow-wrap: anywhere; font-size: .75rem; max-height: 24rem; overflow: auto }
 """
+Draw = Callable[[Chart], bytes]  # gives a PNG image
 
 
-def report(result: Result, view: View, plots: Sequence[bytes]) -> str:
-    """`plots` holds a PNG image for each of the view's charts."""
+def report(subject: Result | Comparison, draw: Draw) -> str:
+    return _of_comparison(subject, draw) if isinstance(subject, Comparison) else _of_verdict(subject, draw)
+
+
+def _of_verdict(result: Result, draw: Draw) -> str:
+    view = verdict_view(result, Experiment())
     standing = sentences.standing(result)
     parts = [
         tag("h1", view.headline),
         when(standing, f"<p>{tag('strong', standing)}</p>"),
         tag("p", view.detail),
         *(tag("p", f"Note: {note.text}") for note in result.warnings()),
-        *images(view.charts, plots),
+        *(_image(chart, draw) for chart in view.charts),
         tag("h2", "The table"),
         result.table().html(SHOWN_CATEGORIES),
         tag("p", f"{RESIDUALS} {sentences.chi_square(result)}"),
-        *(
-            [tag("h2", "Each pair of groups"), result.pairs_table().html(len(result.pairs))]
-            if result.pairs
-            else []
-        ),
-        *(
-            [
-                tag("h2", "The looks under this protocol"),
-                result.looks_table().html(len(result.earlier_looks) + 1),
-            ]
-            if result.earlier_looks
-            else []
-        ),
+    ]
+    if result.pairs:
+        parts += [tag("h2", "Each pair of groups"), result.pairs_table().html(len(result.pairs))]
+    if result.earlier_looks:
+        looks = result.looks_table().html(len(result.earlier_looks) + 1)
+        parts += [tag("h2", "The looks under this protocol"), looks]
+    parts += [
         tag("h2", "What was read"),
         f"<ul>{''.join(tag('li', line) for line in sentences.what_was_read(result))}</ul>",
         tag("h2", "Methods"),
-        tag("blockquote", methods_paragraph(result)),
+        tag("blockquote", _methods_paragraph(result)),
     ]
-    return page(f"Replicable test of {result.tester.property}", parts, result.protocol.text())
+    return _page(f"Replicable test of {result.tester.property}", parts, result.protocol.text())
 
 
-def images(charts: Sequence[Chart], plots: Sequence[bytes]) -> list[str]:
-    return [
-        f'<img alt="{escape(chart.title)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
-        for chart, png in zip(charts, plots, strict=True)
-    ]
+def _image(chart: Chart, draw: Draw) -> str:
+    png = base64.b64encode(draw(chart)).decode()
+    return f'<img alt="{escape(chart.title)}" src="data:image/png;base64,{png}">'
 
 
-def page(title: str, parts: Sequence[str], protocol: str) -> str:
+def _page(title: str, parts: Sequence[str], protocol: str) -> str:
     repeating = f"To repeat the test, save this text as a JSON file and open it. {SEED_WARNING}"
     body = "\n".join([*parts, tag("h2", "Protocol"), tag("p", repeating), tag("pre", protocol)])
     head = f'<meta charset="utf-8">{tag("title", title)}<style>{STYLE}</style>'
     return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'
 
 
-def methods_paragraph(result: Result) -> str:
+def _methods_paragraph(result: Result) -> str:
     tester, protocol = result.tester, result.protocol
     opening = (
         f"We tested {tester.property} on {written(tester.domain.shape)} categories with Replicable "
@@ -91,30 +91,24 @@ def methods_paragraph(result: Result) -> str:
             f"{sentences.promise(result)}"
         )
     if sentences.has_promise(result):
-        opening += (
-            " Each error rate has the same bound, which is planned for the worst case and confirmed by "
-        )
-        opening += "simulation."
+        opening += " Each error rate has the same bound,"
+        opening += " which is planned for the worst case and confirmed by simulation."
     others = sentences.rows, sentences.reason, sentences.headline, sentences.standing
     return " ".join(filter(None, [opening, *(part(result) for part in others)]))
 
 
-def comparison_report(comparison: Comparison, ranking: str, details: dict[str, str]) -> str:
-    """`ranking` and each column's `details` are images, as HTML."""
+def _of_comparison(comparison: Comparison, draw: Draw) -> str:
     headline, *others = comparison.summary()
     parts = [
         tag("h1", headline),
         *(tag("p", text) for text in others),
-        ranking,
+        _image(ranking_chart(comparison), draw),
         comparison.table().html(len(comparison.columns)),
     ]
     parts += [tag("p", f"Note: {note.text}") for note in comparison.warnings()]
-    for name, column in comparison.columns.items():
+    for index, (name, column) in enumerate(comparison.columns.items()):
         if result := column.result:
-            body = (
-                details.get(name, "")
-                + tag("p", " ".join(result.summary()[:5]))
-                + result.table().html(SHOWN_CATEGORIES)
-            )
+            body = _image(shares_chart(result.crosstab), draw) if index < MOST_PICTURED else ""
+            body += tag("p", " ".join(result.summary()[:5])) + result.table().html(SHOWN_CATEGORIES)
             parts.append(f"<details>{tag('summary', f'{name}: {column.status}')}{body}</details>")
-    return page("Replicable comparison of two tables", parts, comparison.protocol.text())
+    return _page("Replicable comparison of two tables", parts, comparison.protocol.text())

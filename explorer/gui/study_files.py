@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QApplication, QWidget
 
-from explorer.analysis.comparison import Comparison
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import FROM_FILE, Protocol, load_protocol, save_protocol
 from explorer.common import InputError, documents
@@ -16,7 +16,7 @@ from explorer.export.csv_text import table_csv
 from explorer.gui import dialogs, long_tasks
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
-from explorer.gui.rendering import write_comparison, write_report
+from explorer.gui.rendering import write_report
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.simulation.calibration import OWN_METHOD
@@ -143,11 +143,8 @@ class StudyFiles:
 
     def save_report(self) -> None:
         if subject := self._model.view and self._model.view.subject:
-            write: Any = write_comparison if isinstance(subject, Comparison) else write_report
-            names_rare_labels = self._documents.names_rare_labels
-            self._documents.export(
-                "Save report", "report.html", REPORT, lambda path: write(subject, path, names_rare_labels)
-            )
+            write = partial(write_report, subject, names_rare_labels=self._documents.names_rare_labels)
+            self._documents.export("Save report", "report.html", REPORT, write)
 
     def load_statistic(self) -> None:
         """The only way by which code gets into an experiment."""
