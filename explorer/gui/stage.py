@@ -37,11 +37,11 @@ class Stage(QObject):
         column = QVBoxLayout(right)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
-        column.addWidget(player.bar)
+        column.addWidget(player)
         column.addWidget(pages.tabs)
         column.addWidget(pages, 1)
         player.staged.connect(self._show_only)
-        player.bar.widen.clicked.connect(self._show_all_controls)
+        player.widen.clicked.connect(self._show_all_controls)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
     def set_theme(self, choice: str) -> None:
@@ -105,7 +105,7 @@ class Stage(QObject):
         return Scene(work, plot=page.grid.enlarged, controls=fields), self._panel.titles() | buttons
 
     def _show_all_controls(self) -> None:
-        self._player.bar.widen.hide()
+        self._player.widen.hide()
         self._show_only(None, None)
         self._panel.show()  # in a presentation too
 

@@ -124,6 +124,11 @@ def button(text: str, tip: str, clicked: Callable[[], Any] | None = None) -> QPu
     return made
 
 
+def rename(renamed: QPushButton, text: str) -> None:
+    renamed.setText(text)
+    renamed.setAccessibleName(text)
+
+
 def row(*items: QWidget | None) -> QHBoxLayout:
     """None stands for a stretch."""
     layout = QHBoxLayout()

@@ -62,7 +62,7 @@ def test_untitled_work_and_the_theme_come_back_at_the_next_start(window, open_wi
     window.close()
     again = open_window()
     assert (again.store.experiment, again.page.name) == (window.store.experiment, "paper")
-    assert (again.isWindowModified(), again.player.bar.isVisible(), theme.current()) == (
+    assert (again.isWindowModified(), again.player.isVisible(), theme.current()) == (
         True,
         False,
         theme.DARK,

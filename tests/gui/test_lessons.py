@@ -44,7 +44,7 @@ def shown_controls(window):
 
 def test_a_newcomer_is_led_through_the_tour_with_one_key(open_window, qtbot, settle, never_asked):
     window = open_window()
-    bar, scenes = window.player.bar, resources.example("tour").scenes
+    bar, scenes = window.player, resources.example("tour").scenes
     qtbot.mouseClick(bar.next, LEFT)
     assert settle(window).film and not window.panel.isVisible()
     qtbot.keyClick(window, Qt.Key.Key_F5)
@@ -70,8 +70,8 @@ def test_a_lesson_sets_unsaved_work_aside_and_brings_it_back(window, settle, nev
     assert "survived" in settle(window).headline
     window.store.edit(epsilon=0.3)
     window.player.play_example("ten-labs")
-    assert window.player.bar.leave.text() == "Back to my work"
-    window.player.bar.leave.click()
+    assert window.player.leave.text() == "Back to my work"
+    window.player.leave.click()
     assert (window.store.state, window.isWindowModified()) == (before, True)
     window.store.undo()
     window.store.edit(page="data")
@@ -102,7 +102,7 @@ def test_a_lecturer_writes_rearranges_and_opens_a_lesson(window, save_as, write_
     )
 
     window.documents.open([path])
-    assert (window.player.bar.text.text(), shown_controls(window)) == ("<b>First</b>", ["distance"])
+    assert (window.player.text.text(), shown_controls(window)) == ("<b>First</b>", ["distance"])
     window.store.edit(distance=0.07)
     write_scene("Changed")
     author.edit_scene()
@@ -190,7 +190,7 @@ def test_an_algorithm_is_stepped_through_before_the_next_scene(window, qtbot, se
 def test_one_click_too_many_on_next_does_not_go_back(window, qtbot, settle):
     window.player.play_example("random-threshold")
     settle(window)
-    bar = window.player.bar
+    bar = window.player
     place = bar.next.geometry().center()
     for _ in range(2):
         qtbot.mouseClick(bar.childAt(place), LEFT)
@@ -201,7 +201,7 @@ def test_one_click_too_many_on_next_does_not_go_back(window, qtbot, settle):
 def test_all_controls_shows_the_panel_in_a_presentation(window, qtbot):
     window.player.play_example("tour")
     window.stage.toggle_presentation()
-    qtbot.mouseClick(window.player.bar.widen, LEFT)
+    qtbot.mouseClick(window.player.widen, LEFT)
     assert {"property", "rho", "seed"} <= set(shown_controls(window))
     window.player.go(1)
     assert not window.panel.isVisible()

@@ -49,9 +49,8 @@ class Author:
             lesson, index = self._playing()
             if answer := self._ask(lesson.title, self._unsaved or lesson.scenes[index]):
                 title, scene = answer
-                self._write(
-                    Lesson(title, (*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])), index
-                )
+                scenes = (*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])
+                self._write(Lesson(title, scenes), index)
 
     def move_scene(self, step: int) -> None:
         with dialogs.reporting(self._parent):
@@ -66,10 +65,8 @@ class Author:
             if len(lesson.scenes) == 1:
                 raise InputError("A lesson needs at least one scene. Add another first.")
             if dialogs.confirm(self._parent, f"Remove scene {index + 1} from the lesson's file?"):
-                self._write(
-                    replace(lesson, scenes=lesson.scenes[:index] + lesson.scenes[index + 1 :]),
-                    max(index - 1, 0),
-                )
+                scenes = lesson.scenes[:index] + lesson.scenes[index + 1 :]
+                self._write(replace(lesson, scenes=scenes), max(index - 1, 0))
 
     def play(self) -> None:
         with dialogs.reporting(self._parent):

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from explorer.workspace.lessons import Scene
 
-FIELD = Qt.ItemDataRole.UserRole
+Button, Check = QDialogButtonBox.StandardButton, Qt.CheckState
 
 
 class SceneDialog(QDialog):
@@ -26,42 +26,32 @@ class SceneDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Scene")
         self._scene, self.title = scene, QLineEdit(title)
-        self.text, self.answer = (QPlainTextEdit(tabChangesFocus=True) for _ in range(2))
-        self.text.setPlainText(scene.text)
-        self.answer.setPlainText(scene.answer)
+        self.text = QPlainTextEdit(scene.text, tabChangesFocus=True)
+        self.answer = QPlainTextEdit(scene.answer, tabChangesFocus=True)
         self.answer.setPlaceholderText("Hidden until it is asked for. It may be left empty.")
         self.only, self.controls = QCheckBox("Show &only the controls ticked below"), QListWidget()
-        for field, words in controls.items():
-            item = QListWidgetItem(words, self.controls)
-            item.setData(FIELD, field)
-            item.setCheckState(
-                Qt.CheckState.Checked if field in (scene.controls or ()) else Qt.CheckState.Unchecked
-            )
+        self._items = {field: QListWidgetItem(words, self.controls) for field, words in controls.items()}
+        for field, item in self._items.items():
+            item.setCheckState(Check.Checked if field in (scene.controls or ()) else Check.Unchecked)
         self.only.toggled.connect(self.controls.setEnabled)
         self.controls.setEnabled(False)
         self.controls.setAccessibleName("Controls")
         self.only.setChecked(scene.controls is not None)
-        buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Save | QDialogButtonBox.StandardButton.Cancel
-        )
+        buttons = QDialogButtonBox(Button.Save | Button.Cancel)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
-        for words, widget in (
-            ("&Lesson's title", self.title),
-            ("&Text", self.text),
-            ("&Answer", self.answer),
-        ):
-            form.addRow(words, widget)
-        for other in (self.only, self.controls):
-            form.addRow("", other)
+        form.addRow("&Lesson's title", self.title)
+        form.addRow("&Text", self.text)
+        form.addRow("&Answer", self.answer)
+        form.addRow("", self.only)
+        form.addRow("", self.controls)
         form.addRow(buttons)
         self.text.setFocus()
         self.resize(600, 520)
 
     def scene(self) -> Scene:
-        items = [self.controls.item(row) for row in range(self.controls.count())]
-        ticked = tuple(item.data(FIELD) for item in items if item.checkState() == Qt.CheckState.Checked)
+        ticked = tuple(field for field, item in self._items.items() if item.checkState() == Check.Checked)
         text, answer = (box.toPlainText().strip() for box in (self.text, self.answer))
         return replace(
             self._scene, text=text, answer=answer, controls=ticked if self.only.isChecked() else None

@@ -13,10 +13,10 @@ from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.gui.widgets import Steady, Tabs, Text, button, row, tab_as_laid_out
+from explorer.gui.widgets import Steady, Tabs, Text, button, rename, row, tab_as_laid_out
 from explorer.sections import registry
 from explorer.sections.explore.film import FILMED
-from explorer.sections.section import Button, Section
+from explorer.sections.section import Button
 from explorer.sections.view import FIRST_STEP, Job, View
 from explorer.simulation import Cache
 from explorer.workspace.work import Work
@@ -47,7 +47,7 @@ class Page(QWidget):
         self.step, self.is_paused = FIRST_STEP, False
         self._actions = {"pause": self._pause, "step": self._single_step, "reset": self._reset, **actions}
         self._valid: View | None = None  # the view, while it is one of the present section and settings
-        self._section = registry.offered(name, store.experiment)[0]
+        self.section = registry.offered(name, store.experiment)[0]  # the one in front, or the last that was
         self._offered: Sequence[tuple[str, dict[str, Any]]] = ()
         self._buttons: dict[Button, QPushButton] = {}
         self._film_start: int | None = None  # what was on show when a button was pressed
@@ -115,15 +115,10 @@ class Page(QWidget):
     def is_current(self) -> bool:
         return self.store.section.page == self.name
 
-    @property
-    def section(self) -> Section:
-        """The one in front, or the last that was."""
-        return self._section
-
     def refresh(self, gesture: bool = False) -> None:
         """Starts the work for the present settings."""
-        if self._section is not self.store.section or not self._buttons:
-            self._section, self._valid = self.store.section, None
+        if self.section is not self.store.section or not self._buttons:
+            self.section, self._valid = self.store.section, None
             self._make_buttons()
         self.film.stop()
         self._arrange()
@@ -198,8 +193,7 @@ class Page(QWidget):
         if self.is_current and self.is_paused and (pause is None or pause.isHidden()):
             self._pause()  # or nothing in view could end it
         elif pause:
-            pause.setText("Resume" if self.is_paused else "Pause")
-            pause.setAccessibleName(pause.text())
+            rename(pause, "Resume" if self.is_paused else "Pause")
 
     def _pause(self) -> None:
         self.is_paused = not self.is_paused
