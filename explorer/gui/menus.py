@@ -32,14 +32,12 @@ class Menus(QObject):
     def __init__(self, window: Window) -> None:
         super().__init__(window)
         self._window = window
-        for title, fill in (
-            ("&File", self._file),
-            ("&Edit", self._edit),
-            ("&View", self._view),
-            ("&Lessons", self._lessons),
-            ("&Help", self._help),
-        ):
-            fill(window.menuBar().addMenu(title))
+        bar = window.menuBar()
+        self._file(bar.addMenu("&File"))
+        self._edit(bar.addMenu("&Edit"))
+        self._view(bar.addMenu("&View"))
+        self._lessons(bar.addMenu("&Lessons"))
+        self._help(bar.addMenu("&Help"))
         window.store.history_changed.connect(self._enable)
         self._enable()
 
@@ -167,11 +165,9 @@ class Menus(QObject):
     def _list_unsaved(self, menu: QMenu) -> None:
         menu.clear()
         for file in self._window.documents.recoverable():
-            name, written = (
-                Path(recovery.origin_of(file).path).name or "Untitled",
-                time.localtime(file.stat().st_mtime),
-            )
-            text = f"{name.replace('&', '&&')}, of {time.strftime('%Y-%m-%d %H:%M', written)}"
+            name = Path(recovery.origin_of(file).path).name or "Untitled"
+            written = time.strftime("%Y-%m-%d %H:%M", time.localtime(file.stat().st_mtime))
+            text = f"{name}, of {written}".replace("&", "&&")
             menu.addAction(text, partial(self._window.documents.recover, file))
         if menu.isEmpty():
             menu.addAction("There is none").setEnabled(False)

@@ -55,20 +55,19 @@ class Runner(QObject):
         self._send(("pause" if paused else "resume",))
 
     def launch(self) -> QProcess:
-        if self.process is None:
-            process = QProcess()
-            environment = QProcessEnvironment.systemEnvironment()
-            environment.insert("OPENBLAS_NUM_THREADS", "1")  # on tiny matrices, more threads only spin
-            for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
-                environment.insert(
-                    name, "16000000"
-                )  # glibc then reuses memory, and plans are a third quicker
-            process.setProcessEnvironment(environment)
-            process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
-            self.adopt(process)
-            process.start(sys.executable, ["-c", BOOT, *sys.path])
-            return process
-        return self.process
+        if self.process:
+            return self.process
+        process = QProcess()
+        environment = QProcessEnvironment.systemEnvironment()
+        environment.insert("OPENBLAS_NUM_THREADS", "1")  # on tiny matrices, more threads only spin
+        # With these, glibc reuses memory, and plans are a third quicker.
+        for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+            environment.insert(name, "16000000")
+        process.setProcessEnvironment(environment)
+        process.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
+        self.adopt(process)
+        process.start(sys.executable, ["-c", BOOT, *sys.path])
+        return process
 
     def adopt(self, process: QProcess) -> None:
         self.process = process

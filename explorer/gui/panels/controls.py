@@ -38,6 +38,8 @@ class Shown(NamedTuple):
     """What the controls mirror."""
 
     work: Work
+    solved: dict[str, float]  # these two are those of the last `View`
+    limits: dict[str, float]
     is_for_data: bool = False
     is_seed_open: bool = False  # it then comes from the question
 
@@ -77,7 +79,7 @@ class Control:
         self.label.setBuddy(widgets[-1] or self.label)
         describe(self.label, declared.title, declared.tip)
 
-    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, shown: Shown) -> None:
         raise NotImplementedError
 
     def forget_typing(self) -> None:
@@ -89,7 +91,7 @@ class ChoiceControl(Control):
         self.box = Choice(declared.title, declared.tip, partial(chosen, declared.name))
         super().__init__(declared, [self.box])
 
-    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, shown: Shown) -> None:
         self.box.offer(self.declared.titles(shown.work.experiment), value_of(self.field, shown.work))
 
 
@@ -100,7 +102,7 @@ class TickControl(Control):
         self.box.clicked.connect(lambda is_on: chosen(declared.name, is_on))
         super().__init__(declared, [self.box])
 
-    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, shown: Shown) -> None:
         self.box.setChecked(value_of(self.field, shown.work))
 
 
@@ -125,11 +127,11 @@ class NumberControl(Control):
         beside = self.slider if declared.slider else self.check if declared.left_open else other
         super().__init__(declared, [beside, self.box])
 
-    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, shown: Shown) -> None:
         experiment, ends = shown.work.experiment, self.declared.slider
         value = None if self.field == "seed" and shown.is_seed_open else value_of(self.field, shown.work)
         is_open = value is None or self.field == experiment.solve_for
-        self._value = value = solved.get(self.field) if is_open else value
+        self._value = value = shown.solved.get(self.field) if is_open else value
         self.check.setChecked(is_open)
         set_look(self.box, when(is_open, "solved"))
         text = "" if value is None else self._written(value)
@@ -139,7 +141,7 @@ class NumberControl(Control):
             self.box.selectAll() if was_selected else self.box.setCursorPosition(0)
         if ends and not self.slider.isSliderDown():
             low, high = ends(experiment) if callable(ends) else ends
-            self._values = stops(low, limits.get(self.field, high))
+            self._values = stops(low, shown.limits.get(self.field, high))
             with QSignalBlocker(self.slider):
                 self.slider.setMaximum(len(self._values) - 1)
                 self.slider.setValue(bisect_left(self._values, value or 0))
@@ -181,12 +183,10 @@ class NumberControl(Control):
         if not self.box.isModified():
             return
         text, value = self.box.text().strip(), None
+        has_open_value = self.declared.left_open or self.declared.default is None
+        may_be_empty = has_open_value and self.field not in SOLVE_FOR
         try:
-            if (
-                text
-                or self.field in SOLVE_FOR
-                or not (self.declared.left_open or self.declared.default is None)
-            ):
+            if text or not may_be_empty:
                 value = self.declared.checked(self._parsed(text))
         except InputError as error:
             self.error.setText(str(error))
@@ -219,10 +219,10 @@ class SeedControl(NumberControl):
         self.check.clicked.connect(self._ticked)
         beside.setLayout(row(self.new_seed, self.check))
 
-    def show(self, shown: Shown, solved: dict[str, float], limits: dict[str, float]) -> None:
+    def show(self, shown: Shown) -> None:
         self.new_seed.setVisible(not shown.is_for_data)
         self.check.setVisible(shown.is_for_data)
-        super().show(shown, solved, limits)
+        super().show(shown)
 
     def _ticked(self, is_on: bool) -> None:
         chosen = new_seed() if self._value is None else self._value

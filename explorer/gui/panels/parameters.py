@@ -39,10 +39,8 @@ class ParameterPanel(QScrollArea):
         """`in_force` gives the settings to show, which on Your data are not all the experiment's."""
         super().__init__()
         self.controls: dict[str, Control] = {}
-        self._store, self._in_force, self._shown = store, in_force, Shown(store.state)
+        self._store, self._in_force, self._shown = store, in_force, Shown(store.state, {}, {})
         self._fields: Collection[str] | None = None
-        self._solved: dict[str, float] = {}
-        self._limits: dict[str, float] = {}
         self._headings: dict[Text, list[str]] = {}
         self._grid = QGridLayout(body := QWidget())
         self._grid.setVerticalSpacing(4)
@@ -97,7 +95,7 @@ class ParameterPanel(QScrollArea):
         return {name: title for name, title in titles.items() if name in applying}
 
     def show_view(self, view: View) -> None:
-        self._solved, self._limits = view.solved, view.limits
+        self._shown = self._shown._replace(solved=view.solved, limits=view.limits)
         if self._in_force() != self._shown.work:  # the data may have brought another method
             self._edited()
         self._mirror()
@@ -132,19 +130,20 @@ class ParameterPanel(QScrollArea):
                 control.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000,000") + line)
 
     def _chosen(self, name: str, value: Any) -> None:
-        solved_for = self._store.experiment.solve_for
+        solved_for, solved = self._store.experiment.solve_for, self._shown.solved
         if value in OTHER_SOURCES:
             self.source_wanted.emit(name, value)
             self._mirror()
-        elif name == "solve_for" and solved_for in self._solved:  # nothing should jump
-            self._store.edit(solve_for=value, **{solved_for: self._solved[solved_for]})
+        elif name == "solve_for" and solved_for in solved:  # nothing should jump
+            self._store.edit(solve_for=value, **{solved_for: solved[solved_for]})
         else:
             self._store.edit(**{name: value})
 
     def _edited(self) -> None:
         work, use, data = self._in_force(), self._store.section.data, self._store.data
         is_locked = use is not None and getattr(data, use.protocol) is not None
-        self._shown = Shown(work, use is not None, use is not None and not is_locked and data.seed is None)
+        is_seed_open = use is not None and not is_locked and data.seed is None
+        self._shown = self._shown._replace(work=work, is_for_data=use is not None, is_seed_open=is_seed_open)
         self.setEnabled(not is_locked)
         is_whole = self._fields is None
         names = {name for name in self.titles() if self._fields is None or name in self._fields}
@@ -163,4 +162,4 @@ class ParameterPanel(QScrollArea):
     def _mirror(self) -> None:
         for control in self.controls.values():
             if not control.label.isHidden():
-                control.show(self._shown, self._solved, self._limits)
+                control.show(self._shown)

@@ -55,7 +55,7 @@ class ChartGrid(QWidget):
 
     def dim(self) -> None:
         for view in self.views:
-            view.set_dimmed(True)
+            view.dim()
 
     def enlarge(self, index: int | None) -> None:
         """While there are too few charts to have one at that index, all are shown."""

@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication
 
-from explorer.charts.chart import UNZOOMED, Chart, Dots, Heat, Rule, Span, Surface, Zoom
+from explorer.charts.chart import UNZOOMED, Chart, Dots, Heat, Mark, Rule, Span, Surface, Zoom
 from explorer.gui import theme
 from explorer.gui.plots import zooming
 from explorer.gui.plots.bar_editor import Stroke, bars_of
@@ -88,18 +88,8 @@ class ChartView(pg.GraphicsView):
         return self._hidden.get(_subject(self.chart), frozenset()) if self.chart else frozenset()
 
     def hideable(self) -> list[str]:
-        """The labels of all but backgrounds and what can be dragged."""
         marks = self.chart.marks if self.chart and not self._compact else ()
-        labels = (
-            mark.label
-            for mark in marks
-            if not (
-                isinstance(mark, Heat | Surface | Span)
-                or is_contour(mark)
-                or (isinstance(mark, Rule) and mark.field)
-            )
-        )
-        return list(dict.fromkeys(filter(None, labels)))
+        return list(dict.fromkeys(mark.label for mark in marks if mark.label and not _always_shows(mark)))
 
     def toggle(self, label: str) -> None:
         assert self.chart
@@ -128,8 +118,8 @@ class ChartView(pg.GraphicsView):
             self._relabel.start()
         self.viewport().update()
 
-    def set_dimmed(self, dimmed: bool) -> None:
-        self.item.is_dimmed = dimmed
+    def dim(self) -> None:
+        self.item.is_dimmed = True
         self.viewport().update()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -340,6 +330,12 @@ class ChartView(pg.GraphicsView):
             self._stroke = self._stroke or Stroke(chart)
             step = up * 2 * self.item.y_axis.high / KEY_STEPS
             self.dragged.emit(self._stroke.draw(bar, self._stroke.heights[bar] + step))
+
+
+def _always_shows(mark: Mark) -> bool:
+    """Backgrounds, and what can be dragged."""
+    is_dragged = isinstance(mark, Rule) and bool(mark.field)
+    return is_dragged or isinstance(mark, Heat | Surface | Span) or is_contour(mark)
 
 
 def _subject(chart: Chart) -> tuple[str, str]:
