@@ -178,6 +178,11 @@ def test_corners_give_charts_with_sound_axes(changes, monkeypatch):
         )
 
 
+def test_stopping_early_shows_the_plan_before_slow_runs():
+    first = next(job(Experiment(method="sequential", n=10_000), "stopping-early"))
+    assert "slow at this size" in first.headline
+
+
 def test_chi_squares_peak_does_not_wait_for_algorithm_2():
     found = Exploration(Experiment(n1=30, n2=20).edited(**ALGORITHM_2), Cache())
     slow, rival = found.curves

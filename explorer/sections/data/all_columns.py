@@ -110,7 +110,7 @@ def _identity(snapshot: ColumnsSnapshot) -> str:
     return digest(repr(compared).encode()).hex()[:16]
 
 
-def comparison_view(report: Comparison, experiment: Experiment, chosen: str = "") -> View:
+def comparison_view(report: Comparison, experiment: Experiment, chosen: str) -> View:
     results = {name: column.result for name, column in report.columns.items() if column.result}
     chosen, protocol = chosen if chosen in results else next(iter(results)), report.protocol
     headline, *detail = report.summary()
