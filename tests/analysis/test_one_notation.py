@@ -210,7 +210,7 @@ def test_a_declared_order_is_shown_and_leaves_the_verdict_alone(tmp_path, method
     )
     assert ordered.dataset.labels == (tuple(SCALE),) and plain.dataset.labels == (tuple(sorted(SCALE)),)
     assert ordered.verdict.statistic == pytest.approx(plain.verdict.statistic)
-    assert ordered.protocol.fingerprint() == plain.protocol.fingerprint()
+    assert ordered.verdict.threshold == plain.verdict.threshold
     assert explorer.compare(*declared, **PLAN).columns["x"].result.dataset.labels == (tuple(SCALE),)
 
 
