@@ -39,14 +39,15 @@ class ClippedPearson:
         weight, clip = self.scales(expected)
         return (_numerator(counts - expected, clip) - _numerator(-expected, clip)) / weight
 
-    def moments(self, rates: Floats, expected: Floats) -> Moments:
+    def pieces(self, expected: Floats) -> tuple[Pieces, Floats]:
+        """And the clip, at which they meet."""
         weight, clip = self.scales(expected)
-        pieces = (
-            (clip * (1 - clip) / weight, -2 * clip / weight, 0),
-            (0, -1 / weight, 1 / weight),
-            (-clip * (1 + clip) / weight, 2 * clip / weight, 0),
-        )
-        return _piecewise_moments(pieces, clip, rates, expected)
+        below = clip * (1 - clip) / weight, -2 * clip / weight, 0
+        above = -clip * (1 + clip) / weight, 2 * clip / weight, 0
+        return (below, (0, -1 / weight, 1 / weight), above), clip
+
+    def moments(self, rates: Floats, expected: Floats) -> Moments:
+        return _piecewise_moments(*self.pieces(expected), rates, expected)
 
     def scales(self, expected: Floats) -> tuple[Floats, Floats]:
         """The weight w and the clip."""
@@ -59,8 +60,11 @@ class AbsoluteDeviation:
     def __call__(self, counts: Array, expected: Floats) -> Floats:
         return np.abs(counts - expected)
 
+    def pieces(self, expected: Floats) -> tuple[Pieces, Floats]:
+        return ((0, -1, 0), (0, 0, 0), (0, 1, 0)), 0 * expected
+
     def moments(self, rates: Floats, expected: Floats) -> Moments:
-        return _piecewise_moments(((0, -1, 0), (0, 0, 0), (0, 1, 0)), 0, rates, expected)
+        return _piecewise_moments(*self.pieces(expected), rates, expected)
 
 
 def pearson(counts: Array, expected: Floats) -> Floats:
@@ -73,7 +77,7 @@ def _numerator(deviation: Floats, clip: Floats) -> Floats:
     return clipped * (2 * deviation - clipped - 1)
 
 
-def _piecewise_moments(pieces: Pieces, clip: Floats | float, rates: Floats, expected: Floats) -> Moments:
+def _piecewise_moments(pieces: Pieces, clip: Floats, rates: Floats, expected: Floats) -> Moments:
     shift = rates - expected
     below, within = (_partial_moments(np.floor(expected + side * clip), rates) for side in (-1, 1))
     everywhere = np.stack([np.ones_like(rates), 0 * rates, rates, rates, rates + 3 * rates**2])
