@@ -12,6 +12,7 @@ from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.planning import plan
 from explorer.simulation.runs import Runs, simulate
 from explorer.simulation.truths.families import family, reference
+from explorer.testers.proof.proof import Proof
 from explorer.testers.results import Look, Stage, Verdict
 from explorer.testers.tester import Tester
 from explorer.workspace.experiment import Experiment
@@ -25,6 +26,7 @@ __all__ = [
     "HardInstance",
     "InputError",
     "Look",
+    "Proof",
     "Protocol",
     "Rates",
     "Result",

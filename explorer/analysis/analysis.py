@@ -53,9 +53,10 @@ class Analysis:
     @cached_property
     def tester(self) -> Tester:
         """A saved plan gives its verdicts for ever, but keeps its promise only while the planner agrees."""
-        saved = self.protocol.tester
-        tester = saved.among(self.among or len(self.counts))
-        return tester if confirmed(saved).promised_rho else replace(tester, promised_rho=None)
+        groups, checked = self.among or len(self.counts), confirmed(self.protocol.tester)
+        if checked.promised_rho:
+            return checked.among(groups)
+        return replace(self.protocol.tester.among(groups), promised_rho=None, bounds=None)
 
     @cached_property
     def pairs(self) -> dict[tuple[str, str], Self]:

@@ -122,7 +122,7 @@ class Comparison:
         if self.settings_tried > 1:
             return [headline, meaning, sentences.exploratory(self.settings_tried)]
         promise = f"{sentences.SHARING_LABS} give a column opposite verdicts"
-        promise += f" at most {percent(protocol.rho)} of the time"
+        promise += f" at most {percent(protocol.rho)} of the time (simulated)"
         if count > 1:
             needed = protocol.rho / count
             promise += f", so on average for at most {number(count * protocol.rho, 2)} of these {count:,}"

@@ -1,11 +1,13 @@
 """A plan in words."""
 
+import math
+from dataclasses import asdict
 from typing import Any
 
 from explorer.common.words import number, percent, roughly, when, written
 from explorer.lower_bounds import row_estimates
 from explorer.simulation.calibration import CALIBRATED, CLOSE
-from explorer.testers import Tester
+from explorer.testers import Bounds, Tester
 
 SEED_WARNING = "Fix the seed before you see the data: a seed chosen afterwards voids the promise."
 
@@ -18,8 +20,29 @@ def rows_needed(tester: Tester) -> str:
 
 def promised(tester: Tester) -> float | None:
     """The ρ to quote: the one asked for, unless the rows afford a clearly different one."""
+    if tester.bounds and tester.promised_rho:
+        return upwards(tester.promised_rho)
     afforded, close = tester.promised_rho, CLOSE if tester.procedure.calibrated else 0.97
     return tester.rho if afforded and close * tester.rho < afforded <= tester.rho else afforded
+
+
+def upwards(bound: float) -> float:
+    """To the digits that are shown, since a bound that is rounded down is no longer proved."""
+    return math.ceil(1000 * bound) / 1000
+
+
+def basis(tester: Tester) -> str:
+    """What its promise rests on. Every statement of the promise says so."""
+    if tester.procedure.calibrated:
+        return "calibrated"
+    return "proved" if tester.bounds else "simulated"
+
+
+def proved_errors(bounds: Bounds) -> str:
+    rejection, acceptance = (
+        percent(upwards(each)) for each in (bounds.false_rejection, bounds.false_acceptance)
+    )
+    return f"A lab falsely rejects at most {rejection} of the time, and falsely accepts at most {acceptance}"
 
 
 def plan_settings(tester: Tester) -> dict[str, str]:
@@ -29,7 +52,7 @@ def plan_settings(tester: Tester) -> dict[str, str]:
         "n": written(tester.domain.shape),
         "ε": number(tester.epsilon),
         **({"margin": number(tester.margin)} if tester.margin else {}),
-        "ρ": number(tester.rho),
+        "ρ": number(tester.rho) + when(tester.bounds, ", proved"),
         "rows": f"{when(tester.statistic.stops_early, 'at most ')}{tester.rows:,} {tester.kind.rows_unit}",
     }
 
@@ -44,7 +67,8 @@ def in_rates(tester: Tester) -> str:
 
 def plan_summary(tester: Tester) -> dict[str, Any]:
     names = ("property", "method", "n", "epsilon", "margin", "rho", "promised_rho")
-    return {name: getattr(tester, name) for name in names} | {"rows_needed": tester.rows}
+    summary = {name: getattr(tester, name) for name in names} | {"rows_needed": tester.rows}
+    return summary | {"bounds": tester.bounds and asdict(tester.bounds)}
 
 
 def borrowed_rows(tester: Tester) -> str:

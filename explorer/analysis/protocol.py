@@ -96,6 +96,7 @@ class Protocol(SharedFile):
         settings |= dict(zip(tester.kind.size_names, tester.domain.shape, strict=True))
         settings |= {"repetitions": None, "margin": 0.0} | dict(tester.options)
         settings |= {"seed": self.seed, "solve_for": "rows", "threshold": tester.fixed_threshold}
+        settings["proved"] = bool(tester.bounds)
         if self.reference:
             settings |= {"reference": FROM_FILE, "reference_file": self.reference}
         return settings

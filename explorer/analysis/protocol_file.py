@@ -28,7 +28,7 @@ def _store_the_order(document: Document) -> Document:
 def _hold_codings(document: Document) -> Document:
     """Version 2 listed labels, bins and missing codes apart, and its fingerprint was its only check."""
     hashed = (*SavedPlan.__struct_fields__, "seed", "thresholds", "reference")
-    entries = {name: document[name] for name in hashed}
+    entries = {name: document[name] for name in hashed if name != "bounds"}
     if old := document.get("codebook"):
         entries["codebook"] = {name: value for name, value in old.items() if value}
         codings = codings_of(old["labels"], old.get("bins"), old.get("missing", []), old["columns"])

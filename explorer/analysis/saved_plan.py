@@ -5,12 +5,20 @@ from dataclasses import asdict
 from typing import Annotated, Any
 
 import numpy as np
-from msgspec import Meta, Struct, structs
+from msgspec import UNSET, Meta, Struct, UnsetType, structs
 
 from explorer.common import checks
 from explorer.common.documents import NewerFile, require
 from explorer.tables.dataset import Reference
-from explorer.testers import MAX_ROWS, CriticalValue, FixedThreshold, RandomThreshold, Tester, property_named
+from explorer.testers import (
+    MAX_ROWS,
+    Bounds,
+    CriticalValue,
+    FixedThreshold,
+    RandomThreshold,
+    Tester,
+    property_named,
+)
 
 Number = Annotated[float, Meta(ge=-sys.float_info.max, le=sys.float_info.max)]  # which NaN is not
 Share = Annotated[float, Meta(gt=0, le=1)]
@@ -43,7 +51,7 @@ class SavedStatistic(Struct):
     constants: dict[str, Annotated[int, Meta(ge=0, le=10**9)] | Annotated[float, Meta(ge=0, le=1e9)]]
 
 
-class SavedPlan(Struct):
+class SavedPlan(Struct, kw_only=True):
     property: str
     method: str
     n: tuple[int, ...]
@@ -53,14 +61,21 @@ class SavedPlan(Struct):
     rows: Annotated[int, Meta(le=MAX_ROWS)]
     statistic: SavedStatistic
     threshold_laws: list[SavedRandom | SavedFixed | SavedCritical]
+    bounds: Bounds | UnsetType = UNSET  # left out unless proved, so other plans keep their fingerprints
 
     @classmethod
     def of(cls, tester: Tester, **more: Any) -> Any:
         used = tester.statistic
         statistic = SavedStatistic(used.name, used.version, used.constants())
         laws = [_SAVED_LAWS[type(law)](**asdict(law)) for law in tester.laws]
-        asked = tester.property, tester.method, tester.domain.shape, tester.epsilon, tester.rho
-        return cls(*asked, tester.promised_rho, tester.rows, statistic, laws, **more)
+        same = {
+            name: getattr(tester, name)
+            for name in ("property", "method", "epsilon", "rho", "promised_rho", "rows")
+        }
+        bounds = tester.bounds or UNSET
+        return cls(
+            n=tester.domain.shape, statistic=statistic, threshold_laws=laws, bounds=bounds, **same, **more
+        )
 
     def tester(self, reference: Any) -> Tester:
         kind, saved = property_named(self.property), self.statistic
@@ -74,9 +89,8 @@ class SavedPlan(Struct):
         options = method.checked_options(saved.constants | asdict(laws[-1]))
         require(self.rows >= 2 * method.row_step(**dict(options)), "It has too few rows.")
         statistic = method.statistic(kind.domain(self.n, reference), self.rows, **saved.constants)
-        return Tester(
-            kind.name, method.name, self.epsilon, self.rho, self.promised_rho, statistic, laws, options
-        )
+        asked = kind.name, method.name, self.epsilon, self.rho, self.promised_rho
+        return Tester(*asked, statistic, laws, options, bounds=self.bounds or None)
 
 
 def reference_entries(reference: Reference | None) -> tuple[Any, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from explorer.analysis.analysis import Analysis
-from explorer.analysis.plan_wording import promised, rows_needed
+from explorer.analysis.plan_wording import basis, promised, rows_needed
 from explorer.common.words import capitalised, counted, named, number, percent, roughly, when
 from explorer.simulation import Estimate
 
@@ -102,7 +102,7 @@ def promise(analysis: Analysis) -> str:
     if not has_promise(analysis):
         return "No replicability is promised for settings that were chosen after seeing a result."
     overall = when(analysis.pairs, " on the overall verdict")
-    words = f"{SHARING_LABS} disagree{overall} at most {percent(rho)} of the time."
+    words = f"{SHARING_LABS} disagree{overall} at most {percent(rho)} of the time ({basis(analysis.tester)})."
     return words + needs_protocol(analysis.guessed)
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from explorer.analysis.plan_wording import promised
+from explorer.analysis.plan_wording import basis, promised
 from explorer.charts.chart import Bars, Mark, Rule, Span
-from explorer.common.words import percent, when
+from explorer.common.words import percent
 from explorer.testers import RandomThreshold, ThresholdLaw
 from explorer.testers.tester import Tester
 
@@ -24,5 +24,6 @@ def law_marks(law: ThresholdLaw) -> tuple[list[Mark], float]:
 
 def promise_marks(tester: Tester) -> list[Mark]:
     """For a chart of disagreement."""
-    rho, limit = promised(tester), when(tester.procedure.calibrated, " on these families")
-    return [Rule(f"Promise{limit}: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []
+    rho = promised(tester)
+    label = "Promise on these families" if tester.procedure.calibrated else f"Promise, {basis(tester)}"
+    return [Rule(f"{label}: {percent(rho)}", "ink", rho, horizontal=True)] if rho else []

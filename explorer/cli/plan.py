@@ -2,7 +2,15 @@
 
 import argparse
 
-from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_summary, promised, rows_needed
+from explorer.analysis.plan_wording import (
+    borrowed_rows,
+    in_rates,
+    plan_summary,
+    promised,
+    proved_errors,
+    rows_needed,
+    upwards,
+)
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.sentences import SHARING_LABS
 from explorer.cli.arguments import (
@@ -14,7 +22,7 @@ from explorer.cli.arguments import (
 )
 from explorer.cli.output import show, tell
 from explorer.common import checks, writing
-from explorer.common.words import capitalised, when
+from explorer.common.words import capitalised, percent, when
 from explorer.sections.plan.typical import typical_rows
 from explorer.tables import REFERENCE_OPTIONS, ReadOptions, Source, read_reference
 from explorer.testers import PROPERTIES, plan
@@ -25,6 +33,7 @@ def arguments() -> argparse.ArgumentParser:
     parser = new_parser("plan", "Given two of --rows, --epsilon and --rho, finds the third.")
     parser.add_argument("property", choices=PROPERTIES)
     add_plan_flags(parser)
+    add_flags(parser, ["proved"])
     add_flags(
         parser.add_argument_group("reading the reference (worked out where left out)"), REFERENCE_OPTIONS
     )
@@ -35,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
     options = ReadOptions(**given(args, REFERENCE_OPTIONS))
     reference = read_reference(Source(args.reference), options) if args.reference else None
     probabilities = reference.probabilities if reference else None
-    tester = plan(args.property, n=args.n, reference=probabilities, **given(args, PLAN_FLAGS))
+    tester = plan(args.property, n=args.n, reference=probabilities, **given(args, (*PLAN_FLAGS, "proved")))
     tell(args, *(reference.notes if reference else ()))
     rho, values = promised(tester), plan_summary(tester)
     margin = when(tester.margin, f", margin = {tester.margin:.4g}")
@@ -43,8 +52,14 @@ def run(args: argparse.Namespace) -> None:
     lines = [f"{capitalised(rows_needed(tester))} ({asked}).", in_rates(tester)]
     if tester.statistic.stops_early and not args.json:
         lines += filter(None, [typical_rows(tester)])
-    if rho:
-        lines.append(f"{SHARING_LABS} disagree, and each errs, with probability at most {rho:.3g}.")
+    if rho and tester.bounds:
+        split = percent(upwards(tester.bounds.disagreement))
+        lines.append(f"{SHARING_LABS} disagree at most {split} of the time (proved).")
+        lines.append(f"{proved_errors(tester.bounds)} (proved).")
+    elif rho:
+        lines.append(
+            f"{SHARING_LABS} disagree, and each errs, with probability at most {rho:.3g} (simulated)."
+        )
     else:
         lines.append("No replicability is promised.")
     if not tester.procedure.replicable:

@@ -6,7 +6,7 @@ from html import escape
 
 from explorer.analysis import sentences
 from explorer.analysis.comparison import Comparison
-from explorer.analysis.plan_wording import SEED_WARNING
+from explorer.analysis.plan_wording import SEED_WARNING, proved_errors
 from explorer.analysis.result import Result
 from explorer.charts.chart import Chart
 from explorer.common.table import tag
@@ -90,7 +90,9 @@ def _methods_paragraph(result: Result) -> str:
             f"tolerance of ε = {tester.epsilon:.3g} in total variation distance{margin}. "
             f"{sentences.promise(result)}"
         )
-    if sentences.has_promise(result):
+    if sentences.has_promise(result) and tester.bounds:
+        opening += f" {proved_errors(tester.bounds)}. The proof covers every distribution."
+    elif sentences.has_promise(result):
         opening += " Each error rate has the same bound,"
         opening += " which is planned for the worst case and confirmed by simulation."
     others = sentences.rows, sentences.reason, sentences.headline, sentences.standing

@@ -56,10 +56,11 @@ def read(
 
 
 def is_large_work(work: Work) -> bool:
+    """Whether it is slow to save. A proved plan is, since it must be planned first."""
     experiment, data = work.experiment, work.data or DataSettings()
     references = [experiment.reference_file, data.protocol and data.protocol.reference]
     entries = [len(reference.labels) for reference in references if reference]
     entries += [counts.size for counts in data.snapshot.dataset.counts] if data.snapshot else []
     columns = data.counted_columns.tables.columns.values() if data.counted_columns else ()
     entries += [len(column.coding.labels) + len(column.new_labels) for column in columns]
-    return sum([*entries, *map(len, experiment.own)]) > LONG_ENTRIES
+    return experiment.proved or sum([*entries, *map(len, experiment.own)]) > LONG_ENTRIES

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.analysis.labs import LabResult
-from explorer.analysis.protocol import FROM_FILE, Protocol, load_protocol, save_protocol
+from explorer.analysis.protocol import FROM_FILE, load_protocol, save_protocol
 from explorer.common import InputError, documents
 from explorer.export.csv_text import table_csv
 from explorer.gui import dialogs, long_tasks
@@ -83,7 +83,9 @@ class StudyFiles:
             self._store.edit(seed=new_seed())
         experiment = self._store.experiment
         with dialogs.reporting(self._parent):
-            protocol = Protocol(experiment.tester, experiment.seed, experiment.labelled_reference())
+            protocol = long_tasks.patiently(
+                self._parent, "Proving…", experiment.proved, Experiment.protocol, experiment
+            )
             if path := self._save_protocol(protocol, " Your data now uses it."):
                 self._store.edit(self._model.under(protocol, path))
 

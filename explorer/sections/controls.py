@@ -21,6 +21,8 @@ def plan_controls(work: Work) -> list[str]:
     names = [*question_controls(experiment), "rows", "solve_for"]
     if not experiment.kind.has_reference:
         names += experiment.kind.size_names
+    if experiment.can_be_proved:
+        names.append("proved")
     return names if experiment.threshold is None else [*names, "threshold"]
 
 

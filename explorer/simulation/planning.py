@@ -25,6 +25,7 @@ def plan(
     repetitions: int | None = None,
     margin: float | None = None,
     statistic: Function | StatisticFile | None = None,
+    proved: bool = False,
 ) -> Tester:
     """Plans a replicable tester for the worst case over all distributions, or calibrates your own.
 
@@ -61,6 +62,8 @@ def plan(
         gets each data set's counts: two arrays for closeness, a 2-D table for independence. It is simulated
         on the families of `family`, which takes seconds. The tester's method is then "own": it is calibrated
         on these families, promises nothing beyond them, and cannot go into a `Protocol`.
+    proved : bool
+        Plans so that `Tester.proof` meets ρ, which takes a few seconds. The tester keeps the `bounds`.
 
     Returns
     -------
@@ -71,6 +74,7 @@ def plan(
     InputError
         If an argument is out of range, or the rows afford no value of the one left out. Or if `statistic`
         raises, changes its counts, returns no finite number, or does not separate a family from the null.
+        Or if `proved` is asked of a method that has no proof.
 
     References
     ----------
@@ -90,7 +94,7 @@ def plan(
     options: dict[str, Any] = {"pool": pool, "repetitions": repetitions, "margin": margin}
     if statistic is None:
         chosen: dict[str, Any] = {"method": method, "threshold": threshold, "alpha": alpha}
-        return planner.plan(property, n=n, reference=reference, **asked, **chosen, **options)
+        return planner.plan(property, n=n, reference=reference, proved=proved, **asked, **chosen, **options)
 
     kind = property_named(property)
     if not (callable(statistic) or isinstance(statistic, StatisticFile)):
@@ -98,6 +102,10 @@ def plan(
         raise InputError(f"{cause} Give a function from counts to a number.", "statistic")
     if method not in ("tuned", OWN_METHOD):
         raise InputError("A statistic takes the place of a method. Leave one out.", "method", "statistic")
+    if proved:
+        raise InputError(
+            "Your statistic is calibrated, and has no proof. Leave one out.", "proved", "statistic"
+        )
     checks.alpha(alpha)
     planner.checked_options(own_method(property, statistic), options)
     labels = kind.reference_labels(reference)

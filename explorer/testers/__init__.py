@@ -3,6 +3,7 @@
 from explorer.testers.planner import confirmed, plan
 from explorer.testers.planning.method import ALPHA, Method
 from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, Search
+from explorer.testers.proof.proof import PROVABLE, Bounds, Proof
 from explorer.testers.properties.base import Labelled, Property, is_sparse
 from explorer.testers.properties.registry import METHOD_TITLES, METHODS, OPTIONS, PROPERTIES, property_named
 from explorer.testers.results import Look, Stage, TooFewRows, Verdict

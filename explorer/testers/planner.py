@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.common import InputError, checks
 from explorer.common.words import when
+from explorer.testers import proved_plan
 from explorer.testers.planning.method import ALPHA, Method
 from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, Search
 from explorer.testers.properties.base import Property
@@ -30,6 +31,7 @@ def plan(
     method: str = "tuned",
     threshold: float | None = None,
     alpha: float = 0.05,
+    proved: bool = False,
     **options: float | None,
 ) -> Tester:
     """For the built-in methods. `explorer.plan` describes the keywords.
@@ -40,6 +42,7 @@ def plan(
     chosen, domain, alpha = kind.method(method), kind.domain(n, reference), checks.alpha(alpha)
     given = options | {"alpha": alpha if ALPHA in chosen.options else None}
     search = Search(chosen, domain.shape, checked_options(chosen, given), groups)
+    asked = {"rows": rows, "epsilon": epsilon, "rho": rho}
     rows, epsilon, rho = solve(search, kind, kind.largest_distance(domain), rows, epsilon, rho)
 
     laws: tuple[ThresholdLaw, ...] = (CriticalValue(alpha),)
@@ -51,18 +54,22 @@ def plan(
     statistic = chosen.statistic(domain, rows, **constants)
     labels = kind.reference_labels(reference)
     tester = Tester(property, method, epsilon, rho, promised, statistic, laws, search.options, labels)
-    return with_threshold(tester, threshold)
+    tester = with_threshold(tester, threshold)
+    solved = next((name for name, value in asked.items() if value is None), None)
+    return proved_plan.proved(tester, solved) if proved else tester
 
 
 def with_threshold(tester: Tester, threshold: float | None) -> Tester:
     if threshold is None:
         return tester
     fixed = FixedThreshold(checks.number(threshold, "threshold", "The threshold", *checks.FINITE))
-    return replace(tester, laws=(*tester.laws[:-1], fixed), promised_rho=None)
+    return replace(tester, laws=(*tester.laws[:-1], fixed), promised_rho=None, bounds=None)
 
 
 def confirmed(saved: Tester) -> Tester:
-    """A saved plan keeps its promise only if the planner makes much the same of its rows."""
+    """A saved plan keeps its promise only if it is proved anew, or planned much the same."""
+    if saved.bounds:
+        return proved_plan.with_proof(saved)
     if saved.promised_rho is None or saved.procedure.calibrated:  # no file holds a calibrated one
         return saved
     design = saved.search().design(saved.rows, saved.epsilon)

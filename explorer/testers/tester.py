@@ -13,6 +13,7 @@ from explorer.common import Floats, InputError, checks
 from explorer.testers import groups, randomness
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, Search, rounded_up
+from explorer.testers.proof.proof import PROVABLE, Bounds, Proof, prove
 from explorer.testers.properties.base import Property
 from explorer.testers.properties.matching import Check, names_of_labels
 from explorer.testers.properties.observed import Observed
@@ -42,6 +43,9 @@ class Tester:
         the families, and says nothing beyond them.
     labels : tuple of str
         The reference's labels, in its order, if it came with any.
+    bounds : optional
+        Of a plan made with `proved=True`: its `disagreement`, `false_rejection` and `false_acceptance`, as
+        `proof` gave them.
 
     Examples
     --------
@@ -60,6 +64,7 @@ class Tester:
     options: tuple[tuple[str, float], ...] = field(default=(), repr=False, compare=False)  # given to `plan`
     labels: tuple[str, ...] = field(default=(), repr=False, compare=False)
     groups: int = field(default=2, repr=False)  # see `among`
+    bounds: Bounds | None = field(default=None, repr=False)
 
     @cached_property
     def rows(self) -> int:
@@ -99,6 +104,39 @@ class Tester:
         """Plans like this one, for other rows, ε or ρ."""
         return Search(self.procedure, self.domain.shape, self.options, self.groups)
 
+    def replanned(self, rows: int, epsilon: float) -> "Tester":
+        """With the planner's statistic and laws for these."""
+        design = self.search().design(rows, epsilon)
+        statistic = self.procedure.statistic(self.domain, rows, **design.constants)
+        promised = design.rho if design.rho <= MAX_RHO else None
+        return replace(self, epsilon=epsilon, promised_rho=promised, statistic=statistic, laws=design.laws)
+
+    @cached_property
+    def has_proof(self) -> bool:
+        return self.procedure.statistic in PROVABLE and self.groups == 2
+
+    def proof(self) -> Proof | None:
+        """Proves bounds on the disagreement and both errors, for this tester's rows and threshold law.
+
+        Returns
+        -------
+        Proof or None
+            None unless the method is "tuned" or "paper", for uniformity, identity or closeness.
+
+        Raises
+        ------
+        InputError
+            Past 10,000,000,000 rows.
+
+        Examples
+        --------
+        >>> explorer.plan("uniformity", n=6, epsilon=0.1, rho=0.1).proof().disagreement < 0.102
+        True
+        >>> print(explorer.plan("independence", n=(2, 2), epsilon=0.1, rho=0.1).proof())
+        None
+        """
+        return prove(self.statistic, self.laws[0], self.epsilon) if self.has_proof else None
+
     def among(self, count: int) -> "Tester":
         """The tester for each pair among this many data sets. It follows from the plan, with no planner."""
         if count <= self.groups:
@@ -110,7 +148,7 @@ class Tester:
             law = law.above(groups.lost_share(promised, count))
             overall = groups.overall_rho(promised, count)
             promised = overall if overall <= MAX_RHO else None
-        return replace(self, laws=(law,), promised_rho=promised, groups=count)
+        return replace(self, laws=(law,), promised_rho=promised, groups=count, bounds=None)
 
     def matched(self, given: Sequence[Any], what: str, check: Check) -> list[Any]:
         """Counts or probabilities, with any Series and mappings laid out by label."""

@@ -111,5 +111,5 @@ class DataSettings:
         if self.protocol:
             return experiment.edited(**self.protocol.settings())
         return experiment.edited(
-            method=self.method or suited, seed=self.seed or 0, solve_for="rows", threshold=None
+            method=self.method or suited, seed=self.seed or 0, solve_for="rows", threshold=None, proved=False
         )

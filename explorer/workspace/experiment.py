@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from explorer.analysis.plan_wording import SEED_WARNING
+from explorer.analysis.protocol import Protocol
 from explorer.common import checks
 from explorer.common.settings import Setting, setting
 from explorer.simulation import MOST_SIMULATED_RUNS
@@ -22,7 +23,8 @@ NO_TEXT = {"title": "", "credit": ""}  # what an example says about itself
 
 _NULL, _SIZES = {"property", "reference", "reference_file"}, {"n", "n1", "n2"}
 _METHOD = {"method", "statistic"}
-_PLANNING = {*_NULL, *_SIZES, *_METHOD, *OPTIONS, "epsilon", "rho", "rows", "solve_for", "threshold"}
+_PROMISE = {"epsilon", "rho", "rows", "solve_for", "threshold", "proved"}
+_PLANNING = {*_NULL, *_SIZES, *_METHOD, *OPTIONS, *_PROMISE}
 
 _SEED = Setting("Seed", f"Sets the threshold that labs share. {SEED_WARNING}", (0, math.inf))
 _RUNS = Setting(
@@ -49,7 +51,7 @@ class Experiment(TruthSettings):
 
     Parameters
     ----------
-    property, method, n, epsilon, rho, rows, threshold, alpha, pool, repetitions
+    property, method, n, epsilon, rho, rows, threshold, alpha, pool, repetitions, proved
         As for `plan`. Independence has `n1` and `n2` in place of `n`.
     solve_for : {"rows", "epsilon", "rho", "nothing"}
         The setting that the planner works out, and whose value here is ignored.
@@ -149,6 +151,9 @@ class Experiment(TruthSettings):
         if result.distance is None and result.family != OWN and "distance" not in changes:
             return replace(result, distance=result.epsilon / 2)
         return result
+
+    def protocol(self) -> Protocol:
+        return Protocol(self.tester, self.seed, self.labelled_reference())
 
     def pin(self) -> "Experiment":
         bare = replace(self, pinned=(), title="")

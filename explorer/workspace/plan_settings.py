@@ -23,6 +23,7 @@ from explorer.testers import (
     METHODS,
     OPTIONS,
     PROPERTIES,
+    PROVABLE,
     Domain,
     Method,
     Property,
@@ -119,6 +120,12 @@ class PlanSettings(Part):
     rows: int = _ROWS.as_field(10_000)
     solve_for: str = _SOLVE_FOR.as_field("rows")  # that one of the three above is ignored
     threshold: float | None = _THRESHOLD.as_field(None)
+    proved: bool = setting(
+        False,
+        "Proved",
+        "Plan so that a proof, and not only simulation, keeps the promise. It takes a few seconds.",
+        kw_only=True,
+    )
     # Each of these counts only under a method that takes it.
     alpha: float = OPTIONS["alpha"].as_field(0.05)
     pool: int = OPTIONS["pool"].as_field(4)
@@ -196,6 +203,10 @@ class PlanSettings(Part):
         labels = tuple(map(str, range(first, first + self.n)))
         return Reference(labels, tuple(probabilities.tolist()), name=name)
 
+    @cached_property
+    def can_be_proved(self) -> bool:
+        return self.procedure.statistic in PROVABLE and self.threshold is None
+
     def options(self) -> dict[str, Any]:
         """The arguments of `plan` that only some methods take."""
         return dict(self.procedure.checked_options(vars(self)))
@@ -204,7 +215,8 @@ class PlanSettings(Part):
         """All but the domain."""
         given = {name: getattr(self, name) for name in ("epsilon", "rho", "rows") if name != self.solve_for}
         fixed = {} if self.threshold is None else {"threshold": self.threshold}
-        return given | {"method": self.method} | self.options() | fixed
+        proved = {"proved": True} if self.proved and self.can_be_proved else {}
+        return given | {"method": self.method} | self.options() | fixed | proved
 
     def plan(self, **arguments: Any) -> Tester:
         """Any tester on this domain."""

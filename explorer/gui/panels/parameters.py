@@ -24,7 +24,7 @@ _PLAN = ("property", "method", "reference", "n", "n1", "n2", "epsilon", "margin"
 # A section's own settings join the heading that they name, or else the first.
 HEADINGS = {
     "The question": (),
-    "The test": tuple(dict.fromkeys((*_PLAN, "threshold", *OPTIONS))),
+    "The test": tuple(dict.fromkeys((*_PLAN, "proved", "threshold", *OPTIONS))),
     "The truth that the labs sample": ("family", "marginals", "distance", PICTURE, "sweep"),
     "The hard instance": ("m", "xi"),
     "The plots": ("plan_axis",),

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import scipy
 
-from explorer.analysis.plan_wording import promised
+from explorer.analysis.plan_wording import basis, promised
 from explorer.charts.chart import Axis, Line, Mark, rate_axis
 from explorer.charts.thresholds import promise_marks
 from explorer.common import InputError, checks
@@ -156,7 +156,8 @@ class ManyLabs(Question):
         least = 1 - self.value * self.rho / 2
         follows = f"it follows only that all agree in at least {percent(least)}"
         more = f"; for {self.value}, {follows if least > 0 else 'nothing follows from it'}"
-        return f"{words} The promise, {percent(self.rho)}, is about two labs{when(self.value > 2, more)}."
+        promise = f"The {basis(self.exploration.tester)} promise, {percent(self.rho)},"
+        return f"{words} {promise} is about two labs{when(self.value > 2, more)}."
 
 
 class OtherRows(Question):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from explorer.analysis.plan_wording import promised, rows_needed
+from explorer.analysis.plan_wording import basis, promised, rows_needed
 from explorer.common import words
 from explorer.common.table import Table
 from explorer.common.words import in_a_line, percent, roughly
@@ -33,7 +33,7 @@ def headline(exploration: Exploration) -> str:
 
 def promise(tester: Tester) -> str:
     rho = promised(tester)
-    words = f"Promised: at most {percent(rho)}" if rho else "Nothing is promised"
+    words = f"Promised: at most {percent(rho)} ({basis(tester)})" if rho else "Nothing is promised"
     return f"{words}, with {rows_needed(tester)}."
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from explorer.analysis.plan_wording import promised
+from explorer.analysis.plan_wording import basis, promised
 from explorer.charts.chart import Axis, evenly_spaced, spanning
 from explorer.charts.thresholds import law_ends, promise_marks
 from explorer.common import Floats, Ints
@@ -139,7 +139,9 @@ class TwoLabs:
         source = f"Both sample one source, {number(exploration.distance)} from the null."
         if rho:
             terms = "Each pair shares a fresh seed. "
-            terms += f"Promised: at most {percent(rho)} disagree in the long run."
+            terms += (
+                f"Promised: at most {percent(rho)} disagree in the long run ({basis(exploration.tester)})."
+            )
         elif promised(exploration.tester):
             terms = f"Every pair uses seed {seed}. Nothing is promised for a single seed."
         else:

@@ -1,7 +1,14 @@
 """The view that each section of Plan begins with: the plan in words."""
 
-from explorer.analysis.plan_wording import borrowed_rows, in_rates, plan_settings, promised, rows_needed
-from explorer.common.words import capitalised, in_a_line, number, percent
+from explorer.analysis.plan_wording import (
+    basis,
+    borrowed_rows,
+    in_rates,
+    plan_settings,
+    promised,
+    rows_needed,
+)
+from explorer.common.words import capitalised, in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
 from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting
 from explorer.sections.view import View, planned_values
@@ -12,15 +19,14 @@ def plan_in_words(experiment: Experiment) -> View:
     tester, rho, now = experiment.tester, promised(experiment.tester), Setting.of(experiment)
     rows, epsilon = rows_needed(tester), f"ε = {number(tester.epsilon)}"
     if rho is None:
-        headline = f"With {rows}, this test promises no replicability."
+        claim = f"With {rows}, this test promises no replicability"
     elif experiment.solve_for == "rows":
-        headline = (
-            f"{rows} detect {epsilon}. Over all seeds, at most {percent(rho)} of pairs of labs disagree."
-        )
+        claim = f"{rows} detect {epsilon}. Over all seeds, at most {percent(rho)} of pairs of labs disagree"
     elif experiment.solve_for == "epsilon":
-        headline = f"{rows} afford a tolerance of {epsilon} at ρ = {percent(rho)}."
+        claim = f"{rows} afford a tolerance of {epsilon} at ρ = {percent(rho)}"
     else:
-        headline = f"{rows} afford a replicability of ρ = {percent(now.rho)} at {epsilon}."
+        claim = f"{rows} afford a replicability of ρ = {percent(now.rho)} at {epsilon}"
+    headline = claim + when(rho and not tester.procedure.calibrated, f" ({basis(tester)})") + "."
     detail = ""
     if not tester.procedure.replicable:
         detail = f"{borrowed_rows(tester)} "

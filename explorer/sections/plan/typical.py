@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.analysis.plan_wording import in_rates, promised, rows_needed
+from explorer.analysis.plan_wording import basis, in_rates, promised, rows_needed
 from explorer.charts.chart import Chart, Line, spanning
 from explorer.common.arrays import Floats
 from explorer.common.errors import InputError
@@ -32,7 +32,8 @@ def typical(view: View, cache: Cache) -> Job:
     typically = typical_rows(tester) or "With this many categories, stopping early gains little."
     headline = f"A lab needs {rows_needed(tester)}. {typically}"
     detail = (
-        f"At ε = {number(tester.epsilon)}, labs disagree at most {percent(rho)} of the time, over all seeds."
+        f"At ε = {number(tester.epsilon)}, labs disagree at most {percent(rho)} of the time, over all seeds "
+        f"({basis(tester)})."
         if rho
         else "These settings promise no replicability."
     )

@@ -1,4 +1,4 @@
-"""Algorithm 3's region, in closed form. Its cell's mean is twice the squared gap between two binomial laws."""
+"""Algorithm 3's region, in closed form. A cell's mean is twice the squared gap between two laws."""
 
 import math
 

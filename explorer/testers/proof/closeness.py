@@ -61,7 +61,9 @@ def light_corners(statistic: NormalisedDifference, heavy: float) -> Floats:
 
 def _binomial(counts: Floats, trials: int, chance: Floats) -> Floats:
     """Far tails are set to 0, since products of tiny floats are slow."""
-    ways = np.cumsum(np.log(np.maximum(trials + 1 - counts, 1e-300) / np.maximum(counts, 1))) - np.log(trials + 1)
+    ways = np.cumsum(np.log(np.maximum(trials + 1 - counts, 1e-300) / np.maximum(counts, 1))) - np.log(
+        trials + 1
+    )
     rest = np.maximum(trials - counts, 0)
     logs = ways + scipy.special.xlogy(counts, chance) + scipy.special.xlog1py(rest, -chance)
     return np.where(logs > -100, np.exp(np.maximum(logs, -100)), 0)
@@ -69,9 +71,9 @@ def _binomial(counts: Floats, trials: int, chance: Floats) -> Floats:
 
 def heavy_corners(rows: int, heavy: float) -> Floats:
     """The same for cells that expect at least `heavy` rows. Each row adds `excess` to the least mean."""
-    both = np.geomspace(heavy, 2 * rows, 12)[:, None]
+    both = np.geomspace(heavy, 2 * rows, 10)[:, None]
     mass = both / (2 * rows)
-    excess = np.append(0, np.geomspace(1e-3 / rows, 1 + 4 / heavy, 2000))
+    excess = np.append(0, np.geomspace(1e-3 / rows, 1 + 4 / heavy, 6000))
     before, after = np.append(0, excess[:-1]), np.append(excess[1:], excess[-1])
 
     mean = both * excess - 2 * mass - 1 / (heavy - 1)

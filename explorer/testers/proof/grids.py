@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.common import Floats
+from explorer.common import Array, Floats
 
 
 class Averages(NamedTuple):
@@ -15,7 +15,7 @@ class Averages(NamedTuple):
     squared_step: Floats
 
 
-def at_corners(boxes: Floats, axes: tuple[int, ...]) -> Floats:
+def at_corners(boxes: Array, axes: tuple[int, ...]) -> Array:
     """For each grid point, the greatest value among the boxes that meet there."""
     for axis in axes:
         along = np.moveaxis(boxes, axis, 0)
@@ -24,8 +24,10 @@ def at_corners(boxes: Floats, axes: tuple[int, ...]) -> Floats:
     return boxes
 
 
-def pessimistic(rates: Floats, exact: Averages, sags: Averages, axes: tuple[int, ...]) -> tuple[Floats, Floats]:
-    """The corners' means, and their terms of the variance for the sample whose rate runs along the last axis."""
+def pessimistic(
+    rates: Floats, exact: Averages, sags: Averages, axes: tuple[int, ...]
+) -> tuple[Floats, Floats]:
+    """The corners' means, and their variance terms for the sample whose rate runs along the last axis."""
     sag = Averages(*(at_corners(each, axes) for each in sags))
     per_row = (exact.squared_step + sag.squared_step + (np.abs(exact.step) + sag.step) ** 2) / 2
     # Where one of two straight lines rises and the other falls, their product bulges above its chord.

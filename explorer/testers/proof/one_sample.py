@@ -1,4 +1,4 @@
-"""The cells of uniformity and identity. Their terms are quadratic in pieces, so their means have closed forms."""
+"""The cells of uniformity and identity. Their terms are quadratic in pieces, so means have closed forms."""
 
 from typing import Any
 
@@ -15,13 +15,20 @@ from explorer.testers.properties.one_sample import CentredSum
 Cell = ClippedPearson | AbsoluteDeviation
 
 PEAK = 0.469  # no binomial probability exceeds this over the standard deviation
-MOST_KINDS = 1200  # beyond them, cells of nearly one probability share a kind
-MOST_POINTS, ALL_POINTS = 4000, 100_000  # of the grid: for one kind, and for all together
+MOST_KINDS = 4000  # beyond them, cells of nearly one probability share a kind
+FEW_KINDS = 50  # for which several values of c are tried
+ALL_POINTS = 700_000  # of the grids of all kinds together
 FAR = 80  # past the last point but one, a count is within the clip with a chance below exp(−FAR)
 
 
 def region(statistic: CentredSum, epsilon: float) -> Region:
-    return region_of(corners(statistic), epsilon)
+    """The best c of step 1 is the mean step. It grows from the null's by about 2/rows times the mean."""
+    at_null = corners(statistic, 0)
+    first = region_of(at_null, epsilon)
+    if len(at_null.cells) > FEW_KINDS:
+        return first
+    rises = np.array([0.1, 0.3, 0.6, 1]) * 2 * first.far_mean / statistic.rows
+    return first.within([region_of(corners(statistic, rise), epsilon) for rise in rises])
 
 
 def reduced_region(statistic: Goldreich, epsilon: float) -> Region:
@@ -29,47 +36,48 @@ def reduced_region(statistic: Goldreich, epsilon: float) -> Region:
     return region(statistic.uniform, epsilon / 3)
 
 
-def corners(statistic: CentredSum) -> Corners:
+def corners(statistic: CentredSum, rise: float) -> Corners:
+    """With the c of step 1 this much above the null's mean step."""
     cell, rows = statistic.cell, statistic.rows
-    cells, expected, radius = _kinds(statistic)
+    cells, expected, radius = kinds(statistic)
     null = averages(cell, expected, expected, rows, 0)
-    shift = float(cells @ (expected * null.step)[:, 0]) / rows  # the c of step 1
+    shift = float(cells @ (expected * null.step)[:, 0]) / rows + rise
 
     rates = _grid(cell, expected, rows, rows / cells.sum())
     exact = averages(cell, expected, rates, rows, shift)
     mean, variance = pessimistic(rates, exact, sags(cell, expected, rates, rows, shift), (-1,))
     mean, apart = mean - null.cell, np.abs(rates - expected) + radius
     if isinstance(cell, ClippedPearson) and radius.any():
-        drift = step_drift(cell, expected, radius)
-        steepest = np.abs(null.step) + 3 * radius / cell.scales(expected)[0]
-        mean = mean - drift * apart - radius * steepest
-        # (√v + drift·√rate)² is concave in v and the rate. This tangent holds between the corners too.
-        weight = drift / np.sqrt(np.maximum(null.squared_step, drift) + 1e-300) + 1e-300
-        variance = (1 + weight) * variance + (1 + 1 / weight) * drift**2 * rates
+        # A cell of the kind has the steps of the middle one, moved by up to `drift`, and then rescaled.
+        weight, drift = cell.scales(expected)[0], step_drift(cell, expected, radius)
+        rescaling = radius / (weight - radius)
+        mean = mean - drift * apart - radius * (np.abs(null.step) + 3 * radius / weight)
+        mean = mean - rescaling * np.abs(mean)
+        drift = drift + abs(shift) * radius / weight + 1e-15
+        balance = drift / np.sqrt(np.maximum(null.squared_step, drift))  # any positive number would do
+        variance = (1 + rescaling) ** 2 * (1 + balance) * (variance + drift**2 * rates / balance)
     return Corners(cells, rates / rows, mean, variance, apart / (2 * rows))
 
 
-def _kinds(statistic: CentredSum) -> tuple[Floats, Floats, Floats]:
+def kinds(statistic: CentredSum) -> tuple[Floats, Floats, Floats]:
     """How many cells each has, and as columns its expected count and how far its cells' lie from that."""
     expected, cells = np.unique(statistic.expected, return_counts=True)
     if len(statistic.expected) == 1:
         cells = np.array(statistic.domain.shape)
     starts = np.arange(len(expected))
     if len(expected) > MOST_KINDS:
-        # Equal steps of this length make the sum of the cells' errors least.
-        spacing = np.diff(np.sqrt(expected + statistic.expected.mean()), prepend=np.nan)
-        length = np.nancumsum(np.sqrt(spacing * cells))
+        # Equal steps of this length make the cells' summed distances from their kinds least.
+        length = np.cumsum(np.sqrt(np.diff(expected, prepend=0) * cells))
         _, starts = np.unique(np.floor(length / length[-1] * MOST_KINDS), return_index=True)
     low, high = expected[starts, None], np.maximum.reduceat(expected, starts)[:, None]
     return np.add.reduceat(cells, starts), (low + high) / 2, (high - low) / 2
 
 
 def step_drift(cell: ClippedPearson, expected: Floats, radius: Floats) -> Floats:
-    """How much Δ can change, at any count, if the expected count moves by up to `radius`."""
+    """How much Δ can change at any count, its weight held fixed, if the expected count moves by `radius`."""
     weight, clip = cell.scales(expected)
-    least_weight, least_clip = cell.scales(expected - radius)
-    clip_change = np.maximum(cell.scales(expected + radius)[1] - clip, clip - least_clip)
-    return (3 * radius + 3 * clip_change + (2 * clip + 1) * radius / weight) / least_weight
+    widening = np.maximum(cell.scales(expected + radius)[1] - clip, clip - cell.scales(expected - radius)[1])
+    return (2 * np.maximum(radius, widening) + radius + widening) / weight
 
 
 def _grid(cell: Cell, expected: Floats, rows: int, typical: float) -> Floats:
@@ -77,7 +85,8 @@ def _grid(cell: Cell, expected: Floats, rows: int, typical: float) -> Floats:
     edge = expected + cell.pieces(expected)[1] + 3
     far = np.minimum(edge + FAR + np.sqrt(FAR**2 + 2 * FAR * edge), rows)
     scale = np.sqrt(expected + typical / 2)
-    points = min(MOST_POINTS, ALL_POINTS // len(expected))
+    wanted = 1000 + 300 * np.sqrt(scale.max())  # the bound on a sag at a kink grows with the scale
+    points = int(min(wanted / np.sqrt(len(expected)) + 700, ALL_POINTS / len(expected)))
     ends = np.arcsinh(-expected / scale), np.arcsinh((far - expected) / scale)
     rates = expected + scale * np.sinh(ends[0] + (ends[1] - ends[0]) * np.linspace(0, 1, points)[1:])
     return np.hstack([0 * expected, np.clip(rates, 0, rows), np.full_like(expected, rows)])
@@ -138,7 +147,7 @@ def sags(cell: Cell, expected: Floats, rates: Floats, rows: int, shift: float) -
     def reach(first: Floats, last: Floats) -> Floats:
         """Chernoff's bound on the chance of a count from first to last."""
         gap = np.maximum(np.maximum(first - most, least - last), 0)
-        return np.exp(-(gap**2) / (2 * np.maximum(np.maximum(first, least), 1e-300)))
+        return np.exp(-(gap**2) / (2 * np.maximum(np.maximum(first, least), 1)))
 
     kinks, curvature = _kinks(cell, expected), 2 * cell.pieces(expected)[0][1][2]
     bends = [size * reach(*kinks) for size in (curvature, 0, 2 * curvature**2)]

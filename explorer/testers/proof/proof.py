@@ -16,13 +16,13 @@ from explorer.testers.properties.goldreich import Goldreich
 from explorer.testers.properties.identity import ClippedIdentity
 from explorer.testers.properties.uniformity import ClippedUniformity, TotalDeviation
 from explorer.testers.statistic import Statistic
-from explorer.testers.thresholds import FixedThreshold, RandomThreshold
+from explorer.testers.thresholds import RandomThreshold, ThresholdLaw
 
 MOST_ROWS = 10**10  # the tests check the rounding up to here
 ROUNDING = 1e-6  # added to every bound
 
-# By exact type, since a subclass may score differently.
-REGIONS: dict[type[Statistic], Callable[[Any, float], Region]] = {
+# What finds each statistic's region. By exact type, since a subclass may score differently.
+PROVABLE: dict[type[Statistic], Callable[[Any, float], Region]] = {
     ClippedUniformity: one_sample.region,
     TotalDeviation: one_sample.region,
     ClippedIdentity: one_sample.region,
@@ -79,22 +79,22 @@ def region_for(statistic: Statistic, epsilon: float) -> Region:
     if statistic.rows > MOST_ROWS:
         cause = f"Proofs reach up to {MOST_ROWS:,} rows, and this plan has {statistic.rows:,}."
         raise InputError(f"{cause} Raise ε or ρ, or go by the simulation.", "rows")
-    return REGIONS[type(statistic)](statistic, epsilon)
+    return PROVABLE[type(statistic)](statistic, epsilon)
 
 
 @lru_cache(maxsize=64)
-def prove(statistic: Statistic, threshold: RandomThreshold | FixedThreshold, epsilon: float) -> Proof:
+def prove(statistic: Statistic, threshold: ThresholdLaw, epsilon: float) -> Proof:
     region = region_for(statistic, epsilon)
-    if isinstance(threshold, FixedThreshold):
-        law = rates.Law(np.full(2, threshold.value), np.array([0.0, 1.0]))
-    else:
+    if isinstance(threshold, RandomThreshold):
         law = rates.Law(np.array(threshold.knots), np.array(threshold.levels))
+    else:
+        law = rates.Law(threshold.at(np.zeros(2)), np.array([0.0, 1.0]))
     edges = rates.mean_edges(region, law)
     beyond = rates.chance_below(region, edges[-1], law.knots[-1])
 
     splits = rates.greatest_level(region, law, edges, rates.DISAGREEMENT_WEIGHTS)
     splits = np.clip(splits + ROUNDING, 0, 0.5)
-    null_edges = edges[: max(np.searchsorted(edges, 0, "right"), 1) + 1]
+    null_edges = edges[: max(int((edges <= 0).sum()), 2)]
     rejections = rates.greatest_level(region, law, null_edges, np.ones(1))
     acceptances = 1 + rates.greatest_level(region, law, edges[edges >= region.far_mean], -np.ones(1))
     return Proof(

@@ -26,12 +26,12 @@ def mean_edges(region: Region, law: Law) -> Floats:
     """Cuts all means, up to far beyond the law, into intervals. The null's and the far ones get their own."""
     first, last = law.knots[0], law.knots[-1]
     edges = [region.least_mean]
-    while chance_below(region, edges[-1], last) > FAR_CHANCE:
+    while edges[-1] <= region.far_mean or chance_below(region, edges[-1], last) > FAR_CHANCE:
         mean = edges[-1]
         outside = max(first - mean, mean - last, 0)
         deviation = region.deviation(max(mean, 0))
-        edges.append(mean + max(MEAN_STEP * deviation, outside / 16, (last - first) / 1000, 1e-9))
-    return np.unique([*edges, max(region.least_mean, 0) + 1e-12, region.far_mean])
+        edges.append(mean + max(MEAN_STEP * deviation, outside / 16, (mean - first) / 500, 1e-9))
+    return np.unique([*edges, 0, region.far_mean])
 
 
 def chance_below(region: Region, mean: float, threshold: float) -> float:

@@ -1,7 +1,7 @@
 """Step 2: from bounds on single cells to the means and variances that no distribution can leave."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,16 +10,16 @@ from explorer.common import Array, Floats
 
 # These only say how hard to look for good lines. Every line that is found holds.
 LINE_TOLERANCE = 0.002
-MOST_LINES = 60
+MOST_LINES = 80
 MOST_STEPS = 60
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """On every distribution, the variance is at most intercept + slope·mean for each line. No slope is negative."""
+    """On every distribution, the variance is at most intercept + slope·mean, for each of these lines."""
 
     intercepts: Floats
-    slopes: Floats
+    slopes: Floats  # none is negative
     least_mean: float
     far_mean: float  # the least at distance ε or more. Under the null the mean is at most 0.
 
@@ -32,6 +32,12 @@ class Region:
         """The greatest standard deviation."""
         intercept, slope = self.line_at(means)
         return np.sqrt(np.maximum(intercept + slope * means, 0))
+
+    def within(self, others: Sequence["Region"]) -> "Region":
+        """With their lines too."""
+        intercepts = np.concatenate([each.intercepts for each in (self, *others)])
+        slopes = np.concatenate([each.slopes for each in (self, *others)])
+        return replace(self, intercepts=intercepts, slopes=slopes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +78,7 @@ def region_of(corners: Corners, epsilon: float) -> Region:
 def _lines(
     corners: Corners, height: Floats, leftmost: _Totals, is_wanted: Callable[[_Totals, _Totals], bool]
 ) -> list[tuple[float, float]]:
-    """Lines with Σ height ≤ intercept + slope·Σ mean. Each is parallel to a chord between two extreme totals."""
+    """Lines with Σ height ≤ intercept + slope·Σ mean. Each is parallel to a chord of the region."""
     top, highest = _greatest(corners, height, 1, 0)
     lines, chords = [(top, 0.0)], [(leftmost, highest)]
     while chords and len(lines) < MOST_LINES:
@@ -82,7 +88,8 @@ def _lines(
         slope = (right.height - left.height) / (right.mean - left.mean)
         intercept, touching = _greatest(corners, height, 1, slope)
         lines.append((intercept, slope))
-        if intercept + slope * left.mean - left.height > LINE_TOLERANCE * abs(touching.height):
+        above_chord = intercept + slope * left.mean - left.height
+        if above_chord > LINE_TOLERANCE * abs(intercept + slope * max(left.mean, 0)):
             chords += [(left, touching), (touching, right)]
     return lines
 
@@ -95,7 +102,9 @@ def _greatest(corners: Corners, height: Floats, reward: float, penalty: float) -
     gain, kinds = reward * height - penalty * corners.mean, np.arange(len(corners.cells))
 
     def totals(chosen: Array) -> _Totals:
-        return _Totals(*(float(corners.cells @ x[kinds, chosen]) for x in (corners.mass, corners.mean, height)))
+        return _Totals(
+            *(float(corners.cells @ x[kinds, chosen]) for x in (corners.mass, corners.mean, height))
+        )
 
     def net(each: _Totals, price: float = 0) -> float:
         return reward * each.height - penalty * each.mean - price * (each.mass - 1)
@@ -108,7 +117,7 @@ def _greatest(corners: Corners, height: Floats, reward: float, penalty: float) -
         bound = min(bound, net(best, price))
         share = (1 - light.mass) / (heavy.mass - light.mass)
         mixed = _Totals(*(a + share * (b - a) for a, b in zip(light, heavy, strict=True)))
-        if bound - net(mixed) <= LINE_TOLERANCE / 20 * abs(mixed.height if reward else mixed.mean):
+        if bound - net(mixed) <= LINE_TOLERANCE / 20 * abs(bound):
             break
         light, heavy = (best, heavy) if best.mass < 1 else (light, best)
     return bound, mixed
