@@ -18,6 +18,7 @@ PAGES = (
     "uncertainty",
     "files",
     "methods",
+    "proof",
     "paper",
     "api",
     "upgrading",

@@ -61,8 +61,9 @@ def job(work: Work, cache: Cache) -> Job:
 
 def _proved(view: View, proof: Proof) -> View:
     tester = view.experiment.tester
+    split = percent(upwards(proof.disagreement))
     headline = (
-        f"Proved: with {rows_needed(tester)}, two labs disagree at most {percent(upwards(proof.disagreement))} "
+        f"Proved: with {rows_needed(tester)}, two labs disagree at most {split} "
         "of the time, over all seeds, whatever the distribution."
     )
     detail = f"{proved_errors(proof)} at distance ε = {number(tester.epsilon)} or more."

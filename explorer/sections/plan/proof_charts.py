@@ -36,8 +36,8 @@ def proof_charts(tester: Tester, proof: Proof, measured: Measured) -> tuple[Char
     ceiling = region.deviation(places)
     bound = Line("Proved limit", "ink", places, ceiling, (0 * ceiling, ceiling), fades=False)
     y = from_zero("Its standard deviation", 1.1 * ceiling)
-    marks = *backdrop, bound, Dots(FAMILIES, role, means, deviations)
-    spreads = Chart("No distribution leaves this region", x, y, marks)
+    dots = Dots(FAMILIES, role, means, deviations)
+    spreads = Chart("No distribution leaves this region", x, y, (*backdrop, bound, dots))
 
     steps = np.repeat(proof.mean_edges, 2)[1:-1], np.repeat(proof.disagreements, 2)
     asked = Rule(f"Asked for: {percent(tester.rho)}", "faint", tester.rho, horizontal=True)
