@@ -90,6 +90,7 @@ _SOLVE_FOR = Setting(
     "Which of rows, ε and ρ follows from the other two. With Nothing, the promise follows from the rows.",
     choices=SOLVE_FOR,
 )
+_PROVED = Setting("Proved", "Plan so that a proof, and not only simulation, keeps the promise. It is slower.")
 _THRESHOLD = Setting(
     "Threshold",
     "Fix the threshold, here or by dragging its line, and watch replicability break.",
@@ -120,12 +121,7 @@ class PlanSettings(Part):
     rows: int = _ROWS.as_field(10_000)
     solve_for: str = _SOLVE_FOR.as_field("rows")  # that one of the three above is ignored
     threshold: float | None = _THRESHOLD.as_field(None)
-    proved: bool = setting(
-        False,
-        "Proved",
-        "Plan so that a proof, and not only simulation, keeps the promise. It takes a few seconds.",
-        kw_only=True,
-    )
+    proved: bool = _PROVED.as_field(False, kw_only=True)
     # Each of these counts only under a method that takes it.
     alpha: float = OPTIONS["alpha"].as_field(0.05)
     pool: int = OPTIONS["pool"].as_field(4)

@@ -16,7 +16,7 @@ from explorer.testers.properties.goldreich import Goldreich
 from explorer.testers.properties.identity import ClippedIdentity
 from explorer.testers.properties.uniformity import ClippedUniformity, TotalDeviation
 from explorer.testers.statistic import Statistic
-from explorer.testers.thresholds import RandomThreshold, ThresholdLaw
+from explorer.testers.thresholds import ThresholdLaw
 
 MOST_ROWS = 10**10  # the tests check the rounding up to here
 ROUNDING = 1e-6  # added to every bound
@@ -84,11 +84,7 @@ def region_for(statistic: Statistic, epsilon: float) -> Region:
 
 @lru_cache(maxsize=64)
 def prove(statistic: Statistic, threshold: ThresholdLaw, epsilon: float) -> Proof:
-    region = region_for(statistic, epsilon)
-    if isinstance(threshold, RandomThreshold):
-        law = rates.Law(np.array(threshold.knots), np.array(threshold.levels))
-    else:
-        law = rates.Law(threshold.at(np.zeros(2)), np.array([0.0, 1.0]))
+    region, law = region_for(statistic, epsilon), rates.Law.of(threshold)
     edges = rates.mean_edges(region, law)
     beyond = rates.chance_below(region, edges[-1], law.knots[-1])
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from explorer.common import Floats
 from explorer.testers.proof.region import Region
+from explorer.testers.thresholds import RandomThreshold, ThresholdLaw
 
 # These only say how tight the bounds are.
 DISAGREEMENT_WEIGHTS = np.linspace(-2, 2, 21)  # 4u − 2
@@ -20,6 +21,12 @@ class Law(NamedTuple):
 
     knots: Floats
     levels: Floats
+
+    @classmethod
+    def of(cls, threshold: ThresholdLaw) -> "Law":
+        if isinstance(threshold, RandomThreshold):
+            return cls(np.array(threshold.knots), np.array(threshold.levels))
+        return cls(threshold.at(np.zeros(2)), np.array([0.0, 1.0]))
 
 
 def mean_edges(region: Region, law: Law) -> Floats:
