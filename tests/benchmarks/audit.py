@@ -1,11 +1,13 @@
 """Tries to break the promise: python -m tests.benchmarks.audit [PROPERTY] [METHOD]
 
 For each setting it starts from the families, random mixtures and the shipped real data, climbs towards
-the worst disagreement and the worst of each error, and confirms what it found on fresh runs. The words
+the worst disagreement and the worst of each error, and confirms what it found on fresh runs. No rate may
+lie above ρ, or above a proved bound. The words
 `groups` and `defaults` run the parts of those names alone.
 """
 
 import sys
+from dataclasses import astuple
 from pathlib import Path
 
 import numpy as np
@@ -193,6 +195,10 @@ def main(wanted):
             tester = setting.plan(method)
             worst = audit(tester, *effort(setting, method, surplus), surplus)
             broken = any(estimate.low > setting.rho for estimate in worst)
+            if proof := tester.proof():
+                broken |= any(
+                    each.low > bound for each, bound in zip(worst, astuple(proof.bounds), strict=True)
+                )
             held &= not broken
             multiple = f"{tester.rows / TARGETS[setting][0]:.2f}" if setting in TARGETS else ""
             rows = f"{tester.rows:,}" + f" (× {surplus} given)" * (surplus > 1)

@@ -9,7 +9,7 @@ from explorer.testers.proof.region import Corners, Region, region_of
 from explorer.testers.properties.closeness import NormalisedDifference
 
 HEAVY = 1000  # expected rows, in both samples together
-STEP = 0.1  # of the grid, in standard deviations of a count
+STEP = 0.1  # of the grid, in standard deviations of a count; less for light cells, which can be many
 TAIL = 1e-15  # more than the counts that the sums leave out can add to any of them
 
 
@@ -24,7 +24,7 @@ def light_corners(statistic: NormalisedDifference, heavy: float) -> Floats:
     """Rows of mass, mean, variance and distance. They cover cells that expect up to `heavy` rows."""
     rows = statistic.rows
     top = min(rows, heavy)
-    rates = top * np.linspace(0, 1, int(2 * np.sqrt(max(top, 100)) / STEP)) ** 2
+    rates = top * np.linspace(0, 1, int(2.5 * np.sqrt(max(top, 100)) / STEP)) ** 3
     counts = np.arange(min(rows, int(top + 11 * np.sqrt(top) + 50)) + 1.0)
     wider = np.arange(len(counts) + 3.0)
     (terms,) = statistic.terms([wider, wider[:, None]], statistic.expected)

@@ -78,10 +78,12 @@ def best_gain(law: Law, weights: Floats, steepness: Floats, centre: Floats) -> F
     # Each piece of G as a line through a knot. At a jump, the pieces on both sides count.
     at_centre = np.append(0, levels) + density * (centre[:, None] - np.append(knots[0], knots))
 
-    weight, steep = weights[:, None, None], steepness[:, None]
-    pull = weight * density
-    moves = np.minimum(np.maximum(pull / (2 * steep), starts - centre[:, None]), stops - centre[:, None])
-    gains = (weight * at_centre + moves * (pull - steep * moves)).max(axis=2)
+    steep, nearest, farthest = steepness[:, None], starts - centre[:, None], stops - centre[:, None]
+    gains = []
+    for weight in weights:
+        pull = weight * density
+        moves = np.minimum(np.maximum(pull / (2 * steep), nearest), farthest)
+        gains.append((weight * at_centre + moves * (pull - steep * moves)).max(axis=1))
     return gains[0] if len(weights) == 1 else np.trapezoid(gains, dx=1 / (len(weights) - 1), axis=0)
 
 

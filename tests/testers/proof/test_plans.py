@@ -114,7 +114,7 @@ def test_a_protocol_keeps_the_bounds_and_a_report_quotes_them(tmp_path, capsys):
     main(flags)
     assert "disagree at most 10% of the time (proved)" in capsys.readouterr().out
 
-    page = report(explorer.analyse(dict.fromkeys("abcdef", 500), protocol=protocol), lambda chart: "")
+    page = report(explorer.analyse(dict.fromkeys("abcdef", 500), protocol=protocol), lambda chart: b"")
     assert "at most 10% of the time (proved)" in page and "A lab falsely rejects at most" in page
 
 
