@@ -213,6 +213,8 @@ class Documents(QObject):
         if isinstance(work, Work) and self.recovery.take_over(file):
             self.path, self._stamp = Path(origin.path) if origin.path else None, origin.stamp
             self._saved = None if origin.modified or _stamp(self.path) != origin.stamp else work
+            if work.data:
+                self._model.forget(None)
             self._store.reset(work)
 
     def _load(self, path: Path) -> Any:

@@ -61,6 +61,7 @@ class StudyFiles:
 
     def choose_protocol(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open protocol", dialogs.PROTOCOL)[:1]:
+            self._documents.opening.emit()
             with dialogs.reporting(self._parent):
                 self._model.use_protocol(long_tasks.read(self._parent, path, load_protocol, path), path)
                 self._documents.remember(path)

@@ -90,7 +90,9 @@ _SOLVE_FOR = Setting(
     "Which of rows, ε and ρ follows from the other two. With Nothing, the promise follows from the rows.",
     choices=SOLVE_FOR,
 )
-_PROVED = Setting("Proved", "Plan so that a proof, and not only simulation, keeps the promise. It is slower.")
+_PROVED = Setting(
+    "Plan by proof", "Plan so that a proof, and not only simulation, keeps the promise. It is slower."
+)
 _THRESHOLD = Setting(
     "Threshold",
     "Fix the threshold, here or by dragging its line, and watch replicability break.",

@@ -30,17 +30,17 @@ def proof_charts(tester: Tester, proof: Proof, measured: Measured) -> tuple[Char
     thresholds = (
         Span("Thresholds", "threshold", first, last) if last > first else Rule("Threshold", "threshold", last)
     )
-    backdrop = thresholds, Rule("From here at distance ε", "far", region.far_mean)
+    far = Rule("Least mean at ε", "far", region.far_mean)
 
     places = np.linspace(max(x.low, region.least_mean), x.high, 200)
     ceiling = region.deviation(places)
     bound = Line("Proved limit", "ink", places, ceiling, (0 * ceiling, ceiling), fades=False)
     y = from_zero("Its standard deviation", 1.1 * ceiling)
     dots = Dots(FAMILIES, role, means, deviations)
-    spreads = Chart("No distribution leaves this region", x, y, (*backdrop, bound, dots))
+    spreads = Chart("No distribution leaves this region", x, y, (far, bound, dots))
 
     steps = np.repeat(proof.mean_edges, 2)[1:-1], np.repeat(proof.disagreements, 2)
     asked = Rule(f"Asked for: {percent(tester.rho)}", "faint", tester.rho, horizontal=True)
     y = from_zero("Two labs disagree", 1.15 * max(tester.rho, proof.disagreement), percent=True)
-    marks = *backdrop, asked, Line("Proved limit", "ink", *steps), Dots(FAMILIES, role, means, splits)
+    marks = thresholds, far, asked, Line("Proved limit", "ink", *steps), Dots(FAMILIES, role, means, splits)
     return spreads, Chart("So none splits labs more often than this", x, y, marks)

@@ -141,6 +141,12 @@ def test_step_3_meets_the_known_extremes():
     assert 1 <= rejection / (1 / (1 + 2**2)) < 1.02
 
 
+def test_the_errors_are_those_of_the_nearest_means(monkeypatch):
+    monkeypatch.setattr(proof, "region_for", lambda *_: Region(np.ones(1), np.zeros(1), -9, 5))
+    bounds = proof.prove.__wrapped__(None, FixedThreshold(2.0), EPSILON)
+    assert 1 / 5 <= bounds.false_rejection < 0.21 and 1 / 10 <= bounds.false_acceptance < 0.11  # Cantelli's
+
+
 def test_the_bound_beyond_the_intervals_holds_for_every_greater_mean():
     region = Region(np.array([5.0]), np.array([4.0]), -1, 0)
     means = np.geomspace(40, 1e6, 50)

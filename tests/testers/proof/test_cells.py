@@ -9,6 +9,7 @@ import explorer
 from explorer.testers import Domain
 from explorer.testers.numerics.cells import AbsoluteDeviation, ClippedPearson
 from explorer.testers.proof import closeness, one_sample
+from explorer.testers.proof.grids import Averages, pessimistic
 from explorer.testers.properties.closeness import NormalisedDifference
 from explorer.testers.properties.identity import ClippedIdentity
 from explorer.testers.properties.uniformity import ClippedUniformity, TotalDeviation
@@ -153,3 +154,14 @@ def test_goldreichs_reduction_keeps_a_third_of_the_distance(rng):
         (uniform,), (reduced,) = statistic.parts([null]), statistic.parts([truth])
         assert uniform == pytest.approx(1 / (4 * n + 4))
         assert np.abs(reduced - uniform).sum() >= np.abs(truth - null).sum() / 3
+
+
+def test_the_corners_allow_for_the_full_sags_halfway_between_them(rng):
+    for _ in range(50):
+        rates, exact = np.sort(rng.exponential(size=2)), Averages(*rng.random((3, 2)))
+        sags = Averages(*rng.random((3, 1)) * rng.integers(2, size=(3, 1)))
+        mean, variance = pessimistic(rates, exact, sags, (-1,))
+        cell, step, squared = (each.mean() for each in exact)
+        assert mean.mean() <= cell - sags.cell[0] + 1e-12
+        worst = rates.mean() * (squared + sags.squared_step[0] + (step + sags.step[0]) ** 2) / 2
+        assert variance.mean() >= worst - 1e-12
