@@ -15,6 +15,7 @@ from explorer.testers.thresholds import RandomThreshold
 
 RESHAPINGS = 2
 REACH = math.sqrt(3)  # standard deviations: the worst statistic is uniform, and reaches this far
+STRETCH = 0.12  # standard deviations that each reshaping adds at the top, where the error has room to spare
 CLOSE = 0.004  # a search ends once the greatest bound lies this little under ρ
 MOST_TRIES = 12
 
@@ -91,20 +92,21 @@ def _proof(tester: Tester) -> Proof:
 
 
 def _best_shaped(tester: Tester) -> Tester:
-    """The paper's even law stays. Any other is thinned where its bound is high."""
+    """The paper's even law stays. Any other is thinned where its bound is high, and stretched."""
     tried = [tester]
     for _ in range(RESHAPINGS):
         (law,) = tried[-1].laws
         if not isinstance(law, RandomThreshold) or len(law.knots) == 2:
             break
-        tried.append(replace(tester, laws=(_flattened(law, _proof(tried[-1])),)))
+        tried.append(replace(tester, laws=(_reshaped(law, _proof(tried[-1])),)))
     return min(tried, key=lambda each: _proof(each).greatest)
 
 
-def _flattened(law: RandomThreshold, proof: Proof) -> RandomThreshold:
+def _reshaped(law: RandomThreshold, proof: Proof) -> RandomThreshold:
     knots = np.array(law.knots)
     places, means = (knots[1:] + knots[:-1]) / 2, (proof.mean_edges[1:] + proof.mean_edges[:-1]) / 2
     is_near = np.abs(means - places[:, None]) <= REACH * proof.region.deviation(places)[:, None]
     risks = np.where(is_near, proof.disagreements, 1e-9).max(axis=1)
     levels = np.cumsum(np.diff(law.levels) / risks)
-    return RandomThreshold(law.knots, (0.0, *(levels / levels[-1]).tolist()))
+    stretched = knots * (1 + STRETCH * proof.region.deviation(knots[-1]) / knots[-1])
+    return RandomThreshold(tuple(stretched.tolist()), (0.0, *(levels / levels[-1]).tolist()))

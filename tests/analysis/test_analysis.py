@@ -60,7 +60,7 @@ def test_a_protocol_refuses_more_labels_than_it_planned_for():
 def test_labels_stay_text_in_the_report_and_in_csv():
     found = analysed("uniformity", "label,count\n<script>,900\n=1+1,100\n@cmd,100\n")
     view = verdict_view(found, Experiment())
-    html = report.report(found, view, [b""] * len(view.charts))
+    html = report.report(found, lambda chart: b"")
     assert ("<script>" in html, "&lt;script&gt;" in html) == (False, True)
     for text in (table_csv(view.table.columns, view.table.rows), chart_csv(view.charts[0])):
         cells = {cell for row in csv.reader(io.StringIO(text)) for cell in row}

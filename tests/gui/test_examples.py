@@ -54,6 +54,12 @@ def blind_spot(example, view):
     assert np.median([runs.at_seed(seed).disagreement.value for seed in range(20)]) < 0.1
 
 
+def proof(example, view):
+    limit, dots = mark(view, 0, "Proved limit"), mark(view, 0, "Simulated")
+    assert (dots.y < 1.05 * np.interp(dots.x, limit.x, limit.y)).all() and len(dots.x) > 30
+    assert mark(view, 1, "Simulated").y.max() < mark(view, 1, "Proved limit").y.max() < 0.1
+
+
 def price_of_rho(example, view):
     assert mark(view, 0, "Tuned").y[0] / example.tester.rows == pytest.approx(50, rel=0.1)
 

@@ -77,7 +77,7 @@ def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, s
         f"2,000 rows for each lab afford a tolerance of ε = {expected.epsilon:.3g}" in settle(window).headline
     )
     click_tab(page.sections, 2)
-    assert len(settle(window).table.rows) == 7
+    assert len(settle(window).table.rows) == 8  # the proof, and seven families
     path = save_as("p.json")
     qtbot.mouseClick(page.button("save_plan"), LEFT)
     assert explorer.load(path).tester == expected

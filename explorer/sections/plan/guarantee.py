@@ -99,8 +99,8 @@ def _frame(view: View, proof: Proof | None, curves: dict[str, Curve]) -> View:
     hardest = max(worst, key=lambda label: worst[label].disagreement.value)
     errors = max(each.value for row in worst.values() for each in row[1:] if each)
     caption = (
-        f"Simulated, with 95% intervals: disagreement up to {_shown(worst[hardest].disagreement)}, and errors up "
-        f"to {percent(errors)}. Chance can lift an estimate past a limit."
+        f"Simulated, with 95% intervals: disagreement up to {_shown(worst[hardest].disagreement)}, "
+        f"and errors up to {percent(errors)}. Chance can lift an estimate past a limit."
     )
     rows = [(label, *map(_shown, row)) for label, row in worst.items()]
     points = [point for curve in curves.values() for point in curve.points.values()]

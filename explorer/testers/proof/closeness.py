@@ -8,7 +8,7 @@ from explorer.testers.proof.grids import Averages, at_corners, pessimistic
 from explorer.testers.proof.region import Corners, Region, region_of
 from explorer.testers.properties.closeness import NormalisedDifference
 
-HEAVY = 1000  # expected rows, in both samples together
+HEAVY = 700  # expected rows, in both samples together
 STEP = 0.1  # of the grid, in standard deviations of a count; less for light cells, which can be many
 TAIL = 1e-15  # more than the counts that the sums leave out can add to any of them
 

@@ -34,7 +34,7 @@ DIE = {"n": 6, "epsilon": 0.2, "rho": 0.1}
 def test_a_default_plan_is_proved_near_its_rho_and_above_its_simulation(property, method, domain, most):
     tester = explorer.plan(property, epsilon=0.1, rho=0.1, method=method, **domain)
     proof = tester.proof()
-    assert proof.disagreement <= most * 0.1 and max(proof.false_rejection, proof.false_acceptance) < 0.06
+    assert proof.disagreement <= most * 0.1 and max(proof.false_rejection, proof.false_acceptance) < 0.07
     runs = explorer.simulate(tester, *explorer.family("half", tester, 0.06), runs=100)
     assert 0 < runs.disagreement.low < proof.disagreement
     assert tester.bounds is None
