@@ -15,7 +15,7 @@ from explorer.testers.properties.one_sample import CentredSum
 Cell = ClippedPearson | AbsoluteDeviation
 
 PEAK = 0.469  # no binomial probability exceeds this over the standard deviation
-MOST_KINDS = 4000  # beyond them, cells of nearly one probability share a kind
+MOST_KINDS = 3000  # beyond them, cells of nearly one probability share a kind
 FEW_KINDS = 50  # for which several values of c are tried
 ALL_POINTS = 600_000  # of the grids of all kinds together
 FAR = 80  # past the last point but one, a count is within the clip with a chance below exp(−FAR)
@@ -86,7 +86,7 @@ def _grid(cell: Cell, expected: Floats, rows: int, typical: float) -> Floats:
     far = np.minimum(edge + FAR + np.sqrt(FAR**2 + 2 * FAR * edge), rows)
     scale = np.sqrt(expected + typical / 2)
     wanted = 1000 + 300 * np.sqrt(scale.max())  # the bound on a sag at a kink grows with the scale
-    points = int(min(wanted / np.sqrt(len(expected)) + 400, ALL_POINTS / len(expected)))
+    points = int(min(wanted / np.sqrt(len(expected)) + 300, ALL_POINTS / len(expected)))
     ends = np.arcsinh(-expected / scale), np.arcsinh((far - expected) / scale)
     rates = expected + scale * np.sinh(ends[0] + (ends[1] - ends[0]) * np.linspace(0, 1, points)[1:])
     return np.hstack([0 * expected, np.clip(rates, 0, rows), np.full_like(expected, rows)])

@@ -64,60 +64,62 @@ class _Totals(NamedTuple):
 
 
 def region_of(corners: Corners, epsilon: float) -> Region:
-    least_mean, leftmost = _greatest(corners, corners.variance, 0, 1)
-    variances = _lines(corners, corners.variance, leftmost, lambda left, right: right.mean > 0)
-
-    _, leftmost = _greatest(corners, corners.distance, 0, 1)
-    distances = _lines(corners, corners.distance, leftmost, lambda a, b: a.height <= epsilon <= b.height)
+    variance, distance = _Heights(corners, corners.variance), _Heights(corners, corners.distance)
+    least_mean = -variance.greatest(0, 1)[0]
+    intercepts, slopes = np.array(variance.lines(lambda left, right: right.mean > 0)).T
+    distances = distance.lines(lambda left, right: left.height <= epsilon <= right.height)
     far_means = [(epsilon - intercept) / slope for intercept, slope in distances if slope > 0]
-
-    intercepts, slopes = np.array(variances).T
-    return Region(intercepts, slopes, -least_mean, max([-least_mean, *far_means]))
+    return Region(intercepts, slopes, least_mean, max([least_mean, *far_means]))
 
 
-def _lines(
-    corners: Corners, height: Floats, leftmost: _Totals, is_wanted: Callable[[_Totals, _Totals], bool]
-) -> list[tuple[float, float]]:
-    """Lines with Σ height ≤ intercept + slope·Σ mean. Each is parallel to a chord of the region."""
-    top, highest = _greatest(corners, height, 1, 0)
-    lines, chords = [(top, 0.0)], [(leftmost, highest)]
-    while chords and len(lines) < MOST_LINES:
-        left, right = chords.pop(0)
-        if right.mean <= left.mean or right.height <= left.height or not is_wanted(left, right):
-            continue
-        slope = (right.height - left.height) / (right.mean - left.mean)
-        intercept, touching = _greatest(corners, height, 1, slope)
-        lines.append((intercept, slope))
-        above_chord = intercept + slope * left.mean - left.height
-        if above_chord > LINE_TOLERANCE * abs(intercept + slope * max(left.mean, 0)):
-            chords += [(left, touching), (touching, right)]
-    return lines
+class _Heights:
+    """Bounds the sum of the cells' variance terms, or of their distances, by the sum of their means."""
 
+    def __init__(self, corners: Corners, height: Floats) -> None:
+        self.corners, self.height = corners, height
+        # Totals of under mass 1, and of at least that. Each search begins with the last one's.
+        self.light = self._totals(corners.mass.argmin(axis=1))
+        self.heavy = self._totals(corners.mass.argmax(axis=1))
 
-def _greatest(corners: Corners, height: Floats, reward: float, penalty: float) -> tuple[float, _Totals]:
-    """A bound on Σ(reward·height − penalty·mean), and totals of mass 1 that nearly reach it.
+    def lines(self, is_wanted: Callable[[_Totals, _Totals], bool]) -> list[tuple[float, float]]:
+        """With Σ height ≤ intercept + slope·Σ mean. Each is parallel to a chord of the region."""
+        (_, leftmost), (top, highest) = self.greatest(0, 1), self.greatest(1, 0)
+        lines, chords = [(top, 0.0)], [(leftmost, highest)]
+        while chords and len(lines) < MOST_LINES:
+            left, right = chords.pop(0)
+            if right.mean <= left.mean or right.height <= left.height or not is_wanted(left, right):
+                continue
+            slope = (right.height - left.height) / (right.mean - left.mean)
+            intercept, touching = self.greatest(1, slope)
+            lines.append((intercept, slope))
+            above_chord = intercept + slope * left.mean - left.height
+            if above_chord > LINE_TOLERANCE * abs(intercept + slope * max(left.mean, 0)):
+                chords += [(left, touching), (touching, right)]
+        return lines
 
-    The masses add up to 1, so at any price β the sum is at most β + Σ max(gain − β·mass).
-    """
-    gain, kinds = reward * height - penalty * corners.mean, np.arange(len(corners.cells))
+    def greatest(self, reward: float, penalty: float) -> tuple[float, _Totals]:
+        """A bound on Σ(reward·height − penalty·mean), and totals of mass 1 that nearly reach it.
 
-    def totals(chosen: Array) -> _Totals:
-        return _Totals(
-            *(float(corners.cells @ x[kinds, chosen]) for x in (corners.mass, corners.mean, height))
-        )
+        The masses add up to 1, so at any price β the sum is at most β + Σ max(gain − β·mass).
+        """
+        gain, bound = reward * self.height - penalty * self.corners.mean, np.inf
 
-    def net(each: _Totals, price: float = 0) -> float:
-        return reward * each.height - penalty * each.mean - price * (each.mass - 1)
+        def net(each: _Totals, price: float = 0) -> float:
+            return reward * each.height - penalty * each.mean - price * (each.mass - 1)
 
-    light, heavy = totals(corners.mass.argmin(axis=1)), totals(corners.mass.argmax(axis=1))
-    bound = np.inf
-    for _ in range(MOST_STEPS):
-        price = (net(heavy) - net(light)) / (heavy.mass - light.mass)
-        best = totals((gain - price * corners.mass).argmax(axis=1))
-        bound = min(bound, net(best, price))
-        share = (1 - light.mass) / (heavy.mass - light.mass)
-        mixed = _Totals(*(a + share * (b - a) for a, b in zip(light, heavy, strict=True)))
-        if bound - net(mixed) <= LINE_TOLERANCE / 20 * abs(bound):
-            break
-        light, heavy = (best, heavy) if best.mass < 1 else (light, best)
-    return bound, mixed
+        for _ in range(MOST_STEPS):
+            light, heavy = self.light, self.heavy
+            price = (net(heavy) - net(light)) / (heavy.mass - light.mass)
+            best = self._totals((gain - price * self.corners.mass).argmax(axis=1))
+            bound = min(bound, net(best, price))
+            share = (1 - light.mass) / (heavy.mass - light.mass)
+            mixed = _Totals(*(a + share * (b - a) for a, b in zip(light, heavy, strict=True)))
+            if bound - net(mixed) <= LINE_TOLERANCE / 5 * abs(bound):
+                break
+            self.light, self.heavy = (best, heavy) if best.mass < 1 else (light, best)
+        return bound, mixed
+
+    def _totals(self, chosen: Array) -> _Totals:
+        corners, kinds = self.corners, np.arange(len(chosen))
+        values = corners.mass, corners.mean, self.height
+        return _Totals(*(float(corners.cells @ each[kinds, chosen]) for each in values))
