@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from explorer.common import Note
 from explorer.common.labels import fold
 from explorer.common.words import listed
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from explorer.tables.arrow import cells_of, pa, texts_like
 
 FEWEST_NAMED = 5  # rows; a label that fewer hold may point at a person, and is not passed on
 MOST_NAMED = 1000  # labels of a variable; more would bury a protocol, and are likelier to name people
@@ -67,13 +64,9 @@ def statistic_named(label: str) -> str | None:
 
 
 def summary_names(labels: Sequence[str] | pa.Array) -> list[str]:
-    """Those for which `statistic_named` has an answer. Fast, for there may be millions."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
-    cells = labels if isinstance(labels, pa.Array) else pa.array(labels, pa.string())
-    alike = pc.match_substring_regex(cells, f"^(?:{ANY_SUMMARY.pattern})$", ignore_case=True)
-    return list(filter(statistic_named, cells.filter(alike).to_pylist()))
+    """Those for which `statistic_named` has an answer."""
+    cells = labels if isinstance(labels, pa.Array) else cells_of(labels)
+    return list(filter(statistic_named, texts_like(cells, ANY_SUMMARY)))
 
 
 def is_plain_summary(label: str) -> bool:

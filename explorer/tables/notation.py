@@ -5,16 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.common import Array, Floats
+from explorer.tables.arrow import cells_of, pa, pc
 from explorer.tables.numbers import is_number
-from explorer.tables.values import PATTERNS, SERIAL, SYMBOL, Form, Quantity, cells_of, values_of
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from explorer.tables.values import PATTERNS, SERIAL, SYMBOL, Form, Quantity, values_of
 
 LEAST_READABLE = 0.9  # of the filled cells, for a column to be one of numbers, dates or times
 TRIED_CELLS = 300
@@ -73,8 +71,6 @@ def measured(filled: pa.Array, habits: Habits) -> Measures | None:
 
 def quantity_of(tallies: Sequence[Tally]) -> Quantity | None:
     """Beside dates, numbers are a spreadsheet's dates."""
-    import pyarrow as pa
-
     found = set()
     for source, habits in {tally.source: tally.habits for tally in tallies}.items():
         cells = pa.concat_arrays([tally.cells for tally in tallies if tally.source == source])
@@ -116,8 +112,6 @@ def _marks(cells: pa.Array, unit: str, habits: Habits) -> Sequence[str]:
 
 def with_numbers(cells: pa.Array, declared: Mapping[str, float | None]) -> pa.Array:
     """With its number in place of each value label."""
-    import pyarrow.compute as pc
-
     numbers = {label: f"{number:.15g}" for label, number in declared.items() if number is not None}
     if not numbers:
         return cells
@@ -149,8 +143,6 @@ def is_amount(cell: str) -> bool:
 
 def symbols_of(cells: pa.Array) -> list[str]:
     """Those beside the numbers. A bare one may have lost a currency, but beside 5% it has two readings."""
-    import pyarrow.compute as pc
-
     if not pc.any(pc.match_substring_regex(cells, SYMBOL)).as_py():
         return []
     numbers = cells.filter(pc.match_substring_regex(cells, "[1-9]"))

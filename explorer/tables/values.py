@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from explorer.common import Floats
 from explorer.common.words import when
 from explorer.tables import numbers
-
-if TYPE_CHECKING:
-    import pyarrow as pa
+from explorer.tables.arrow import cells_of, pa, pc
 
 Quantity = Literal["number", "date", "time"]
 ISO, SERIAL, MINUTES = "%Y-%m-%d", "serial", "minutes and seconds"
@@ -51,16 +49,8 @@ class Form(NamedTuple):
     last_year: int = 2068  # of the hundred that two digits can mean
 
 
-def cells_of(texts: list[str]) -> pa.Array:
-    import pyarrow as pa
-
-    return pa.array(texts, pa.string())
-
-
 def values_of(cells: pa.Array, quantity: Quantity, form: Form | None) -> Floats:
     """NaN where a cell is no such quantity."""
-    import pyarrow.compute as pc
-
     if form is None:
         return np.full(len(cells), np.nan)
     cells = pc.utf8_trim_whitespace(cells)
@@ -92,9 +82,6 @@ def written(value: float, quantity: Quantity) -> str:
 
 
 def _dates(cells: pa.Array, form: Form) -> Floats:
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     if form.pattern == SERIAL:
         days = _numbers(pc.replace_substring(cells, ",", "."), ".", "")
         days = np.where((SERIALS[0] < days) & (days < SERIALS[1]), days, np.nan)
@@ -118,8 +105,6 @@ def _dates(cells: pa.Array, form: Form) -> Floats:
 
 
 def _with_century(days: pa.Array, last_year: int) -> pa.Array:
-    import pyarrow.compute as pc
-
     years = range(last_year - 99, last_year + 1)
     places = pc.index_in(pc.utf8_slice_codeunits(days, -2), cells_of([str(year)[-2:] for year in years]))
     full = cells_of(list(map(str, years))).take(places)
@@ -127,8 +112,6 @@ def _with_century(days: pa.Array, last_year: int) -> pa.Array:
 
 
 def _times(cells: pa.Array, form: Form) -> Floats:
-    import pyarrow.compute as pc
-
     if form.pattern == MINUTES:
         cells = pc.replace_substring_regex(cells, r"^([0-5]?\d):(\d\d(\.\d+)?)$", r"0:0\1:\2")
         cells = pc.replace_substring_regex(cells, r":0(\d\d):", r":\1:")
@@ -143,9 +126,6 @@ def _times(cells: pa.Array, form: Form) -> Floats:
 
 def _numbers(cells: pa.Array, mark: str, unit: str) -> Floats:
     """Arrow converts all but those with unusual characters, which Python takes one by one."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     with suppress(pa.ArrowInvalid):  # the fast way
         if mark == ".":
             return _floats(_filled(cells))
@@ -180,25 +160,17 @@ def _seconds(parts: pa.Array) -> Floats:
 
 def _part(parts: pa.Array, name: str) -> Floats:
     """0 where it is left out."""
-    import pyarrow.compute as pc
-
     return np.nan_to_num(_floats(_filled(pc.replace_substring(pc.struct_field(parts, name), ",", "."))))
 
 
 def _is(parts: pa.Array, name: str, text: str) -> np.ndarray:
-    import pyarrow.compute as pc
-
     return pc.equal(pc.ascii_lower(pc.struct_field(parts, name)), text).fill_null(False).to_numpy(False)
 
 
 def _filled(cells: pa.Array) -> pa.Array:
-    import pyarrow.compute as pc
-
     is_empty = pc.equal(cells, "")
     return pc.if_else(is_empty, None, cells) if pc.any(is_empty).as_py() else cells
 
 
 def _floats(column: pa.Array, divisor: float = 1) -> Floats:
-    import pyarrow as pa
-
     return column.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False) / divisor

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
+from explorer.tables.arrow import cells_of
 from explorer.tables.notation import Habits, measured
-from explorer.tables.values import cells_of
 
 
 def reading(*texts, **habits):

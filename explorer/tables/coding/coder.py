@@ -4,21 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.common import Ints
 from explorer.common.labels import clean, respellings
 from explorer.common.words import quoted
+from explorer.tables.arrow import pa
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
 from explorer.tables.coding.missing import are_named, is_missing_word
 from explorer.tables.coding.spellings import plain_spelling
 from explorer.tables.notation import with_numbers
 from explorer.tables.values import Form, values_of
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import numpy as np
 
 from explorer.common import InputError
+from explorer.tables.arrow import cells_of
 from explorer.tables.coding.bins import MOST_BINS, Bins
 from explorer.tables.notation import Habits, fitting_forms
-from explorer.tables.values import PATTERNS, cells_of, values_of
+from explorer.tables.values import PATTERNS, values_of
 
 CURE = f"Give 2 to {MOST_BINS} bins, 0 for none, or rising edges such as 0,10,20 or 0,5; 1,5 or dates."
 

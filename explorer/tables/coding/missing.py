@@ -4,17 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
 from explorer.common import Array, Note
 from explorer.common.words import counted, listed, percent, quoted
+from explorer.tables.arrow import cells_of, pa, pc, texts_like
 from explorer.tables.coding.coding import Coding
 from explorer.tables.labels import MISSING_CODE
 from explorer.tables.numbers import is_number
-from explorer.tables.values import cells_of
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 REGION_CODE = re.compile(r"(?!YES$)[A-Z]{2,5}")  # as in EU and APAC
 
@@ -36,19 +32,14 @@ def words_that_are_labels(others: Collection[str]) -> set[str]:
 
 def are_named(cells: pa.Array, codes: Collection[str]) -> Array:
     """The code -99 also names -99.0."""
-    import pyarrow.compute as pc
-
     forms = [f"{code}{zeros}" for code in codes for zeros in ("", ".0", ",0", ".00", ",00")]
     return pc.is_in(pc.utf8_trim_whitespace(cells), cells_of(forms)).to_numpy(zero_copy_only=False)
 
 
 def look_missing(cells: pa.Array, codes: Collection[str]) -> Array:
     """Whatever the rest of the column shows."""
-    import pyarrow.compute as pc
-
     trimmed = pc.utf8_trim_whitespace(cells)
-    alike = pc.match_substring_regex(trimmed, f"^(?:{MISSING_CODE.pattern})$", ignore_case=True)
-    words = filter(is_missing_word, trimmed.filter(alike).to_pylist())
+    words = filter(is_missing_word, texts_like(trimmed, MISSING_CODE))
     return are_named(trimmed, ["", *words, *codes])
 
 

@@ -10,10 +10,11 @@ import numpy as np
 from explorer.common import Floats, Note
 from explorer.common.labels import clean, label_of, respellings, standard
 from explorer.common.words import quoted
+from explorer.tables.arrow import cells_of
 from explorer.tables.coding.one_notation import settle
 from explorer.tables.notation import Tally, quantity_of, unit_in
 from explorer.tables.source import ENCODINGS
-from explorer.tables.values import MOST_SINGLE, cells_of
+from explorer.tables.values import MOST_SINGLE
 
 SHOWN_MATCHES = 3
 EXACT_BELOW = 1e15  # longer numbers, such as those of accounts, share a float with their neighbours

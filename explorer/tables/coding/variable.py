@@ -5,20 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.common import Floats
+from explorer.tables.arrow import pa
 from explorer.tables.coding.bins import USUAL_BINS, Bins, equal_bins
 from explorer.tables.coding.missing import look_missing
 from explorer.tables.coding.one_notation import Notation, settle
 from explorer.tables.layout.columns import ID_NAME
 from explorer.tables.notation import LEAST_READABLE, Tally, quantity_of, with_numbers
 from explorer.tables.values import Quantity, as_single
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 FEWEST_VALUES = 20  # a judgement: fewer can be categories, whatever they look like
 MOST_LABEL_VALUES = 50  # shoe sizes and half-star ratings stay below
@@ -41,8 +38,6 @@ class Variable:
     @cached_property
     def cells(self) -> pa.Array:
         """Sorted, so that the order of rows and of samples leaves no trace."""
-        import pyarrow as pa
-
         return pa.concat_arrays([tally.cells for tally in self.filled]).unique().sort()
 
     @cached_property

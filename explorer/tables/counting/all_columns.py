@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from explorer.common import Array, InputError, Note
 from explorer.common.documents import require
 from explorer.common.labels import fold_name
 from explorer.common.words import counted, listed, quoted
+from explorer.tables.arrow import pa
 from explorer.tables.coding.coder import Coder
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
 from explorer.tables.coding.edges import check_count
@@ -30,9 +30,6 @@ from explorer.tables.labels import MOST_NAMED
 from explorer.tables.layout.columns import Column
 from explorer.tables.notation import Tally
 from explorer.tables.source import Frame, ReadOptions, Source
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 IN_DOUBT = "it can be read in several ways: see the note"
 MOST_CELLS, MOST_CELLS_IN_ALL = 50_000, 2_500_000  # distinct ones held of a column, and of a table

@@ -8,6 +8,7 @@ import numpy as np
 
 from explorer.common import InputError, Note
 from explorer.common.words import listed, quoted
+from explorer.tables.arrow import cells_of
 from explorer.tables.coding.bins import Bins
 from explorer.tables.coding.coder import Coder
 from explorer.tables.coding.coding import MISSING, Coding
@@ -19,7 +20,7 @@ from explorer.tables.counting.tally import Entries, coded
 from explorer.tables.dataset import Reference
 from explorer.tables.notation import Habits, Tally
 from explorer.tables.source import UNNAMED, ReadOptions
-from explorer.tables.values import DAY, cells_of, written
+from explorer.tables.values import DAY, written
 
 
 class Sample(NamedTuple):

@@ -7,6 +7,7 @@ import numpy as np
 from explorer.common.labels import clean
 from explorer.common.words import counted, quoted
 from explorer.tables import limits
+from explorer.tables.arrow import cells_of
 from explorer.tables.counting.closing_rows import closing_rows
 from explorer.tables.counting.count_columns import read_counts
 from explorer.tables.counting.inner_rows import ask_about_rare, evident_among, suspects
@@ -21,7 +22,6 @@ from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.labels import is_total
 from explorer.tables.layout.columns import Column, Layout, describe_columns, is_few_repeats, repeats
 from explorer.tables.numbers import ROUNDING
-from explorer.tables.values import cells_of
 
 
 def read_entries(grid: Grid, header: Header, layout: Layout) -> Entries:

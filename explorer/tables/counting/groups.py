@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from explorer.common.labels import clean, fold, respellings
 from explorer.common.words import listed, quoted
+from explorer.tables.arrow import pa
 from explorer.tables.coding.coder import Coder
 from explorer.tables.coding.coding import Coding
 from explorer.tables.coding.missing import look_missing, words_that_are_labels
 from explorer.tables.coding.spellings import plain_spelling
 from explorer.tables.formats.grid import Grid
 from explorer.tables.source import ReadOptions
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 
 def group_coder(cells: pa.Array, options: ReadOptions) -> Coder:

@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from explorer.common.words import counted, listed
+from explorer.tables.arrow import pa, pc
 from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import is_plain_summary, summary_names
 from explorer.tables.layout.columns import Column
 from explorer.tables.layout.doubts import ask_if_data
 from explorer.tables.numbers import is_number
 
-if TYPE_CHECKING:
-    import pyarrow as pa
-
 MOST_OF_THE_ROWS = 0.1  # a judgement: a commoner "Total" is a brand or an answer
 
 
 def suspects(grid: Grid, column: Column, cells: pa.Array) -> set[str]:
     """Those of a column's cells that name a summary, or repeat its title."""
-    import pyarrow.compute as pc
-
     found = set(filter(is_plain_summary, summary_names(cells)))
     could_recur = column.title and not is_number(column.title) and not grid.fixed_header
     return found | {column.title} if could_recur and pc.index(cells, column.title).as_py() >= 0 else found

@@ -10,6 +10,7 @@ from explorer.common import InputError
 from explorer.common.labels import clean, fold
 from explorer.common.words import listed, quoted
 from explorer.tables import limits
+from explorer.tables.arrow import cells_of
 from explorer.tables.coding.coding import MISSING
 from explorer.tables.counting.advice import note_doubtful_counts, note_single_labels
 from explorer.tables.counting.categories import Sample
@@ -24,7 +25,6 @@ from explorer.tables.layout.guessing import guess_layout
 from explorer.tables.layout.header import settled_header
 from explorer.tables.layout.variables import analysed_names, variable_names
 from explorer.tables.numbers import ROUNDING
-from explorer.tables.values import cells_of
 
 
 def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tuple[list[Sample], Reading]:

@@ -5,17 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.common.labels import clean
 from explorer.tables import limits
+from explorer.tables.arrow import pa
 from explorer.tables.formats.grid import Grid, Header, count_distinct
 from explorer.tables.notation import Tally, measured, spread
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 UNMERGED_ROWS = 100_000  # fewer take too little memory to be worth a merge
 THINNING = 8
@@ -107,8 +104,6 @@ def _will_be_binned(cells: pa.ChunkedArray, grid: Grid) -> bool:
 
 
 def _summed(parts: list[pa.Table]) -> pa.Table:
-    import pyarrow as pa
-
     names = parts[0].column_names[:-1]
     merged = pa.concat_tables(parts).group_by(names, use_threads=False).aggregate([("times", "sum")])
     return merged.select([*names, "times_sum"]).rename_columns([*names, "times"])

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from explorer.common.labels import fold_name
 from explorer.common.words import quoted
+from explorer.tables.arrow import cells_of, pa, pc
 from explorer.tables.counting.closing_rows import closing_rows
 from explorer.tables.counting.inner_rows import ask_about_rare, evident_among, suspects
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Report, Row, each_once
@@ -18,10 +18,6 @@ from explorer.tables.layout.columns import COUNT_NAME, Column, are_crossed, find
 from explorer.tables.layout.header import settled_header
 from explorer.tables.layout.lists import MOST_COLUMNS_OF_A_LIST
 from explorer.tables.numbers import is_number
-from explorer.tables.values import cells_of
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 MOST_COLUMNS = 5000
 
@@ -54,8 +50,6 @@ class WideTable:
 
     def blocks(self, columns: Sequence[Column], report: Report) -> Iterator[pa.Table]:
         """Of the rows that are observations."""
-        import pyarrow.compute as pc
-
         # A summary is named in the first column, or in the first that holds words.
         naming = {0, next((at for at, column in enumerate(columns) if not column.is_numeric), 0)}
         rows, total = Counter[str](), 0
@@ -71,8 +65,6 @@ class WideTable:
         ask_about_rare(self.grid, self._header, rows, total)
 
     def _before_closing_rows(self, columns: Sequence[Column], report: Report) -> Iterator[pa.Table]:
-        import pyarrow as pa
-
         self.grid.tally, self.grid.report = each_once, report
         held: list[pa.Table] = []  # the latest rows, which may turn out to close the table
         with closing(self.grid.tallies(self._header, [column.index for column in columns])) as blocks:
@@ -87,8 +79,6 @@ class WideTable:
 
     def _without_headers(self, block: pa.Table, columns: Sequence[Column]) -> pa.Table:
         """Joined files repeat theirs. Only titles that cannot all be labels tell it from a row of data."""
-        import pyarrow.compute as pc
-
         if self.grid.fixed_header or len(columns) < 2 or all(map(_could_hold_title, columns)):
             return block
         is_header = np.ones(len(block), bool)

@@ -5,14 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from explorer.common import InputError, Note, Severity
+from explorer.tables.arrow import pa, pc
 from explorer.tables.notation import Habits
 from explorer.tables.source import Frame, ReadOptions, Source
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 LAST_ROWS = 12  # room for a block of summaries and some footnotes
 Report = Callable[[float], None]  # takes the fraction of the work that is done
@@ -100,16 +98,11 @@ class Grid(ABC):
 
 def each_once(columns: Sequence[pa.Array]) -> pa.Table:
     """As `count_distinct`, but with equal rows left apart."""
-    import pyarrow as pa
-
     return pa.table([*columns, pa.repeat(1, len(columns[0]))], [*map(str, range(len(columns))), "times"])
 
 
 def count_distinct(columns: Sequence[pa.Array]) -> pa.Table:
     """Each distinct row of these columns, with how often it occurs as a last column."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     names = [str(index) for index in range(len(columns))]
     if len(columns) == 1:  # faster than grouping
         return pa.table(pc.value_counts(columns[0]).flatten(), [*names, "times"])

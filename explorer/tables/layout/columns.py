@@ -12,11 +12,12 @@ import numpy as np
 
 from explorer.common.labels import fold_name
 from explorer.common.words import listed, quoted
+from explorer.tables.arrow import cells_of
 from explorer.tables.formats.grid import Grid, Header
 from explorer.tables.labels import is_total
 from explorer.tables.notation import Habits, measured
 from explorer.tables.numbers import is_fractional, is_number
-from explorer.tables.values import DAY, cells_of
+from explorer.tables.values import DAY
 
 MOST_SCALE_POINTS = 12  # more distinct numbers than a rating scale or a die has
 MOST_SUMMARY_ROWS = 30  # a judgement: too few to be observations worth a test
