@@ -128,7 +128,7 @@ def best_readings(cells: pa.Array, quantity: Quantity, forms: Sequence[Form]) ->
 
 def unit_of(cells: pa.Array) -> str:
     """The symbol or word that most of the numbers have beside them, if any."""
-    units = _units(cells)
+    units = Counter(unit_in(text) for text in spread(cells).to_pylist() if any(map(str.isdigit, text)))
     return units.most_common(1)[0][0] if units else ""
 
 
@@ -149,10 +149,6 @@ def symbols_of(cells: pa.Array) -> list[str]:
     found = pc.struct_field(pc.extract_regex(numbers, f"(?P<symbol>{SYMBOL})"), "symbol")
     symbols = sorted(found.drop_null().unique().to_pylist())
     return [*symbols, "none"] if "%" in symbols and found.null_count else symbols
-
-
-def _units(cells: pa.Array) -> Counter[str]:
-    return Counter(unit_in(text) for text in spread(cells).to_pylist() if any(map(str.isdigit, text)))
 
 
 def spread(cells: pa.Array) -> pa.Array:

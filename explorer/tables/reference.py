@@ -29,19 +29,14 @@ def read_reference(
     data = data_options or ReadOptions()
     own["missing"] += data.missing
     own["count_missing"] |= data.count_missing
-    offered = {
-        name for name in REFERENCE_OPTIONS if own[name] is None and getattr(data, name) is not None
-    } - {"sheet"}
+    left_open = [name for name in REFERENCE_OPTIONS if own[name] is None and name != "sheet"]
+    offered = {name for name in left_open if getattr(data, name) is not None}
     borrowed: list[Note] = []
     while True:
         try:
             reference = _read(source, ReadOptions(**own))
-            asked = (
-                offered
-                & {"encoding", "decimal"}
-                & {name for note in reference.notes for name in note.settings}
-            )
-            if not asked:
+            guessed = {name for note in reference.notes for name in note.settings}
+            if not (asked := offered & guessed & {"encoding", "decimal"}):
                 notes = (*borrowed, *reference.notes)
                 return replace(reference, notes=tuple(_for_reference(note, options) for note in notes))
         except InputError as error:

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from explorer.common import Ints
+from explorer.common import Array, Ints
 from explorer.common.labels import clean, respellings
 from explorer.common.words import quoted
 from explorer.tables.arrow import pa
-from explorer.tables.coding.coding import MISSING, OTHER, Coding
+from explorer.tables.coding.coding import MISSING, OTHER, Coding, summed
 from explorer.tables.coding.missing import are_named, is_missing_word
 from explorer.tables.coding.spellings import plain_spelling
 from explorer.tables.notation import with_numbers
@@ -58,6 +59,11 @@ class Coder:
                 label = MISSING
             labels.append(self.matches.get(label, label))
         return labels
+
+    def count(self, cells: pa.Array, rows: Array | None = None) -> Counter[str]:
+        """The rows of each label that has any. Without `rows`, each cell is one."""
+        labels, places = self.apply(cells)
+        return +summed(labels, np.bincount(places, rows, len(labels)).astype(int).tolist())
 
     def cells_of(self, label: str, cells: pa.Array) -> list[str]:
         """Those that get this label."""

@@ -1,12 +1,21 @@
 """The one record of how a variable's cells become categories. Counts and protocols hold it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from explorer.tables.coding.bins import Bins
 
 MISSING, OTHER = "(missing)", "(other)"
+
+
+def summed(labels: Iterable[str], rows: Iterable[Any]) -> Counter[str]:
+    """The rows of each label, where a label may recur."""
+    sums = Counter[str]()
+    for label, count in zip(labels, rows, strict=True):
+        sums[label] = sums.get(label, 0) + count
+    return sums
 
 
 @dataclass(frozen=True)
@@ -21,10 +30,8 @@ class Coding:
 
     def pool(self, rows: Mapping[str, int]) -> Counter[str]:
         """From rows by label. Those of labels that have no category of their own go to OTHER."""
-        kept, pooled = {*self.labels, MISSING}, Counter[str]()
-        for label, count in rows.items():
-            pooled[label if label in kept else OTHER] += count
-        return pooled
+        kept = {*self.labels, MISSING}
+        return summed([label if label in kept else OTHER for label in rows], rows.values())
 
     def tested_rows(self, rows: Mapping[str, int]) -> int:
         return sum(rows.values()) - (0 if self.count_missing else rows.get(MISSING, 0))

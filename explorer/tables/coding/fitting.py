@@ -13,12 +13,7 @@ from explorer.tables.coding.coder import Coder
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
 from explorer.tables.coding.matching import matched
 from explorer.tables.coding.missing import words_that_are_labels
-from explorer.tables.coding.spellings import (
-    BARE,
-    PLAIN,
-    matching_note,
-    plain_spelling,
-)
+from explorer.tables.coding.spellings import BARE, PLAIN, matching_note, plain_spelling
 from explorer.tables.coding.variable import Variable
 from explorer.tables.labels import label_notes
 from explorer.tables.notation import symbols_of
@@ -43,9 +38,9 @@ def unfitted(name: str, options: ReadOptions, fixed: Coding | None = None) -> Co
 def fit(variable: Variable, settled: Coding) -> Fitted:
     """Any `settled` labels keep their spelling, and are never taken for missing. It pools nothing."""
     try:
-        return (
-            _with_bins(variable, settled, settled.bins) if settled.bins else _with_labels(variable, settled)
-        )
+        if settled.bins:
+            return _with_bins(variable, settled, settled.bins)
+        return _with_labels(variable, settled)
     except InputError as error:
         raise InputError(f"In {quoted(variable.name)}, {error}", *error.note.settings) from error
 
@@ -88,11 +83,8 @@ def _with_bins(variable: Variable, settled: Coding, bins: Bins) -> Fitted:
         for place in np.flatnonzero(np.isfinite(values))[-1:]:
             cell, value = tally.cells[place].as_py(), written(values[place], bins.quantity)
             if not BARE.fullmatch(cell) or not cell.startswith(value[:4]):
-                notes.append(
-                    _on(
-                        variable, tally.name, Note(f"{quoted(cell)} was read as {value}.", severity="routine")
-                    )
-                )
+                note = Note(f"{quoted(cell)} was read as {value}.", severity="routine")
+                notes.append(_on(variable, tally.name, note))
     both = zip(notation.forms, variable.tallies, strict=True)
     return Fitted(coding, [Coder(coding, form=form, declared=tally.declared) for form, tally in both], notes)
 

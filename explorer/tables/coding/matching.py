@@ -1,20 +1,20 @@
 """Gives the labels of all samples one spelling."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from explorer.common.labels import label_of
 from explorer.tables.coding.coder import Coder
-from explorer.tables.coding.coding import MISSING, OTHER
+from explorer.tables.coding.coding import MISSING, OTHER, summed
 from explorer.tables.coding.spellings import in_true_encoding, listing, plainness, same_values, unread
 from explorer.tables.notation import Tally
-
-Rows = dict[str, float]  # by label
 
 
 def matched(tallies: Sequence[Tally], coder: Coder) -> tuple[list[dict[str, str]], list[set[str]]]:
     """For each sample, its own spellings of shared labels, and its labels once those are replaced."""
-    seen = [_summed(coder.labels(tally.cells.to_pylist()), tally.rows.tolist()) for tally in tallies]
+    seen = [summed(coder.labels(tally.cells.to_pylist()), tally.rows.tolist()) for tally in tallies]
+    for rows in seen:
+        del rows[MISSING]
     shared = Counter(label for label in coder.coding.labels if label not in (OTHER, MISSING))
     lender, matches = unread("the plan"), [dict[str, str]() for _ in tallies]
     value_labels = {
@@ -52,13 +52,5 @@ def _by_value_labels(
     }
 
 
-def _renamed(rows: Rows, names: Mapping[str, str]) -> Rows:
-    return _summed([names.get(label, label) for label in rows], rows.values()) if names else rows
-
-
-def _summed(labels: Iterable[str], rows: Iterable[float]) -> Rows:
-    sums: Rows = {}
-    for label, count in zip(labels, rows, strict=True):
-        sums[label] = sums.get(label, 0) + count
-    sums.pop(MISSING, None)
-    return sums
+def _renamed(rows: Counter[str], names: Mapping[str, str]) -> Counter[str]:
+    return summed([names.get(label, label) for label in rows], rows.values()) if names else rows

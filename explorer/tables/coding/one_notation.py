@@ -44,9 +44,7 @@ def settle(
         return [own[form] for own, form in zip(readings, forms, strict=True)]
 
     def overlap_under(forms: Forms, telling: list[bool] = telling) -> Overlap:
-        samples = [
-            Values(values, tally.rows) for values, tally in zip(values_under(forms), tallies, strict=True)
-        ]
+        samples = list(map(Values, values_under(forms), (tally.rows for tally in tallies)))
         return overlap(samples, telling, edges, are_labels)
 
     best, rivals = candidates[0], list[Forms]()
@@ -63,11 +61,7 @@ def settle(
     question = _on_units(quantity, tallies, notation)
     if rivals and not question:
         question = _on_rival(quantity, tallies, notation, Notation(rivals[0], values_under(rivals[0])))
-    if (
-        quantity == "date"
-        and len({_zones(tally) for tally in tallies if len(tally.cells)}) > 1
-        and not question
-    ):
+    if quantity == "date" and not question and _differ_in_zones(tallies):
         question = _on_zones(notation, overlap_under(best, [True] * len(telling)))
     return notation._replace(question=question)
 
@@ -110,6 +104,10 @@ def _zones(tally: Tally) -> frozenset[str]:
     return frozenset(
         "UTC" if zone[2] or zone[1] in ("Z", "GMT") else zone[1] for zone in found if any(zone.groups())
     )
+
+
+def _differ_in_zones(tallies: Sequence[Tally]) -> bool:
+    return len({_zones(tally) for tally in tallies if len(tally.cells)}) > 1
 
 
 def _marks(tally: Tally) -> frozenset[str]:
@@ -192,13 +190,11 @@ def _on_units(quantity: Quantity, tallies: Sequence[Tally], notation: Notation) 
             others = [values for at, values in enumerate(notation.values) if at != index]
             is_unlike = _gap(notation.values[index], *others) > FARTHEST_SERIAL
         else:
-            is_unlike = (
-                form is None and any(notation.forms) and bool(measured(spread(tally.cells), tally.habits))
-            )
+            is_unread = form is None and any(notation.forms)
+            is_unlike = is_unread and bool(measured(spread(tally.cells), tally.habits))
         if is_unlike:
-            cause = (
-                f"{tally.name} has values such as {quoted(tally.cells[0].as_py())} beside others' {quantity}s"
-            )
+            example = quoted(tally.cells[0].as_py())
+            cause = f"{tally.name} has values such as {example} beside others' {quantity}s"
             return InputError(f"{cause}. Write all samples in one notation.")
     return None
 

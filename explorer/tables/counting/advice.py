@@ -5,7 +5,8 @@ import re
 import numpy as np
 
 from explorer.common.words import listed, quoted
-from explorer.tables.coding.missing import is_missing_word
+from explorer.tables.arrow import cells_of
+from explorer.tables.coding.missing import look_missing
 from explorer.tables.coding.variable import FEWEST_VALUES
 from explorer.tables.formats.grid import Grid
 from explorer.tables.layout.columns import EXPECTED_NAME, Column, Layout, lists_each_once
@@ -17,8 +18,7 @@ PERCENT_NAME = re.compile(r"(\D*[\W_])?(percent(age)?s?|pct|prozent)([\W_]\D*)?|
 
 def note_single_labels(grid: Grid, column: Column, labels: list[str], rows: np.ndarray) -> None:
     """`rows` has each label's observations. One stray line adds a category, which can turn a verdict."""
-    is_missing = [not label or label in grid.options.missing or is_missing_word(label) for label in labels]
-    rows = np.where(is_missing, 0, rows)
+    rows = np.where(look_missing(cells_of(labels), grid.options.missing), 0, rows)
     seen, single = int(np.count_nonzero(rows)), np.flatnonzero(rows == 1)
     if 2 < len(single) == seen < FEWEST_VALUES:
         cure, setting = grid.counts_cure

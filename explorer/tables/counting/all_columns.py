@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from explorer.common import Array, InputError, Note
+from explorer.common import InputError, Note
 from explorer.common.documents import require
 from explorer.common.labels import fold_name
 from explorer.common.words import counted, listed, quoted
 from explorer.tables.arrow import pa
-from explorer.tables.coding.coder import Coder
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
 from explorer.tables.coding.edges import check_count
 from explorer.tables.coding.fitting import fit, unfitted
@@ -76,7 +74,7 @@ class Sides:
             tally = BoundedTally(MOST_CELLS)
             for block in tables[0].blocks([self.split], report):
                 tally.add(block.column(0).combine_chunks())
-            cells = tally.result("", tables[0].grid, self.split.index).cells
+            cells, _ = tally.result()
             self._coder = group_coder(cells, options)
             present = sorted(set(self._coder.labels(cells.to_pylist())) - {MISSING})
             self.names = tuple(chosen_groups(tables[0].grid, present, exactly_two=True))
@@ -102,19 +100,16 @@ class Sides:
         growing = {name: (BoundedTally(most), BoundedTally(most)) for name in columns}
         for side, name, cells in self.cells(columns, report):
             growing[name][side].add(cells)
-        sources = 0, len(self.tables) - 1
-        return {
-            name: [
-                self._result(tally, sample, name, source)
-                for tally, sample, source in zip(both, self.names, sources, strict=True)
-            ]
-            for name, both in growing.items()
-        }
+        return {name: [self._tally(side, name, growing[name][side]) for side in (0, 1)] for name in columns}
 
-    def _result(self, tally: BoundedTally, sample: str, name: str, source: int) -> Tally:
-        column = self.tables[source].column(name)
+    def _tally(self, side: int, name: str, held: BoundedTally) -> Tally:
+        source = 0 if self.split else side
+        grid, column = self.tables[source].grid, self.tables[source].column(name)
         assert column
-        return tally.result(sample, self.tables[source].grid, column.index, source)
+        cells, rows = held.result()
+        return Tally(
+            self.names[side], cells, rows, grid.habits, source, held.step, grid.declared(column.index)
+        )
 
     def _groups(self, block: pa.Table) -> dict[int, pa.Table]:
         """The last column holds the groups."""
@@ -132,7 +127,7 @@ class ColumnCounter:
         if is_fixed:  # only the protocol says which words are labels
             self.coders = [replace(coder, known=set(settled.labels)) for coder in self.coders]
         both = list(zip(self.coders, variable.tallies, strict=True))
-        self.seen = [_rows_by_label(coder, tally.cells, tally.rows) for coder, tally in both]
+        self.seen = [coder.count(tally.cells, tally.rows) for coder, tally in both]
         self.coding = settled if is_fixed else without_rare_labels(self.coding, self.seen)
         self.is_thinned = [tally.step > 1 for tally in variable.tallies]
         self.counts = [
@@ -142,7 +137,7 @@ class ColumnCounter:
 
     def add(self, side: int, cells: pa.Array) -> None:
         if self.is_thinned[side]:
-            self.counts[side] += self.coding.pool(_rows_by_label(self.coders[side], cells))
+            self.counts[side] += self.coding.pool(self.coders[side].count(cells))
 
     def result(self) -> CountedColumn:
         coding = self.coding if self.is_fixed else without_rare_labels(self.coding, self.counts)
@@ -226,15 +221,6 @@ def read_columns(
         options=replace(options, groups=sides.names) if sides.split else options,
         notes=(*dict.fromkeys(note for table in tables for note in table.grid.notes), *asked),
     )
-
-
-def _rows_by_label(coder: Coder, cells: pa.Array, rows: Array | None = None) -> Counter[str]:
-    labels, places = coder.apply(cells)
-    counts = Counter[str]()
-    for label, count in zip(labels, np.bincount(places, rows, len(labels)).tolist(), strict=True):
-        if count:
-            counts[label] += int(count)
-    return counts
 
 
 def _unfitted(table: WideTable, split: Column | None, options: ReadOptions) -> Iterator[Coding]:

@@ -12,7 +12,7 @@ from explorer.common.labels import clean
 from explorer.tables import limits
 from explorer.tables.arrow import pa
 from explorer.tables.formats.grid import Grid, Header, count_distinct
-from explorer.tables.notation import Tally, measured, spread
+from explorer.tables.notation import measured, spread
 
 UNMERGED_ROWS = 100_000  # fewer take too little memory to be worth a merge
 THINNING = 8
@@ -113,14 +113,14 @@ class BoundedTally:
     """Of one column. Past `most` distinct cells it keeps only one row in `step`, from all over the table."""
 
     def __init__(self, most: int) -> None:
-        self._most, self._step, self._seen, self._held = most, 1, 0, 0
+        self._most, self.step, self._seen, self._held = most, 1, 0, 0
         self._parts: list[pa.Table] = []
 
     def add(self, cells: pa.Array) -> None:
         first, self._seen = self._seen, self._seen + len(cells)
-        if self._step > 1:  # one row of every `step`, at a place that varies
-            runs = np.arange(first // self._step, self._seen // self._step + 1)
-            places = runs * self._step + _spread_below(self._step, runs) - first
+        if self.step > 1:  # one row of every `step`, at a place that varies
+            runs = np.arange(first // self.step, self._seen // self.step + 1)
+            places = runs * self.step + _spread_below(self.step, runs) - first
             cells = cells.take(places[(places >= 0) & (places < len(cells))])
         self._parts.append(count_distinct([cells]))
         self._held += len(self._parts[-1])
@@ -129,20 +129,13 @@ class BoundedTally:
             while len(held) > self._most:
                 times = (held["times"].to_numpy() + _spread_below(THINNING, np.arange(len(held)))) // THINNING
                 held = held.set_column(1, "times", [times]).filter(times > 0)
-                self._step, self._most = self._step * THINNING, min(self._most, MOST_SAMPLED)
+                self.step, self._most = self.step * THINNING, min(self._most, MOST_SAMPLED)
             self._parts, self._held = [held], len(held)
 
-    def result(self, name: str, grid: Grid, column: int, source: int = 0) -> Tally:
+    def result(self) -> tuple[pa.Array, np.ndarray]:
+        """The distinct cells that were kept, and their rows."""
         cells, times = _summed(self._parts).columns
-        return Tally(
-            name,
-            cells.combine_chunks(),
-            times.to_numpy(),
-            grid.habits,
-            source,
-            self._step,
-            grid.declared(column),
-        )
+        return cells.combine_chunks(), times.to_numpy()
 
 
 def _spread_below(limit: int, numbers: np.ndarray) -> np.ndarray:

@@ -100,11 +100,8 @@ def _summaries(entries: Entries, axis: int, found: set[str]) -> tuple[list[str],
     ratios = {label: _ratio(entries, axis, label, is_data) for label in named}
     fitting = [label for label in last if abs(ratios.get(label, 0) - 1) <= ROUNDING]
     are_numbers = all(map(is_number, key.where(is_data).present()))
-    closing = list(
-        dropwhile(
-            lambda label: label not in found and not (label in fitting and is_plain_summary(label)), last
-        )
-    )
+    starts = found | set(filter(is_plain_summary, fitting))  # all that follows a sure summary is one too
+    closing = list(dropwhile(lambda label: label not in starts, last))
     evident = closing + (fitting if are_numbers or len(fitting) > 2 else [])
 
     def is_doubtful(label: str) -> bool:
@@ -114,9 +111,8 @@ def _summaries(entries: Entries, axis: int, found: set[str]) -> tuple[list[str],
         return label in fitting or is_count or (are_numbers and label in first + last)
 
     rest = [label for label in named if label not in evident]
-    return [label for label in named if label in evident], [
-        label for label in rest if is_plain_summary(label) or is_doubtful(label)
-    ]
+    doubtful = [label for label in rest if is_plain_summary(label) or is_doubtful(label)]
+    return [label for label in named if label in evident], doubtful
 
 
 def _ratio(entries: Entries, axis: int, label: str, is_data: np.ndarray) -> float:

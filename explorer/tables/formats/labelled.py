@@ -89,11 +89,8 @@ class LabelledGrid(TypedGrid):
                 raise self.refusal(f"{cause}, and a test needs those. {UNWEIGHTED}", "unweighted")
             cells = [self._cells(name, values[name]) for name in names]
             if self.tally is count_distinct:
-                yield (
-                    each_once(cells)
-                    .set_column(len(cells), "times", [weights.astype(np.int64)])
-                    .filter(weights > 0)
-                )
+                table = each_once(cells).set_column(len(cells), "times", [weights.astype(np.int64)])
+                yield table.filter(weights > 0)
                 continue
             if (total - cases) * len(names) > MOST_REPEATED_CELLS:
                 cause = f"its weights add more than the limit of {MOST_REPEATED_CELLS:,} cells"

@@ -39,9 +39,8 @@ class TypedGrid(Grid):
         line, columns = 1, range(len(self.schema))
         with closing(self.blocks(HEAD_BLOCK_ROWS, columns)) as blocks:
             for block in blocks:
-                for cells in zip(
-                    *(column.to_pylist() for column in self._texts(block, columns)), strict=True
-                ):
+                texts = [column.to_pylist() for column in self._texts(block, columns)]
+                for cells in zip(*texts, strict=True):
                     line += 1
                     yield Row(line, list(map(clean, cells)))
 

@@ -19,14 +19,9 @@ import pyarrow.compute as pc
 from explorer.common.labels import clean, fold, label_of, standard
 from explorer.common.words import counted, listed, quoted
 from explorer.tables import limits
+from explorer.tables.formats import sheet_xml
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Header, Row
-from explorer.tables.formats.sheet_xml import (
-    Outline,
-    ods_outlines,
-    sheet_parts,
-    with_errors_as_text,
-    xlsx_outline,
-)
+from explorer.tables.formats.sheet_xml import Outline
 from explorer.tables.numbers import is_number
 from explorer.tables.source import ReadOptions, Source
 
@@ -78,7 +73,7 @@ class WorkbookGrid(Grid):
         return f"sheet {quoted(self.sheet or '')}, line {line}"
 
     def rows(self) -> Generator[Row, None, None]:
-        for start in range(0, len(self.columns[0]) if self.columns else 0, BLOCK_ROWS):
+        for start in range(0, self.height, BLOCK_ROWS):
             block = [column.slice(start, BLOCK_ROWS).to_pylist() for column in self.columns]
             for line, cells in enumerate(zip(*block, strict=True), start + 1):
                 row = Row(line, list(map(clean, cells)))
@@ -104,7 +99,7 @@ class WorkbookGrid(Grid):
         if self.archive:
             self._check_size(sum(member.file_size for member in self.archive.infolist()))
             if "content.xml" in self.archive.namelist():  # all of its sheets are loaded at once
-                outlines = ods_outlines(self.archive.read("content.xml"))
+                outlines = sheet_xml.ods_outlines(self.archive.read("content.xml"))
         for number, outline in enumerate(outlines, 1):
             self._check_area(outline, f"sheet {number}")
         self.book = fastexcel.read_excel(content)
@@ -126,11 +121,11 @@ class WorkbookGrid(Grid):
 
     def _prepare(self, name: str) -> Outline:
         """Makes the sheet safe to load."""
-        if self.archive and (part := sheet_parts(self.archive).get(name)):
-            outline = xlsx_outline(self.archive.read(part))
+        if self.archive and (part := sheet_xml.sheet_parts(self.archive).get(name)):
+            outline = sheet_xml.xlsx_outline(self.archive.read(part))
             self._check_area(outline, f"the sheet {quoted(name)}")
             if outline.has_new_errors:
-                self.book = fastexcel.read_excel(with_errors_as_text(self.archive, part))
+                self.book = fastexcel.read_excel(sheet_xml.with_errors_as_text(self.archive, part))
             return outline
         return self.outlines.get(name, Outline())
 
@@ -148,6 +143,7 @@ class WorkbookGrid(Grid):
         self.visible = sheet.visible == "visible"
         cells, errors = sheet.to_arrow_with_errors()
         self.columns = [column.fill_null("") for column in cells.columns]
+        self.height = cells.num_rows
         # Cells such as #DIV/0! arrive empty, and a cross-table would take them for 0.
         self._mend({fault.offset_position: _cell_of(fault.detail) for fault in _faults(errors)})
         if self._columns_with(NUMBER):
@@ -187,7 +183,7 @@ class WorkbookGrid(Grid):
         self._mend(durations)
 
     def _settle_hidden_rows(self) -> None:
-        is_hidden = np.zeros(len(self.columns[0]) if self.columns else 0, bool)
+        is_hidden = np.zeros(self.height, bool)
         for first, last in self.outline.hidden:
             is_hidden[first - 1 : last] = True
         self.is_read = ~(is_hidden & self.options.skip_hidden)
@@ -219,7 +215,7 @@ class WorkbookGrid(Grid):
         heights = {}
         for name in self.sheets:
             self._load(name)
-            heights[name] = len(self.columns[0]) if self.columns and self.visible else 0
+            heights[name] = self.height if self.visible else 0
             if heights[name] > MOST_ROWS_OF_NOTES or (heights[name] and self._has_numbers_or_repeats()):
                 break
         else:
