@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import cached_property
 
+from explorer.tables.arrow import cells_of
 from explorer.tables.layout.choices import Choices
 from explorer.tables.layout.columns import (
     COUNT_HINT,
@@ -15,6 +16,7 @@ from explorer.tables.layout.columns import (
     repeats,
 )
 from explorer.tables.layout.long_form import long_layout
+from explorer.tables.notation import Habits, measured
 from explorer.tables.numbers import is_fractional
 
 MOST_COLUMNS_OF_A_LIST = 3  # two of labels and their counts; a wider list must show itself as one
@@ -32,6 +34,8 @@ def list_with_unnamed_counts(choices: Choices) -> Layout | None:
             # Observations of a large domain repeat as rarely as a careless list does.
             if guess.is_wide or any(column.title and column.is_id for column in guess.spare):
                 return None
+            raise choices.ambiguous(f"{count.name!r} may hold counts")
+        if guess.could_be_measurements():
             raise choices.ambiguous(f"{count.name!r} may hold counts")
         if guess.is_list() or (choices.shape and len(numeric) == 1):
             if sum(column not in guess.keys for column in numeric) > 1:
@@ -106,6 +110,18 @@ class _Guess:
     def is_careless_list(self) -> bool:
         """A label stands twice, and another column may be what tells its rows apart."""
         return bool(not self.is_announced and self.is_list() and repeats(self.keys) and self.spare)
+
+    def could_be_measurements(self) -> bool:
+        """Chosen decimals never repeat, whatever the numbers beside them are. A list has them in order."""
+        if self.is_announced or not self.choices.named or not self.is_list():
+            return False
+        return any(_has_fractions(key) and not _is_in_order(key) for key in self.keys)
+
+
+def _is_in_order(column: Column) -> bool:
+    measures = measured(cells_of(column.cells), Habits())
+    values = measures.known.tolist() if measures else []
+    return sorted(values) in (values, values[::-1])
 
 
 def _has_fractions(column: Column) -> bool:

@@ -215,3 +215,13 @@ def test_a_sparse_cross_table_that_could_be_a_survey_asks_for_its_shape(read):
     with pytest.raises(InputError, match="could be a cross-table"):
         read(text, variables=2)
     assert read(text, variables=2, shape="table").counts[0].toarray().tolist() == table.tolist()
+
+
+def test_numbers_beside_chosen_decimals_are_counts_only_where_the_decimals_are_in_order(read):
+    lines = [f"{45300 + 7 * row},{row * 37 % 100}.25\n" for row in range(100)]
+    shuffled = "day,amount\n" + "".join(lines)
+    with pytest.raises(InputError, match="'day' may hold counts"):
+        read(shuffled, shuffled, samples=2, columns="amount")
+    assert read(shuffled, shuffled, samples=2, columns="amount", shape="rows", bins=5).rows == (100, 100)
+    listed = "dose,mice\n" + "".join(f"{row}.25,{20 + row}\n" for row in range(40))
+    assert read(listed, columns="dose").rows == (1580,)
