@@ -17,6 +17,7 @@ from explorer.testers.results import Look, Stage, Verdict
 from explorer.testers.tester import Tester
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.loading import load
+from explorer.workspace.sweep import sweep
 
 __all__ = [
     "ColumnResult",
@@ -43,4 +44,5 @@ __all__ = [
     "plan",
     "reference",
     "simulate",
+    "sweep",
 ]

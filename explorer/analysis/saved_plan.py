@@ -29,7 +29,8 @@ class SavedRandom(Struct, tag="random", tag_field="kind"):
     levels: tuple[Number, ...]
 
     def __post_init__(self) -> None:
-        rises = len(self.knots) == len(self.levels) > 1 and (np.diff([self.knots, self.levels]) > 0).all()
+        is_paired = len(self.knots) == len(self.levels) > 1
+        rises = is_paired and (np.diff(self.knots) > 0).all() and (np.diff(self.levels) >= 0).all()
         require(rises and (self.levels[0], self.levels[-1]) == (0, 1), "The law does not rise from 0 to 1")
 
 

@@ -131,6 +131,7 @@ class Rule:
     value: float
     horizontal: bool = False
     field: str = ""
+    unit: tuple[float, float] = (0, 1)  # where on the axis the field is 0, and how far it is from there to 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,6 +222,8 @@ class Chart:
     marks: tuple[Mark, ...]
     # If its separate bars can be dragged: the bars of the other data sets.
     drawn_beside: tuple[tuple[float, ...], ...] | None = None
+    draws: str = ""  # the field that takes those bars' heights, if they are not a truth's
+    held: tuple[tuple[str, Any], ...] = ()  # the settings that it holds fixed, for its CSV
     cell: tuple[int, int, int, int] | None = None  # row, column and their spans, on a grid of 12 by 12
     moves: Moves | None = None
     # The changes that a click makes in the rows at 0, −1, −2 and so on.
@@ -255,6 +258,12 @@ class Chart:
         if not self.moves or any(np.isnan(mark.at(self.x.share(x), self.y.share(y))) for mark in surfaces):
             return {}
         return dict(self.moves.also) | {self.moves.x: x, self.moves.y: y}
+
+
+def is_cursor(mark: Mark) -> bool:
+    """Whether it only shows where the present setting lies."""
+    is_spot = isinstance(mark, Dots) and len(mark.x) == 1 and mark.symbol in ("big", "marker")
+    return mark.role == "here" and (is_spot or isinstance(mark, Rule))
 
 
 def spanning(title: str, *values: Any, log: bool = False, pad: float = 0.04, percent: bool = False) -> Axis:

@@ -19,7 +19,7 @@ def law_marks(law: ThresholdLaw) -> tuple[list[Mark], float]:
         return [], 0
     density = np.diff(law.levels) / np.diff(law.knots)
     band = Span("", "threshold", law.knots[0], law.knots[-1])
-    return [band, Bars("Thresholds", "threshold", np.array(law.knots), density)], density.max()
+    return [band, Bars("Random thresholds", "threshold", np.array(law.knots), density)], density.max()
 
 
 def promise_marks(tester: Tester) -> list[Mark]:

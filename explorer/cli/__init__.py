@@ -5,13 +5,20 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
-from explorer.cli import add_to_menu, compare, plan, render, test, window
+from explorer.cli import add_to_menu, compare, plan, render, sweep, test, window
 from explorer.cli.arguments import with_codes_attached
 from explorer.cli.output import tell
 from explorer.common import InputError, Note
 from explorer.common.errors import unusable
 
-COMMANDS = {"test": test, "compare": compare, "plan": plan, "render": render, "add-to-menu": add_to_menu}
+COMMANDS = {
+    "test": test,
+    "compare": compare,
+    "plan": plan,
+    "sweep": sweep,
+    "render": render,
+    "add-to-menu": add_to_menu,
+}
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -21,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     command: Any = COMMANDS[words.pop(0)] if words and words[0] in COMMANDS else window
     args = command.arguments().parse_intermixed_args(with_codes_attached(words))
-    if getattr(args, "alpha", None) and args.method != "classical":
+    if getattr(args, "alpha", None) and "classical" not in (args.method or ""):
         tell(args, Note("The level only matters to the classical method.", ("alpha", "method")))
     try:
         status = command.run(args) or 0

@@ -23,6 +23,10 @@ def arguments() -> argparse.ArgumentParser:
     add("--text-size", type=float, metavar="POINTS", help="default: 10")
     add("--caption", metavar="TEXT", help="in place of the page's sentences and tables; may be empty")
     add("--no-parameters", dest="parameters", action="store_false", help="leave out the small print")
+    add("--plot", type=int, metavar="N", help="draw only this plot, counted from 1")
+    add("--title", dest="plot_title", metavar="TEXT", help="in place of that plot's title; may be empty")
+    add("--name", nargs=2, action="append", metavar=("OLD", "NEW"), help="renames a curve; NEW may be empty")
+    add("--no-cursor", dest="cursor", action="store_false", help="leave out the mark at the present setting")
     return parser
 
 
@@ -32,9 +36,10 @@ def run(args: argparse.Namespace) -> None:
         return
     if args.out is None:
         raise InputError("Give an experiment and a file to write, or --list for the examples' names.")
-    options = FigureOptions(**given(args, ("width", "height", "text_size", "caption", "parameters")))
+    chosen = given(args, ("width", "height", "text_size", "caption", "parameters", "plot_title", "cursor"))
+    options = FigureOptions(**chosen, names=tuple(map(tuple, args.name or ())))
     work = resources.open_work(args.experiment)
     qt.offscreen()
     from explorer.gui.rendering import render
 
-    render(work, args.out, options)
+    render(work, args.out, options, args.plot)

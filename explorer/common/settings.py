@@ -27,6 +27,7 @@ class Setting:
     example: str = ""  # of what to type, if it is typed
     is_list: bool = False
     is_tally: bool = False  # it counts what was drawn from one experiment, and starts again with the next
+    clears: str = ""  # a section's own setting that means nothing once this one changes
     name: str = ""
     default: Any = None
 

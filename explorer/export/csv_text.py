@@ -8,15 +8,34 @@ from typing import Any
 
 import numpy as np
 
-from explorer.charts.chart import Bars, Chart, Dots, Line, Listing, Mark, Ranges, Rule, Span, Surface, Words
+from explorer.charts.chart import (
+    Bars,
+    Chart,
+    Dots,
+    Line,
+    Listing,
+    Mark,
+    Ranges,
+    Rule,
+    Span,
+    Surface,
+    Words,
+    is_cursor,
+)
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
 
 def chart_csv(chart: Chart) -> str:
     """One line a point. A bar or a band runs from x to `x to`; an interval or a pair, `low` to `high`."""
-    rows = ((mark.label or mark.role, *values) for mark in chart.marks for values in _points(chart, mark))
-    return table_csv(("series", chart.x.title, "x to", chart.y.title, "low", "high", "label"), rows)
+    marks = [mark for mark in chart.marks if not is_cursor(mark)]
+    held = dict(chart.held)
+    rows = (
+        (*held.values(), mark.label or mark.role, *values)
+        for mark in marks
+        for values in _points(chart, mark)
+    )
+    return table_csv((*held, "series", chart.x.title, "x to", chart.y.title, "low", "high", "label"), rows)
 
 
 def _points(chart: Chart, mark: Mark) -> Iterator[tuple[Any, ...]]:

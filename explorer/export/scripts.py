@@ -1,6 +1,7 @@
 """Copy as Python: short scripts on the public API that give the numbers on screen."""
 
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,10 @@ from explorer.analysis.analysis import Analysis
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
+from explorer.sections.explore.sweep import Swept
 from explorer.sections.view import Simulated, View
 from explorer.simulation.calibration import CALIBRATED
-from explorer.testers import Tester
+from explorer.testers import RandomThreshold, Tester
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.truth_settings import OWN
 
@@ -26,6 +28,8 @@ def script(view: View, saved_as: Path | None) -> str:
             return _for_comparison(report)
         case (HardInstance() as instance, nearby):
             return _for_instance(instance, nearby)
+        case Swept() as swept:
+            return _for_sweep(view.experiment, swept)
         case Simulated() as shown:
             return _for_simulation(_planned(view.experiment, shown.calibrated), shown, saved_as)
     tester = _tester(_planned(view.experiment, view.subject), saved_as)
@@ -55,6 +59,26 @@ def _for_simulation(experiment: Experiment, shown: Simulated, saved_as: Path | N
     )
 
 
+def _for_sweep(experiment: Experiment, swept: Swept) -> str:
+    if experiment.has_own_law or experiment.family == OWN or experiment.statistic:
+        return "# A drawn law or truth, or a loaded statistic, has no script here. Save the CSV.\n"
+    settings = experiment.plan_arguments() | {"n": experiment.planned.n}
+    if experiment.kind.has_reference:
+        own = experiment.reference_from_file
+        settings["reference"] = list(own.probabilities) if own else experiment.reference
+    if swept.distance is not None or "distance" in swept.axes:
+        names = "family", "runs", "seed", *(["marginals"] if experiment.has_marginals else [])
+        settings |= {name: getattr(experiment, name) for name in names} | {"distance": swept.distance}
+    axes = dict(swept.axes)
+    if experiment.solve_for in axes and experiment.solve_for != "rows":
+        settings.pop("rows")
+    if axes.keys() & {"n1", "n2"}:
+        sizes = (axes.pop(name, [getattr(experiment, name)]) for name in ("n1", "n2"))
+        axes["n"] = list(product(*sizes))
+    fixed = {name: value for name, value in settings.items() if name not in axes}
+    return _script(f"table = {_call('sweep', repr(experiment.property), **fixed, **axes)}", "print(table)")
+
+
 def _for_comparison(report: Comparison) -> str:
     protocol, book = report.protocol, report.protocol.codebook
     settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
@@ -62,10 +86,22 @@ def _for_comparison(report: Comparison) -> str:
         name: getattr(book, name)
         for name in ("columns", "missing", "count_missing", "group_column", "groups")
     }
-    reading["bins"] = report.tables.options.bins
+    others = (
+        "bins",
+        "sheet",
+        "header",
+        "delimiter",
+        "decimal",
+        "encoding",
+        "dates",
+        "skip_hidden",
+        "unweighted",
+    )
+    given = {name: getattr(report.tables.options, name) for name in others}
     settings |= {name: value for name, value in reading.items() if value}
+    settings |= {name: value for name, value in given.items() if value is not None and value is not False}
     tables = ['"table.csv"'] if book.group_column else list(map(repr, report.tables.names))
-    hint = "# Give the files' whole paths. For other reading options, pass a saved protocol."
+    hint = "# Give the files' whole paths."
     return _script(hint, f"print({_call('compare', *tables, **settings)})")
 
 
@@ -97,6 +133,17 @@ def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
 
 
 def _tester(experiment: Experiment, saved_as: Path | None) -> str:
+    made, law = _planned_tester(experiment, saved_as), experiment.tester.laws[-1]
+    if not experiment.has_own_law:
+        return made
+    if not isinstance(law, RandomThreshold):
+        return f"{made}\ntester = tester.with_threshold({experiment.tester.fixed_threshold!r})"
+    bars = np.diff(law.levels).tolist(), list(law.knots)
+    own = f"scipy.stats.rv_histogram({bars!r}, density=False)"
+    return f"import scipy.stats\n\n{made}\ntester = tester.with_threshold({own})"
+
+
+def _planned_tester(experiment: Experiment, saved_as: Path | None) -> str:
     saved, arguments = experiment.saved_tester, experiment.plan_arguments()
     if experiment.procedure.calibrated and experiment.statistic:
         function = f"runpy.run_path({experiment.statistic.path!r})['statistic']"

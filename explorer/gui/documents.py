@@ -98,6 +98,12 @@ class Documents(QObject):
                 write(path)
                 self.noted.emit(f"Saved {path.name}.")
 
+    def export_csv(self, text: str) -> None:
+        marked = "\ufeff" + text  # or Excel garbles σ and χ²
+        self.export(
+            "Export numbers", "numbers.csv", "CSV (*.csv)", lambda path: writing.write_text(path, marked)
+        )
+
     def choose(self) -> None:
         if paths := dialogs.choose_files(self._parent, "Open", dialogs.ANYTHING):
             self.open(paths)

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidg
 
 from explorer.charts.chart import UNZOOMED, Chart
 from explorer.charts.figure_options import USUAL_FIGURE
-from explorer.common import writing
 from explorer.common.words import shortened
 from explorer.export import scripts
 from explorer.export.csv_text import chart_csv, table_csv
@@ -49,7 +48,7 @@ class Exporter:
         page = self._pages.front
         if table := page.view and page.view.table:
             table = table if page.table.isHidden() else page.table.table  # as it is sorted on screen
-            self._save_csv(table_csv(table.columns, table.rows))
+            self._documents.export_csv(table_csv(table.columns, table.rows))
 
     def copy_script(self) -> None:
         page, data = self._pages.front, self._pages.data
@@ -61,7 +60,7 @@ class Exporter:
     def fill_plot_menu(self, menu: QMenu, view: ChartView) -> None:
         if chart := view.item.chart:
             menu.addAction("&Export figure…", lambda: self.save_figure(chart))
-            menu.addAction("Export &numbers as CSV…", lambda: self._save_csv(chart_csv(chart)))
+            menu.addAction("Export &numbers as CSV…", lambda: self._documents.export_csv(chart_csv(chart)))
             menu.addAction("&Copy figure", lambda: self.copy_figure(chart))
             menu.addAction("En&large or shrink", view.enlarged.emit)
             reset = menu.addAction("&Reset the zoom\t0", lambda: view.set_zoom(UNZOOMED))
@@ -87,10 +86,6 @@ class Exporter:
         self.fill_plot_menu(menu, view)
         menu.exec(position)
         menu.deleteLater()
-
-    def _save_csv(self, text: str) -> None:
-        write = partial(writing.write_text, text="\ufeff" + text)  # without the mark, Excel garbles σ and χ²
-        self._documents.export("Export numbers", "numbers.csv", "CSV (*.csv)", write)
 
     def _drawer(self, chart: Chart | None) -> figure_dialog.Draw | None:
         """Of the charts as they are on screen now: zoomed, and without what is hidden."""

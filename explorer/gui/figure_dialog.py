@@ -11,16 +11,20 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
-    QHBoxLayout,
+    QGridLayout,
     QLabel,
+    QLineEdit,
     QPlainTextEdit,
+    QTableWidget,
+    QTableWidgetItem,
     QWidget,
 )
 
-from explorer.charts.figure_options import LIMITS, USUAL_FIGURE, FigureOptions
+from explorer.charts.figure_options import JOURNAL_COLUMN, LIMITS, USUAL_FIGURE, FigureOptions
 from explorer.common import InputError
+from explorer.common.words import shortened
 from explorer.gui.plots.figure import Figure
-from explorer.gui.widgets import Text, describe
+from explorer.gui.widgets import Text, button, describe
 
 PREVIEW = QSize(520, 400)
 PREVIEW_AFTER_MS = 150  # not at every letter of a caption
@@ -66,9 +70,11 @@ class FigureDialog(QDialog):
         self.own, self.parameters = QCheckBox("A &caption of my own"), QCheckBox("State the &parameters")
         self.caption = QPlainTextEdit(tabChangesFocus=True, placeholderText="Leave it empty for no caption.")
         describe(self.caption, "Caption", "It stands under the plots, in place of the page's sentences.")
+        self.caption.setMaximumHeight(4 * self.fontMetrics().height())
         self.caption.textChanged.connect(self._changed)
         for check in (*self.fitted.values(), self.own, self.parameters):
             check.toggled.connect(self._changed)
+        self._add_wording(draw(USUAL_FIGURE))
         self.error, self.picture = Text("error"), QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.picture.setFixedSize(PREVIEW)
         self.picture.setAccessibleName("Preview")
@@ -76,29 +82,67 @@ class FigureDialog(QDialog):
         self.buttons.accepted.connect(self._accept)
         self.buttons.rejected.connect(self.reject)
         self.buttons.button(Button.Reset).clicked.connect(lambda: self._fill(USUAL_FIGURE))
+        self.journal = button(
+            "&Journal column",
+            "One plot, 8.5 cm wide, with nothing around it.",
+            lambda: self._fill(JOURNAL_COLUMN),
+        )
+        self.buttons.addButton(self.journal, QDialogButtonBox.ButtonRole.ResetRole)
+        self.journal.setVisible(self._is_one_plot)
         for widget in (
             *self.fitted.values(),
             self.own,
             self.caption,
             self.parameters,
-            self.error,
-            self.buttons,
+            self.cursor_,
+            self.titled,
+            self.title,
+            self.names,
         ):
             form.addRow(widget)
-        layout = QHBoxLayout(self)
-        layout.addLayout(form)
-        layout.addWidget(self.picture)
+        for widget in (self.titled, self.title):
+            form.setRowVisible(widget, self._is_one_plot)
+        layout = QGridLayout(self)
+        layout.addLayout(form, 0, 0)
+        layout.addWidget(self.picture, 0, 1)
+        layout.addWidget(self.error, 1, 0, 1, 2)
+        layout.addWidget(self.buttons, 2, 0, 1, 2)
         for name, check in self.fitted.items():  # typing a size means that one wants it
             self.boxes[name].valueChanged.connect(lambda _, check=check: check.setChecked(False))
         self._fill(options)
+
+    def _add_wording(self, usual: Figure) -> None:
+        self._is_one_plot, self._names = usual.is_one_plot, usual.names()
+        self.cursor_, self.titled = QCheckBox("Mark the present &setting"), QCheckBox("A t&itle of my own")
+        self.title = QLineEdit(placeholderText="Leave it empty for no title.")
+        self.names = QTableWidget(len(self._names), 1, tabKeyNavigation=False)
+        self.names.setHorizontalHeaderLabels(["Its name, or empty for none"])
+        self.names.setVerticalHeaderLabels([shortened(name, 22) for name in self._names])
+        self.names.horizontalHeader().setStretchLastSection(True)
+        describe(self.title, "Title", "It stands above the plot.")
+        describe(self.names, "The curves' names", "Double-click a name to change it.")
+        for signal in (
+            self.cursor_.toggled,
+            self.titled.toggled,
+            self.title.textChanged,
+            self.names.itemChanged,
+        ):
+            signal.connect(self._changed)
 
     def options(self) -> FigureOptions:
         width, height = (
             None if check.isChecked() else self.boxes[name].value() for name, check in self.fitted.items()
         )
         caption = self.caption.toPlainText().strip() if self.own.isChecked() else None
+        typed = (self.names.item(row, 0) for row in range(len(self._names)))
+        names = {
+            old: new.text() for old, new in zip(self._names, typed, strict=True) if new and new.text() != old
+        }
         return FigureOptions(
-            width, height, self.boxes["text_size"].value(), caption, self.parameters.isChecked()
+            *(width, height, self.boxes["text_size"].value(), caption, self.parameters.isChecked()),
+            plot_title=self.title.text().strip() if self.titled.isChecked() else None,
+            names=tuple(names.items()),
+            cursor=self.cursor_.isChecked(),
         )
 
     def _fill(self, options: FigureOptions) -> None:
@@ -109,6 +153,11 @@ class FigureDialog(QDialog):
         self.own.setChecked(options.caption is not None)
         self.caption.setPlainText(options.caption or "")
         self.parameters.setChecked(options.parameters)
+        self.cursor_.setChecked(options.cursor)
+        self.titled.setChecked(options.plot_title is not None)
+        self.title.setText(options.plot_title or "")
+        for row, name in enumerate(self._names):
+            self.names.setItem(row, 0, QTableWidgetItem(dict(options.names).get(name, name)))
         self._preview()
 
     def _changed(self) -> None:
@@ -122,6 +171,7 @@ class FigureDialog(QDialog):
     def _preview(self) -> None:
         self._soon.stop()
         self.caption.setEnabled(self.own.isChecked())
+        self.title.setEnabled(self.titled.isChecked())
         try:
             figure = self._draw(self.options())
         except InputError as error:

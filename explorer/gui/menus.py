@@ -61,8 +61,6 @@ class Menus(QObject):
         self._add(menu, "Save &protocol…", window.files.save_protocol)
         menu.addSeparator()
         self._add(menu, "Load s&tatistic…", window.files.load_statistic)
-        self._add(menu, "T&ype a truth…", window.files.type_truth)
-        self._add(menu, "Open a trut&h…", window.files.choose_truth)
         menu.addSeparator()
         self._add(menu, "&Export page…", exporter.save_figure, "Ctrl+E")
         plots = menu.addMenu("Export one p&lot")

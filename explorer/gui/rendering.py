@@ -6,7 +6,7 @@ from pathlib import Path
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.result import Result
 from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
-from explorer.common import writing
+from explorer.common import checks, writing
 from explorer.export.report import report
 from explorer.gui.plots.figure import Figure, check_suffix
 from explorer.sections import registry
@@ -16,7 +16,7 @@ from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.work import Work
 
 
-def render(work: Work, path: Path, options: FigureOptions = USUAL_FIGURE) -> View:
+def render(work: Work, path: Path, options: FigureOptions = USUAL_FIGURE, plot: int | None = None) -> View:
     """A section that has nothing to draw, for want of data, gives way to the first."""
     check_suffix(path)
     work = registry.checked(replace(work, data=work.data or DataSettings()))
@@ -24,8 +24,16 @@ def render(work: Work, path: Path, options: FigureOptions = USUAL_FIGURE) -> Vie
     if view.outcome.error:
         raise view.outcome.error
     if not view.charts:
-        return render(replace(work, section=Work.section), path, options)
-    Figure.of_page(view, view.still(FIRST_STEP), options).save(path)
+        return render(replace(work, section=Work.section), path, options, plot)
+    charts = view.still(FIRST_STEP)
+    labels = list(dict.fromkeys(mark.label for chart in charts for mark in chart.marks if mark.label))
+    for name, _ in options.names:
+        checks.choice(name, "name", labels)
+    if plot is None:
+        Figure.of_page(view, charts, options).save(path)
+    else:
+        chosen = charts[checks.whole(plot, "plot", "The plot's number", 1, len(charts)) - 1]
+        Figure.of_chart(view, chosen, options).save(path)
     return view
 
 

@@ -80,8 +80,13 @@ class Store(QObject):
             section = registry.offered(page, self.experiment)[0].name
         if registry.SECTIONS[section].data:
             data = replace(data, **{name: changes.pop(name) for name in OWN_FIELDS if name in changes})
+        changed = [name for name in changes if changes[name] != registry.value_of(name, self.state)]
+        cleared = {registry.SETTINGS[name].clears for name in changed if name in registry.SETTINGS}
         asked = {name: changes.pop(name) for name in registry.OWN_SETTINGS if name in changes}
-        experiment, inquiry = self.experiment.edited(**changes), dict(self.state.inquiry)
+        experiment, inquiry = (
+            self.experiment.edited(**changes),
+            {name: value for name, value in self.state.inquiry.items() if name not in cleared},
+        )
         if experiment != self.experiment:
             inquiry |= {name: 1 for name in inquiry if registry.SETTINGS[name].is_tally}
         return registry.checked(Work(experiment, data, inquiry | asked, section))

@@ -19,6 +19,8 @@ from explorer.gui.documents import Documents
 from explorer.gui.rendering import write_report
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
+from explorer.sections.explore.sweep import Swept
+from explorer.sections.view import View
 from explorer.simulation.calibration import OWN_METHOD
 from explorer.simulation.own_statistic import StatisticFile
 from explorer.tables import Reference, Source, read_reference
@@ -116,6 +118,11 @@ class StudyFiles:
     def save_result(self) -> None:
         if result := self._model.result:
             self._documents.export("Save result", "result.json", "Result (*.json)", result.save)
+
+    def save_sweep(self, view: View | None) -> None:
+        if view and isinstance(view.subject, Swept):
+            table = view.subject.table()
+            self._documents.export_csv(table_csv(table.columns, table.rows))
 
     def choose_reference(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:

@@ -129,6 +129,7 @@ def _style(theme: Theme, points: float) -> str:
     return f"""
     QLabel[look="headline"] {{ font-size: {1.32 * points}pt; font-weight: 600 }}
     QLabel[look="muted"] {{ color: {theme.muted} }}
+    QLabel[look="muted"]:disabled {{ color: {theme.roles["faint"]} }}
     QLabel[look="heading"] {{ color: {theme.muted}; font-weight: 600; padding-top: 5px }}
     QLabel[look="title"] {{ font-weight: 600 }}
     QLabel[look="error"] {{ color: {theme.error} }}

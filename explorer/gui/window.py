@@ -26,7 +26,7 @@ from explorer.gui.study_files import StudyFiles
 from explorer.sections.view import View
 from explorer.workspace import resources
 from explorer.workspace.data_settings import DataSettings
-from explorer.workspace.experiment import Experiment
+from explorer.workspace.experiment import FIRST_EXPERIMENT
 from explorer.workspace.plan_settings import CHOOSE, TYPE
 from explorer.workspace.work import Work
 
@@ -37,7 +37,7 @@ class Window(QMainWindow):
     def __init__(self, runner: Runner) -> None:
         super().__init__()
         theme.apply(theme.chosen())
-        self.runner, self.store = runner, Store(Experiment())
+        self.runner, self.store = runner, Store(FIRST_EXPERIMENT)
         self.model = DataModel(self.store)
         self.documents = Documents(self.store, self.model, self)
         self.files = StudyFiles(self.store, self.model, self.documents, runner, self)
@@ -102,7 +102,7 @@ class Window(QMainWindow):
         self.page.say(text)
 
     def start_afresh(self) -> None:
-        self.documents.replace(Work(Experiment(), DataSettings()), None)
+        self.documents.replace(Work(FIRST_EXPERIMENT, DataSettings()), None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

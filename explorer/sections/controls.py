@@ -1,10 +1,14 @@
 """The groups of controls that several sections share."""
 
 from explorer.analysis.protocol import FROM_FILE
+from explorer.testers import OPTIONS
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
 PICTURE = "truth"  # of the truth; it stands among the controls
+FOLDED = frozenset(
+    {"method", *OPTIONS, "rows", "solve_for", "proved", "threshold", "marginals", "seed", "hold_seed", "runs"}
+) - {"margin"}
 
 
 def question_controls(experiment: Experiment) -> list[str]:
@@ -23,6 +27,8 @@ def plan_controls(work: Work) -> list[str]:
         names += experiment.kind.size_names
     if experiment.can_be_proved:
         names.append("proved")
+    if experiment.has_own_law:
+        names += ["law", "band_low", "band_high"]
     return names if experiment.threshold is None else [*names, "threshold"]
 
 

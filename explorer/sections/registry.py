@@ -6,7 +6,7 @@ from typing import Any
 from explorer.common import checks
 from explorer.common.settings import settings_of
 from explorer.sections.data import all_columns, answer, labs
-from explorer.sections.explore import many_runs, stopping, two_labs, what_if
+from explorer.sections.explore import many_runs, stopping, sweep, threshold, two_labs, what_if
 from explorer.sections.paper.algorithms import section as algorithms
 from explorer.sections.paper.lower_bound import section as lower_bound
 from explorer.sections.plan import costs, guarantee, rows_map
@@ -15,7 +15,7 @@ from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
 _MODULES: tuple[Any, ...] = (
-    *(many_runs, two_labs, what_if, stopping),
+    *(many_runs, two_labs, threshold, what_if, sweep, stopping),
     *(costs, rows_map, guarantee),
     *(algorithms, lower_bound),
     *(answer, all_columns, labs),

@@ -1,6 +1,6 @@
 """What a section declares. The window builds its tab, its panel and its buttons from this alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -27,7 +27,7 @@ def has_view(work: Work, view: View | None) -> bool:
 @dataclass(frozen=True)
 class Button:
     name: str  # by which a key presses it
-    text: str
+    text: str | OnShow
     tip: str
     edit: OnShow | None = None  # gives the settings to change; without it, the window has an action so named
     is_shown: OnShow = always
@@ -59,6 +59,7 @@ class Section:
     is_offered: Callable[[Experiment], Any] = always
     favourite: int | None = None  # the plot that a presentation begins with
     data: DataUse | None = None
+    folded: Collection[str] = ()  # the controls that wait under More
 
 
 def own_settings(part: type[Own], work: Work) -> Own:

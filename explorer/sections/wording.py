@@ -5,17 +5,29 @@ from explorer.analysis.protocol import FROM_FILE
 from explorer.common.words import number, when
 from explorer.simulation import Estimate
 from explorer.simulation.truths import dependent_tables, families
-from explorer.testers import Tester
+from explorer.testers import RandomThreshold, Tester
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.law_settings import LAWS
 from explorer.workspace.truth_settings import OWN
 
 
-def interval(estimate: Estimate) -> str:
-    return f"{100 * estimate.low:.1f}–{estimate.high:.1%}"
+def with_interval(estimate: Estimate) -> str:
+    """With enough decimals to tell the interval's ends apart."""
+    values = estimate.value, estimate.low, estimate.high
+    for decimals in range(2 if 0 < estimate.value < 0.01 else 1, 5):
+        value, low, high = (f"{100 * each:.{decimals}f}" for each in values)
+        if low != high:
+            break
+    return f"{value}% ({low}–{high}%)"
 
 
 def tester_title(tester: Tester) -> str:
-    return tester.procedure.title + when(tester.fixed_threshold is not None, " (fixed threshold)")
+    return tester.procedure.title if tester.procedure.replicable else "χ²"
+
+
+def curve_name(tester: Tester) -> str:
+    kind = "random" if isinstance(tester.laws[-1], RandomThreshold) else "fixed"
+    return f"{tester_title(tester)}: {kind} threshold"
 
 
 def calibration(tester: Tester) -> str:
@@ -32,6 +44,10 @@ def settings(experiment: Experiment) -> dict[str, str]:
     texts["threshold"] = "random" if experiment.procedure.replicable else "critical value"
     if experiment.threshold is not None:
         texts["threshold"] = f"fixed at {number(experiment.threshold)}"
+    if experiment.has_own_law:
+        band = f"{number(experiment.band_low)} to {number(experiment.band_high)}"
+        shape = "planned shape" if experiment.law == "planned" else LAWS[experiment.law].lower()
+        texts["threshold"] = f"{shape}, on {band} of the planned band"
     known = families.FAMILIES[experiment.property]
     texts["truth"] = experiment.own_name if experiment.family == OWN else known[experiment.family].title
     if experiment.has_marginals:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import scipy
 
 from explorer.common import Floats
 from explorer.simulation.estimates import Estimate, mean_of_terms
@@ -38,6 +39,13 @@ def unshared_disagreement(rejection: Estimate) -> Estimate:
     )
     splits = 2 * rates * (1 - rates)
     return Estimate(float(splits[0]), float(splits.min()), float(splits.max()))
+
+
+def majority_disagreement(rejection: Estimate, votes: int) -> Estimate:
+    """Of two labs that each take the majority of this many independent tests. A coin settles a tie."""
+    odd = votes - (votes + 1) % 2  # with that coin, one more test changes nothing
+    majorities = scipy.special.bdtrc(odd // 2, odd, [rejection.value, rejection.low, rejection.high])
+    return unshared_disagreement(Estimate(*majorities))
 
 
 def shopped_rejection(levels: Floats, seeds: int, wants_to_reject: bool) -> Estimate:

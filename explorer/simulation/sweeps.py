@@ -21,7 +21,8 @@ from explorer.testers.thresholds import FixedThreshold
 
 SCOUTING_RUNS = 64  # a curve's extra points depend on these runs alone, so they are the same every time
 LARGEST_JUMP = 0.13  # in rejection, between neighbours: a peak of ½ is then missed by under 0.01
-FINEST_SPLIT = 5  # halvings, so a gap gains at most 31 points
+FINEST_SPLIT = 16  # halvings, which find χ²'s narrow peak at any number of rows
+SETTLED = 0.95  # rejection, beyond which a curve has no peak left
 BYTES_PER_RUN = 24  # a float for each of two stages, and one for the degrees of freedom
 RUNG = 1.7  # the ratio of neighbouring distances that are sketched: four or five to a factor of ten
 TRACED_RUNS = 256  # of labs that stop early; their looks take about 200 KB
@@ -114,8 +115,9 @@ class Point:
 
 
 class Curve:
-    def __init__(self, positions: list[float], point_at: Callable[[float], Point]) -> None:
-        self._positions, self._point_at = positions, point_at
+    def __init__(self, positions: list[float], point_at: Callable[[float], Point], reach: float = 0) -> None:
+        """It may grow as far as `reach`."""
+        self._positions, self._point_at, self._reach = positions, point_at, reach
         self.points = {x: point_at(x) for x in positions}
         self.grid = list(self.points.values())
 
@@ -127,8 +129,15 @@ class Curve:
         return [(x, point) for x, point in sorted(self.points.items()) if point.count >= 2]
 
     def refine(self) -> Iterator[None]:
-        """Adds points where rejection jumps: a fixed threshold's peak of disagreement hides there."""
-        gaps = list(pairwise(self._positions))
+        """Adds points until rejection has settled, and where it jumps: a peak of disagreement hides there."""
+        positions = list(self._positions)
+        while 0 < (last := positions[-1]) < self._reach:
+            if self.points[last].rates(SCOUTING_RUNS)[0].rejection.value >= SETTLED:
+                break
+            positions.append(farther := min(1.2 * last, self._reach))
+            self.points[farther] = self._point_at(farther)
+            yield from self.points[farther].fill(SCOUTING_RUNS)
+        gaps = list(pairwise(positions))
         for _ in range(FINEST_SPLIT):
             steep, gaps = [gap for gap in gaps if self._jump(*gap) > LARGEST_JUMP], []
             for left, right in steep:

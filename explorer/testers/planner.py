@@ -14,7 +14,7 @@ from explorer.testers.planning.search import MAX_RHO, MAX_ROWS, Search
 from explorer.testers.properties.base import Property
 from explorer.testers.properties.registry import METHODS, OPTIONS, property_named
 from explorer.testers.tester import Tester
-from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw
+from explorer.testers.thresholds import CriticalValue, ThresholdLaw
 
 DRIFT = 0.02  # the room that plans leave under ρ: see `worst_case.MARGIN`
 
@@ -62,8 +62,7 @@ def plan(
 def with_threshold(tester: Tester, threshold: float | None) -> Tester:
     if threshold is None:
         return tester
-    fixed = FixedThreshold(checks.number(threshold, "threshold", "The threshold", *checks.FINITE))
-    return replace(tester, laws=(*tester.laws[:-1], fixed), promised_rho=None, bounds=None)
+    return tester.with_threshold(checks.number(threshold, "threshold", "The threshold", *checks.FINITE))
 
 
 def confirmed(saved: Tester) -> Tester:

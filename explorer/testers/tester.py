@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Floats, InputError, checks
-from explorer.testers import groups, randomness
+from explorer.testers import groups, own_laws, randomness
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, Search, rounded_up
 from explorer.testers.proof.proof import PROVABLE, Bounds, Proof, prove
@@ -110,6 +110,32 @@ class Tester:
         statistic = self.procedure.statistic(self.domain, rows, **design.constants)
         promised = design.rho if design.rho <= MAX_RHO else None
         return replace(self, epsilon=epsilon, promised_rho=promised, statistic=statistic, laws=design.laws)
+
+    def with_threshold(self, law: Any) -> "Tester":
+        """The same statistic and rows, with another law for the (last stage's) threshold.
+
+        Parameters
+        ----------
+        law : distribution or float
+            Anything with `cdf` and `ppf`, on the statistic's scale. It is followed to about 0.0001, and an
+            endless tail is cut off at a millionth. A number fixes the threshold.
+
+        Returns
+        -------
+        Tester
+            Its `promised_rho` is None, and `proof` says what it affords.
+
+        Examples
+        --------
+        >>> import scipy.stats
+        >>> tester = explorer.plan("uniformity", n=6, epsilon=0.2, rho=0.1)
+        >>> tester.with_threshold(scipy.stats.norm(50, 10)).proof().disagreement > 0.2
+        True
+        """
+        return self.with_law(own_laws.following(law))
+
+    def with_law(self, law: ThresholdLaw) -> "Tester":
+        return replace(self, laws=(*self.laws[:-1], law), promised_rho=None, bounds=None)
 
     @cached_property
     def has_proof(self) -> bool:

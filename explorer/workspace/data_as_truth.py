@@ -9,6 +9,7 @@ from explorer.analysis.analysis import Analysis
 from explorer.common import InputError
 from explorer.testers import is_sparse
 from explorer.workspace.experiment import NO_TEXT, Experiment
+from explorer.workspace.law_settings import AS_PLANNED
 from explorer.workspace.truth_settings import OWN
 
 MOST_EXPLORED_CELLS = 1_000_000  # each becomes a Python float in the experiment, and is saved with it
@@ -27,6 +28,7 @@ def as_truth(analysis: Analysis, experiment: Experiment) -> Experiment:
     result = experiment.edited(
         **analysis.protocol.settings(),
         **NO_TEXT,
+        **AS_PLANNED,
         own=tuple(tuple(each.ravel().astype(float).tolist()) for each in own),
         own_name=" and ".join(analysis.dataset.sample_names),
         family=OWN,

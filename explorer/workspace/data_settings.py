@@ -14,6 +14,7 @@ from explorer.tables.counting.all_columns import CountedColumns
 from explorer.testers import Property
 from explorer.workspace.attempts import Attempt
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.law_settings import AS_PLANNED
 
 OWN_FIELDS = ("method", "seed")  # which the page does not share
 
@@ -111,5 +112,10 @@ class DataSettings:
         if self.protocol:
             return experiment.edited(**self.protocol.settings())
         return experiment.edited(
-            method=self.method or suited, seed=self.seed or 0, solve_for="rows", threshold=None, proved=False
+            method=self.method or suited,
+            seed=self.seed or 0,
+            solve_for="rows",
+            threshold=None,
+            proved=False,
+            **AS_PLANNED,
         )

@@ -19,6 +19,12 @@ from explorer.workspace.truth_settings import OWN, TruthSettings
 MOST_RUNS = 20_000  # in the window, for each point of a curve: any rate is then known to about ±0.01
 MOST_PINS = 3  # more would crowd the plots
 PLAN_AXES = {"n": "Categories n", "epsilon": "Tolerance ε", "rho": "Replicability ρ"}
+SWEPT = {
+    **{"distance": "Distance", "rows": "Rows", "n1": "Categories n₁", "n2": "Categories n₂"},
+    **PLAN_AXES,
+    **{name: option.title for name, option in OPTIONS.items()},
+    **{"method": "Method", "family": "Family", "marginals": "Marginals", "reference": "Reference"},
+}
 NO_TEXT = {"title": "", "credit": ""}  # what an example says about itself
 
 _NULL, _SIZES = {"property", "reference", "reference_file"}, {"n", "n1", "n2"}
@@ -33,7 +39,13 @@ _RUNS = Setting(
     (2, MOST_SIMULATED_RUNS),
     (10, MOST_RUNS),
 )
-_SWEEP = Setting("Sweep", "What the two lower plots vary.", choices={"distance": "Distance", "rows": "Rows"})
+_SWEEP = Setting(
+    "Along x",
+    "The setting that the sweep varies.",
+    choices=SWEPT,
+    offered=lambda experiment: experiment.sweepable(),
+    clears="sweep_values",
+)
 _XI = Setting(
     "Bias ξ", "How far each category leans. The true distance is half of it.", (0.0, 1.0), (0.0, 0.2)
 )
@@ -83,7 +95,7 @@ class Experiment(TruthSettings):
     seed: int = _SEED.as_field(7)
     runs: int = _RUNS.as_field(2000)
     hold_seed: bool = setting(
-        False, "Hold seed", "Give every pair of labs this seed's threshold, and not a fresh one."
+        False, "This seed only", "Give every pair of labs this seed's threshold, and show what it does."
     )
     sweep: str = _SWEEP.as_field("distance")
     pinned: tuple["Experiment", ...] = ()
@@ -134,6 +146,8 @@ class Experiment(TruthSettings):
             implied["n"] = 9  # the first digits
         if changed & {"property", *_METHOD}:
             implied["threshold"] = None
+        if "distance" in changes:
+            implied["worst_for"] = ""
         if changed & _METHOD:
             implied["stands_in_for"] = ""
         if "property" in changed:  # an example's text no longer applies
@@ -144,6 +158,7 @@ class Experiment(TruthSettings):
             implied |= {"own": (), "own_name": "", "own_shape": ()}
             if new["family"] not in families.FAMILIES.get(new["property"], ()):
                 implied["family"] = Experiment.family
+        implied |= self.law_changes(changes)
         result = replace(self, **implied | changes)
         if result.own and "own" not in changes and result.shape != self.shape:
             made_for = self.own_shape or self.shape  # the weights stay as they are, so they come back exactly
@@ -151,6 +166,18 @@ class Experiment(TruthSettings):
         if result.distance is None and result.family != OWN and "distance" not in changes:
             return replace(result, distance=result.epsilon / 2)
         return result
+
+    def sweepable(self) -> dict[str, str]:
+        """The titles of the settings that apply now."""
+        names = {"distance", "rows", "epsilon", "rho", "method", "family"}
+        names |= {option.name for option in self.procedure.options}
+        if not self.reference_from_file:
+            names |= set(self.kind.size_names)
+        if self.kind.has_reference:
+            names.add("reference")
+        if self.has_marginals:
+            names.add("marginals")
+        return {name: title for name, title in SWEPT.items() if name in names}
 
     def protocol(self) -> Protocol:
         return Protocol(self.tester, self.seed, self.labelled_reference())
@@ -163,3 +190,6 @@ class Experiment(TruthSettings):
     def __getstate__(self) -> dict[str, Any]:
         """Without the cached arrays, which can be large."""
         return {each.name: getattr(self, each.name) for each in fields(self)}
+
+
+FIRST_EXPERIMENT = Experiment(n=6, family="heavy", worst_for="classical")  # the window's: a loaded die

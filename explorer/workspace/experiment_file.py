@@ -39,7 +39,7 @@ class SavedExperiment(_Settings, kw_only=True):  # type: ignore[call-arg]
         shares, order = reference_entries(experiment.reference_file)
         plan = None
         with suppress(InputError):
-            plan = SavedPlan.of(experiment.tester) if with_plan else None
+            plan = SavedPlan.of(experiment.planned) if with_plan else None
         return cls(
             **{name: getattr(experiment, name) for name, *_ in _PLAIN},
             plan=plan,
@@ -85,8 +85,18 @@ def _store_the_order(document: Document) -> Document:
 
 
 def _from_version_2(document: Document) -> Document:
-    """It numbered the sections. An experiment that began as an example of 0.2 had two texts of its own."""
+    """It numbered the sections, swept rows within Many runs, and began Two labs with no pair.
+
+    An experiment that began as an example of 0.2 had two texts of its own.
+    """
     section, settings = named_place(document)
+    if section == "many-runs" and document.get("sweep") == "rows":
+        methods = dict.fromkeys(
+            [document["method"], "tuned" if document["method"] == "classical" else "classical"]
+        )
+        section, settings = "sweep", {"curve_values": ", ".join(methods)}
+    if section == "two-labs":
+        settings = {"pairs": document.get("inquiry", {}).get("pairs", 0)}
     texts = [document.get(name) for name in ("question", "watch", "credit")]
     return _with_codings(document) | {
         "section": section,

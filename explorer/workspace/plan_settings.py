@@ -95,7 +95,7 @@ _PROVED = Setting(
 )
 _THRESHOLD = Setting(
     "Threshold",
-    "Fix the threshold, here or by dragging its line, and watch replicability break.",
+    "Fix the threshold at one value, and watch replicability break.",
     FINITE,
     left_open="as planned",
 )
@@ -225,10 +225,10 @@ class PlanSettings(Part):
     def rival(self, method: str, **arguments: Any) -> Tester:
         """Another method's tester, for the same ε and ρ as far as that method goes down."""
         least = self.methods[method].least
-        same = {"epsilon": max(self.tester.epsilon, least), "rho": max(self.tester.rho, least)}
+        same = {"epsilon": max(self.planned.epsilon, least), "rho": max(self.planned.rho, least)}
         return self.plan(**same, method=method, **arguments)
 
     @cached_property
-    def tester(self) -> Tester:
+    def planned(self) -> Tester:
         """The saved one until a parameter of the plan changes, so that a file outlives its planner."""
         return confirmed(self.saved_tester) if self.saved_tester else self.plan(**self.plan_arguments())

@@ -45,16 +45,23 @@ class Page(QWidget):
         self.view: View | None = None
         self.fields: Collection[str] | None = None
         self.step, self.is_paused = FIRST_STEP, False
-        self._actions = {"pause": self._pause, "step": self._single_step, "reset": self._reset, **actions}
+        self._actions = {
+            "pause": self._pause,
+            "step": self._single_step,
+            "reset": self._reset,
+            "stop": self._stop,
+            **actions,
+        }
         self._valid: View | None = None  # the view, while it is one of the present section and settings
         self.section = registry.offered(name, store.experiment)[0]  # the one in front, or the last that was
         self._offered: Sequence[tuple[str, dict[str, Any]]] = ()
         self._buttons: dict[Button, QPushButton] = {}
         self._film_start: int | None = None  # what was on show when a button was pressed
         self._status = ""
+        self._has_answer = False  # a frame has come since the last job began
         self._lay_out()
         self.stale = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
-        self.stale.timeout.connect(self.grid.dim)
+        self.stale.timeout.connect(self._dim)
         self._saying = QTimer(self, singleShot=True, interval=SAY_MS)
         self._saying.timeout.connect(lambda: self.status.setText(self._status))
         self._clock = QTimer(self, interval=STEP_MS)
@@ -148,6 +155,7 @@ class Page(QWidget):
 
     def _start(self, job: Callable[[Work, Cache], Job], gesture: bool = False) -> None:
         self.runner.start(job, replace(self.store.state, data=None), gesture=gesture)
+        self._has_answer = False
         if not self.stale.isActive():
             self.stale.start()
 
@@ -163,7 +171,8 @@ class Page(QWidget):
         _empty(self._upper_buttons, self._lower_buttons)
         self._buttons = {}
         for declared in self.section.buttons:
-            self._buttons[declared] = made = button(declared.text, declared.tip, partial(self._act, declared))
+            text = "" if callable(declared.text) else declared.text
+            self._buttons[declared] = made = button(text, declared.tip, partial(self._act, declared))
             (self._upper_buttons if declared.is_on_top else self._lower_buttons).addWidget(made)
         tab_as_laid_out(self.column)
 
@@ -187,6 +196,8 @@ class Page(QWidget):
         for declared, made in self._buttons.items():
             is_in_scene = fields is None or declared.in_scenes in ("", *fields)
             applies = bool(declared.is_shown(work, self._valid))
+            if callable(declared.text):
+                rename(made, declared.text(work, self._valid))
             made.setVisible(is_in_scene and applies)
             made.setEnabled(applies and bool(declared.is_enabled(work, self._valid)))
         pause = self.button("pause")
@@ -204,6 +215,21 @@ class Page(QWidget):
         if not self.is_paused:
             self._pause()
         self._advance(by_hand=True)
+
+    def _stop(self) -> None:
+        self.runner.cancel()
+        self._show_progress(f"Cancelled at {self._status}", 1)
+
+    def _dim(self) -> None:
+        """What is on show is of earlier settings."""
+        self.grid.dim()
+        if self.runner.is_busy and not self._has_answer:
+            self._enable_numbers(False)
+            self._show_progress("Working…", None)
+
+    def _enable_numbers(self, is_enabled: bool) -> None:
+        for widget in (self.headline, self.detail, self.caption, self.table):
+            widget.setEnabled(is_enabled)
 
     def _reset(self) -> None:
         self.step = 1
@@ -240,7 +266,8 @@ class Page(QWidget):
 
     def _show(self, view: View) -> None:
         self.view = self._valid = view
-        self.headline.setEnabled(True)
+        self._has_answer = True
+        self._enable_numbers(True)
         self.headline.setText(view.headline)
         self.detail.setText(view.detail)
         self._show_offers(view.offers)
@@ -276,12 +303,14 @@ class Page(QWidget):
             self._arrange()
             self.refused.emit(error)
 
-    def _show_progress(self, status: str, fraction: float) -> None:
+    def _show_progress(self, status: str, fraction: float | None) -> None:
+        """Without a fraction, the bar only shows that work goes on."""
         self._status = status
         if not self._saying.isActive():
             self.status.setText(status)
-        self.progress.setValue(int(1000 * fraction))
-        self.progress.setVisible(fraction < 1)
+        self.progress.setMaximum(0 if fraction is None else 1000)
+        self.progress.setValue(int(1000 * (fraction or 0)))
+        self.progress.setVisible(fraction != 1)
 
     def _show_offers(self, offers: Sequence[tuple[str, dict[str, Any]]]) -> None:
         if offers != self._offered:

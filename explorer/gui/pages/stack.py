@@ -30,6 +30,7 @@ class PageStack(QStackedWidget):
             "save_protocol": files.save_protocol,
             "save_report": files.save_report,
             "save_result": files.save_result,
+            "save_sweep": lambda: files.save_sweep(self.front.view),
             "add_lab": files.choose_labs,
             "explore_data": self._explore_data,
             "new_study": model.start_new_study,

@@ -106,6 +106,22 @@ class TickControl(Control):
         self.box.setChecked(value_of(self.field, shown.work))
 
 
+class TextControl(Control):
+    def __init__(self, declared: Setting, chosen: Callable[[str, Any], None]) -> None:
+        self.box = Box(placeholderText=declared.example)
+        describe(self.box, declared.title, declared.tip)
+        self.box.editingFinished.connect(lambda: chosen(declared.name, self.box.text().strip()))
+        super().__init__(declared, [self.box])
+
+    def show(self, shown: Shown) -> None:
+        if not self.box.isModified() and (text := value_of(self.field, shown.work)) != self.box.text():
+            self.box.setText(text)
+
+    def forget_typing(self) -> None:
+        super().forget_typing()
+        self.box.setModified(False)
+
+
 class NumberControl(Control):
     """A box for typing, after a slider, a tick that leaves the value open, or an `other` widget."""
 
@@ -130,7 +146,8 @@ class NumberControl(Control):
     def show(self, shown: Shown) -> None:
         experiment, ends = shown.work.experiment, self.declared.slider
         value = None if self.field == "seed" and shown.is_seed_open else value_of(self.field, shown.work)
-        is_open = value is None or self.field == experiment.solve_for
+        solved = experiment.solve_for, when(experiment.worst_for, "distance")
+        is_open = value is None or self.field in solved
         self._value = value = shown.solved.get(self.field) if is_open else value
         self.check.setChecked(is_open)
         set_look(self.box, when(is_open, "solved"))
@@ -230,9 +247,11 @@ class SeedControl(NumberControl):
 
 
 def control_for(declared: Setting, store: Store, chosen: Callable[[str, Any], None]) -> Control | None:
-    """None for free text."""
+    """None for text that is not typed."""
     if declared.limits:
         return (SeedControl if declared.name == "seed" else NumberControl)(declared, store)
     if declared.choices or declared.offered:
         return ChoiceControl(declared, chosen)
-    return TickControl(declared, chosen) if isinstance(declared.default, bool) else None
+    if isinstance(declared.default, bool):
+        return TickControl(declared, chosen)
+    return TextControl(declared, chosen) if declared.example else None

@@ -12,20 +12,22 @@ from explorer.common.words import when
 from explorer.gui.panels.controls import Control, NumberControl, Shown, control_for
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
-from explorer.gui.widgets import Text
+from explorer.gui.widgets import Text, button, rename
 from explorer.sections.controls import PICTURE
-from explorer.sections.registry import OWN_SETTINGS, SETTINGS
+from explorer.sections.registry import OWN_SETTINGS, SETTINGS, value_of
 from explorer.sections.view import View
 from explorer.testers import OPTIONS
+from explorer.workspace.experiment import FIRST_EXPERIMENT
 from explorer.workspace.plan_settings import OTHER_SOURCES
 from explorer.workspace.work import Work
 
 _PLAN = ("property", "method", "reference", "n", "n1", "n2", "epsilon", "margin", "rho", "rows", "solve_for")
 # A section's own settings join the heading that they name, or else the first.
 HEADINGS = {
-    "The question": (),
+    "The question": ("sweep",),
+    "The threshold": ("law", "band_low", "band_high"),
     "The test": tuple(dict.fromkeys((*_PLAN, "proved", "threshold", *OPTIONS))),
-    "The truth that the labs sample": ("family", "marginals", "distance", PICTURE, "sweep"),
+    "The truth that the labs sample": ("family", "marginals", "distance", PICTURE),
     "The hard instance": ("m", "xi"),
     "The plots": ("plan_axis",),
     "Chance": ("seed", "hold_seed", "runs"),
@@ -56,6 +58,11 @@ class ParameterPanel(QScrollArea):
         for heading, names in HEADINGS.items():
             own = [name for name, each in OWN_SETTINGS.items() if (each.heading or "The question") == heading]
             self._add_group(heading, [*names, *own])
+        self.more = button("More", "Show or fold the other controls.", self._edited)
+        self.more.setCheckable(True)
+        self.changed_note = Text("muted")
+        self._grid.addWidget(self.more, self._grid.rowCount(), 0)
+        self._wide(self.changed_note)
         self._wide(self.warning)
         self._grid.setRowStretch(self._grid.rowCount(), 1)
         store.changed.connect(self._edited)
@@ -147,6 +154,7 @@ class ParameterPanel(QScrollArea):
         self.setEnabled(not is_locked)
         is_whole = self._fields is None
         names = {name for name in self.titles() if self._fields is None or name in self._fields}
+        names -= self._fold(names if is_whole else set(), work)
         self.error.setText("")
         self.question.setText(when(is_whole and "property" in names, work.experiment.kind.question))
         self.warning.setText(when(is_whole and use, SEED_WARNING))
@@ -158,6 +166,21 @@ class ParameterPanel(QScrollArea):
                 widget.setVisible(name in names)
             control.forget_typing()
         self._mirror()
+
+    def _fold(self, names: set[str], work: Work) -> set[str]:
+        """Gives those that wait under More, and names any of them that is not at its default."""
+        foldable = names & set(self._store.section.folded)
+        folded = set() if self.more.isChecked() else foldable
+        self.more.setVisible(bool(foldable))
+        rename(self.more, "Fewer" if self.more.isChecked() else "More")
+        usual, solved = Work(FIRST_EXPERIMENT), work.experiment.solve_for
+        changed = [
+            self.controls[name].declared.title
+            for name in self.controls
+            if name in folded - {solved} and value_of(name, work) != value_of(name, usual)
+        ]
+        self.changed_note.setText(when(changed, f"Changed under More: {', '.join(changed)}."))
+        return folded
 
     def _mirror(self) -> None:
         for control in self.controls.values():

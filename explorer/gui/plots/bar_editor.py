@@ -1,4 +1,4 @@
-"""Draws a truth by setting the heights of a chart's separate bars."""
+"""Draws a truth, or a threshold's law, by setting the heights of a chart's separate bars."""
 
 from typing import Any
 
@@ -17,6 +17,7 @@ class Stroke:
 
     def __init__(self, chart: Chart) -> None:
         self.heights, self._others = bars_of(chart).heights.copy(), chart.drawn_beside or ()
+        self._field = chart.draws
         self._last: int | None = None
 
     def draw(self, bar: int, height: float) -> dict[str, Any]:
@@ -24,11 +25,14 @@ class Stroke:
         heights, last = self.heights, bar if self._last is None else self._last
         touched = np.zeros(len(heights), bool)
         touched[min(bar, last) : max(bar, last) + 1] = True
+        self._last = bar
+        if self._field:
+            heights[touched] = min(max(height, 0), 1)
+            return {self._field: tuple(heights.round(4).tolist())} if heights.round(4).any() else {}
         # The other bars make room, so that the one under the pointer stays under it.
         heights[touched] = height = min(max(height, 0), 1 / touched.sum())
         others = heights[~touched] + 1e-12
         heights[~touched] = others / others.sum() * (1 - height * touched.sum())
-        self._last = bar
         own = (tuple(heights.tolist()), *self._others)
         changes = {"family": OWN, "own": own, "own_name": "Drawn by hand", "distance": None}
         return changes if heights.any() else {}

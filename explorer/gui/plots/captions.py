@@ -50,7 +50,8 @@ class Captions(pg.GraphicsObject):
             line, pad, is_bare = type.line, type.pad, self._compact and isinstance(chart.marks[0], Heat)
             self.legend = [] if is_bare else self._legend(listed)
             title_top = pad if self._compact else pad + 0.2 * line  # its type is larger
-            top = max([title_top, *(entry.box.top() for entry in self.legend)]) + 1.5 * line
+            written = [title_top] * bool(chart.title) + [entry.box.top() for entry in self.legend]
+            top = max(written) + 1.5 * line if written else pad
             left = pad + 1.15 * line * (is_bare or not (self._compact or chart.is_text))
             self._room = QRectF(QPointF(left, top), QPointF(size.width() - pad, size.height() - pad - line))
             self.update()
@@ -59,11 +60,13 @@ class Captions(pg.GraphicsObject):
     def _legend(self, listed: Sequence[Mark]) -> list[legend.Entry]:
         """A curve that has no room for its label goes beside the title, so that the frame stays put."""
         chart, type, right = self._chart, self._type, self._size.width() - self._type.pad
-        left = type.pad + type.bold_metrics.horizontalAdvance(chart.title) + 1.5 * type.line
+        left = (
+            type.pad + type.bold_metrics.horizontalAdvance(chart.title) + 1.5 * type.line * bool(chart.title)
+        )
         beside = QRectF(left, type.pad + (not self._compact) * type.unit, right - left, type.line)
         entries = legend.layout(chart, listed, type.metrics, beside, type.unit)
         fits = all(entry.box.top() == beside.top() and entry.box.right() <= right for entry in entries)
-        if self._compact or (fits and all(map(labels.is_curve, listed))):
+        if self._compact or not chart.title or (fits and all(map(labels.is_curve, listed))):
             return entries
         below = QRectF(type.pad, type.pad + 1.3 * type.line, right - type.pad, type.line)
         return legend.layout(chart, listed, type.metrics, below, type.unit)

@@ -312,14 +312,16 @@ class ChartView(pg.GraphicsView):
     def _drag(self, rule: Rule, point: QPointF) -> None:
         axis, (value, _) = self.item.x_axis, self.item.values_at(point)
         low, high = SETTINGS[rule.field].limits or (axis.low, axis.high)
-        step = round_step(value / 2 if axis.log else axis.high - axis.low, 100 if axis.log else 500)
+        origin, size = rule.unit
+        value = (value - origin) / size
+        step = round_step(value / 2 if axis.log else (axis.high - axis.low) / size, 100 if axis.log else 500)
         value = min(max(float(f"{round(value / step) * step:.12g}"), low), high)
         self.dragged.emit({rule.field: round(value) if isinstance(low, int) else value})
 
     def _draw(self, point: QPointF) -> None:
         assert self._stroke and self.chart
         x, height = self.item.values_at(point)
-        self._bar = min(int(x - self.chart.x.low), len(self._stroke.heights) - 1)
+        self._bar = int(bars_of(self.chart).edges[1:-1].searchsorted(x))
         self.dragged.emit(self._stroke.draw(self._bar, height))
 
     def _edit_bars(self, chart: Chart, across: int, up: int) -> None:

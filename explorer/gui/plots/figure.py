@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPage
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication
 
-from explorer.charts.chart import Chart
+from explorer.charts.chart import Chart, is_cursor
 from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.common import InputError, writing
 from explorer.common.table import Table, cell_text
@@ -26,6 +25,7 @@ from explorer.sections.view import View
 
 KINDS = "PNG image (*.png);;SVG drawing (*.svg);;PDF (*.pdf)"
 PAGE_WIDTH, PLOT_WIDTH, PLOT_HEIGHT, MARGIN = 1120, 580, 330, 16
+GAP = 8  # under the charts
 SHARPNESS = 2
 CENTIMETRE = 96 / 2.54
 SMALLEST_PLOT = 150, 110  # at the usual text size; in less, the axes leave no room for the marks
@@ -44,11 +44,12 @@ class _ExportedAxis(pg.AxisItem):
 class Figure:
     """Built from top to bottom, in pixels at 96 to the inch. The charts take the height that is left."""
 
-    def __init__(self, usual_width: int, options: FigureOptions) -> None:
+    def __init__(self, usual_width: int, options: FigureOptions, margin: int = MARGIN) -> None:
+        self._margin = margin
         self._options, self._scale = options, options.text_size / USUAL_FIGURE.text_size
         self._width = round(options.width * CENTIMETRE if options.width else usual_width * self._scale)
         self._stretch = self._width / usual_width
-        self._bottom = float(MARGIN)
+        self._bottom = float(self._margin)
         self._texts: list[tuple[QRectF, QFont, str, str]] = []
         self._charts: list[tuple[Chart, QRectF]] = []
 
@@ -71,15 +72,24 @@ class Figure:
 
     @classmethod
     def of_chart(cls, view: View | None, chart: Chart, options: FigureOptions = USUAL_FIGURE) -> "Figure":
-        figure = cls(PLOT_WIDTH, options)
+        figure = cls(PLOT_WIDTH, options, margin=0)  # a chart has a little room of its own
         if view:
             figure.add_footer(view)
-        figure.insert_charts([chart], MARGIN, PLOT_HEIGHT)
+        figure.insert_charts([chart], 0, PLOT_HEIGHT)
         return figure
 
     @property
     def centimetres(self) -> tuple[float, float]:
         return self._area().width() / CENTIMETRE, self._area().height() / CENTIMETRE
+
+    def names(self) -> list[str]:
+        """Of its curves and other marks."""
+        labels = (mark.label for chart, _ in self._charts for mark in chart.marks if not is_cursor(mark))
+        return list(dict.fromkeys(filter(None, labels)))
+
+    @property
+    def is_one_plot(self) -> bool:
+        return len(self._charts) == 1
 
     def add_footer(self, view: View) -> None:
         """The data's credit stays when the parameters go."""
@@ -90,7 +100,8 @@ class Figure:
 
     def add_text(self, text: str, points: float, colour: str = LIGHT.text, bold: bool = False) -> None:
         if text:
-            height = self._write(text, MARGIN, self._width - 2 * MARGIN, self._font(points, bold), colour)
+            left = max(self._margin, GAP)
+            height = self._write(text, left, self._width - 2 * left, self._font(points, bold), colour)
             self._bottom += height + 5
 
     def add_table(self, table: Table) -> None:
@@ -105,8 +116,10 @@ class Figure:
         widths = [
             min(max(map(width_of, column)), 420 * self._scale) + 24 for column in zip(*rows, strict=True)
         ]
-        widths = [width * min((self._width - MARGIN) / sum(widths), 1) for width in widths]  # cells wrap
-        lefts = [MARGIN + sum(widths[:i]) for i in range(len(widths))]
+        widths = [
+            width * min((self._width - self._margin) / sum(widths), 1) for width in widths
+        ]  # cells wrap
+        lefts = [self._margin + sum(widths[:i]) for i in range(len(widths))]
         for index, row in enumerate(rows):
             placed, font = zip(row, lefts, widths, strict=True), self._font(9, bold=index == 0)
             self._bottom += max(self._write(*cell, font, LIGHT.text) for cell in placed) + 2
@@ -114,16 +127,16 @@ class Figure:
 
     def insert_charts(self, charts: Sequence[Chart], top: float, usual_height: float) -> None:
         """The texts from `top` on move down. Hidden marks are left out, with their labels."""
-        width, places = self._width - MARGIN, cells(charts)
+        width, places = self._width - self._margin, cells(charts)
         least_width, least_height = (
             least * self._scale * SIDE / min((place[index] for place in places), default=SIDE)
             for least, index in zip(SMALLEST_PLOT, (3, 2), strict=True)
         )
-        height, rest = max(usual_height * self._stretch, 1.5 * least_height), self._bottom + MARGIN
+        height, rest = max(usual_height * self._stretch, 1.5 * least_height), self._bottom + self._margin
         if self._options.height:
             height = self._options.height * CENTIMETRE - rest
         for name, size, least, more in (
-            ("width", width, least_width, MARGIN),
+            ("width", width, least_width, self._margin),
             ("height", height, least_height, rest),
         ):
             if size < least:
@@ -134,10 +147,12 @@ class Figure:
             area = QRectF(
                 column * width / SIDE, row * height / SIDE, columns * width / SIDE, rows * height / SIDE
             )
-            self._charts.append((replace(chart, marks=chart.shown_marks), area.translated(MARGIN / 2, top)))
+            self._charts.append(
+                (self._options.applied(chart, len(charts) == 1), area.translated(self._margin / 2, top))
+            )
         for area, *_ in self._texts:
-            area.translate(0, (height + 8) * (area.top() >= top))
-        self._bottom += height + 8
+            area.translate(0, (height + GAP) * (area.top() >= top))
+        self._bottom += height + GAP
 
     def image(self) -> QImage:
         image = QImage((self._area().size() * SHARPNESS).toSize(), QImage.Format.Format_RGB32)
@@ -170,7 +185,7 @@ class Figure:
             drawing.setResolution(96)
             drawing.setSize(area.size().toSize())
             drawing.setViewBox(area)
-            drawing.setTitle(self._charts[0][0].title)
+            drawing.setTitle(self._charts[0][0].title or self._charts[0][0].y.title)
             self._paint(QPainter(drawing))
         elif suffix == ".pdf":
             document = QPdfWriter(buffer)
@@ -191,7 +206,7 @@ class Figure:
         return height
 
     def _area(self) -> QRectF:
-        return QRectF(0, 0, self._width, round(self._bottom + MARGIN - 8))
+        return QRectF(0, 0, self._width, round(self._bottom + self._margin - GAP))
 
     def _paint(self, painter: QPainter) -> None:
         view, items = pg.GraphicsView(), []  # never shown, but an axis draws nothing without a view

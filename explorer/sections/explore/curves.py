@@ -1,14 +1,14 @@
-"""The Explore page's lower plots: disagreement and rejection along the sweep."""
+"""The Explore page's lower plots: disagreement and rejection by distance."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from explorer.analysis.plan_wording import promised
-from explorer.charts.chart import Axis, Chart, Line, Mark, Rule, Span, estimated_line, rate_axis, spanning
+from explorer.charts.chart import Axis, Chart, Line, Mark, Rule, Span, estimated_line, rate_axis
 from explorer.charts.thresholds import promise_marks
 from explorer.common.words import when
 from explorer.sections.explore.exploration import Exploration
-from explorer.sections.wording import tester_title
+from explorer.sections.wording import curve_name
 from explorer.simulation import predicted_rates
 from explorer.testers import RandomThreshold, randomness
 
@@ -21,9 +21,9 @@ def is_curve_predicted(exploration: Exploration) -> bool:
 
 
 def lines(exploration: Exploration) -> list[Pair]:
-    """Each tester's over all seeds, then the first one's at this seed if its threshold is random."""
-    wanted = [(i, False, tester_title(tester), tester.method) for i, tester in enumerate(exploration.testers)]
-    if isinstance(exploration.tester.laws[-1], RandomThreshold):
+    """Each tester's over all seeds, then the first one's at this seed if that is asked for."""
+    wanted = [(i, False, curve_name(tester), tester.method) for i, tester in enumerate(exploration.testers)]
+    if exploration.experiment.hold_seed and isinstance(exploration.tester.laws[-1], RandomThreshold):
         wanted.append((0, True, "This seed", "threshold"))
     pairs, is_predicted = [], is_curve_predicted(exploration)
     predicted = [exploration.predicted_levels(i) for i in range(len(exploration.testers)) if is_predicted]
@@ -45,32 +45,27 @@ def lines(exploration: Exploration) -> list[Pair]:
 
 
 def sweep_charts(exploration: Exploration, own: list[Pair], pinned: dict[str, Pair]) -> tuple[Chart, Chart]:
-    tester, by = exploration.tester, exploration.experiment.sweep
+    tester = exploration.tester
     ghosts = [
         [replace(line, label=name, interval=None, ghost=i) for line in pair]
         for i, (name, pair) in enumerate(pinned.items(), 1)
     ]
     drawn: list[Sequence[Line]] = [*ghosts, *own[::-1]]
     rho, zones = promised(tester), list[Mark]()
-    if by == "distance":
-        farthest = max(exploration.top, *(pair[0].x[-1:].sum() for pair in drawn))
-        x = Axis("True distance from the null", 0, farthest or 1)
-        marker = Rule("Here", "here", exploration.distance, field="distance")
-        if rho:
-            none = max(tester.margin, x.high / 100)
-            zones = [
-                Span("", "null", 0, none, "accept" if tester.margin else "accept at 0"),
-                Span("", "", none, tester.epsilon, "either"),
-                Span("", "far", tester.epsilon, x.high, "reject from ε"),
-            ]
-            if "margin" in exploration.experiment.options():
-                zones.append(Rule("Margin", "null", tester.margin, field="margin"))
-    else:
-        places = (list(exploration.curves[0].points), *(pair[0].x for pair in drawn))
-        x = spanning(f"Rows {tester.kind.rows_unit}", *places, log=True, pad=0)
-        marker = Rule("These rows", "here", tester.rows, field="rows")
+    farthest = max(exploration.top, *(pair[0].x[-1:].sum() for pair in drawn))
+    x = Axis("True distance from the null", 0, farthest or 1)
+    marker = Rule("Here", "here", exploration.distance, field="distance")
+    if rho or exploration.experiment.has_own_law:
+        none = max(tester.margin, x.high / 100)
+        zones = [
+            Span("", "null", 0, none, "accept" if tester.margin else "accept at 0"),
+            Span("", "", none, tester.epsilon, "either"),
+            Span("", "far", tester.epsilon, x.high, "reject from ε"),
+        ]
+        if "margin" in exploration.experiment.options():
+            zones.append(Rule("Margin", "null", tester.margin, field="margin"))
     promise = promise_marks(tester)
-    along = f"by {by}" + when(is_curve_predicted(exploration), " (predicted)")
+    along = "by distance" + when(is_curve_predicted(exploration), " (predicted)")
     rejects = rate_axis("One lab rejects", 1.16 if zones else 1.03)
     return (
         Chart(f"Disagreement {along}", x, DISAGREE, (*(pair[0] for pair in drawn), *promise, marker)),

@@ -2,35 +2,39 @@
 
 from collections import deque
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
 from explorer.common import Floats
-from explorer.sections.truths import truths_of
+from explorer.sections.truths import located, truths_of
 from explorer.simulation import SCOUTING_RUNS, Cache, Curve, Point, Prediction
-from explorer.testers import MAX_ROWS, Tester
+from explorer.testers import Tester
 from explorer.workspace.experiment import Experiment
 
 ROUNDS = (4, 16, SCOUTING_RUNS, 256, 1000, 4000)
 HEAD_START = 8  # the histograms' points take this many times a round's runs
 RIVAL_LEAD = SCOUTING_RUNS // ROUNDS[0]
-ROW_FACTORS = 2 ** np.arange(-4, 2.5, 0.5)
 
 
 class Exploration:
     """`work` yields after each block of runs. Of `curves` and `here`, the tester's comes first."""
 
     def __init__(
-        self, experiment: Experiment, cache: Cache, *, with_rival: bool = True, swept: bool = True
+        self,
+        experiment: Experiment,
+        cache: Cache,
+        *,
+        rival: Tester | None = None,
+        with_rival: bool = True,
+        swept: bool = True,
     ) -> None:
+        experiment = located(experiment, cache)
         self.truths, self._replanned = truths_of(experiment, cache), dict[tuple[Tester, int], Tester]()
         self.experiment, self.tester = experiment, experiment.tester
         self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.truths.path.reach)
-        self.testers = [self.tester]
-        if with_rival:
-            method = "classical" if self.tester.procedure.replicable else "tuned"
-            self.testers.append(experiment.rival(method, rows=self.tester.rows))
+        self.testers = [self.tester, rival or experiment.rival_tester] if with_rival else [self.tester]
         self.here = [Point(self.truths, tester, self.distance) for tester in self.testers]
         self.ends = [Point(self.truths, self.tester, distance) for distance in (0.0, self.far)]
         self.curves = [self.curve(tester) for tester in self.testers if swept]
@@ -46,13 +50,6 @@ class Exploration:
     @cached_property
     def top(self) -> float:
         return max(self.usual_top, self.distance)
-
-    @cached_property
-    def unfixed(self) -> Tester:
-        """The tester with the threshold that its method would give it."""
-        if self.experiment.threshold is None:
-            return self.tester
-        return self.experiment.edited(threshold=None).tester
 
     @property
     def is_scouted(self) -> bool:
@@ -70,43 +67,35 @@ class Exploration:
         return [self.truths.prediction(tester, self.far / 5, self.top) for tester in self.testers]
 
     def predicted_levels(self, index: int) -> tuple[Floats, Floats]:
-        """Positions along a curve, and the threshold law's levels at each."""
-        if self.experiment.sweep == "distance":
-            distances = self.top * np.linspace(0, 1, 81) ** 1.5
-            return distances, self.predictions[index].levels(distances)
-        here, points = self.distance, self.curves[index].grid
-        levels = [self.truths.prediction(point.tester, here, here).levels(here)[0] for point in points]
-        return np.array([point.tester.rows for point in points], float), np.array(levels)
+        """Distances along a curve, and the threshold law's levels at each."""
+        distances = self.top * np.linspace(0, 1, 81) ** 1.5
+        return distances, self.predictions[index].levels(distances)
 
     def lead(self, tester: Tester) -> int:
         """A quick rival does not wait for Algorithm 2, or its peak would be missing for a long time."""
         return RIVAL_LEAD if self.tester.statistic.is_slow and not tester.statistic.is_slow else 1
 
-    def curve(self, tester: Tester) -> Curve:
-        if self.experiment.sweep == "distance":
-            step = max(tester.epsilon, self.usual_top / 1.25) / 16
-            grid = [step * k for k in range(20) if step * k < self.usual_top]
-            beyond = np.linspace(self.usual_top, self.top, 6).tolist()
-            positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far]}.values())
-            return Curve(positions, lambda distance: Point(self.truths, tester, distance))
-
-        def at_rows(rows: float) -> Point:
-            return Point(self.truths, self.with_rows(tester, round(rows)), self.distance)
-
-        return Curve(self._row_positions, at_rows)
+    def curve(self, tester: Tester, *more: float) -> Curve:
+        step = max(tester.epsilon, self.usual_top / 1.25) / 16
+        grid = [step * k for k in range(20) if step * k < self.usual_top]
+        beyond = np.linspace(self.usual_top, self.top, 6).tolist()
+        positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far, *more]}.values())
+        return Curve(positions, partial(Point, self.truths, tester), float(self.truths.path.reach))
 
     def with_rows(self, tester: Tester, rows: int) -> Tester:
         """The tester or its rival, planned again."""
         if rows != tester.rows and (tester, rows) not in self._replanned:
-            arguments = self.experiment.plan_arguments() if tester is self.tester else {}
-            arguments |= {"epsilon": tester.epsilon, "rho": tester.rho, "method": tester.method, "rows": rows}
-            self._replanned[tester, rows] = self.experiment.plan(**arguments)
+            same: dict[str, Any] = {
+                "epsilon": tester.epsilon,
+                "rho": tester.rho,
+                "rows": rows,
+                "solve_for": "nothing",
+            }
+            replanned = self.experiment.edited(**same)
+            self._replanned[tester, rows] = (
+                replanned.tester if tester is self.tester else replanned.rival_tester
+            )
         return self._replanned.get((tester, rows), tester)
-
-    @cached_property
-    def _row_positions(self) -> list[float]:
-        fewest = self.tester.search().fewest_rows
-        return np.unique(np.clip(np.round(self.tester.rows * ROW_FACTORS), fewest, MAX_ROWS)).tolist()
 
     def _begin(self) -> None:
         """The least that a first frame needs."""

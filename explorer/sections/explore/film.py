@@ -191,7 +191,7 @@ def _tally(scale: Scale, splits: Array, promise: Sequence[Mark]) -> Chart:
     signs = []
     for pair, split in enumerate(splits):
         row, column = divmod(pair, TALLY_COLUMNS)
-        signs.append(Words("✗" if split else "✓", when(split, scale.role), column, -row, bold=True))
+        signs.append(Words("✗" if split else "✓", "ink" if split else "faint", column, -row, bold=True))
     across = Axis("✓ agree   ✗ disagree", -0.7, TALLY_COLUMNS - 0.3, ticks=())
     return Chart(title, across, Axis("", 0.4 - TALLY_ROWS, 0.6, ticks=()), tuple(signs))
 

@@ -10,6 +10,7 @@ from explorer.sections.explore import curves, summaries
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.statistics import is_shown_predicted
 from explorer.sections.explore.truth import truth_charts
+from explorer.sections.section import Button
 from explorer.sections.truths import truths_of
 from explorer.sections.view import Job, Simulated, View, paced, planned_values
 from explorer.simulation import Cache, Point
@@ -18,10 +19,30 @@ from explorer.workspace.experiment import Experiment
 QUICK_FRAME_SECONDS = 0.008  # so that a drag shows something at every position
 
 
+def _worst_case(test: str, name: Callable[[Experiment], str]) -> Button:
+    return Button(
+        f"worst_{test}",
+        lambda work, _: f"Worst for {name(work.experiment)}",
+        "Go to the distance at which this test splits labs most often, and stay at it.",
+        lambda *_: {"worst_for": test},
+        is_enabled=lambda work, _: work.experiment.worst_for != test,
+        in_scenes="distance",
+    )
+
+
+WORST_BUTTONS = (
+    _worst_case(
+        "replicable",
+        lambda experiment: experiment.procedure.title if experiment.procedure.replicable else "Tuned",
+    ),
+    _worst_case("classical", lambda _: "χ²"),
+)
+
+
 def without_sweep(experiment: Experiment, cache: Cache) -> Generator[View, None, tuple[Exploration, View]]:
     """For a section that does runs of its own, with a view to fill. Its `parameters` lack their ending."""
     yield from before_slow_runs(experiment, cache)
-    exploration = Exploration(replace(experiment, sweep="distance"), cache, swept=False)
+    exploration = Exploration(experiment, cache, swept=False)
     return exploration, replace(_blank(exploration), beside=truth_charts(exploration))
 
 
@@ -38,10 +59,11 @@ def frames(exploration: Exploration, others: Iterable[Iterable[None]], frame: Ca
 
 def before_slow_runs(experiment: Experiment, cache: Cache, can_predict: bool = True) -> Iterator[View]:
     """Shows the plan at once, where nothing else could be shown for a while."""
-    tester, distance = experiment.tester, experiment.true_distance
+    tester = experiment.tester
     if not tester.statistic.is_slow or (can_predict and tester.statistic.is_predictable):
         return
-    if Point(truths_of(experiment, cache), tester, distance).count:
+    experiment = replace(experiment, worst_for="")  # which may be as slow to find
+    if Point(truths_of(experiment, cache), tester, experiment.true_distance).count:
         return
     yield View(
         experiment,
@@ -84,12 +106,12 @@ def summary(
         status=f"{runs:,} runs",
         progress=runs / sum(point.truths.runs for point in points),
         predicted=is_shown_predicted(exploration, own) or curves.is_curve_predicted(exploration),
-        subject=_simulated(own, rival),
+        subject=_simulated(experiment, own, rival),
     )
 
 
-def _simulated(own: Point, rival: Point) -> Simulated:
+def _simulated(experiment: Experiment, own: Point, rival: Point) -> Simulated:
     arguments = {name: getattr(rival.tester, name) for name in ("rows", "epsilon", "rho", "method")}
     arguments |= dict(rival.tester.options)
-    calibrated = own.tester if own.tester.procedure.calibrated else None
+    calibrated = experiment.planned if own.tester.procedure.calibrated else None
     return Simulated(max(own.count, 2), max(rival.count, 2), arguments, calibrated)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from explorer.sections.controls import lab_controls
+from explorer.sections.controls import FOLDED, lab_controls
 from explorer.sections.explore import curves, summaries
 from explorer.sections.explore.exploration import Exploration
-from explorer.sections.explore.frames import before_slow_runs, frames, summary
+from explorer.sections.explore.frames import WORST_BUTTONS, before_slow_runs, frames, summary
 from explorer.sections.explore.statistics import upper_charts
 from explorer.sections.section import PAUSE, RESET, STEP, Button, Section, has_view
 from explorer.sections.view import Job, View
@@ -18,8 +18,7 @@ def job(work: Work, cache: Cache) -> Job:
     experiment = work.experiment
     yield from before_slow_runs(experiment, cache)
     exploration = Exploration(experiment, cache)
-    pins = [replace(pin, sweep=experiment.sweep) for pin in experiment.pinned]
-    ghosts = [Exploration(pin, cache, with_rival=False) for pin in pins]
+    ghosts = [Exploration(pin, cache, with_rival=False) for pin in experiment.pinned]
     yield from frames(exploration, [ghost.work for ghost in ghosts], lambda: _frame(exploration, ghosts))
 
 
@@ -61,7 +60,14 @@ SECTION = Section(
     "Many runs",
     "explore",
     job,
-    lambda work: [*lab_controls(work), "sweep", "hold_seed", "runs"],
-    buttons=(PAUSE, STEP, RESET, *(replace(each, in_scenes="pinned", is_on_top=True) for each in _PINS)),
+    lambda work: [*lab_controls(work), "hold_seed", "runs"],
+    buttons=(
+        PAUSE,
+        STEP,
+        RESET,
+        *WORST_BUTTONS,
+        *(replace(each, in_scenes="pinned", is_on_top=True) for each in _PINS),
+    ),
     favourite=2,
+    folded=FOLDED,
 )

@@ -20,6 +20,7 @@ from explorer.sections.explore.exploration import Exploration
 from explorer.sections.wording import tester_title
 from explorer.simulation import Estimate, Point, Runs, many_labs
 from explorer.simulation.real_labs import SurplusPoint
+from explorer.simulation.worst_distance import worst_distance
 from explorer.testers import MAX_ROWS, Tester
 from explorer.testers.thresholds import CriticalValue, FixedThreshold, ThresholdLaw
 
@@ -32,6 +33,7 @@ WHAT_IFS = {
     "unshared": "the seed is not shared?",
     "seeds": "a lab tries several seeds?",
     "chi-square": "χ² is made stricter?",
+    "majority": "labs vote on k χ² tests?",
 }
 
 
@@ -50,6 +52,7 @@ class Inquiry(Part):
     )
     drift: float = _number(0.01, "Drift", "How much farther from the null lab B's source lies.", (0.0, 1.0))
     seeds_tried: int = _number(10, "Seeds tried", "How many seeds a lab tries on its one sample.", (1, 100))
+    votes: int = _number(5, "Tests k", "How many χ² tests each lab runs, each on fresh rows.", (1, 25))
     strict_alpha: float = _number(
         0.001, "Stricter α", "How often the stricter χ² rejects at its margin.", checks.ALPHAS, (1e-9, 0.05)
     )
@@ -61,7 +64,7 @@ class Inquiry(Part):
 class Measure(NamedTuple):
     """An estimate from the runs at some points."""
 
-    points: Sequence[Point | SurplusPoint]
+    points: Sequence[Point]
     estimate: Callable[..., Estimate]
     fewest_runs: int = 2
 
@@ -72,6 +75,7 @@ class Series(NamedTuple):
     tester: Tester  # where its verdicts change fast, the curve gets more points
     at: Callable[[float, Any], Measure | None]  # a distance, and the value of the question's control
     dashed: bool = False
+    peaks: tuple[float, ...] = ()  # distances that its curve must not miss
 
 
 class Question(ABC):
@@ -84,9 +88,7 @@ class Question(ABC):
     def __init__(self, exploration: Exploration, inquiry: Inquiry) -> None:
         self.exploration, self.inquiry, self.rho = exploration, inquiry, promised(exploration.tester)
         self.value: Any = getattr(inquiry, self.field, None)
-        self.names = [
-            tester_title(each) if each.procedure.replicable else "χ²" for each in exploration.testers
-        ]
+        self.names = [tester_title(each) for each in exploration.testers]
 
     @abstractmethod
     def series(self) -> list[Series]: ...
@@ -337,7 +339,39 @@ class StricterChiSquare(Question):
         name = self.series()[2].label
         return (
             "A smaller α or a margin moves the distance at which labs disagree, but every fixed threshold "
-            f"has one. Worst over these distances: stricter {worst[0]}, usual {worst[1]}, {name} {worst[2]}."
+            f"has one. Worst over all distances: stricter {worst[0]}, usual {worst[1]}, {name} {worst[2]}."
+        )
+
+
+class Majority(Question):
+    field = "votes"
+
+    def series(self) -> list[Series]:
+        both = self.for_both(self.usual)
+        replicable, single = both if self.exploration.tester.procedure.replicable else both[::-1]
+
+        def at(distance: float, votes: int) -> Measure:
+            point = self.point(single.tester, distance)
+            return Measure([point], lambda runs: many_labs.majority_disagreement(runs.rejection, votes))
+
+        peak = worst_distance(self.exploration.truths, single.tester)
+        voting = single._replace(label="Majority of χ² tests", at=at, peaks=(peak,))
+        return [voting, single._replace(label="One χ² test", role="faint", dashed=True), replicable]
+
+    def control(self) -> tuple[Axis, Sequence[float]]:
+        return Axis("χ² tests that each lab runs", 1, 25, whole=True), range(1, 26, 2)
+
+    def headline(self, here: list[str]) -> str:
+        return (
+            f"If each lab takes the majority of {counted(self.value, 'χ² test')}, two labs disagree "
+            f"in {here[0]} of repeats. With one test: {here[1]}."
+        )
+
+    def detail(self, worst: list[str]) -> str:
+        return (
+            "Each test takes fresh rows, and a coin settles a tie. A vote is one more fixed rule, so it does "
+            "not help where one test rejects half the time. Worst over all distances: "
+            f"{worst[0]}, against {worst[2]} with {self.series()[2].label}."
         )
 
 
@@ -352,4 +386,5 @@ QUESTIONS: dict[str, type[Question]] = {
     "unshared": Unshared,
     "seeds": Shopping,
     "chi-square": StricterChiSquare,
+    "majority": Majority,
 }

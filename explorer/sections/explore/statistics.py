@@ -24,25 +24,41 @@ def is_shown_predicted(exploration: Exploration, point: Point) -> bool:
     return exploration.is_predictable and point.count < min(FEWEST_RUNS, exploration.experiment.runs)
 
 
+def distributions(exploration: Exploration) -> tuple[Bars, Bars, Bars]:
+    """Of the last stage's statistic: at distance 0, at ε and here."""
+    far = "At ε" if exploration.far == exploration.tester.epsilon else f"At {words.number(exploration.far)}"
+    chosen = f"Distance {words.number(exploration.distance)}" + when(not exploration.distance, ", the truth")
+    return (
+        _distribution(exploration, "Distance 0", "null", exploration.ends[0]),
+        _distribution(exploration, far, "far", exploration.ends[1]),
+        _distribution(exploration, chosen, "here", exploration.here[0]),
+    )
+
+
+def statistics_here(exploration: Exploration) -> Scores:
+    if is_shown_predicted(exploration, exploration.here[0]):
+        return exploration.predictions[0].scores(exploration.distance, _NORMALS)
+    return exploration.here[0].runs().scores
+
+
 def upper_charts(exploration: Exploration) -> tuple[Chart, Pairs]:
     """Of the last stage."""
-    seed, tester, here = exploration.experiment.seed, exploration.tester, exploration.here[0]
-    far_label = "At ε" if exploration.far == tester.epsilon else f"At {words.number(exploration.far)}"
-    null = _distribution(exploration, "Distance 0", "null", exploration.ends[0])
-    far = _distribution(exploration, far_label, "far", exploration.ends[1])
-    label = f"Distance {words.number(exploration.distance)}" + when(not exploration.distance, ", the truth")
-    chosen = _distribution(exploration, label, "here", here)
-    predicted = is_shown_predicted(exploration, here)
-    scores = (
-        exploration.predictions[0].scores(exploration.distance, _NORMALS) if predicted else here.runs().scores
-    )
+    experiment, tester, scores = exploration.experiment, exploration.tester, statistics_here(exploration)
+    seed, (null, far, chosen) = experiment.seed, distributions(exploration)
+    predicted = is_shown_predicted(exploration, exploration.here[0])
     freedom = float(np.median(scores.freedom))
     threshold = tester.thresholds(seed, freedom)[-1]
 
     # The planned law stays in view when the threshold is fixed, so that the scale holds still.
-    band = law_ends(exploration.unfixed.laws[-1], exploration.unfixed.thresholds(seed, freedom)[-1])
+    band = law_ends(experiment.unfixed.laws[-1], experiment.unfixed.thresholds(seed, freedom)[-1])
     short = "Distance seen" if tester.statistic.stops_early else "Statistic"
-    near = spanning(short, null.edges, chosen.edges if len(chosen.heights) else [], band, threshold)
+    near = spanning(
+        short,
+        null.edges,
+        chosen.edges if len(chosen.heights) else [],
+        band,
+        law_ends(tester.laws[-1], threshold),
+    )
     x = replace(near, title=f"Statistic: {words.subscripted(tester.statistic.stages[-1])}")
     if tester.statistic.stops_early:
         x = replace(x, title="The distance that a lab's intervals close on")
@@ -53,11 +69,12 @@ def upper_charts(exploration: Exploration) -> tuple[Chart, Pairs]:
 
     law, law_height = law_marks(tester.laws[-1])
     rule = Rule("This seed" if law else "Fixed threshold", "threshold", threshold, field="threshold")
+    rules = [rule] if experiment.hold_seed or not law else []
     y = from_zero("Density", null.heights, far.heights, chosen.heights, law_height, numbered=False)
     title = "The statistic over repeated runs" + when(predicted, " (predicted)")
     pairs = _pairs(exploration, scores, -1, near, "Predicted runs" if predicted else "Repeated runs")
     margin = [Span("", "null", 0, tester.margin, "margin")] if tester.margin else []
-    return Chart(title, x, y, (*margin, null, far, chosen, *law, rule)), pairs
+    return Chart(title, x, y, (*margin, null, far, chosen, *law, *rules)), pairs
 
 
 def stage_pairs(exploration: Exploration) -> list[Pairs]:

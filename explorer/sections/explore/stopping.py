@@ -6,7 +6,7 @@ import numpy as np
 
 from explorer.charts.chart import Axis, Chart, Dots, Line, Mark, Rule, Span, estimated_line, from_zero
 from explorer.common.words import number, roughly, when
-from explorer.sections.controls import lab_controls
+from explorer.sections.controls import FOLDED, lab_controls
 from explorer.sections.explore import curves
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.frames import before_slow_runs, frames, summary
@@ -145,4 +145,5 @@ SECTION = Section(
     buttons=(PAUSE, STEP, RESET),
     is_offered=lambda experiment: experiment.procedure.statistic.stops_early,
     favourite=2,
+    folded=FOLDED,
 )

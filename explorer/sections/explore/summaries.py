@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from explorer.analysis.plan_wording import basis, promised, rows_needed
-from explorer.common import words
 from explorer.common.table import Table
-from explorer.common.words import in_a_line, percent, roughly
+from explorer.common.words import in_a_line, percent, roughly, when
 from explorer.sections import wording
-from explorer.sections.explore.curves import Pair
+from explorer.sections.explore.curves import Pair, is_curve_predicted
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.statistics import is_shown_predicted
 from explorer.simulation import Estimate, Rates, predicted_rates
@@ -18,17 +17,22 @@ COLUMNS = ("Curve", "What differs", "Rows", "Disagree", "At worst", "Reject")
 
 
 def headline(exploration: Exploration) -> str:
-    own, point = _here(exploration, 0).disagreement, exploration.here[0]
-    predicted = is_shown_predicted(exploration, point)
-    other = "χ²" if exploration.tester.procedure.replicable else "the tuned test"
-    rival, is_random = _here(exploration, 1), isinstance(exploration.tester.laws[-1], RandomThreshold)
-    if exploration.experiment.hold_seed and is_random and not predicted:
-        other, rival = "this seed", point.rates()[1]
-    return (
-        f"At distance {words.number(exploration.distance)}, two labs disagree in {at_most_half(own.value)} "
-        f"of repeats ({'predicted' if predicted else wording.interval(own)}). With {other}: "
-        f"{at_most_half(rival.disagreement.value)}."
-    )
+    experiment, tester, point = exploration.experiment, exploration.tester, exploration.here[0]
+    own, rival = (at_most_half(here(exploration, index).disagreement.value) for index in (0, 1))
+    chi_square, other = (rival, own) if tester.procedure.replicable else (own, rival)
+    is_die = tester.property == "uniformity" and tester.n == 6
+    opening = "Two labs test whether one die is fair." if is_die else "Two labs test one source."
+    is_predicted = is_shown_predicted(exploration, point)
+    if tester.procedure.replicable and not isinstance(tester.laws[-1], RandomThreshold):
+        name = wording.tester_title(tester)
+        rates = f"With {name}'s threshold fixed they disagree {own} of the time; with χ², {rival}"
+    elif tester.procedure.replicable and experiment.hold_seed and not is_predicted:
+        held = at_most_half(point.rates()[1].disagreement.value)
+        rates = f"Under this one seed they disagree {held} of the time; over all seeds, {own}"
+    else:
+        rates = f"With χ²'s fixed threshold they disagree {chi_square} of the time; "
+        rates += f"with a random one that they share, {other}"
+    return f"{opening} {rates}{when(is_predicted, ' (predicted)')}."
 
 
 def promise(tester: Tester) -> str:
@@ -39,14 +43,12 @@ def promise(tester: Tester) -> str:
 
 def detail(exploration: Exploration, lines: Sequence[Pair]) -> str:
     experiment, parts = exploration.experiment, [promise(exploration.tester)]
-    if lines:
-        swept = "all distances" if experiment.sweep == "distance" else "these rows"
-        worst = [
-            f"{wording.tester_title(own)} {_worst(exploration, i, lines[i])}"
+    if lines and not is_curve_predicted(exploration):
+        both = (
+            f"{wording.tester_title(own)} {worst(exploration, i, lines[i])}"
             for i, own in enumerate(exploration.testers)
-        ]
-        parts.append(f"Worst over {swept}: {', '.join(worst)}.")
-    parts.append(f"Here {_here(exploration, 0).rejection.value:.0%} of labs reject.")
+        )
+        parts.append(f"Worst over all distances: {', '.join(both)}.")
     if exploration.tester.statistic.stops_early and exploration.here[0].count > 1:
         parts.append(f"They stop after {roughly(exploration.here[0].rows()[0].value)} rows on average.")
     if exploration.distance < (experiment.distance or 0):
@@ -74,15 +76,15 @@ def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
     settings = [wording.settings(each.experiment) for each in explorations]
     names, rows = [wording.tester_title(explorations[0].tester), *pin_names(explorations[0].experiment)], []
     for name, exploration, pair, own in zip(names, explorations, lines, settings, strict=True):
-        here, size = _here(exploration, 0), f"{exploration.tester.rows:,}"
+        rates, size = here(exploration, 0), f"{exploration.tester.rows:,}"
         differing = [key for key in own if any(other.get(key) != own[key] for other in settings)]
         what = in_a_line({key: own[key] for key in differing if key != "rows"}) or "–"
-        disagreements = at_most_half(here.disagreement.value), _worst(exploration, 0, pair)
-        rows.append((name, what, size, *disagreements, percent(here.rejection.value)))
+        disagreements = at_most_half(rates.disagreement.value), worst(exploration, 0, pair)
+        rows.append((name, what, size, *disagreements, percent(rates.rejection.value)))
     return Table(COLUMNS, tuple(rows))
 
 
-def _here(exploration: Exploration, index: int) -> Rates:
+def here(exploration: Exploration, index: int) -> Rates:
     point = exploration.here[index]
     if not is_shown_predicted(exploration, point):
         return point.rates()[0]
@@ -90,8 +92,8 @@ def _here(exploration: Exploration, index: int) -> Rates:
     return Rates(*(Estimate(*[float(each[0])] * 3) for each in values))
 
 
-def _worst(exploration: Exploration, index: int, pair: Pair) -> str:
-    return at_most_half(pair[0].y.max(initial=_here(exploration, index).disagreement.value))
+def worst(exploration: Exploration, index: int, pair: Pair) -> str:
+    return at_most_half(pair[0].y.max(initial=here(exploration, index).disagreement.value))
 
 
 def at_most_half(disagreement: float) -> str:

@@ -13,10 +13,10 @@ from explorer.common import Floats, Ints
 from explorer.common.settings import Part, setting
 from explorer.common.words import number, percent
 from explorer.sections import wording
-from explorer.sections.controls import lab_controls
+from explorer.sections.controls import FOLDED, lab_controls
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.film import FILMED, Film, Lab, Result, Scale
-from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, without_sweep
+from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, WORST_BUTTONS, without_sweep
 from explorer.sections.explore.truth import MOST_BARS
 from explorer.sections.section import RESET, Button, Section, own_settings
 from explorer.sections.view import Job, View, paced
@@ -31,7 +31,7 @@ SCALE_RUNS = 64  # which set the statistic's scale, so that it holds still from 
 
 @dataclass(frozen=True)
 class Settings(Part):
-    pairs: int = setting(0, "Pairs", "The pairs of labs drawn so far.", limits=(0, MOST_PAIRS), is_tally=True)
+    pairs: int = setting(1, "Pairs", "The pairs of labs drawn so far.", limits=(0, MOST_PAIRS), is_tally=True)
 
 
 @dataclass
@@ -177,5 +177,7 @@ SECTION = Section(
         _drawing("ten", "Draw 10", 10),
         _drawing("thousand", "Draw 1,000", 1000),
         replace(RESET, edit=lambda *_: {"pairs": 0}, in_scenes=""),
+        *WORST_BUTTONS,
     ),
+    folded=FOLDED,
 )

@@ -7,10 +7,10 @@ from functools import partial
 from explorer.charts.chart import Axis, Chart, Line, Rule, estimated_line, rate_axis
 from explorer.common.words import number, percent
 from explorer.sections import wording
-from explorer.sections.controls import lab_controls
+from explorer.sections.controls import FOLDED, lab_controls
 from explorer.sections.explore.curves import DISAGREE
 from explorer.sections.explore.exploration import HEAD_START, ROUNDS, Exploration
-from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, without_sweep
+from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, WORST_BUTTONS, without_sweep
 from explorer.sections.explore.questions import QUESTIONS, Inquiry, Measure, Series
 from explorer.sections.section import PAUSE, Section, own_settings
 from explorer.sections.view import Job, View, paced
@@ -25,7 +25,7 @@ class WhatIf:
     def __init__(self, exploration: Exploration, inquiry: Inquiry) -> None:
         self._exploration, self._question = exploration, QUESTIONS[inquiry.what_if](exploration, inquiry)
         self._series = self._question.series()
-        self._curves = [exploration.curve(series.tester) for series in self._series]
+        self._curves = [exploration.curve(series.tester, *series.peaks) for series in self._series]
         self._here = [series.at(exploration.distance, self._question.value) for series in self._series]
         self._progress = 0.0
         # The curves by distance stay the same while the distance is dragged.
@@ -60,7 +60,9 @@ class WhatIf:
             for line, each in zip(lines, here, strict=True)
         ]
         whose = "Lab A's true distance" if question.field == "drift" else "True distance"
-        x = Axis(f"{whose} from the null", 0, exploration.top or 1)
+        x = Axis(
+            f"{whose} from the null", 0, max(exploration.top, *(line.x.max(initial=0) for line in lines)) or 1
+        )
         marker = Rule("Here", "here", exploration.distance, field="distance")
         marks = *lines[::-1], *question.guides(False), marker
         charts = [Chart(f"{question.title} by distance", x, question.y, marks)]
@@ -137,4 +139,6 @@ def _controls(work: Work) -> list[str]:
     return ["what_if", *own, *lab_controls(work), "runs"]
 
 
-SECTION = Section("what-if", "What if", "explore", job, _controls, Inquiry, (PAUSE,))
+SECTION = Section(
+    "what-if", "What if", "explore", job, _controls, Inquiry, (PAUSE, *WORST_BUTTONS), folded=FOLDED
+)

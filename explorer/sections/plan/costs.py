@@ -59,11 +59,14 @@ def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
     rows_axis = spanning(f"Rows {kind.rows_unit}", *heights, ordinary, log=True)
     price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
     terms_axis = spanning(rows_axis.title, methods[0].y, sizes, log=True)
-    return (
+    charts = (
         Chart("Rows needed", x, rows_axis, (*methods, reference, cheapest, here, *own)),
         Chart("The price of replicability", x, price_axis, (*prices, here)),
         Chart(f"{theorem}, up to constants and logs", x, terms_axis, (*slopes, methods[0], here)),
-        _largest_term(Setting.of(experiment), terms),
+    )
+    now = Setting.of(experiment)
+    return *(replace(chart, held=now.held(experiment.plan_axis)) for chart in charts), _largest_term(
+        now, terms
     )
 
 
@@ -81,7 +84,13 @@ def _largest_term(now: Setting, terms: tuple[row_estimates.Term, ...]) -> Chart:
         if len(region) > LEAST_NAMED * MAP_CELLS**2:
             row, column = map(int, _middle(region, dot))
             names.append(Words(term.formula, "ink", sizes[column], rhos[row], bold=True))
-    return Chart("The largest term, with all constants set to 1", x, y, (largest, *names, here))
+    return Chart(
+        "The largest term, with all constants set to 1",
+        x,
+        y,
+        (largest, *names, here),
+        held=now.held("n", "rho"),
+    )
 
 
 def _middle(region: Array, dot: Array) -> Array:

@@ -34,7 +34,9 @@ def job(work: Work, cache: Cache) -> Job:
     experiment, tester, view = work.experiment, work.experiment.tester, plan_in_words(work.experiment)
     curves = {}
     for name, marginals, title in families.every_truth(tester.property):
-        truths = truths_of(replace(experiment, family=name, marginals=marginals, saved_tester=tester), cache)
+        truths = truths_of(
+            replace(experiment, family=name, marginals=marginals, saved_tester=experiment.planned), cache
+        )
         farthest = min(tester.epsilon, truths.path.reach)
         places = np.union1d(np.linspace(0, farthest, DISTANCES), min(tester.margin, farthest)).tolist()
         curves[title] = Curve(places, partial(Point, truths, tester))
@@ -154,7 +156,7 @@ def _by_distance(tester: Tester, curves: dict[str, Curve], hardest: str) -> Char
 
 
 def _shown(estimate: Estimate | None) -> str:
-    return f"{percent(estimate.value)} ({wording.interval(estimate)})" if estimate else "–"
+    return wording.with_interval(estimate) if estimate else "–"
 
 
 SECTION = Section(

@@ -4,6 +4,7 @@ import math
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -35,6 +36,18 @@ class Setting:
         tester, options = experiment.tester, tuple(experiment.options().items())
         rho = max(promised(tester) or tester.rho, tester.procedure.least)
         return cls(tester.property, experiment.shape, tester.epsilon, rho, options)
+
+    def held(self, *varied: str) -> tuple[tuple[str, Any], ...]:
+        """For a chart along these axes."""
+        sizes = zip(("n", "n2"), self.shape, strict=False)
+        settings = (
+            ("property", self.property),
+            *sizes,
+            ("epsilon", self.epsilon),
+            ("rho", self.rho),
+            *self.options,
+        )
+        return tuple(each for each in settings if each[0] not in varied)
 
     def along(self, axis: str) -> float:
         return self.shape[0] if axis == "n" else getattr(self, axis)

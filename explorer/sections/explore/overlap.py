@@ -1,0 +1,69 @@
+"""Why a wide band helps, in two pictures: the labs' statistics, and the thresholds that would split them."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from explorer.charts.chart import Axis, Bars, Chart, Line, Mark, Rule, Span, from_zero, spanning
+from explorer.charts.thresholds import law_ends
+from explorer.common import Floats
+from explorer.common.words import number, subscripted
+from explorer.sections.explore.exploration import Exploration
+from explorer.sections.explore.statistics import distributions, statistics_here
+from explorer.testers import RandomThreshold
+
+PLACES = 240
+EVEN_HEIGHT = 0.12  # of an even law on the planned band, on the scale of the bump
+SPLITS = Axis("Chance to split two labs", 0, 0.62, percent=True)
+THRESHOLDS = "Where seeds put it"
+
+
+def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
+    experiment, (tester, planned) = exploration.experiment, exploration.testers
+    first, last = law_ends(planned.laws[-1], 0)
+    width, law = last - first, tester.laws[-1]
+    low, high = law_ends(law, tester.fixed_threshold or 0)
+    null, far, chosen = distributions(exploration)
+
+    name = (
+        "The distance that a lab sees"
+        if tester.statistic.stops_early
+        else f"Statistic: {subscripted(tester.statistic.stages[-1])}"
+    )
+    x = spanning(name, first - 0.2 * width, last + 0.35 * width, null.edges, low, high, pad=0.02)
+    ends: list[Mark] = [
+        Rule("", "threshold", place, field=field, unit=(first, width))
+        for place, field in ((low, "band_low"), (high, "band_high"))
+    ]
+    if experiment.threshold is not None:
+        ends = [Rule("", "threshold", low, field="threshold")]
+    band = Span("", "threshold", low, high)
+    y = from_zero("How often", null.heights, far.heights, chosen.heights, numbered=False)
+    pile = Chart("Where the labs' statistics fall", x, y, (band, null, far, chosen, *ends))
+
+    edges = np.linspace(x.low, x.high, PLACES + 1)
+    places, statistics = (edges[1:] + edges[:-1]) / 2, np.sort(statistics_here(exploration).values[:, -1])
+    below = statistics.searchsorted(places, "right") / len(statistics)
+    bump = 2 * below * (1 - below)
+    shares = np.diff(law.level(edges, 0 * edges))
+    marks: list[Mark] = [
+        Bars("Overlap", "here", edges, bump * shares / max(shares.max(), 1e-12)),
+        Line(f"A threshold here splits labs at {number(exploration.distance)}", "here", places, bump),
+    ]
+    title = "Disagreement is the overlap"
+    if experiment.has_own_law and experiment.law == "drawn" and high > low:
+        heights = np.array(experiment.drawn_heights)
+        bars = Bars(THRESHOLDS, "threshold", np.linspace(low, high, len(heights) + 1), heights, "separate")
+        chart = Chart(
+            f"{title}: drag the bars", x, SPLITS, (bars, *marks), drawn_beside=(), draws="drawn_law"
+        )
+        return pile, chart
+    if isinstance(law, RandomThreshold):
+        marks.append(_density(law, width))
+    return pile, Chart(title, replace(x, title="Threshold"), SPLITS, (band, *marks, *ends))
+
+
+def _density(law: RandomThreshold, planned_width: float) -> Line:
+    heights: Floats = EVEN_HEIGHT * planned_width * np.diff(law.levels) / np.diff(law.knots)
+    steps = np.minimum(np.repeat(heights, 2), 0.97 * SPLITS.high)
+    return Line(THRESHOLDS, "threshold", np.repeat(law.knots, 2), np.hstack([0, steps, 0]))
