@@ -8,6 +8,7 @@ from explorer.gui import dialogs, figure_dialog, recovery
 from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
 from explorer.gui.worker import call
+from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
 PATIENCE_MS = 60_000
@@ -69,6 +70,7 @@ def open_window(qtbot, qapp, tmp_path, monkeypatch, spare_workers):
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path))
     monkeypatch.setattr(recovery, "folder", lambda: tmp_path / "state")
+    monkeypatch.setattr("explorer.gui.window.FIRST_EXPERIMENT", Experiment())  # a plain distance holds still
     windows, crashes = [], []
 
     def open_window():
@@ -76,6 +78,7 @@ def open_window(qtbot, qapp, tmp_path, monkeypatch, spare_workers):
         spare_workers.lend(window.data.runner)
         for runner in (window.runner, window.data.runner):
             runner.crashed.connect(crashes.append)
+        window.panel.more.click()
         window.showNormal()
         window.resize(1280, 720)
         window.activateWindow()

@@ -7,15 +7,15 @@ import numpy as np
 from explorer.charts.chart import Axis, Bars, Chart, Line, Mark, Rule, Span, from_zero, spanning
 from explorer.charts.thresholds import law_ends
 from explorer.common import Floats
-from explorer.common.words import number, subscripted
+from explorer.common.words import subscripted
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.statistics import distributions, statistics_here
 from explorer.testers import RandomThreshold
 
 PLACES = 240
-EVEN_HEIGHT = 0.12  # of an even law on the planned band, on the scale of the bump
+EVEN_HEIGHT = 0.2  # of an even law on the planned band, on the scale of the bump
 SPLITS = Axis("Chance to split two labs", 0, 0.62, percent=True)
-THRESHOLDS = "Where seeds put it"
+THRESHOLDS = "Where seeds put the threshold"
 
 
 def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
@@ -45,22 +45,32 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     places, statistics = (edges[1:] + edges[:-1]) / 2, np.sort(statistics_here(exploration).values[:, -1])
     below = statistics.searchsorted(places, "right") / len(statistics)
     bump = 2 * below * (1 - below)
-    shares = np.diff(law.level(edges, 0 * edges))
+    # Its area is in proportion to the disagreement, unless the density leaves the chart.
+    density = EVEN_HEIGHT * width * np.diff(law.level(edges, 0 * edges)) / np.diff(edges)
+    overlap = bump * np.minimum(density / SPLITS.high, 1)
+    piled = np.flatnonzero(bump)
+    start, stop = (max(piled[0] - 1, 0), min(piled[-1] + 2, PLACES)) if len(piled) else (0, PLACES)
     marks: list[Mark] = [
-        Bars("Overlap", "here", edges, bump * shares / max(shares.max(), 1e-12)),
-        Line(f"A threshold here splits labs at {number(exploration.distance)}", "here", places, bump),
+        Bars("", "here", edges[start : stop + 1], overlap[start:stop]),
+        Line("Splits the two labs", "here", places[start:stop], bump[start:stop]),
     ]
-    title = "Disagreement is the overlap"
     if experiment.has_own_law and experiment.law == "drawn" and high > low:
         heights = np.array(experiment.drawn_heights)
         bars = Bars(THRESHOLDS, "threshold", np.linspace(low, high, len(heights) + 1), heights, "separate")
         chart = Chart(
-            f"{title}: drag the bars", x, SPLITS, (bars, *marks), drawn_beside=(), draws="drawn_law"
+            "Drag the bars to draw a law",
+            replace(x, title="Threshold"),
+            SPLITS,
+            (bars, *marks),
+            drawn_beside=(),
+            draws="drawn_law",
         )
         return pile, chart
     if isinstance(law, RandomThreshold):
         marks.append(_density(law, width))
-    return pile, Chart(title, replace(x, title="Threshold"), SPLITS, (band, *marks, *ends))
+    return pile, Chart(
+        "Disagreement is the shaded overlap", replace(x, title="Threshold"), SPLITS, (band, *marks, *ends)
+    )
 
 
 def _density(law: RandomThreshold, planned_width: float) -> Line:

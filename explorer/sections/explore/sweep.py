@@ -9,10 +9,11 @@ import numpy as np
 from explorer.common import InputError
 from explorer.common.settings import Part, setting, settings_of
 from explorer.common.table import Table
-from explorer.common.words import counted, in_a_line, number, when
+from explorer.common.words import counted, in_a_line, number, percent, when
 from explorer.sections import wording
 from explorer.sections.controls import FOLDED, PICTURE, lab_controls
-from explorer.sections.explore.sweep_chart import CURVE_ROLES, HEIGHTS, sweep_chart
+from explorer.sections.explore.summaries import at_most_half
+from explorer.sections.explore.sweep_chart import CURVE_ROLES, HEIGHTS, height_of, sweep_chart
 from explorer.sections.section import Button, Section, has_view, own_settings
 from explorer.sections.view import Job, View, paced, planned_values
 from explorer.simulation import Cache
@@ -31,12 +32,12 @@ from explorer.workspace.sweep_grid import (
 from explorer.workspace.work import Work
 
 MOST_CURVES = len(CURVE_ROLES)
-_EMPTY = "Leave it empty for a usual choice."
+_EMPTY = "Type numbers such as 10, 100, 1000, or names such as tuned, paper."
 
 
 @dataclass(frozen=True)
 class Settings(Part):
-    sweep_values: str = setting("", "Its values", f"The places along x. {_EMPTY}", example="such as 0.1, 0.2")
+    sweep_values: str = setting("", "Its values", f"The places along x. {_EMPTY}", example="a usual choice")
     sweep_curves: str = setting(
         "method",
         "A curve for each",
@@ -45,7 +46,7 @@ class Settings(Part):
         offered=lambda experiment: {"": "Just one curve"} | experiment.sweepable(),
         clears="curve_values",
     )
-    curve_values: str = setting("", "Its values", f"One for each curve. {_EMPTY}", example="such as 10, 100")
+    curve_values: str = setting("", "Its values", f"One for each curve. {_EMPTY}", example="a usual choice")
     sweep_height: str = setting("disagreement", "Along y", "What is measured.", choices=HEIGHTS)
 
 
@@ -89,7 +90,7 @@ def job(work: Work, cache: Cache) -> Job:
         }
         return View(
             work.experiment,
-            f"{chart.title}.",
+            _headline(asked.sweep_height, done),
             _detail(experiment, asked.sweep_height, distance, axes),
             (chart,),
             caption=f"{counted(len(problems), 'point')} left out. {problems[0]}" if problems else "",
@@ -185,6 +186,18 @@ def _distance(experiment: Experiment, height: str, axes: dict[str, list[Any]]) -
         "false-acceptance": AT_EPSILON,
     }
     return distances.get(height)
+
+
+def _headline(height: str, done: list[Row]) -> str:
+    values = [height_of(height, row)[0] for row in done if not row["problem"]]
+    if not values:
+        return "No point has a result." if done else "Sweeping…"
+    if height == "rows":
+        return f"Over these settings, a lab needs from {min(values):,} to {max(values):,} rows."
+    low, high = (
+        at_most_half(each) if "false" not in height else percent(each) for each in (min(values), max(values))
+    )
+    return f"Over these settings, {HEIGHTS[height].lower()} runs from {low} to {high}."
 
 
 def _detail(

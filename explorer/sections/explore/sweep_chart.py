@@ -20,7 +20,7 @@ HEIGHTS = {
 }
 
 
-def _height(height: str, row: Row) -> list[float]:
+def height_of(height: str, row: Row) -> list[float]:
     """With its interval."""
     if not row or row["problem"]:
         return [np.nan] * 3
@@ -47,7 +47,7 @@ def sweep_chart(
     else:
         places = np.array(values, float)
         x = spanning(SWEPT[along], places, log=bool(places.min() > 0 and places.max() >= 10 * places.min()))
-    heights = np.array([_height(height, row) for _, row in points]).reshape(-1, len(values), 3)
+    heights = np.array([height_of(height, row) for _, row in points]).reshape(-1, len(values), 3)
     marks: list[Mark] = []
     for index, (value, low, high) in enumerate(heights.transpose(0, 2, 1)):
         label, role = (

@@ -74,7 +74,7 @@ def _means_at(experiment: Experiment, setting: Setting, rows: float) -> list[flo
         experiment, **sizes, epsilon=setting.epsilon, rho=setting.rho, solve_for="rows", saved_tester=None
     )
     try:
-        return _mean_rows(replace(other, threshold=None).tester)
+        return _mean_rows(other.unfixed)
     except InputError:  # no distribution of this size lies as far as ε
         return [math.nan] * len(TRUTHS)
 
