@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
         settings["reference"] = read_reference(Source(file)) if file else args.reference.split(",")
     if args.csv:
         writing.spare(args.csv, [file])
-    table = sweep(args.property, **settings)
+    table = sweep(args.property, **{name: settings[name] for name in KEYWORDS if name in settings})
     text = table_csv(table.column_names, [list(row.values()) for row in table.to_pylist()])
     if failed := table.num_rows - table["problem"].null_count:
         tell(

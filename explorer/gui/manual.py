@@ -11,6 +11,7 @@ PAGES = (
     "idea",
     "window",
     "plots",
+    "threshold",
     "lessons",
     "own",
     "data",

@@ -72,4 +72,4 @@ RESET = Button("reset", "Reset", "Start again, from the first pair of labs.", in
 SAVE_PLAN = Button(
     "save_plan", "Save protocol…", "Write this plan and seed for other labs.", in_scenes="save"
 )
-SCENE_TITLES = {"pause": "Pause and Step", "pinned": "Pins", "save": "Saving"}
+SCENE_TITLES = {"pause": "Pause and Step", "pinned": "Pins", "save": "Saving", "worst": "Worst cases"}

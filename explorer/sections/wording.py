@@ -27,7 +27,7 @@ def tester_title(tester: Tester) -> str:
 
 def curve_name(tester: Tester) -> str:
     kind = "random" if isinstance(tester.laws[-1], RandomThreshold) else "fixed"
-    return f"{tester_title(tester)}: {kind} threshold"
+    return f"{tester_title(tester)}, {kind} threshold"
 
 
 def calibration(tester: Tester) -> str:

@@ -10,7 +10,7 @@ from explorer.testers.thresholds import FixedThreshold, RandomThreshold
 
 FAR = 1e-6  # an endless law is cut off at this quantile
 CLOSE = 1e-4  # to the law's own distribution function
-MOST_HALVINGS = 30  # after which a jump is as good as vertical
+MOST_SPLITS = 18  # after which a jump is as good as vertical
 MOST_KNOTS = 2000
 
 
@@ -47,13 +47,15 @@ def following(law: Any) -> RandomThreshold | FixedThreshold:
     if cdf(knots[0]) > CLOSE:  # it begins with a jump
         knots = np.append(knots[0] - FAR * np.ptp(knots), knots)
     levels = cdf(knots)
-    for _ in range(MOST_HALVINGS):
-        middles = (knots[1:] + knots[:-1]) / 2
-        found = cdf(middles)
-        is_off = np.abs(found - (levels[1:] + levels[:-1]) / 2) > CLOSE
+    for _ in range(MOST_SPLITS):
+        thirds = np.ravel(
+            knots[:-1] + np.outer([1 / 3, 2 / 3], np.diff(knots))
+        )  # a middle can fit by symmetry
+        found = cdf(thirds)
+        is_off = np.abs(found - np.interp(thirds, knots, levels)) > CLOSE
         if not is_off.any() or len(knots) > MOST_KNOTS:
             break
-        knots, order = np.unique(np.append(knots, middles[is_off]), return_index=True)
+        knots, order = np.unique(np.append(knots, thirds[is_off]), return_index=True)
         levels = np.append(levels, found[is_off])[order]
     if np.diff(levels).min() < -CLOSE or levels[-1] - levels[0] < 0.99:
         raise InputError(

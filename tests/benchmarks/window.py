@@ -26,6 +26,7 @@ from explorer.gui.menus import window_with_menus
 from explorer.gui.runner import Runner
 from explorer.sections.registry import SECTIONS
 from explorer.testers.properties.registry import METHOD_TITLES, PROPERTIES
+from explorer.workspace.experiment import FIRST_EXPERIMENT
 from explorer.workspace.work import Work
 from tests.benchmarks.settings import header, row
 
@@ -109,7 +110,13 @@ def drag(window, experiment, field, section):
 def drags(window, experiments, fields):
     """An experiment whose title names a section is shown there."""
     print()
-    header("frames a second, dragging", *map(SLIDERS.get, fields), "worst stall", "× no computing", "again")
+    header(
+        "frames a second, dragging",
+        *(SLIDERS.get(each, "band") for each in fields),
+        "worst stall",
+        "× no computing",
+        "again",
+    )
     for title, experiment in experiments.items():
         section = title if title in SECTIONS else "many-runs"
         found = [drag(window, experiment, field, section) for field in fields]
@@ -139,6 +146,8 @@ def large_drags(window):
 
 def section_drags(window):
     drags(window, dict.fromkeys(("two-labs", "what-if", "algorithms"), Experiment()), ("epsilon", "distance"))
+    drags(window, {"threshold": FIRST_EXPERIMENT}, ("epsilon", "distance", "band_high"))
+    drags(window, {"the first screen": FIRST_EXPERIMENT}, ("n", "epsilon", "rho"))
     window.store.reset(Work(Experiment(), section="two-labs"))
     run_for(1)
     moments, film = [], window.page.film
@@ -189,6 +198,7 @@ def main(wanted):
             start_up()
         application = QApplication([])
         window = window_with_menus(Runner())
+        window.panel.more.click()
         window.resize(1280, 720)
         window.show()
         gc.freeze()  # as the application does

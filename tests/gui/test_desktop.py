@@ -98,7 +98,7 @@ def test_figures_are_white_in_the_dark_theme_and_state_their_parameters(window, 
         choose_from_menu(window, "Export page")
     assert QImage(paths[0]).pixelColor(300, 5).name() == "#ffffff"
     text = " ".join(ET.parse(paths[1]).getroot().itertext())
-    assert all(words in text for words in ("Disagreement by distance", "Classical", "50%", "seed: 7"))
+    assert all(words in text for words in ("Disagreement by distance", "fixed threshold", "50%", "seed: 7"))
     picture = QImage(paths[1])  # drawn by another reader of SVG: the first plot's title must not be clipped
     assert min(picture.pixelColor(x, y).lightness() for x in range(20, 200) for y in range(68, 104)) < 100
     assert paths[2].read_bytes().startswith(b"%PDF")
@@ -110,8 +110,14 @@ def test_one_plot_gives_its_numbers_and_its_picture(window, save_as):
     for action in menu.actions()[1:3]:
         action.trigger()
     with path.open(encoding="utf-8-sig") as file:
-        found = [float(row["Two labs disagree"]) for row in csv.DictReader(file) if row["series"] == "Tuned"]
-    assert found == next(mark for mark in view.chart.marks if mark.label == "Tuned").y.tolist()
+        found = [
+            float(row["Two labs disagree"])
+            for row in csv.DictReader(file)
+            if row["series"] == "Tuned, random threshold"
+        ]
+    assert (
+        found == next(mark for mark in view.chart.marks if mark.label == "Tuned, random threshold").y.tolist()
+    )
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert QApplication.clipboard().image().width() > 1000
     choose_from_menu(window, "Copy as Python")

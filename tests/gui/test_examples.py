@@ -60,6 +60,19 @@ def proof(example, view):
     assert mark(view, 1, "Simulated").y.max() < mark(view, 1, "Proved limit").y.max() < 0.1
 
 
+def draw_a_threshold(example, view):
+    assert runs_of(example.edited(band_low=0.4, band_high=0.4)).disagreement.value > 0.47
+    wide = example.edited(band_low=-0.2, band_high=1.5)
+    assert runs_of(wide.edited(distance=0)).rejection.value > 0.2
+    assert runs_of(wide.edited(distance=wide.epsilon)).rejection.value < 0.8
+
+
+def sweep(example, view):
+    loose, middle, tight = (mark(view, 0, f"ρ = {rho}").y for rho in (0.2, 0.1, 0.05))
+    assert middle[-1] / middle[-2] == pytest.approx(10**0.5, rel=0.1) and middle[1] < 1.2 * middle[0]
+    assert middle[-1] / loose[-1] == pytest.approx(2, rel=0.1) and 3.5 < tight[0] / middle[0] < 4
+
+
 def price_of_rho(example, view):
     assert mark(view, 0, "Tuned").y[0] / example.tester.rows == pytest.approx(50, rel=0.1)
 
@@ -70,7 +83,7 @@ def too_few_rows(example, view):
 
 
 def one_heavy_category(example, view):
-    chi_square = mark(view, 3, "Classical")
+    chi_square = mark(view, 3, "χ²")
     assert np.interp(example.epsilon / 5, chi_square.x, chi_square.y) > 0.99
     assert mark(view, 2, "Tuned").y.max() < 0.1
     near, far = (runs_of(example.edited(distance=distance)).statistics.mean() for distance in (0.04, 0.08))

@@ -65,8 +65,10 @@ def test_no_stale_result_is_drawn(window, qtbot, settle, type_in):
 
 
 def test_dragging_the_threshold_fixes_it_and_breaks_the_promise(window, qtbot, settle):
+    window.panel.controls["hold_seed"].box.click()
+    settle(window)
     plots = window.page.grid.views
-    assert lines(plots[2])["Tuned"].y.max() < 0.12
+    assert lines(plots[2])["Tuned, random threshold"].y.max() < 0.12
     drag(
         qtbot,
         plots[0].viewport(),
@@ -74,7 +76,7 @@ def test_dragging_the_threshold_fixes_it_and_breaks_the_promise(window, qtbot, s
     )
     settle(window)
     assert window.store.experiment.threshold == pytest.approx(30, abs=1.5)
-    assert lines(plots[2])["Tuned (fixed threshold)"].y.max() > 0.47
+    assert lines(plots[2])["Tuned, fixed threshold"].y.max() > 0.47
     qtbot.keyClick(window.panel.controls["threshold"].check, Qt.Key.Key_Space)
     assert "Promised" in settle(window).detail
 
@@ -84,7 +86,9 @@ def test_the_distance_marker_drags_and_hovering_reads_values(window, qtbot, sett
     drag(qtbot, plot.viewport(), place(plot, 0.029), place(plot, 0.08))
     assert settle(window).solved["distance"] == pytest.approx(0.08, abs=0.001)
     qtbot.mouseMove(plot.viewport(), place(plot, 0.12))
-    assert ("tuned", "Tuned: 100%") in [(role, text.split(" (")[0]) for role, text in plot.overlay.lines()]
+    assert ("tuned", "Tuned, random threshold: 100%") in [
+        (role, text.split(" (")[0]) for role, text in plot.overlay.lines()
+    ]
 
 
 def test_a_dragged_bar_stays_under_the_pointer(window, qtbot, settle):
@@ -129,7 +133,7 @@ def test_pause_step_reset_and_new_seed(window, qtbot, settle):
 
 def test_a_pin_stays_as_a_ghost_with_a_table(window, qtbot, settle, type_in):
     plot, old = window.page.grid.views[2], window.page.view.solved["rows"]
-    kept = lines(plot)["Tuned"].y.tolist()
+    kept = lines(plot)["Tuned, random threshold"].y.tolist()
     qtbot.mouseClick(window.page.button("pin"), LEFT)
     type_in(window.panel.controls["rho"].box, 0.2)
     assert settle(window).table.rows[1][:3] == ("ρ 0.1", "ρ: 0.1", f"{old:,}")

@@ -120,6 +120,8 @@ def test_a_lecturer_writes_rearranges_and_opens_a_lesson(window, save_as, write_
 def test_drawing_plays_a_pair_and_only_then_counts_it(window, qtbot, settle):
     page = window.page
     window.store.edit(n=6, section="two-labs")
+    assert "of 1 pair " in settle(window).headline
+    page.press("reset")
     settle(window)
     page.film.setDuration(10**6)
     qtbot.mouseClick(page.button("step"), LEFT)
@@ -142,7 +144,7 @@ def test_one_click_compares_the_methods_and_a_pin_takes_a_name(window, qtbot, se
     monkeypatch.setattr(QInputDialog, "getItem", lambda _, title, text, names, **__: (names[0], True))
     window.page.press("name_pin")
     labels = {mark.label for mark in settle(window).charts[2].marks}
-    assert {"Tuned", "Classical χ²", "Algorithm 3", "Sequential"} <= labels
+    assert {"Tuned, random threshold", "χ², fixed threshold", "Algorithm 3", "Sequential"} <= labels
 
 
 def test_presenting_from_full_screen_stays_there_and_has_a_text_size(window, qtbot):

@@ -136,7 +136,7 @@ def test_a_mistyped_truth_is_kept_for_mending(window, inputs, settle, monkeypatc
     monkeypatch.setattr(dialogs, "ask_for_text", lambda *shown: asked.append(shown[2:]) or answers.pop(0))
     inputs.type_truth()
     assert "“1/4x” is no number" in asked[1][0] and asked[1][1] == "1/2, 1/4x, 1/4"
-    assert settle(window).headline.startswith("At distance 0.167")
+    assert settle(window).solved["distance"] == pytest.approx(0.167, abs=0.001)
     (tmp_path / "p.txt").write_text("0.9\n0.1\n")
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / "p.txt"])
     inputs.choose_truth()

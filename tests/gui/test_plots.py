@@ -172,7 +172,7 @@ def test_a_figure_has_the_chosen_size_and_caption_and_no_hidden_curve(window, mo
     monkeypatch.setattr(dialogs, "choose_target", lambda *_: tmp_path / "figure.svg")
     plot, offered = window.page.grid.views[2], []
     window.exporter.fill_plot_menu(menu := QMenu(window), plot)
-    next(action for action in menu.actions() if action.text() == "This seed").trigger()
+    next(action for action in menu.actions() if action.text() == "χ², fixed threshold").trigger()
 
     def answer():
         dialog = QApplication.activeModalWidget()

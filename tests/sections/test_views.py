@@ -47,7 +47,9 @@ def printed(code, capsys):
         {},
         {"property": "closeness", "method": "paper", "family": "noisiest", "threshold": 400.0},
         {"property": "identity", "method": "classical", "alpha": 0.01, "solve_for": "epsilon"},
-        {"property": "independence", "marginals": "zipf", "sweep": "rows"},
+        {"property": "independence", "marginals": "zipf", "worst_for": "classical"},
+        {"law": "bell", "band_low": 0.1, "band_high": 0.4},
+        {"law": "point"},
         {"property": "independence", "family": "light", "marginals": "zipf", "distance": 0.9},
         {"method": "sequential", "n": 3, "margin": 0.01, "rho": 0.005},
         {"family": "own", "own": ((1.0, 1.2, 0.9),), "own_name": "'''", "distance": None},
@@ -56,12 +58,9 @@ def printed(code, capsys):
 def test_the_copied_script_gives_the_numbers_on_screen(changes, capsys):
     view = finished(job(QUICK.edited(**changes)))
     own, rival = re.findall(r"disagreement: (.*?)% (\(.*\))", printed(script(view, None), capsys))
-    shown = re.search(r"in (.*)% of repeats (\(.*\))\. .*: (.*)%", view.headline)
-    assert (round(float(shown[1]), 1), shown[2], round(float(shown[3]), 1)) == (
-        min(float(own[0]), 50),
-        own[1],
-        min(float(rival[0]), 50),
-    )
+    shown = re.findall(r"([\d.]+)%", re.sub(r"\(.*?\)", "", view.headline))
+    expected = [min(float(each[0]), 50) for each in (own, rival)]
+    assert sorted(map(float, shown)) == pytest.approx(sorted(expected), abs=0.051)
 
 
 def test_the_other_pages_scripts_give_their_numbers(data, capsys):

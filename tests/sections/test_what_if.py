@@ -1,5 +1,6 @@
 """Each what-if's figure, against the verdicts of labs that draw counts and call `test`."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -141,3 +142,15 @@ def test_chi_square_does_not_wait_for_algorithm_2():
     assert slow.count < 64
     here = Point(found.truths, found.tester, found.distance)
     assert 0 < slow.count == here.count  # nor do the curves wait for the headline
+
+
+@pytest.mark.parametrize("votes", [4, 5])
+def test_a_majority_is_what_labs_that_vote_get(rng, votes):
+    experiment = explorer.Experiment(n=6, epsilon=0.2, distance=0.03, runs=4000)
+    rival, (truth,) = experiment.rival_tester, experiment.truth
+    rejects = stats.chisquare(rng.multinomial(rival.rows, truth, (4000, 2, votes)), axis=-1).pvalue < 0.05
+    verdicts = rejects.sum(axis=-1) + rng.uniform(-0.4, 0.4, (4000, 2)) > votes / 2
+    view = asked(experiment, what_if="majority", votes=votes)
+    shown = float(re.search(r"in ([\d.]+)%", view.headline)[1])
+    assert shown == pytest.approx(100 * np.mean(verdicts[:, 0] != verdicts[:, 1]), abs=3)
+    assert view.charts[1].marks[2].y.max() > 0.48

@@ -26,7 +26,7 @@ def _worst_case(test: str, name: Callable[[Experiment], str]) -> Button:
         "Go to the distance at which this test splits labs most often, and stay at it.",
         lambda *_: {"worst_for": test},
         is_enabled=lambda work, _: work.experiment.worst_for != test,
-        in_scenes="distance",
+        in_scenes="worst",
     )
 
 

@@ -369,7 +369,7 @@ class Majority(Question):
 
     def detail(self, worst: list[str]) -> str:
         return (
-            "Each test takes fresh rows, and a coin settles a tie. A vote is one more fixed rule, so it does "
+            "Each test takes fresh rows, and a coin settles a tie. A vote promises nothing: it does "
             "not help where one test rejects half the time. Worst over all distances: "
             f"{worst[0]}, against {worst[2]} with {self.series()[2].label}."
         )

@@ -13,12 +13,16 @@ from explorer.simulation import Estimate, Rates, predicted_rates
 from explorer.testers import RandomThreshold, Tester
 from explorer.workspace.experiment import Experiment
 
+ROUGH = 0.03  # an interval that is wider than this is shown
 COLUMNS = ("Curve", "What differs", "Rows", "Disagree", "At worst", "Reject")
 
 
 def headline(exploration: Exploration) -> str:
     experiment, tester, point = exploration.experiment, exploration.tester, exploration.here[0]
     own, rival = (at_most_half(here(exploration, index).disagreement.value) for index in (0, 1))
+    estimate = here(exploration, 0).disagreement
+    if estimate.high - estimate.low > ROUGH and estimate.value < 0.5:
+        own = wording.with_interval(estimate)
     chi_square, other = (rival, own) if tester.procedure.replicable else (own, rival)
     is_die = tester.property == "uniformity" and tester.n == 6
     opening = "Two labs test whether one die is fair." if is_die else "Two labs test one source."

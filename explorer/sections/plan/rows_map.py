@@ -112,7 +112,7 @@ def _chart(terrain: Terrain, now: Setting) -> Chart:
         f"{experiment.procedure.title}: {label.lower()} {experiment.kind.rows_unit}, at {' and '.join(at)}"
     )
     marks: tuple[Mark, ...] = (surface, *_contours(rows, terrain.x, terrain.y), marker)
-    return Chart(title, terrain.x, terrain.y, marks, moves=moves)
+    return Chart(title, terrain.x, terrain.y, marks, moves=moves, held=now.held(across, up))
 
 
 def _contours(rows: Floats, x: Axis, y: Axis) -> list[Line]:

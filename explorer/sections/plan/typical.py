@@ -48,7 +48,7 @@ def typical(view: View, cache: Cache) -> Job:
             key = "typical", setting, experiment.reference, digest(tester.domain.reference_bytes)
             means.append(cache.get(key, partial(_means_at, experiment, setting, rows)))
             yield None
-        charts.append(_chart(tester, swept, np.transpose(means), axis))
+        charts.append(replace(_chart(tester, swept, np.transpose(means), axis), held=now.held(axis)))
     family = next(iter(families.FAMILIES[tester.property].values()))
     caption = (
         "At a small ρ, a fixed size grows as 1/ρ² and the mean rows only about as 1/ρ. The means are over "
