@@ -82,15 +82,16 @@ class Point:
     def runs(self) -> Runs:
         return Runs(self.tester, self._memory.first(self.count))
 
-    def rates(self, most: int | None = None) -> tuple[Rates, Rates]:
-        """Over all seeds, and at the experiment's seed."""
+    def rates(self, most: int | None = None, at_seed: bool = False) -> Rates:
+        """Over all seeds, or at the experiment's seed."""
         count = min(self.count, most or self.count)
 
-        def measure() -> tuple[Rates, Rates]:
+        def measure() -> Rates:
             runs = Runs(self.tester, self._memory.first(count))
-            return runs.over_seeds, runs.at_seed(self.truths.seed)
+            return runs.at_seed(self.truths.seed) if at_seed else runs.over_seeds
 
-        return self._remembered(("rates", count), measure)
+        rates: Rates = self._remembered(("rates", count, at_seed), measure)
+        return rates
 
     def rows(self) -> tuple[Estimate, Estimate]:
         """The mean rows used, over all seeds and at the experiment's seed."""
@@ -108,15 +109,22 @@ class Point:
     def _remembered(self, key: Hashable, measure: Callable[[], Any]) -> Any:
         results, key = self._memory.results, (self.tester.laws, key)
         if key not in results:
-            if len(results) > 8:
+            if len(results) > 16:
                 results.clear()
             results[key] = measure()
         return results[key]
 
 
 class Curve:
-    def __init__(self, positions: list[float], point_at: Callable[[float], Point], reach: float = 0) -> None:
-        """It may grow as far as `reach`."""
+    def __init__(
+        self,
+        positions: list[float],
+        point_at: Callable[[float], Point],
+        reach: float = 0,
+        at_seed: bool = False,
+    ) -> None:
+        """It may grow as far as `reach`. With `at_seed`, it is also refined for the experiment's one seed."""
+        self._at_seed = at_seed
         self._positions, self._point_at, self._reach = positions, point_at, reach
         self.points = {x: point_at(x) for x in positions}
         self.grid = list(self.points.values())
@@ -132,7 +140,7 @@ class Curve:
         """Adds points until rejection has settled, and where it jumps: a peak of disagreement hides there."""
         positions = list(self._positions)
         while 0 < (last := positions[-1]) < self._reach:
-            if self.points[last].rates(SCOUTING_RUNS)[0].rejection.value >= SETTLED:
+            if self.points[last].rates(SCOUTING_RUNS).rejection.value >= SETTLED:
                 break
             positions.append(farther := min(1.2 * last, self._reach))
             self.points[farther] = self._point_at(farther)
@@ -147,5 +155,5 @@ class Curve:
                 gaps += [(left, middle), (middle, right)]
 
     def _jump(self, left: float, right: float) -> float:
-        before, after = (self.points[x].rates(SCOUTING_RUNS) for x in (left, right))
-        return max(abs(a.rejection.value - b.rejection.value) for a, b in zip(before, after, strict=True))
+        before, after = (self.points[x].rates(SCOUTING_RUNS, self._at_seed).rejection for x in (left, right))
+        return abs(after.value - before.value)

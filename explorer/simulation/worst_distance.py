@@ -49,7 +49,7 @@ def _scouted(truths: Truths, tester: Tester, reach: float) -> float:
     for point in curve.grid:
         deque(point.fill(SCOUTING_RUNS), 0)
     deque(curve.refine(), 0)
-    return max(curve.points, key=lambda at: curve.points[at].rates(SCOUTING_RUNS)[0].disagreement.value)
+    return max(curve.points, key=lambda at: curve.points[at].rates(SCOUTING_RUNS).disagreement.value)
 
 
 def _corrected(truths: Truths, tester: Tester, near: float, reach: float) -> float:
@@ -58,7 +58,7 @@ def _corrected(truths: Truths, tester: Tester, near: float, reach: float) -> flo
     for distance in distances:
         point = Point(truths, tester, distance)
         deque(point.fill(CORRECTING_RUNS), 0)
-        rejections.append(point.rates(CORRECTING_RUNS)[0].rejection.value)
+        rejections.append(point.rates(CORRECTING_RUNS).rejection.value)
     if not 0 < rejections[0] < 0.5 < rejections[1] < 1:
         return near
     return float(np.interp(0, scipy.special.ndtri(rejections), distances))

@@ -189,8 +189,8 @@ def test_a_figure_has_the_chosen_size_and_caption_and_no_hidden_curve(window, mo
         window.exporter.save_figure(plot.item.chart)
     words = words_in(tmp_path / "figure.svg")
     assert ET.parse(tmp_path / "figure.svg").getroot().get("viewBox") == "0 0 480 386"
-    assert all(text in words for text in ("<b>Mine</b>", "Distance 0.029", "Classical"))
-    assert "Here" not in words and "This seed" not in words
+    assert all(text in words for text in ("<b>Mine</b>", "Distance 0.029", "Tuned"))
+    assert "Here" not in words and "fixed threshold" not in words
     assert [options.width for options in offered] == [None, 12.7]
 
 

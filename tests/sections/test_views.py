@@ -185,7 +185,7 @@ def test_stopping_early_shows_the_plan_before_slow_runs():
 def test_chi_squares_peak_does_not_wait_for_algorithm_2():
     found = Exploration(Experiment(n1=30, n2=20).edited(**ALGORITHM_2), Cache())
     slow, rival = found.curves
-    while max((point.rates()[0].disagreement.value for _, point in rival.measured()), default=0) < 0.45:
+    while max((point.rates().disagreement.value for _, point in rival.measured()), default=0) < 0.45:
         next(found.work)
     assert np.median([point.count for point in slow.points.values()]) < 30
 

@@ -37,7 +37,7 @@ def lines(exploration: Exploration) -> list[Pair]:
             pairs.append((Line(label, role, x, split), Line(label, role, x, reject)))
         else:
             measured = exploration.curves[index].measured()
-            places, rates = [x for x, _ in measured], [point.rates()[at_seed] for _, point in measured]
+            places, rates = [x for x, _ in measured], [point.rates(at_seed=at_seed) for _, point in measured]
             disagreement = estimated_line(label, role, places, [rate.disagreement for rate in rates])
             rejection = estimated_line(label, role, places, [rate.rejection for rate in rates])
             pairs.append((disagreement, rejection))

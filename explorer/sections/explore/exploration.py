@@ -80,7 +80,12 @@ class Exploration:
         grid = [step * k for k in range(20) if step * k < self.usual_top]
         beyond = np.linspace(self.usual_top, self.top, 6).tolist()
         positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far, *more]}.values())
-        return Curve(positions, partial(Point, self.truths, tester), float(self.truths.path.reach))
+        return Curve(
+            positions,
+            partial(Point, self.truths, tester),
+            float(self.truths.path.reach),
+            self.experiment.hold_seed,
+        )
 
     def with_rows(self, tester: Tester, rows: int) -> Tester:
         """The tester or its rival, planned again."""

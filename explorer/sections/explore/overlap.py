@@ -14,8 +14,10 @@ from explorer.testers import RandomThreshold
 
 PLACES = 240
 EVEN_HEIGHT = 0.2  # of an even law on the planned band, on the scale of the bump
-SPLITS = Axis("Chance to split two labs", 0, 0.62, percent=True)
-THRESHOLDS = "Where seeds put the threshold"
+SPLITS = Axis(
+    "Chance to split two labs", 0, 0.62, percent=True, ticks=()
+)  # unnumbered, to line up with the piles
+THRESHOLDS = "Where the threshold falls"
 
 
 def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
@@ -51,8 +53,9 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     piled = np.flatnonzero(bump)
     start, stop = (max(piled[0] - 1, 0), min(piled[-1] + 2, PLACES)) if len(piled) else (0, PLACES)
     marks: list[Mark] = [
+        Rule("Half of all pairs", "faint", 0.5, horizontal=True),
         Bars("", "here", edges[start : stop + 1], overlap[start:stop]),
-        Line("Splits the two labs", "here", places[start:stop], bump[start:stop]),
+        Line("A threshold here splits them", "here", places[start:stop], bump[start:stop]),
     ]
     if experiment.has_own_law and experiment.law == "drawn" and high > low:
         heights = np.array(experiment.drawn_heights)

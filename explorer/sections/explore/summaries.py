@@ -31,7 +31,7 @@ def headline(exploration: Exploration) -> str:
         name = wording.tester_title(tester)
         rates = f"With {name}'s threshold fixed they disagree {own} of the time; with χ², {rival}"
     elif tester.procedure.replicable and experiment.hold_seed and not is_predicted:
-        held = at_most_half(point.rates()[1].disagreement.value)
+        held = at_most_half(point.rates(at_seed=True).disagreement.value)
         rates = f"Under this one seed they disagree {held} of the time; over all seeds, {own}"
     else:
         rates = f"With χ²'s fixed threshold they disagree {chi_square} of the time; "
@@ -91,7 +91,7 @@ def comparison(explorations: list[Exploration], lines: list[Pair]) -> Table:
 def here(exploration: Exploration, index: int) -> Rates:
     point = exploration.here[index]
     if not is_shown_predicted(exploration, point):
-        return point.rates()[0]
+        return point.rates()
     values = predicted_rates(exploration.predictions[index].levels(exploration.distance))
     return Rates(*(Estimate(*[float(each[0])] * 3) for each in values))
 

@@ -85,7 +85,7 @@ class Worst(NamedTuple):
     @classmethod
     def of(cls, curve: Curve, tester: Tester) -> "Worst":
         places, points = zip(*curve.measured(), strict=True)
-        rates = [point.rates()[0] for point in points]
+        rates = [point.rates() for point in points]
         return cls(
             max((rate.disagreement for rate in rates), key=lambda split: split.value),
             rates[bisect_right(places, tester.margin) - 1].rejection,
@@ -133,16 +133,14 @@ def _measured(points: Sequence[Point], fewest_runs: int) -> Measured:
     return Measured(
         np.array([each.mean() for each in statistics]),
         np.array([each.std(ddof=1) for each in statistics]),
-        np.array([point.rates()[0].disagreement.value for point in steady]),
+        np.array([point.rates().disagreement.value for point in steady]),
     )
 
 
 def _by_distance(tester: Tester, curves: dict[str, Curve], hardest: str) -> Chart:
     def line(label: str, curve: Curve) -> Line:
         places, points = zip(*curve.measured(), strict=True)
-        return estimated_line(
-            label, tester.method, places, [point.rates()[0].disagreement for point in points]
-        )
+        return estimated_line(label, tester.method, places, [point.rates().disagreement for point in points])
 
     leader = line(f"{wording.tester_title(tester)}, worst family", curves[hardest])
     rest = [curve for label, curve in curves.items() if label != hardest and curve.measured()]
