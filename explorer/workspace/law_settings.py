@@ -13,7 +13,7 @@ from explorer.testers import RandomThreshold, Tester, own_laws
 from explorer.workspace.plan_settings import PlanSettings
 
 LAWS = {
-    "planned": "As planned",
+    "planned": "Planned shape",
     "even": "Even",
     "bell": "Bell",
     "point": "One point",
