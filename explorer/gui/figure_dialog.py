@@ -22,7 +22,6 @@ from PySide6.QtWidgets import (
 
 from explorer.charts.figure_options import JOURNAL_COLUMN, LIMITS, USUAL_FIGURE, FigureOptions
 from explorer.common import InputError
-from explorer.common.words import shortened
 from explorer.gui.plots.figure import Figure
 from explorer.gui.widgets import Text, button, describe
 
@@ -117,11 +116,12 @@ class FigureDialog(QDialog):
         self.title = QLineEdit(placeholderText="Leave it empty for no title.")
         self.names = QTableWidget(len(self._names), 1)
         self.names.setTabKeyNavigation(False)
-        self.names.setHorizontalHeaderLabels(["Its name, or empty for none"])
-        self.names.setVerticalHeaderLabels([shortened(name, 22) for name in self._names])
+        self.names.setHorizontalHeaderLabels(["Names: double-click to change"])
+        self.names.verticalHeader().hide()
+        self.names.setMinimumWidth(16 * self.fontMetrics().height())
         self.names.horizontalHeader().setStretchLastSection(True)
         describe(self.title, "Title", "It stands above the plot.")
-        describe(self.names, "The curves' names", "Double-click a name to change it.")
+        describe(self.names, "The curves' names", "An empty name is left out.")
         for signal in (
             self.cursor_.toggled,
             self.titled.toggled,

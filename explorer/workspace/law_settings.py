@@ -13,7 +13,7 @@ from explorer.testers import RandomThreshold, Tester, own_laws
 from explorer.workspace.plan_settings import PlanSettings
 
 LAWS = {
-    "planned": "Planned shape",
+    "planned": "The plan's",
     "even": "Even",
     "bell": "Bell",
     "point": "One point",
@@ -24,7 +24,7 @@ AS_PLANNED: dict[str, Any] = {"law": "planned", "band_low": 0.0, "band_high": 1.
 BARS, FIRST_HEIGHT = 20, 0.2  # of a drawn law
 BELL = np.exp(-(np.linspace(-3, 3, 40) ** 2) / 2)
 
-_LAW = Setting("Threshold's law", "How the seeds spread the threshold over its band.", choices=LAWS)
+_LAW = Setting("Shape", "The law: how the seeds spread the threshold over its band.", choices=LAWS)
 _ENDS = "The planned band runs from 0 to 1."
 _LOW = Setting("Band from", f"The lowest threshold. {_ENDS}", (-2.0, 3.0), (0.0, 1.5))
 _HIGH = Setting("Band to", f"The highest threshold. {_ENDS}", (-2.0, 3.0), (0.0, 1.5))

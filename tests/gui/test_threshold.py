@@ -50,9 +50,9 @@ def test_squeezing_the_band_brings_chi_squares_problem_and_the_law_is_kept(windo
     drag(qtbot, pile.viewport(), place(pile, top), place(pile, top / 2))
     view = settle(window)
     assert window.store.experiment.band_high == pytest.approx(0.5, abs=0.02) and "Proved" in view.caption
-    assert lines(splits)["Your law"].y.max() > 1.3 * lines(splits)["Planned law"].y.max()
+    assert lines(splits)["Your band"].y.max() > 1.3 * lines(splits)["Planned band"].y.max()
     drag(qtbot, pile.viewport(), place(pile, 0), place(pile, 0.6 * top))
-    assert "one fixed threshold" in settle(window).headline and lines(splits)["Your law"].y.max() > 0.47
+    assert "one fixed threshold" in settle(window).headline and lines(splits)["Your band"].y.max() > 0.47
 
     window.store.edit(section="many-runs")
     settle(window)
@@ -119,3 +119,11 @@ def test_a_figure_for_a_journal_column(window, qtbot, settle, tmp_path):
     text = (tmp_path / "column.svg").read_text("utf-8")
     assert figure.centimetres == pytest.approx((8.5, 6.5), abs=0.03) and "Ours" in text
     assert not any(words in text for words in ("Tuned", "by distance", "Distance 0.029"))
+
+
+def test_numbers_of_earlier_settings_are_dimmed_while_the_first_frame_takes_long(window, qtbot, settle):
+    page = window.page
+    window.store.edit(property="closeness", proved=True)
+    qtbot.waitUntil(lambda: not page.headline.isEnabled(), timeout=60_000)
+    assert page.status.text() == "Working…" and page.progress.isVisible()
+    assert "(proved)" in settle(window).detail and page.headline.isEnabled()

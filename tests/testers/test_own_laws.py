@@ -54,6 +54,6 @@ def test_the_disagreement_on_show_is_that_of_real_verdicts(rng, changes):
     ]
     splits = sum(first != second for first, second in verdicts)
     view = finished(job(experiment, "threshold"))
-    curve = next(mark for mark in view.charts[1].marks if mark.label == "Your law")
+    curve = next(mark for mark in view.charts[1].marks if mark.label == "Your band")
     assert stats.binomtest(splits, pairs, np.interp(0.1, curve.x, curve.y)).pvalue > 0.002
     assert 0.1 < splits / pairs < tester.proof().disagreement + 0.03

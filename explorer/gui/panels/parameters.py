@@ -25,7 +25,7 @@ _PLAN = ("property", "method", "reference", "n", "n1", "n2", "epsilon", "margin"
 # A section's own settings join the heading that they name, or else the first.
 HEADINGS = {
     "The question": ("sweep",),
-    "The threshold": ("law", "band_low", "band_high"),
+    "The band (planned: 0 to 1)": ("law", "band_low", "band_high"),
     "The test": tuple(dict.fromkeys((*_PLAN, "proved", "threshold", *OPTIONS))),
     "The truth that the labs sample": ("family", "marginals", "distance", PICTURE),
     "The hard instance": ("m", "xi"),

@@ -8,15 +8,14 @@ from explorer.charts.chart import Axis, Bars, Chart, Line, Mark, Rule, Span, fro
 from explorer.charts.thresholds import law_ends
 from explorer.common import Floats
 from explorer.common.words import subscripted
+from explorer.sections.explore import summaries
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.statistics import distributions, statistics_here
 from explorer.testers import RandomThreshold
 
 PLACES = 240
 EVEN_HEIGHT = 0.2  # of an even law on the planned band, on the scale of the bump
-SPLITS = Axis(
-    "Chance to split two labs", 0, 0.62, percent=True, ticks=()
-)  # unnumbered, to line up with the piles
+SPLITS = Axis("Chance of a split", 0, 0.62, percent=True, ticks=())  # unnumbered, to line up with the piles
 THRESHOLDS = "Where the threshold falls"
 
 
@@ -32,7 +31,8 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
         if tester.statistic.stops_early
         else f"Statistic: {subscripted(tester.statistic.stages[-1])}"
     )
-    x = spanning(name, first - 0.2 * width, last + 0.35 * width, null.edges, low, high, pad=0.02)
+    far_end = np.minimum(far.edges[-1], last + width)
+    x = spanning(name, first - 0.2 * width, last + 0.35 * width, far_end, null.edges, low, high, pad=0.02)
     ends: list[Mark] = [
         Rule("", "threshold", place, field=field, unit=(first, width))
         for place, field in ((low, "band_low"), (high, "band_high"))
@@ -43,6 +43,7 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     y = from_zero("How often", null.heights, far.heights, chosen.heights, numbered=False)
     pile = Chart("Where the labs' statistics fall", x, y, (band, null, far, chosen, *ends))
 
+    here = summaries.at_most_half(summaries.here(exploration, 0).disagreement.value)
     edges = np.linspace(x.low, x.high, PLACES + 1)
     places, statistics = (edges[1:] + edges[:-1]) / 2, np.sort(statistics_here(exploration).values[:, -1])
     below = statistics.searchsorted(places, "right") / len(statistics)
@@ -50,12 +51,12 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     # Its area is in proportion to the disagreement, unless the density leaves the chart.
     density = EVEN_HEIGHT * width * np.diff(law.level(edges, 0 * edges)) / np.diff(edges)
     overlap = bump * np.minimum(density / SPLITS.high, 1)
-    piled = np.flatnonzero(bump)
+    piled = np.flatnonzero(bump > 0.01)
     start, stop = (max(piled[0] - 1, 0), min(piled[-1] + 2, PLACES)) if len(piled) else (0, PLACES)
     marks: list[Mark] = [
-        Rule("Half of all pairs", "faint", 0.5, horizontal=True),
+        Rule("50%", "faint", 0.5, horizontal=True),
         Bars("", "here", edges[start : stop + 1], overlap[start:stop]),
-        Line("A threshold here splits them", "here", places[start:stop], bump[start:stop]),
+        Line("Chance of a split", "here", places[start:stop], bump[start:stop]),
     ]
     if experiment.has_own_law and experiment.law == "drawn" and high > low:
         heights = np.array(experiment.drawn_heights)
@@ -72,7 +73,10 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     if isinstance(law, RandomThreshold):
         marks.append(_density(law, width))
     return pile, Chart(
-        "Disagreement is the shaded overlap", replace(x, title="Threshold"), SPLITS, (band, *marks, *ends)
+        f"Where the curves overlap: {here} disagree",
+        replace(x, title="Threshold"),
+        SPLITS,
+        (band, *marks, *ends),
     )
 
 

@@ -34,7 +34,7 @@ def headline(exploration: Exploration) -> str:
         held = at_most_half(point.rates(at_seed=True).disagreement.value)
         rates = f"Under this one seed they disagree {held} of the time; over all seeds, {own}"
     else:
-        rates = f"With χ²'s fixed threshold they disagree {chi_square} of the time; "
+        rates = f"With the fixed threshold of χ² they disagree {chi_square} of the time; "
         rates += f"with a random one that they share, {other}"
     return f"{opening} {rates}{when(is_predicted, ' (predicted)')}."
 

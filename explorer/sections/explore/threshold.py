@@ -1,13 +1,13 @@
 """Explore › Threshold: the threshold's law in the user's hands, on the runs that are already there."""
 
-from dataclasses import replace
+from dataclasses import astuple, replace
 
 import numpy as np
 
-from explorer.analysis.plan_wording import proved_errors, upwards
-from explorer.charts.chart import Chart, Line
+from explorer.analysis.plan_wording import upwards
+from explorer.charts.chart import Line, Rule
 from explorer.common import InputError
-from explorer.common.words import percent, when
+from explorer.common.words import percent
 from explorer.sections.controls import FOLDED, lab_controls
 from explorer.sections.explore import curves, summaries
 from explorer.sections.explore.exploration import Exploration
@@ -20,7 +20,12 @@ from explorer.testers import RandomThreshold, Tester
 from explorer.workspace.law_settings import AS_PLANNED
 from explorer.workspace.work import Work
 
-YOURS, PLANNED = "Your law", "Planned law"
+YOURS, PLANNED = "Your band", "Planned band"
+LESSON = (
+    "Labs disagree only if the threshold falls between their statistics, and a wide band makes that rare. "
+    "But a band that reaches into the grey or the blue pile gives wrong verdicts, and only more rows move "
+    "those apart. Drag the pink handles."
+)
 
 
 def job(work: Work, cache: Cache) -> Job:
@@ -47,17 +52,17 @@ def _frame(exploration: Exploration) -> View:
         lines.append(_named(before, PLANNED, role="faint", dashed=True, interval=None))
     pile, overlap = overlap_charts(exploration)
     splits, rejections = curves.sweep_charts(exploration, lines, {})
-    worst = summaries.worst(exploration, 0, own)
-    here = summaries.at_most_half(summaries.here(exploration, 0).disagreement.value)
-    kind = (
-        "a shared threshold from this band"
-        if isinstance(tester.laws[-1], RandomThreshold)
-        else "one fixed threshold"
-    )
-    headline = f"With {kind}, two labs disagree {here} of the time here, and {worst} at the worst distance."
-    charts: tuple[Chart, ...] = pile, splits, overlap, rejections
+    if not tester.promised_rho:
+        asked = Rule(f"Asked for: {percent(tester.rho)}", "ink", tester.rho, horizontal=True)
+        splits = replace(splits, marks=(*splits.marks, asked))
+    is_random = isinstance(tester.laws[-1], RandomThreshold)
+    headline = "With a shared threshold from this band" if is_random else "With one fixed threshold"
+    headline += f", two labs disagree up to {summaries.worst(exploration, 0, own)} of the time."
     return replace(
-        summary(exploration), headline=headline, detail=_lesson(exploration, own[1], before), charts=charts
+        summary(exploration),
+        headline=headline + _errors(exploration, own[1]),
+        detail=LESSON,
+        charts=(pile, splits, overlap, rejections),
     )
 
 
@@ -66,21 +71,13 @@ def _named(pair: curves.Pair, label: str, **look: object) -> curves.Pair:
     return splits, rejections
 
 
-def _lesson(exploration: Exploration, rejections: Line, planned: curves.Pair) -> str:
-    """What the law does, in words that hold for any law."""
-    tester, far = exploration.tester, exploration.far
-    if tester.laws == exploration.testers[1].laws:
-        return (
-            "Labs disagree only if the threshold falls between their statistics, and a wide band makes that "
-            "rare. Its price is rows: the band must fit between distance 0 and ε. Drag its ends."
-        )
-    words = f"The planned law's worst is {summaries.worst(exploration, 1, planned)}."
-    if len(rejections.x):
-        false_alarms, found = np.interp([tester.margin, far], rejections.x, rejections.y)
-        where = "at the margin" if tester.margin else "at distance 0"
-        words += f" On this family, {percent(false_alarms)} of labs reject {where}"
-        words += when(far == tester.epsilon, f", and {percent(1 - found)} accept at ε") + "."
-    return words
+def _errors(exploration: Exploration, rejections: Line) -> str:
+    """On this family, if it reaches ε."""
+    tester = exploration.tester
+    if not len(rejections.x) or rejections.x[-1] < tester.epsilon:
+        return " That is as far as this family reaches."
+    false_alarms, found = np.interp([tester.margin, tester.epsilon], rejections.x, rejections.y)
+    return f" Of single labs, {percent(false_alarms)} falsely reject and {percent(1 - found)} falsely accept."
 
 
 def _proved(tester: Tester) -> str:
@@ -89,8 +86,9 @@ def _proved(tester: Tester) -> str:
     except InputError as error:
         return str(error)
     assert proof
-    split = percent(upwards(proof.disagreement))
-    return f"Proved for every distribution: at most {split} disagree. {proved_errors(proof)}."
+    split, rejects, misses = (percent(upwards(each)) for each in astuple(proof.bounds))
+    proved = f"at most {split} disagree, {rejects} falsely reject and {misses} falsely accept"
+    return f"That is one family. Proved for every distribution: {proved}."
 
 
 _LAW = ["law", "band_low", "band_high"]
