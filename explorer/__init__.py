@@ -3,6 +3,7 @@
 from explorer.analysis.analyse import analyse
 from explorer.analysis.compare import compare
 from explorer.analysis.comparison import ColumnResult, Comparison
+from explorer.analysis.effects import Effect
 from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
 from explorer.analysis.table_protocol import TableProtocol
@@ -22,6 +23,7 @@ from explorer.workspace.sweep import sweep
 __all__ = [
     "ColumnResult",
     "Comparison",
+    "Effect",
     "Estimate",
     "Experiment",
     "HardInstance",

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Floats, Ints
-from explorer.common.words import named, percent
 from explorer.testers import Domain
 
 MOST_GROUPS, MOST_CATEGORIES = 12, 500  # that are shown; a larger table keeps those that depart most
@@ -34,30 +33,13 @@ class Crosstab:
     def shares(self) -> Floats:
         return self.counts / self.totals[:, None]
 
-    def _moved(self) -> Floats:
+    def moved(self) -> Floats:
         """For each category, the rows that are out of place."""
         return np.abs(self.counts - self.totals[:, None] * self.null_shares).sum(axis=0)
 
     def most_telling(self, most: int) -> Ints:
         """The categories that add most to the distance, in their own order."""
-        return np.sort(np.argsort(-self._moved(), kind="stable")[:most])
-
-    def in_words(self) -> str:
-        """The clearest contrast in the table."""
-        # Two outcomes move alike, and people quote the rarer one.
-        category = np.lexsort([self.counts.sum(axis=0), -self._moved().round(6)])[0]
-        shares, label = self.shares[:, category], named(self.categories[category])
-        opening = f"{named(self.category_title)} is {label} for"
-        if len(self.groups) == 1:
-            expected = _share(self.null_shares[category])
-            return f"{opening} {_share(shares[0])} of the rows, against {expected} expected."
-        ranked = np.argsort(self.residuals[:, category], kind="stable")
-        high, low = (f"{_share(shares[group])} of {named(self.groups[group])}" for group in ranked[[-1, 0]])
-        return f"{opening} {high} and {low}."
-
-
-def _share(share: float) -> str:
-    return f"{share:.0%}" if 0.2 <= share <= 0.8 else percent(share)
+        return np.sort(np.argsort(-self.moved(), kind="stable")[:most])
 
 
 def crosstab(

@@ -1,11 +1,16 @@
 """The one result that the page, the report, the command line and `analyse` share."""
 
 from dataclasses import asdict, replace
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from explorer.analysis import sentences
+import numpy as np
+
+from explorer.analysis import finding_words, sentences
 from explorer.analysis.analysis import Analysis
+from explorer.analysis.effects import Effect, rates
+from explorer.analysis.finding import Finding
 from explorer.analysis.labs import LabResult
 from explorer.analysis.looks import TakenLook, largest_cells
 from explorer.analysis.plan_wording import plan_summary
@@ -15,6 +20,10 @@ from explorer.common.documents import as_json
 from explorer.common.table import Table, Tenths, tag
 from explorer.common.words import when
 from explorer.tables.rare_labels import names_in, unnamed_dataset, unquoted
+from explorer.testers import Scores
+
+if TYPE_CHECKING:
+    import pyarrow
 
 NOTEBOOK_ROWS = 20
 
@@ -26,6 +35,15 @@ class Result(Analysis):
 
     Attributes
     ----------
+    finding : {"large", "small", "present", "below", "unclear"}
+        From the distance's interval, with no seed: at least ε; above the margin and below ε; above the margin
+        and perhaps ε; at most below ε; or none of these. Where the totals could not reach ε, it is never
+        "small" or "below".
+    effects : dict
+        An `Effect` for each label: the second group against the first, or the data against the reference. It
+        is empty for three or more groups, whose `pairs` have their own.
+    rejecting_seeds : float or None
+        The share of seeds under which these rows are rejected. None where the method cannot look at so few.
     verdict : Verdict or None
         None where the rows are too few. Three or more groups get one, from the greatest of their pairs.
     distance : Estimate
@@ -45,6 +63,30 @@ class Result(Analysis):
     >>> result.verdict, round(result.distance.value, 2), result.to_dict()["rows_read"]
     (None, 0.06, [100])
     """
+
+    @cached_property
+    def found(self) -> Finding:
+        return Finding(self)
+
+    @property
+    def finding(self) -> str:
+        return self.found.word
+
+    @property
+    def effects(self) -> dict[str, Effect]:
+        return self.found.effects if len(self.crosstab.groups) < 3 else {}
+
+    @cached_property
+    def rejecting_seeds(self) -> float | None:
+        """Any coins of the tester fall as they do under this seed."""
+        look, tester = self.look, self.tester
+        if look.statistic is None:
+            return None
+        if look.verdict and tester.statistic.uses_every_row:
+            return float(look.verdict.reject)
+        earlier = [stage.statistic for stage in look.verdict.stages[:-1]] if look.verdict else []
+        last = look.verdict.stages[-1].statistic if look.verdict and earlier else look.low
+        return float(1 - np.prod(1 - tester.levels(Scores.single(*earlier, last))))
 
     def without_rare_labels(self) -> "Result":
         """The same numbers, for a report."""
@@ -86,16 +128,50 @@ class Result(Analysis):
     def warnings(self) -> list[Note]:
         return [note for note in self.notes if note.severity != "routine"]
 
-    def summary(self) -> list[str]:
-        """The headline, and then the other sentences."""
-        parts = sentences.headline, sentences.size, sentences.agreement, sentences.reason, sentences.rows
-        return [
-            text
-            for part in (*parts, sentences.promise, sentences.chi_square, sentences.standing)
-            if (text := part(self))
-        ]
+    def verdict_in_words(self) -> str:
+        return sentences.verdict(self, self.rejecting_seeds, self.found.can_reach_epsilon)
 
-    def table(self) -> Table:
+    def summary(self) -> list[str]:
+        """The finding, the verdict, and then the small print."""
+        found = [
+            finding_words.contrast(self.found),
+            finding_words.meaning(self.found),
+            self.verdict_in_words(),
+        ]
+        parts = sentences.agreement, sentences.reason, sentences.rows, sentences.promise, sentences.chi_square
+        return found + [text for part in (*parts, sentences.standing) if (text := part(self))]
+
+    def table(self) -> "pyarrow.Table":
+        """The counts, with a row for each group and label.
+
+        Returns
+        -------
+        pyarrow.Table
+            `group`, `label`, `count`, its `share` of the group with `share_low` and `share_high`, the
+            `expected_share` under the null, and the adjusted `residual`.
+
+        Examples
+        --------
+        >>> result = explorer.analyse("uniformity", {"heads": 56, "tails": 44}, epsilon=0.1, rho=0.1)
+        >>> result.table()["share"].to_pylist()
+        [0.56, 0.44]
+        """
+        import pyarrow  # slow to load
+
+        table = self.crosstab
+        shares = np.hstack([rates(*each) for each in zip(table.counts, table.totals, strict=True)])
+        return pyarrow.table(
+            {
+                "group": [group for group in table.groups for _ in table.categories],
+                "label": list(table.categories) * len(table.groups),
+                "count": table.counts.ravel(),
+                **dict(zip(("share", "share_low", "share_high"), shares, strict=True)),
+                "expected_share": np.tile(table.null_shares, len(table.groups)),
+                "residual": table.residuals.ravel(),
+            }
+        )
+
+    def counts_table(self) -> Table:
         """A row for each category: each group's count, its percentage and its adjusted residual."""
         crosstab = self.crosstab
         titles, columns = [crosstab.category_title], [list[Any](crosstab.categories)]
@@ -136,6 +212,8 @@ class Result(Analysis):
         }
         values |= {"chi_square": self.chi_square._asdict(), "cramers_v": self.cramers_v}
         values |= {"distance": asdict(self.distance), "agreement": self.agreement}
+        values |= {"finding": self.finding, "rejecting_seeds": self.rejecting_seeds}
+        values["effects"] = {label: asdict(effect) for label, effect in self.effects.items()}
         if self.pairs:
             values["pairs"] = [
                 {
@@ -161,7 +239,7 @@ class Result(Analysis):
 
     def _repr_html_(self) -> str:
         headline, *others = repr(self).split("\n")
-        tables = [self.table(), *([self.pairs_table()] if self.pairs else [])]
+        tables = [self.counts_table(), *([self.pairs_table()] if self.pairs else [])]
         return (
             tag("h4", headline)
             + "".join(tag("p", text) for text in others)

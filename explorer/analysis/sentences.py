@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.plan_wording import basis, promised, rows_needed
-from explorer.common.words import capitalised, counted, named, number, percent, roughly, when
+from explorer.common.words import capitalised, counted, number, percent, roughly, when
 from explorer.simulation import Estimate
+from explorer.testers import RandomThreshold
 
 CLOSE_CALL = 0.8  # an agreement below this leaves another lab a real chance of the other verdict
 SHARING_LABS = "Averaged over all seeds, two labs that share the seed and the plan"
@@ -16,30 +17,38 @@ def verdict_word(reject: bool | None) -> str:
     return "No verdict yet" if reject is None else "Reject" if reject else "Accept"
 
 
-def headline(analysis: Analysis) -> str:
-    tester, verdict = analysis.tester, analysis.verdict
-    finding, epsilon = tester.kind.finding, f"ε = {number(tester.epsilon)}"
-    if len(analysis.variable_names) == 2:
-        finding = "dependence between " + " and ".join(map(named, analysis.variable_names))
+def verdict(analysis: Analysis, rejecting_seeds: float | None, can_reach_epsilon: bool) -> str:
+    tester = analysis.tester
+    opening = "Replicable verdict" if tester.procedure.replicable else "Verdict of χ²"
     if first := analysis.first_verdict:
         then = f"{first.name} ({counted(sum(first.rows), 'row')})"
-        return f"{verdict_word(first.reject)}: the first verdict stands, from the look at {then}."
-    if verdict is None:
-        return f"No verdict yet: {_rows_to_go(analysis)}."
-    word = verdict_word(verdict.reject) + when(is_close_call(analysis), ", but it is a close call")
-    if verdict.reject:
-        if analysis.pairs:
-            differing = sum(bool(pair.verdict and pair.verdict.reject) for pair in analysis.pairs.values())
-            finding = f"difference among the {len(analysis.counts)} groups"
-            finding += when(differing, f" (clear in {differing} of their {len(analysis.pairs)} pairs)")
-        above = when(tester.margin, f", above the margin of {number(tester.margin)}")
-        may_be_small = when(analysis.distance.low < tester.epsilon, f", which may be below {epsilon}")
-        return f"{word}: there is a {finding}{above}{may_be_small}."
-    if tester.statistic.uses_every_row:
-        return f"{word}: χ² found no significant {finding}."
-    if tester.promised_rho is None:
-        return f"Accept, but this test is not sure to find a {finding} as large as {epsilon}."
-    return f"{word}: found no {finding} as large as {epsilon}."
+        return f"{opening}: {verdict_word(first.reject)}. The first verdict stands, from the look at {then}."
+    if analysis.verdict is None:
+        return f"No verdict yet: if you want one, {_rows_to_go(analysis)}."
+    reject = analysis.verdict.reject
+    words = f"{opening}: {verdict_word(reject)}" + when(is_close_call(analysis), ", but it is a close call")
+    if reject and analysis.pairs:
+        differing = sum(bool(pair.verdict and pair.verdict.reject) for pair in analysis.pairs.values())
+        words += when(differing, f" (clear in {differing} of the {len(analysis.pairs)} pairs)")
+    if not reject and tester.procedure.replicable and not can_reach_epsilon:
+        return f"{words}, which is no reassurance here, since no table with these totals lies as far as ε."
+    if not reject and tester.procedure.replicable and tester.promised_rho is None:
+        words += f", but this test is not sure to find a {tester.kind.finding} as large as ε"
+    if rejecting_seeds is None or not isinstance(tester.laws[-1], RandomThreshold):
+        return f"{words}."
+    return f"{words}. These rows are rejected under {_seeds(rejecting_seeds)}."
+
+
+def _seeds(share: float) -> str:
+    if share in (0, 1):
+        return "every seed" if share else "no seed"
+    return (
+        "fewer than 1% of seeds"
+        if share < 0.01
+        else "more than 99% of seeds"
+        if share > 0.99
+        else f"{share:.0%} of seeds"
+    )
 
 
 def is_close_call(analysis: Analysis) -> bool:
@@ -62,17 +71,6 @@ def _rows_to_go(analysis: Analysis) -> str:
 
 def span(estimate: Estimate) -> str:
     return f"{number(estimate.low, 2)} to {number(estimate.high, 2)}"
-
-
-def size(analysis: Analysis) -> str:
-    """How big the difference is."""
-    distance, whose = analysis.distance, "The"
-    if analysis.pairs:
-        whose = "Among the pairs, the greatest"
-    return (
-        f"{analysis.crosstab.in_words()} {whose} distance is {number(distance.value, 2)} in these rows, "
-        f"and in their source {span(distance)} (95% interval)."
-    )
 
 
 def agreement(analysis: Analysis) -> str:

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         from explorer.gui.rendering import write_report
 
         write_report(result, args.report, args.rare_labels)
-    tables = [result.table(), *([result.pairs_table()] if result.pairs else [])]
+    tables = [result.counts_table(), *([result.pairs_table()] if result.pairs else [])]
     show(args, result.to_dict(), *result.summary(), *(f"\n{table.text(SHOWN_ROWS)}" for table in tables))
     if result.shortage:
         tell(args, result.shortage.note)

@@ -22,7 +22,7 @@ def test_the_description_is_scipys_and_habermans():
     adjusted = (TABLE - expected.expected_freq) / np.sqrt(expected.expected_freq * free)
     assert result.crosstab.residuals == pytest.approx(adjusted)
     assert result.distance.value == pytest.approx(np.abs(TABLE - expected.expected_freq).sum() / 2000)
-    assert result.table().rows[0][1:3] == pytest.approx((300, 100 * 300 / 420))
+    assert result.counts_table().rows[0][1:3] == pytest.approx((300, 100 * 300 / 420))
 
 
 def test_chi_square_cautions_about_small_expected_counts_only():

@@ -60,7 +60,9 @@ def test_a_cross_tables_rare_column_is_not_named(tmp_path):
     (tmp_path / "t.csv").write_text("arm,well,ill,Zebedee\na,300,200,1\nb,200,300,0\n")
     result = explorer.analyse("independence", tmp_path / "t.csv", epsilon=0.3, rho=0.3)
     unnamed = result.without_rare_labels()
-    assert "Zebedee" not in repr([unnamed.dataset, unnamed.table(), unnamed.notes, result.protocol.text()])
+    assert "Zebedee" not in repr(
+        [unnamed.dataset, unnamed.counts_table(), unnamed.summary(), unnamed.notes, result.protocol.text()]
+    )
     assert unnamed.to_dict() == result.to_dict()
 
 

@@ -15,7 +15,7 @@ from explorer.analysis.defaults import usual_seed
 from explorer.analysis.labs import LabResult
 from explorer.analysis.looks import TakenLook, first_verdict
 from explorer.analysis.plan_wording import plan_settings
-from explorer.analysis.protocol import FROM_FILE, Protocol
+from explorer.analysis.protocol import Protocol
 from explorer.analysis.result import Result
 from explorer.common import InputError
 from explorer.common.notes import Note
@@ -23,6 +23,7 @@ from explorer.common.words import in_a_line, when
 from explorer.sections.controls import question_controls
 from explorer.sections.data import shared
 from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
+from explorer.sections.data.reference import reference_for
 from explorer.sections.data.verdict import verdict_view
 from explorer.sections.outcome import Outcome
 from explorer.sections.section import Button, DataUse, Section
@@ -84,7 +85,11 @@ def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
             labs=tuple(labs),
         )
         offers = () if settings.protocol else _ways_to_a_verdict(result)
-        return replace(verdict_view(result, shared.own(experiment)), outcome=outcome, offers=offers)
+        return replace(
+            verdict_view(result, shared.own(experiment), shared.shows_details(work)),
+            outcome=outcome,
+            offers=offers,
+        )
     except InputError as error:
         offers = () if settings.protocol else _other_properties(error, outcome, experiment)
         return replace(shared.refusal(work, outcome, error), caption=_terms(settings), offers=offers)
@@ -178,16 +183,7 @@ def _after_earlier_looks(
 
 
 def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Result:
-    reference, is_built_in = experiment.labelled_reference(), experiment.reference != FROM_FILE
-    # The window always has a reference. The data's own replaces a built-in one, and a file's if chosen.
-    if reference and dataset.expected and (is_built_in or settings.options.shape == "expected"):
-        reference = dataset.expected
-    elif reference and is_built_in and set(reference.labels).isdisjoint(dataset.labels[0]):
-        raise InputError(
-            f"This reference's labels are {reference.labels[0]} to {reference.labels[-1]}, and the data "
-            "has none of them. Choose a reference from a file of labels and probabilities.",
-            "reference",
-        )
+    reference = reference_for(dataset, settings, experiment)
     arguments: dict[str, Any] = {
         "seed": settings.seed,
         "method": settings.method,
@@ -202,8 +198,6 @@ def _ways_to_a_verdict(judged: Result) -> tuple[Offer, ...]:
     if (shortage := judged.shortage) is None:
         return ()
     offers: list[Offer] = [("Use Sequential", {"method": "sequential"})] if judged.suits_sequential else []
-    if shortage.epsilon:
-        offers.append((f"Use ε = {shortage.epsilon:g}", {"epsilon": shortage.epsilon}))
     if shortage.rho:
         offers.append((f"Use ρ = {shortage.rho:g}", {"rho": shortage.rho}))
     return tuple(offers)
@@ -231,6 +225,7 @@ SECTION = Section(
     "data",
     job,
     lambda work: [*question_controls(work.experiment), "seed"],
+    shared.Details,
     buttons=(
         shared.SAVE_PROTOCOL,
         shared.SAVE_REPORT,
@@ -241,6 +236,7 @@ SECTION = Section(
             "These are not the earlier look's rows with more added, so its verdict does not stand.",
             is_shown=lambda work, view: view and view.subject and view.subject.first_verdict,
         ),
+        shared.DETAILS,
         *shared.WHILE_READING,
     ),
     favourite=0,

@@ -1,17 +1,27 @@
 """What the sections of Your data have in common: the frames before a result, and some buttons."""
 
 from collections.abc import Generator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from explorer.common import InputError
+from explorer.common.settings import Part, setting
 from explorer.sections.data.background import BackgroundReader
 from explorer.sections.outcome import Outcome
-from explorer.sections.section import Button
+from explorer.sections.section import Button, own_settings
 from explorer.sections.view import View
 from explorer.simulation import Cache
 from explorer.tables import Preview, ReadOptions, preview
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
+
+
+@dataclass(frozen=True)
+class Details(Part):
+    details: bool = setting(False, "Details", "Show how the test came to its verdict, and the small print.")
+
+
+def shows_details(work: Work) -> bool:
+    return own_settings(Details, work).details
 
 
 def own(experiment: Experiment) -> Experiment:
@@ -53,6 +63,13 @@ def saving(name: str, text: str, tip: str) -> Button:
 
 SAVE_PROTOCOL = saving("save_protocol", "Save protocol…", "Write what another lab needs; it holds no data.")
 SAVE_REPORT = saving("save_report", "Save report…", "Write one HTML file with the result and its plots.")
+DETAILS = Button(
+    "details",
+    lambda work, _: "Fewer details" if shows_details(work) else "Details",
+    "Show or fold how the test came to its verdict, and the small print.",
+    lambda work, _: {"details": not shows_details(work)},
+    is_enabled=has_result,
+)
 WHILE_READING = (
     Button(
         "read_again",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from explorer.analysis import sentences
+from explorer.analysis import finding_words, sentences
 from explorer.analysis.crosstab import Crosstab
 from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.result import Result
@@ -24,23 +24,24 @@ SHOWN_WARNINGS = 2
 FARTHEST = 5  # in widths of the threshold's band; a statistic beyond would squeeze the band to a line
 
 
-def verdict_view(result: Result, experiment: Experiment) -> View:
+def verdict_view(result: Result, experiment: Experiment, details: bool = True) -> View:
     tester, verdict = result.tester, result.verdict
-    charts = [shares_chart(result.crosstab), _distance_chart(result)]
-    if verdict and not (tester.statistic.stops_early or result.pairs):
+    charts = [shares_chart(result.crosstab), _distance_chart(result, details)]
+    if details and verdict and not (tester.statistic.stops_early or result.pairs):
         charts.append(_stage_chart(result, verdict))
     cautions = [sentences.standing(result) if result.settings_tried > 1 else ""]
     cautions += [note.text for note in result.warnings()[:SHOWN_WARNINGS]]
     if hidden := result.warnings()[SHOWN_WARNINGS:]:
         cautions.append(f"“What was read” has {counted(len(hidden), 'more note')}.")
-    small_print = sentences.reason, sentences.promise, sentences.chi_square
+    small_print = (sentences.reason, sentences.promise, sentences.chi_square) if details else ()
+    judged = f"{result.verdict_in_words()} {sentences.agreement(result)}"
     return View(
         experiment,
-        sentences.headline(result),
-        f"{sentences.size(result)} {sentences.agreement(result)}".strip(),
+        finding_words.contrast(result.found),
+        f"{finding_words.meaning(result.found)}\n{judged}".strip(),
         tuple(charts),
         caption=" ".join(filter(None, cautions)),
-        table=result.table(),
+        table=result.counts_table(),
         second_table=_second_table(result),
         footnote=" ".join(filter(None, (part(result) for part in small_print))),
         parameters=f"{in_a_line(plan_settings(tester))}; seed: {result.protocol.seed}.",
@@ -90,7 +91,7 @@ def _tick_names(names: tuple[str, ...]) -> list[str]:
     return ticks
 
 
-def _distance_chart(result: Result) -> Chart:
+def _distance_chart(result: Result, details: bool) -> Chart:
     look, tester = result.look, result.tester
     rows, title = [Row("Your data", result.distance)], "How big is the difference?"
     if result.pairs:
@@ -101,7 +102,7 @@ def _distance_chart(result: Result) -> Chart:
         ]
         title = "Each pair's distance and verdict"
         title += when(len(pairs) < len(result.pairs), f": the top {len(pairs)}")
-    elif tester.statistic.stops_early and look.statistic is not None:
+    elif details and tester.statistic.stops_early and look.statistic is not None:
         ends = Estimate(look.statistic, max(look.low, 0), min(look.high, 1))
         label = "Where it would end" if look.low < look.high else f"As seen in {tester.rows:,} rows"
         rows.append(Row("The test", ends, label, tester.method))

@@ -1,0 +1,121 @@
+"""A finding in the data's own words."""
+
+import math
+
+from explorer.analysis.effects import Effect
+from explorer.analysis.finding import BASELINES, Finding, points_per_distance
+from explorer.analysis.sentences import span
+from explorer.common.words import named, number, percent, when
+from explorer.simulation import Estimate
+
+MEANINGS = {
+    "large": "{differ} by at least what matters",
+    "small": "{differ}, but by less than what matters",
+    "present": "{differ}, perhaps by what matters",
+    "below": "Any {difference} is less than what matters",
+    "unclear": "These rows cannot tell whether {differ_within} by what matters",
+}
+
+
+def contrast(finding: Finding) -> str:
+    """Which way, and how big."""
+    table = finding.analysis.crosstab
+    outcome, label = named(table.category_title), table.categories[finding.category]
+    effect = finding.effects[label]
+    # Of many, the one that differs most was picked for that, which its interval does not allow for.
+    most = when(len(table.categories) > 2, ", the label that differs most,")
+    if finding.contrast is None:
+        rate = f"{share(effect.second.value)} of the rows ({_shares(effect.second)})"
+        return f"{outcome} is {named(label)}{most} for {rate}, against {share(effect.first.value)} expected."
+    first, second = (table.groups[group] for group in finding.contrast)
+    if higher := finding.lying_higher:
+        return _higher(outcome, named(first), named(second), higher)
+    if second.casefold() in BASELINES:
+        first, second, effect = second, first, effect.reversed()
+    rates = (
+        f"{share(effect.second.value)} of {named(second)} and {share(effect.first.value)} of {named(first)}"
+    )
+    opening = f"{outcome} is {named(label)}{most} for {rates}"
+    if len(table.groups) > 2:
+        return f"{opening}, the two groups farthest apart."
+    return f"{opening}: {points(effect.difference)}{_ratio(effect)}."
+
+
+def _higher(outcome: str, first: str, second: str, higher: Estimate) -> str:
+    if higher.value < 0.5:
+        first, second, higher = second, first, higher.complement()
+    chance = f"{share(higher.value)} of pairs ({_shares(higher)}), with ties split"
+    if higher.low > 0.5:
+        return f"{outcome} lies higher for {second} than for {first}: it does so in {chance}."
+    return f"Neither group clearly lies higher in {outcome}: {second} lies above {first} in {chance}."
+
+
+def points(difference: Estimate) -> str:
+    """Such as “2.0 points more (1.7 to 2.3)”."""
+    sign, word = (-1, "less") if difference.value < 0 else (1, "more")
+    low, high = sorted([100 * sign * difference.low, 100 * sign * difference.high])
+    decimals = 1 if high - low > 0.3 else min(2 - math.floor(math.log10(max(high - low, 1e-6))), 6) - 1
+    value, start, end = (
+        f"{round(each, decimals) + 0:.{decimals}f}" for each in (100 * abs(difference.value), low, high)
+    )
+    return f"{value} points {word} ({start} to {end})".replace("-", "−")
+
+
+def _ratio(effect: Effect) -> str:
+    ratio = effect.ratio
+    if not 0 < ratio.value < math.inf:
+        return ""
+    value, low, high = (
+        number(each, 3 if 0.9 < ratio.value < 2 else 2) for each in (ratio.value, ratio.low, ratio.high)
+    )
+    return f", or {value} times as often ({low} to {high})"
+
+
+def share(value: float) -> str:
+    return f"{100 * value:.2g}%" if 0 < value < 0.001 else percent(value)
+
+
+def _shares(rate: Estimate) -> str:
+    return f"{share(rate.low)[:-1]} to {share(rate.high)}"
+
+
+def meaning(finding: Finding) -> str:
+    """Whether it matters."""
+    analysis, tester = finding.analysis, finding.analysis.tester
+    if tester.kind.variables == 2:
+        differ, difference = "the two variables are linked", "link between the two variables"
+    elif len(analysis.counts) > 1:
+        differ, difference = "the groups differ", "difference between the groups"
+    else:
+        differ, difference = f"the source departs from {tester.kind.null_name}", tester.kind.finding
+    words = MEANINGS[finding.word].format(
+        differ=differ.capitalize(), differ_within=differ, difference=difference
+    )
+    whose = "the greatest distance among the pairs" if analysis.pairs else "the distance"
+    distance = f"{whose} is {number(analysis.distance.value, 2)} ({span(analysis.distance)})"
+    limits = f"ε = {number(tester.epsilon)}" + when(rates := tolerance(finding), f", or {rates}")
+    limits += when(tester.margin, f"; the margin is {number(tester.margin)}")
+    if finding.can_reach_epsilon:
+        return f"{words}: {distance}, against {limits}."
+    is_present = finding.word == "present"
+    opening = differ.capitalize() if is_present else f"These rows do not show that {differ}"
+    return (
+        f"{opening}{when(tester.margin, ' beyond the margin')}: {distance}. With these totals it could not "
+        f"pass {number(finding.reach, 2)}, so ε = {number(tester.epsilon)} is too coarse to say whether that "
+        "matters. Go by the rates, or lower ε."
+    )
+
+
+def tolerance(finding: Finding) -> str:
+    """For two outcomes, ε as two rates, of which the first is the pooled or the expected one."""
+    table, tester = finding.analysis.crosstab, finding.analysis.tester
+    if (scale := points_per_distance(table, tester.kind.variables)) is None:
+        return ""
+    base, step = baseline(finding), tester.epsilon * scale
+    other = base + step if base + step <= 1 else base - step
+    return when(other >= 0, f"{share(base)} against {share(other)}")
+
+
+def baseline(finding: Finding) -> float:
+    rate = float(finding.analysis.crosstab.null_shares[finding.category])
+    return float(f"{rate:.2g}") if rate < 0.9 else 1 - float(f"{1 - rate:.2g}")
