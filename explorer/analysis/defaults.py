@@ -8,11 +8,12 @@ import numpy as np
 
 from explorer.common import Ints, Shape
 from explorer.common.checks import MAX_CATEGORIES
-from explorer.tables import Dataset
+from explorer.tables import Dataset, Reference
 from explorer.testers import Method, Property
 from explorer.testers.randomness import question_seed
 
 MOST_SEQUENTIAL_CELLS = 200  # about where Sequential's mean rows at the worst truth pass Tuned's rows
+RARE = 0.2  # of the rows, outside the commonest label
 SPARSE = 0.01  # of the rows; if labels seen once hold more, many others have not been seen
 
 
@@ -27,6 +28,22 @@ def usual_method(cells: int, asked: Mapping[str, Any]) -> str:
     goals = [asked.get("epsilon"), asked.get("rho")]
     is_too_fine = any(isinstance(goal, float) and goal < Method.least for goal in goals)
     return "sequential" if cells <= MOST_SEQUENTIAL_CELLS or asked.get("margin") or is_too_fine else "tuned"
+
+
+def starting_epsilon(dataset: Dataset, reference: Reference | None, usual: float, least: float) -> float:
+    """For the window. A rare outcome gets the distance of a rate that is a quarter higher.
+
+    It looks at the pooled totals or the reference alone, so the groups' difference plays no part.
+    """
+    margins = [margin.sum(axis=0) / margin.sum() for margin in dataset.margins()]
+    if len(margins) == len(dataset.counts) == 1:
+        margins = [np.array(reference.probabilities if reference else [0.5, 0.5])]
+    rarest, *others = sorted(margins, key=lambda shares: -shares.max())
+    rare = 1 - rarest.max()
+    if not 0 < rare < RARE:
+        return usual
+    distance = rare / 4 * math.prod(1 - shares @ shares for shares in others)
+    return min(max(float(f"{distance:.1g}"), least), usual)
 
 
 class LabelsSeen(NamedTuple):

@@ -65,7 +65,7 @@ def effects_between(first: Floats, second: Floats) -> list[Effect]:
     """From two sets of `rates`. The intervals recover each rate's variance from its own ends (MOVER)."""
     (a, a_low, a_high), (b, b_low, b_high) = first, second
     below, above = np.hypot(b - b_low, a_high - a), np.hypot(b_high - b, a - a_low)
-    difference = np.stack([b - a, b - a - below, b - a + above])
+    difference = np.clip([b - a, b - a - below, b - a + above], -1, 1)
     with np.errstate(divide="ignore", invalid="ignore"):
         low, high = _least_ratio(b, b_low, a, a_high), 1 / _least_ratio(a, a_low, b, b_high)
         ratio = np.stack([np.where(a + b > 0, b / a, 1), low, high])

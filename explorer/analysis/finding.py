@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from explorer.analysis.analysis import Analysis
-from explorer.analysis.crosstab import MOST_CATEGORIES, Crosstab
+from explorer.analysis.crosstab import MOST_CATEGORIES
 from explorer.analysis.effects import Effect, chance_of_lying_higher, effects_between, rates
 from explorer.simulation import Estimate
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
@@ -21,6 +22,14 @@ BASELINES = {
     "before",
     "old",
 }  # other groups are measured against such a one
+
+
+class TwoRates(NamedTuple):
+    """ε for two outcomes."""
+
+    baseline: float  # the pooled or the expected rate, rounded
+    matters: float  # the rate that lies ε from it
+    per_distance: float  # how far two rates lie apart at a distance of 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,6 +93,17 @@ class Finding:
         return dict(zip(table.categories, effects_between(first, second), strict=True))
 
     @cached_property
+    def tolerance(self) -> TwoRates | None:
+        table, tester = self.analysis.crosstab, self.analysis.tester
+        groups, is_table = table.group_rows / table.group_rows.sum(), tester.kind.variables == 2
+        if len(table.categories) != 2 or (is_table and len(table.groups) != 2):
+            return None
+        scale, rate = float(1 / (1 - groups @ groups)) if is_table else 1.0, table.null_shares[self.category]
+        baseline = float(f"{rate:.2g}") if rate < 0.9 else 1 - float(f"{1 - rate:.2g}")
+        others = (baseline + side * tester.epsilon * scale for side in (1, -1))
+        return next((TwoRates(baseline, other, scale) for other in others if 0 <= other <= 1), None)
+
+    @cached_property
     def lying_higher(self) -> Estimate | None:
         """For ordered answers: the chance that one from the second group lies above one from the first."""
         table = self.analysis.crosstab
@@ -118,11 +138,3 @@ def _is_number(label: str) -> bool:
         return math.isfinite(float(label))
     except ValueError:
         return False
-
-
-def points_per_distance(table: Crosstab, variables: int) -> float | None:
-    """For two outcomes: how far two rates lie apart at a distance of 1."""
-    if len(table.categories) != 2 or (variables == 2 and len(table.groups) != 2):
-        return None
-    groups = table.group_rows / table.group_rows.sum()
-    return float(1 / (1 - groups @ groups)) if variables == 2 else 1.0

@@ -3,7 +3,7 @@
 import math
 
 from explorer.analysis.effects import Effect
-from explorer.analysis.finding import BASELINES, Finding, points_per_distance
+from explorer.analysis.finding import BASELINES, Finding
 from explorer.analysis.sentences import span
 from explorer.common.words import named, number, percent, when
 from explorer.simulation import Estimate
@@ -93,10 +93,12 @@ def meaning(finding: Finding) -> str:
     )
     whose = "the greatest distance among the pairs" if analysis.pairs else "the distance"
     distance = f"{whose} is {number(analysis.distance.value, 2)} ({span(analysis.distance)})"
-    limits = f"ε = {number(tester.epsilon)}" + when(rates := tolerance(finding), f", or {rates}")
+    limits = f"ε = {number(tester.epsilon)}"
+    if rates := finding.tolerance:
+        limits += f" ({share(rates.baseline)} against {share(rates.matters)})"
     limits += when(tester.margin, f"; the margin is {number(tester.margin)}")
     if finding.can_reach_epsilon:
-        return f"{words}: {distance}, against {limits}."
+        return f"{words}: {distance}, with {limits}."
     is_present = finding.word == "present"
     opening = differ.capitalize() if is_present else f"These rows do not show that {differ}"
     return (
@@ -104,18 +106,3 @@ def meaning(finding: Finding) -> str:
         f"pass {number(finding.reach, 2)}, so ε = {number(tester.epsilon)} is too coarse to say whether that "
         "matters. Go by the rates, or lower ε."
     )
-
-
-def tolerance(finding: Finding) -> str:
-    """For two outcomes, ε as two rates, of which the first is the pooled or the expected one."""
-    table, tester = finding.analysis.crosstab, finding.analysis.tester
-    if (scale := points_per_distance(table, tester.kind.variables)) is None:
-        return ""
-    base, step = baseline(finding), tester.epsilon * scale
-    other = base + step if base + step <= 1 else base - step
-    return when(other >= 0, f"{share(base)} against {share(other)}")
-
-
-def baseline(finding: Finding) -> float:
-    rate = float(finding.analysis.crosstab.null_shares[finding.category])
-    return float(f"{rate:.2g}") if rate < 0.9 else 1 - float(f"{1 - rate:.2g}")

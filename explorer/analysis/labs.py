@@ -1,7 +1,7 @@
-"""One lab's result as other labs see it: the protocol, the verdict and the distance, and no rows of data."""
+"""One lab's result as other labs see it: the protocol, the verdict and the effects, and no rows of data."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated
 
 from msgspec import Meta, Struct, structs
@@ -21,10 +21,17 @@ class SavedResult(Struct):
     agreement: Annotated[float, Meta(ge=0, le=1)] | None
     rows: tuple[Count, ...]
     settings_tried: Count
+    groups: tuple[str, ...]
+    differences: dict[str, Estimate]
     protocol: Document  # as in a protocol's own file, with its own version
 
 
-FORMAT = Format("result", SavedResult, migrations=())
+def _without_effects(document: Document) -> Document:
+    """Version 1 did not say which way a difference pointed."""
+    return document | {"groups": [], "differences": {}}
+
+
+FORMAT = Format("result", SavedResult, migrations=(_without_effects,))
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,10 @@ class LabResult:
     agreement: float | None
     rows: tuple[int, ...]
     settings_tried: int = 1
+    groups: tuple[str, ...] = ()  # two, or none beside a reference
+    differences: dict[str, Estimate] = field(
+        default_factory=dict, hash=False
+    )  # by label: the second's rate less the first's
 
     def text(self) -> str:
         return FORMAT.text(SavedResult(**vars(self) | {"protocol": json.loads(self.protocol.text())}))
@@ -45,6 +56,8 @@ class LabResult:
         saved = FORMAT.parse(document)
         distance = saved.distance
         require(0 <= distance.low <= distance.value <= distance.high <= 1, "Its distance is no distance.")
+        is_sound = all(-1 <= each.low <= each.value <= each.high <= 1 for each in saved.differences.values())
+        require(is_sound and len(saved.groups) in (0, 2), "Its effects are no differences of two rates.")
         entries = structs.asdict(saved)
         entries["protocol"] = Protocol.recorded(saved.protocol)
         return cls(**entries)

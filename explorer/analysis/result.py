@@ -10,7 +10,7 @@ import numpy as np
 from explorer.analysis import finding_words, sentences
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.effects import Effect, rates
-from explorer.analysis.finding import Finding
+from explorer.analysis.finding import BASELINES, Finding
 from explorer.analysis.labs import LabResult
 from explorer.analysis.looks import TakenLook, largest_cells
 from explorer.analysis.plan_wording import plan_summary
@@ -228,10 +228,18 @@ class Result(Analysis):
 
     def for_other_labs(self, name: str = "") -> LabResult:
         numbers = self.reject, self.distance, self.agreement, self.dataset.rows
-        return LabResult(name or self._sources, self.protocol, *numbers, self.settings_tried)
+        public = self.without_rare_labels()
+        effects = {label: effect for label, effect in public.effects.items() if label in self.effects}
+        groups = public.crosstab.groups if len(public.crosstab.groups) == 2 else ()
+        if groups and groups[1].casefold() in BASELINES:
+            groups, effects = groups[::-1], {label: effect.reversed() for label, effect in effects.items()}
+        differences = {label: effect.difference for label, effect in effects.items()}
+        return LabResult(
+            name or self._sources, self.protocol, *numbers, self.settings_tried, groups, differences
+        )
 
     def save(self, path: Path | str) -> None:
-        """Writes the protocol, the verdict and the distance for other labs to open, and no rows of data."""
+        """Writes the protocol, the verdict and the effects for other labs to open, and no rows of data."""
         writing.write_text(Path(path), self.for_other_labs(Path(path).stem).text())
 
     def __repr__(self) -> str:

@@ -44,12 +44,12 @@ def _of_verdict(result: Result, draw: Draw) -> str:
         tag("h2", "What was read"),
         f"<ul>{''.join(tag('li', line) for line in sentences.what_was_read(result))}</ul>",
         tag("h2", "Methods"),
-        tag("blockquote", _methods_paragraph(result)),
+        tag("blockquote", methods_paragraph(result)),
     ]
     return page(f"Replicable test of {result.tester.property}", parts, result.protocol.text())
 
 
-def _methods_paragraph(result: Result) -> str:
+def methods_paragraph(result: Result) -> str:
     tester, protocol, statistic = result.tester, result.protocol, result.tester.statistic
     sizes = f"{written(tester.domain.shape)} categories, {sum(result.dataset.rows):,} observations"
     parts = [

@@ -1,12 +1,16 @@
 """Files drawn without the window: a rendered experiment, and a report."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from explorer.analysis.comparison import Comparison
+from explorer.analysis.labs import LabResult
 from explorer.analysis.result import Result
+from explorer.charts.chart import Chart
 from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.common import checks, writing
+from explorer.export.labs_report import labs_report
 from explorer.export.report import report
 from explorer.gui.plots.figure import Figure, check_suffix
 from explorer.sections import registry
@@ -39,4 +43,13 @@ def render(work: Work, path: Path, options: FigureOptions = USUAL_FIGURE, plot: 
 
 def write_report(subject: Result | Comparison, path: Path, names_rare_labels: bool) -> None:
     subject = subject if names_rare_labels else subject.without_rare_labels()
-    writing.write_text(path, report(subject, lambda chart: Figure.of_chart(None, chart).png()))
+    writing.write_text(path, report(subject, _picture))
+
+
+def write_labs_report(own: Result, others: Sequence[LabResult], path: Path) -> None:
+    """Like a saved result, it never names a rare label."""
+    writing.write_text(path, labs_report(own.without_rare_labels(), others, _picture))
+
+
+def _picture(chart: Chart) -> bytes:
+    return Figure.of_chart(None, chart).png()

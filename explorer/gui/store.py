@@ -80,6 +80,7 @@ class Store(QObject):
             section = registry.offered(page, self.experiment)[0].name
         if registry.SECTIONS[section].data:
             data = replace(data, **{name: changes.pop(name) for name in OWN_FIELDS if name in changes})
+            data = replace(data, is_epsilon_chosen=True) if "epsilon" in changes else data
         changed = [name for name in changes if changes[name] != registry.value_of(name, self.state)]
         cleared = {registry.SETTINGS[name].clears for name in changed if name in registry.SETTINGS}
         asked = {name: changes.pop(name) for name in registry.OWN_SETTINGS if name in changes}

@@ -16,7 +16,7 @@ from explorer.export.csv_text import table_csv
 from explorer.gui import dialogs, long_tasks
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
-from explorer.gui.rendering import write_report
+from explorer.gui.rendering import write_labs_report, write_report
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.sections.explore.sweep import Swept
@@ -155,6 +155,13 @@ class StudyFiles:
         if subject := self._model.view and self._model.view.subject:
             write = partial(write_report, subject, names_rare_labels=self._documents.names_rare_labels)
             self._documents.export("Save report", "report.html", REPORT, write)
+
+    def save_labs_report(self) -> None:
+        if result := self._model.result:
+            others = [lab for lab in self._model.outcome.labs if isinstance(lab, LabResult)]
+            self._documents.export(
+                "Save report", "labs.html", REPORT, partial(write_labs_report, result, others)
+            )
 
     def load_statistic(self) -> None:
         """The only way by which code gets into an experiment."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from explorer.analysis.finding import TwoRates
 from explorer.charts.chart import Chart
 from explorer.common.table import Table
 from explorer.sections.outcome import Outcome
@@ -44,6 +45,7 @@ class View:
     parameters: str = ""  # all that an exported figure must state
     solved: dict[str, float] = field(default_factory=dict)  # values of the fields that were left open
     limits: dict[str, float] = field(default_factory=dict)  # where sliders should end
+    tolerance: TwoRates | None = None  # for the panel
     offers: tuple[Offer, ...] = ()
     outcome: Outcome = field(default_factory=Outcome)
     status: str = ""

@@ -109,6 +109,7 @@ class SavedData(Struct):
     counted_columns: SavedColumns | None = None
     looks: tuple[TakenLook, ...] = ()
     fresh_starts: tuple[str, ...] = ()
+    is_epsilon_chosen: bool = True
 
     @classmethod
     def of(cls, data: DataSettings, folder: Path | None) -> "SavedData":
@@ -120,6 +121,7 @@ class SavedData(Struct):
             protocol=_document(data.protocol),
             method=data.method,
             seed=data.seed,
+            is_epsilon_chosen=data.is_epsilon_chosen,
             labs=[json.loads(lab.text()) for lab in data.labs if isinstance(lab, LabResult)],
             attempts=data.attempts,
             counted=SavedCounts.of(counted) if counted else None,
@@ -142,6 +144,7 @@ class SavedData(Struct):
             protocol=_protocol(self.protocol),
             method=self.method and checks.choice(self.method, "method", METHOD_TITLES),
             seed=self.seed,
+            is_epsilon_chosen=self.is_epsilon_chosen,
             labs=tuple(map(LabResult.recorded, self.labs)),
             table_protocol=TableProtocol.recorded(self.table_protocol) if self.table_protocol else None,
             snapshot=snapshot,

@@ -55,6 +55,7 @@ class DataSettings:
     protocol: Protocol | None = None
     method: str | None = None  # None: whichever suits the data
     seed: int | None = None  # None: the question's
+    is_epsilon_chosen: bool = False
     labs: tuple[LabResult | tuple[Source, ...], ...] = ()  # other labs' results, or their files
     table_protocol: TableProtocol | None = None  # for All columns
     snapshot: Snapshot | None = field(default=None, compare=False)
@@ -67,6 +68,11 @@ class DataSettings:
         """Of every data file that is open."""
         sources = [*self.sources, *(source for lab in self.labs if isinstance(lab, tuple) for source in lab)]
         return [source.path for source in sources if source.path]
+
+    def leaves_epsilon_open(self, experiment: Experiment) -> bool:
+        """Whether the data's totals set it."""
+        is_untouched = (experiment.epsilon, experiment.margin) == (Experiment.epsilon, Experiment.margin)
+        return is_untouched and not (self.is_epsilon_chosen or self.protocol)
 
     def kind(self, experiment: Experiment) -> Property:
         return (self.protocol.tester if self.protocol else experiment).kind

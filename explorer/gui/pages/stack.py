@@ -29,6 +29,7 @@ class PageStack(QStackedWidget):
             "save_plan": files.save_plan,
             "save_protocol": files.save_protocol,
             "save_report": files.save_report,
+            "save_labs_report": files.save_labs_report,
             "save_result": files.save_result,
             "save_sweep": lambda: files.save_sweep(self.front.view),
             "add_lab": files.choose_labs,

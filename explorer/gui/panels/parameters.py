@@ -10,6 +10,7 @@ from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.common import InputError
 from explorer.common.words import when
 from explorer.gui.panels.controls import Control, NumberControl, Shown, control_for
+from explorer.gui.panels.tolerance import ToleranceControl
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
 from explorer.gui.widgets import Text, button, rename
@@ -55,6 +56,7 @@ class ParameterPanel(QScrollArea):
         self.setAccessibleName("Parameters")
         self.error = Text("error")  # for whatever belongs to no control in view
         self.question, self.warning, self.truth = Text("muted"), Text("muted"), ChartGrid(store, compact=True)
+        self.tolerance = ToleranceControl(store)
         for heading, names in HEADINGS.items():
             own = [name for name, each in OWN_SETTINGS.items() if (each.heading or "The question") == heading]
             self._add_group(heading, [*names, *own])
@@ -81,6 +83,9 @@ class ParameterPanel(QScrollArea):
                     if widget:
                         self._grid.addWidget(widget, line, column, 1, 3 - len(control.widgets))
                 self._wide(control.error)
+            if name == "epsilon":
+                self._wide(self.tolerance)
+                self._wide(self.tolerance.error)
             if name == "property":
                 self._wide(self.question)
                 self._wide(self.error)
@@ -106,6 +111,7 @@ class ParameterPanel(QScrollArea):
         if self._in_force() != self._shown.work:  # the data may have brought another method
             self._edited()
         self._mirror()
+        self.tolerance.show_rates(None if self.controls["epsilon"].label.isHidden() else view.tolerance)
         if view.beside:
             self.truth.set_charts(view.beside)
 
@@ -159,6 +165,8 @@ class ParameterPanel(QScrollArea):
         self.question.setText(when(is_whole and "property" in names, work.experiment.kind.question))
         self.warning.setText(when(is_whole and use, SEED_WARNING))
         self.truth.setVisible(PICTURE in names)
+        if use is None:
+            self.tolerance.show_rates(None)
         for title, members in self._headings.items():
             title.setVisible(is_whole and not names.isdisjoint(members))
         for name, control in self.controls.items():

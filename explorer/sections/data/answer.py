@@ -1,5 +1,6 @@
 """Your data › Answer: reads the sources, and then judges them."""
 
+import math
 from collections.abc import Generator
 from dataclasses import replace
 from functools import partial
@@ -11,7 +12,7 @@ import numpy as np
 from explorer import tables
 from explorer.analysis import sentences
 from explorer.analysis.dataset_to_result import analysis, planned_analysis, read_under
-from explorer.analysis.defaults import usual_seed
+from explorer.analysis.defaults import MOST_SEQUENTIAL_CELLS, starting_epsilon, usual_seed
 from explorer.analysis.labs import LabResult
 from explorer.analysis.looks import TakenLook, first_verdict
 from explorer.analysis.plan_wording import plan_settings
@@ -31,7 +32,7 @@ from explorer.sections.view import Job, Offer, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
 from explorer.tables import Dataset, ReadOptions
-from explorer.testers import PROPERTIES
+from explorer.testers import PROPERTIES, Method
 from explorer.testers.properties.base import Property, is_sparse
 from explorer.workspace.attempts import Attempt, on_same_data, settings_tried
 from explorer.workspace.data_settings import DataSettings, Snapshot
@@ -191,7 +192,14 @@ def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -
         "reference": reference,
         "options": settings.options,
     }
-    return planned_analysis(dataset, experiment.property, **experiment.plan_arguments() | arguments)
+    arguments = experiment.plan_arguments() | arguments
+    if settings.leaves_epsilon_open(experiment):
+        is_small = math.prod(map(len, dataset.labels)) <= MOST_SEQUENTIAL_CELLS
+        least = experiment.procedure.least if is_small else Method.least
+        arguments["epsilon"] = starting_epsilon(dataset, reference, experiment.epsilon, least)
+    result = planned_analysis(dataset, experiment.property, **arguments)
+    is_guessed = arguments["epsilon"] != experiment.epsilon and not reference
+    return replace(result, guessed=(*result.guessed, "ε")) if is_guessed else result
 
 
 def _ways_to_a_verdict(judged: Result) -> tuple[Offer, ...]:
@@ -216,7 +224,10 @@ def _in_force(work: Work, view: View | None) -> Experiment:
     assert work.data
     result = view and view.subject
     suited = result.tester.method if isinstance(result, Result) else "sequential"
-    return work.data.applied(work.experiment, suited)
+    experiment = work.data.applied(work.experiment, suited)
+    if isinstance(result, Result) and work.data.leaves_epsilon_open(experiment):
+        return experiment.edited(epsilon=result.tester.epsilon)
+    return experiment
 
 
 SECTION = Section(

@@ -47,6 +47,7 @@ def verdict_view(result: Result, experiment: Experiment, details: bool = True) -
         parameters=f"{in_a_line(plan_settings(tester))}; seed: {result.protocol.seed}.",
         solved={"rows": tester.rows, "seed": result.protocol.seed} | tester.statistic.constants(),
         status=when(result.settings_tried == 1, sentences.standing(result)),
+        tolerance=result.found.tolerance,
         subject=result,
     )
 

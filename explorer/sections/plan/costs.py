@@ -1,19 +1,20 @@
 """Plan › What it costs: the rows of each method, and the terms of the theorems."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from explorer.charts.chart import Axis, Chart, Dots, Heat, Line, Words, spanning, spot
 from explorer.common import Array
 from explorer.common.checks import MAX_CATEGORIES
+from explorer.common.settings import Part, setting
 from explorer.common.words import when
 from explorer.lower_bounds import row_estimates
 from explorer.sections.controls import plan_controls
 from explorer.sections.plan.rows import Setting, Sweep, method_lines, sweep
 from explorer.sections.plan.sentences import plan_in_words
-from explorer.sections.plan.typical import typical
-from explorer.sections.section import SAVE_PLAN, Section
+from explorer.sections.plan.typical import takes_baseline, typical
+from explorer.sections.section import SAVE_PLAN, Section, own_settings
 from explorer.sections.view import Job
 from explorer.simulation import Cache
 from explorer.simulation.calibration import OWN_METHOD
@@ -30,11 +31,22 @@ CLEARANCE = MAP_CELLS // 6  # between a term's name and the dot
 LEAST_NAMED = 0.02  # share of the map that a term needs, to have its name written there
 
 
+@dataclass(frozen=True)
+class Settings(Part):
+    baseline: float | None = setting(
+        None,
+        "Baseline rate",
+        "The outcome's usual rate, such as 4%. A rare one needs fewer rows on average.",
+        limits=(1e-6, 1 - 1e-6),
+        heading="The plots",
+    )
+
+
 def job(work: Work, cache: Cache) -> Job:
     experiment = work.experiment
     view = plan_in_words(experiment)
     if experiment.tester.statistic.stops_early:
-        yield from typical(view, cache)
+        yield from typical(view, own_settings(Settings, work).baseline, cache)
     else:
         view = replace(view, detail=f"{view.detail} {REFERENCE}".strip())
         yield replace(view, progress=0, predicted=True, status="Planning…")
@@ -101,12 +113,21 @@ def _middle(region: Array, dot: Array) -> Array:
     return np.mean(clear if is_in_the_way and len(clear) else region, axis=0)
 
 
+def _controls(work: Work) -> list[str]:
+    experiment = work.experiment
+    has_rate = experiment.procedure.statistic.stops_early and takes_baseline(
+        experiment.property, experiment.shape
+    )
+    return [*plan_controls(work), *["baseline"] * has_rate, "plan_axis", "seed"]
+
+
 SECTION = Section(
     "costs",
     "What it costs",
     "plan",
     job,
-    lambda work: [*plan_controls(work), "plan_axis", "seed"],
+    _controls,
+    Settings,
     buttons=(SAVE_PLAN,),
     favourite=0,
 )

@@ -9,8 +9,8 @@ import numpy as np
 
 from explorer.analysis.plan_wording import basis, in_rates, promised, rows_needed
 from explorer.charts.chart import Chart, Line, spanning
+from explorer.common import InputError, Shape
 from explorer.common.arrays import Floats
-from explorer.common.errors import InputError
 from explorer.common.words import number, percent, roughly, when
 from explorer.sections.plan.rows import Setting, Sweep, method_lines, rows_at, sweep
 from explorer.sections.view import Job, View
@@ -26,10 +26,12 @@ WORST_SHARES = (0.4, 0.6)  # of the way from the margin to ε; the mean rows hav
 TRUTHS = {"at the worst distance": "here", "at distance 0": "null", "at 2ε": "far"}
 
 
-def typical(view: View, cache: Cache) -> Job:
+def typical(view: View, baseline: float | None, cache: Cache) -> Job:
     experiment, tester, now = view.experiment, view.experiment.tester, Setting.of(view.experiment)
     rho, tuned = promised(tester), cache.get(now, partial(rows_at, now))["tuned"]
     typically = typical_rows(tester) or "With this many categories, stopping early gains little."
+    if baseline and takes_baseline(tester.property, tester.domain.shape):
+        typically = rows_at_baseline(tester, baseline)
     headline = f"A lab needs {rows_needed(tester)}. {typically}"
     detail = (
         f"At ε = {number(tester.epsilon)}, labs disagree at most {percent(rho)} of the time, over all seeds "
@@ -63,6 +65,32 @@ def typical_rows(tester: Tester) -> str:
         return ""
     farther = when(not math.isnan(far), f", and {roughly(far)} at 2ε")
     return f"On average it uses {roughly(worst)} at the worst distance, {roughly(null)} at 0{farther}."
+
+
+def takes_baseline(property: str, shape: Shape) -> bool:
+    """Whether it compares two groups' rates of one outcome."""
+    return (property, shape) in (("closeness", (2,)), ("independence", (2, 2)))
+
+
+def rows_at_baseline(tester: Tester, baseline: float) -> str:
+    """Rare outcomes are settled sooner. For independence, the two groups are taken as equally large."""
+    if not (tester.statistic.stops_early and takes_baseline(tester.property, tester.domain.shape)):
+        cause = "A baseline rate is for the sequential method, on two groups and two outcomes."
+        raise InputError(f"{cause} Choose those, or leave it out.", "baseline")
+    is_table = tester.kind.variables == 2
+    step = tester.epsilon * (2 if is_table else 1)
+    other = baseline + step if baseline + step <= 1 else max(baseline - step, 0)
+
+    def mean_rows(rate: float) -> str:
+        rates = np.array([[baseline, 1 - baseline], [rate, 1 - rate]])
+        return roughly(
+            simulate(tester, *([rates / 2] if is_table else rates), runs=200, workers=1).rows.value
+        )
+
+    return (
+        f"From a rate of {percent(baseline)}, it uses {mean_rows(baseline)} on average if nothing differs, "
+        f"and {mean_rows(other)} against {percent(other)}."
+    )
 
 
 def _means_at(experiment: Experiment, setting: Setting, rows: float) -> list[float]:
