@@ -45,11 +45,11 @@ def typed_values(text: str, declared: Setting, words: Sequence[str] = ()) -> lis
     parts = re.split(r"[,;]?\s+|;", text.strip(" ,;"))
     if len(parts) == 1:
         parts = parts[0].split(",")
+    if any(re.fullmatch(r"0\d+|\d+,(?!\d{3}(,|$)).*", part) for part in parts):
+        cause = f"In “{text}” a comma could part two values, or be within one."
+        raise InputError(f"{cause} Write a list like 0.1, 10, 1000.", declared.name)
     values = []
     for part in parts:
-        if re.fullmatch(r"0\d+|\d+,(?!\d{3}(,|$)).*", part):
-            cause = f"In “{text}” a comma could part two values, or be within one."
-            raise InputError(f"{cause} Write a list like 0.1, 10, 1000.", declared.name)
         is_number = declared.limits and part.lower() not in words
         values.append(declared.checked(_number(part)) if is_number else part.lower())
     return values

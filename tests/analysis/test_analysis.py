@@ -8,7 +8,7 @@ import pytest
 
 import explorer
 from explorer import Experiment
-from explorer.analysis import dataset_to_result, sentences
+from explorer.analysis import dataset_to_result
 from explorer.export import report
 from explorer.export.csv_text import chart_csv, table_csv
 from explorer.sections.data.verdict import verdict_view
@@ -88,16 +88,14 @@ def test_two_labs_of_different_sizes_seldom_disagree_under_one_protocol(data, rn
     assert np.mean([first != second for first, second in verdicts]) <= 0.15
 
 
-@pytest.mark.parametrize(("method", "offers"), [("tuned", 3), ("sequential", 2)])
-def test_too_few_rows_are_described_and_offer_settings_that_give_a_verdict(method, offers):
+@pytest.mark.parametrize(("method", "offers"), [("tuned", 2), ("sequential", 1)])
+def test_too_few_rows_give_a_finding_and_no_offer_of_a_coarser_tolerance(method, offers):
     settings = DataSettings((Source(text=listing(a=350, b=280, c=260)),), method=method, seed=7)
     *_, waiting = job(Experiment(), "answer", data=settings)
-    assert (waiting.headline[:14], waiting.outcome.error, len(waiting.offers)) == (
-        "No verdict yet",
-        None,
-        offers,
-    )
-    for _, changes in waiting.offers[-2:]:
+    assert "39.3% of the rows" in waiting.headline and "No verdict yet" in waiting.detail
+    assert (waiting.outcome.error, len(waiting.offers)) == (None, offers)
+    assert not any("epsilon" in changes for _, changes in waiting.offers)
+    for _, changes in waiting.offers[-1:]:
         *_, view = job(Experiment().edited(**changes), "answer", data=settings)
         assert view.subject.verdict
 
@@ -123,7 +121,7 @@ def test_a_variable_with_one_label_is_refused():
 
 
 def test_accept_claims_nothing_where_the_rows_promise_nothing():
-    assert "not sure" in sentences.headline(analysed("uniformity", listing(a=5, b=5), epsilon=0.1, rows=10))
+    assert "not sure" in analysed("uniformity", listing(a=5, b=5), epsilon=0.1, rows=10).summary()[2]
 
 
 def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_promises_nothing():

@@ -68,7 +68,7 @@ def test_a_close_call_is_called_one_and_rho_is_only_ever_an_average():
         )
         for share in (0.502 + threshold, 0.8)
     )
-    assert (close.agreement < 0.65, "close call" in close.summary()[0]) == (True, True)
+    assert (close.agreement < 0.65, "close call" in close.summary()[2]) == (True, True)
     assert (clear.agreement > 0.99, "close call" in str(clear)) == (True, False)
     assert [line[:23] for line in close.summary() if "at most 10%" in line] == ["Averaged over all seeds"]
 

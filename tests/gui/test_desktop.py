@@ -159,7 +159,7 @@ def test_copy_takes_selected_text_or_rows_before_the_figure(window, qtbot, settl
     view, page = settle(window), window.data
     page.headline.setSelection(0, 6)
     page.table.selectRow(1)
-    assert copied(page.headline) == "Accept"
+    assert copied(page.headline) == view.headline[:6]
     assert copied(page.table).splitlines()[1].split("\t")[:2] == list(map(str, view.table.rows[1][:2]))
     assert (copied(page.grid.views[0]), QApplication.clipboard().image().isNull()) == ("", False)
     window.data.shows_reading.click()

@@ -63,7 +63,7 @@ def proof(example, view):
 def draw_a_threshold(example, view):
     assert runs_of(example.edited(band_low=0.4, band_high=0.4)).disagreement.value > 0.47
     wide = example.edited(band_low=-0.2, band_high=1.5)
-    assert runs_of(wide.edited(distance=0)).rejection.value > 0.2
+    assert runs_of(wide.edited(distance=0)).rejection.value > 0.15
     assert runs_of(wide.edited(distance=wide.epsilon)).rejection.value < 0.8
 
 

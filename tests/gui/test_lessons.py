@@ -56,7 +56,7 @@ def test_a_newcomer_is_led_through_the_tour_with_one_key(open_window, qtbot, set
         if scene.answer:
             qtbot.keyClick(window, Qt.Key.Key_PageDown)
             assert bar.answer.text() == scene.answer
-    assert window.isFullScreen() and settle(window).headline.startswith("Reject")
+    assert window.isFullScreen() and "verdict: Reject" in settle(window).detail
     qtbot.keyClick(window, Qt.Key.Key_PageUp)
     assert shown_controls(window) == ["method", "rho"]
 

@@ -140,4 +140,4 @@ def test_a_mistyped_truth_is_kept_for_mending(window, inputs, settle, monkeypatc
     (tmp_path / "p.txt").write_text("0.9\n0.1\n")
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / "p.txt"])
     inputs.choose_truth()
-    assert settle(window).headline.startswith("At distance 0.4")
+    assert settle(window).solved["distance"] == pytest.approx(0.4)

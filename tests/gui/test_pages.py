@@ -15,7 +15,7 @@ def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, 
     page, files = window.data, [data("flights_dest_jan_jun"), data("flights_dest_jul_dec")]
     window.store.edit(page="data", epsilon=0.04, method="tuned", seed=7)
     drop(window, *files)
-    assert settle(window).headline.startswith("Reject: there is a difference")
+    assert "verdict: Reject" in settle(window).detail
     verdict = window.model.result.verdict
     assert "n = 105 categories: the labels seen" in page.reading.notes.toPlainText()
     page.table.sortByColumn(1, Qt.SortOrder.DescendingOrder)
@@ -52,9 +52,9 @@ def test_pasted_cells_are_corrected_and_too_few_rows_mended_in_one_click(window,
     assert "--" not in page.detail.text()
     choose(page.reading.inputs["columns"], "colour")
     window.store.edit(method="tuned", seed=7)
-    assert settle(window).headline.startswith("No verdict yet: this method needs 3,")
+    assert "No verdict yet: if you want one, this method needs 3," in settle(window).detail
     qtbot.mouseClick(page._offers.itemAt(0).widget(), LEFT)
-    assert settle(window).headline.startswith("Accept")
+    assert "verdict: Accept" in settle(window).detail
     assert page.grid.isVisible()
 
 
@@ -62,7 +62,7 @@ def test_a_file_that_changed_is_read_again(window, settle, data, tmp_path):
     window.store.edit(page="data", seed=7)
     for name, word in (("pi_digit_pairs", "Accept"), ("flights_scheduled_minute", "Reject")):
         drop(window, shutil.copy(data(name), tmp_path / "same.csv"))
-        assert settle(window).headline.startswith(word)
+        assert f": {word}" in settle(window).detail
 
 
 def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, save_as):

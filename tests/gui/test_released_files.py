@@ -20,7 +20,7 @@ SHOWN = {
 def assert_shows(window, view, name):
     (tab, words), tabs = SHOWN[name], window.page.sections
     assert tabs.tabText(tabs.currentIndex()) == tab
-    assert words in f"{view.headline} {view.caption}"
+    assert words in f"{view.headline} {view.detail} {view.caption}"
 
 
 @pytest.mark.parametrize("name", SHOWN)
@@ -30,7 +30,7 @@ def test_an_experiment(window, settle, name):
     if name == "labs":
         open_section(window, "Labs")
         settle(window)
-        assert window.page.headline.text() == "Both labs agree: Reject."
+        assert window.page.headline.text().startswith("Both labs Reject, but their results do not tell")
 
 
 def test_a_lesson(window, settle):

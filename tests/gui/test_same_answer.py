@@ -66,10 +66,10 @@ def test_the_first_verdict_stands(window, open_window, settle, save_as, trial, t
     second = trial("look2.csv", 1500, 330, 160)
     assert explorer.analyse(second, protocol=tmp_path / "protocol.json").verdict is None
     drop(window, tmp_path / "protocol.json", trial("look1.csv", 1000, 250, 100))
-    assert settle(window).headline.startswith("Reject")
+    assert "verdict: Reject" in settle(window).detail
     drop(window, second)
-    stands = "Reject: the first verdict stands, from the look at look1.csv (2,000 rows)."
-    assert settle(window).headline == stands
+    stands = "Reject. The first verdict stands, from the look at look1.csv (2,000 rows)."
+    assert stands in settle(window).detail
     assert [row[-1] for row in window.data.second_table.table.rows] == ["Reject: it stands", "No verdict yet"]
 
     result = save_as("result.json")
@@ -85,12 +85,12 @@ def test_the_first_verdict_stands(window, open_window, settle, save_as, trial, t
     window.documents.save()
     again = open_window()
     again.documents.open([work])
-    assert settle(again).headline == stands
+    assert stands in settle(again).detail
 
     window.data.press("new_study")
-    assert settle(window).headline.startswith("No verdict yet")
+    assert "No verdict yet" in settle(window).detail
     drop(window, trial("elsewhere.csv", 3000, 200, 200))  # it cannot hold the first look's rows
-    assert settle(window).headline.startswith("Accept")
+    assert "verdict: Accept" in settle(window).detail
 
 
 def test_the_exploratory_mark_follows_the_data(window, settle, save_as, months):

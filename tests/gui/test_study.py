@@ -44,12 +44,12 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
     assert "new" not in result.read_text()
 
     drop(window, north)  # it keeps the choice of columns
-    assert settle(window).headline.startswith("Reject")
+    assert "verdict: Reject" in settle(window).detail
     drop(window, result)
     settle(window)
     assert (window.data.section.name, window.data.headline.text()) == (
         "labs",
-        "Both labs agree: Reject.",
+        "Both labs agree: Reject, with effects that point the same way.",
     )
     monkeypatch.setattr(dialogs, "choose_files", lambda *_: [site("east.csv", 3)])
     window.data.press("add_lab")
@@ -66,7 +66,10 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
     assert "north.csv has gone" in settle(again).caption
     open_section(again, "Labs")
     settle(again)
-    assert (again.data.view.headline, again.data.view.table) == ("All 3 labs agree: Reject.", before.table)
+    assert (again.data.view.headline, again.data.view.table) == (
+        "All 3 labs agree: Reject, with effects that point the same way.",
+        before.table,
+    )
 
 
 def test_a_result_under_another_protocol_and_an_unfit_file_are_refused(
@@ -132,3 +135,17 @@ def test_a_typed_reference_is_asked_for_until_it_is_right(window, settle, monkey
     choose(window.panel.controls["reference"].box, "type it")
     assert ("wrinkled,1" in asked[0][3], "negative" in asked[1][2]) == (True, True)
     assert "against 25% expected" in settle(window).detail
+
+
+def test_the_tolerance_is_typed_as_a_rate(window, settle, type_in, tmp_path):
+    for name, sold in ("old", 400), ("new", 600):
+        (tmp_path / f"{name}.csv").write_text(f"sold,count\nyes,{sold}\nno,{10_000 - sold}\n")
+    drop(window, tmp_path / "old.csv", tmp_path / "new.csv")
+    assert "2.0 points more" in settle(window).headline
+    rates = window.panel.tolerance
+    assert (rates.label.text(), rates.box.text()) == ("That is 5% against", "6%")
+    type_in(rates.box, "much")
+    assert "percentage" in rates.error.text()
+    type_in(rates.box, "8.5 %")
+    assert (settle(window).subject.tester.epsilon, window.data.view.subject.finding) == (0.035, "small")
+    assert not window.data.view.footnote and window.data.press("details") and "χ²" in settle(window).footnote

@@ -15,7 +15,7 @@ DIE = explorer.plan("uniformity", n=6, epsilon=0.2, rho=0.1)
 )
 def test_the_thresholds_follow_the_law(law):
     tester = DIE.with_threshold(law)
-    places = np.linspace(-10.05, 90.05, 333)
+    places = np.arange(-10.1, 90, 0.25)
     assert tester.laws[0].level(places, 0) == pytest.approx(law.cdf(places), abs=3e-4)
     assert np.median([tester.thresholds(seed)[0] for seed in range(400)]) == pytest.approx(
         law.median(), abs=2.5

@@ -11,7 +11,6 @@ from explorer.cli import main
 from explorer.export.scripts import script
 from explorer.sections.view import finished
 from explorer.workspace import loading, sweep_grid
-from tests import released
 from tests.jobs import job
 
 ASKED = {"epsilon": 0.2, "rho": 0.1}
@@ -136,7 +135,7 @@ def test_the_section_and_its_script_give_the_same_table(height):
 
 
 def test_a_released_sweep_of_rows_opens_on_the_sweep_section():
-    work = loading.load_whole(Path(released.__file__).parent / "0.2.0" / "experiment-classical.json")
+    work = loading.load_whole(Path(__file__).parents[1] / "released" / "0.2.0" / "experiment-classical.json")
     assert (work.section, work.experiment.sweep) == ("sweep", "rows")
     view = finished(job(work.experiment.edited(runs=8), work.section, **work.inquiry))
     assert view.subject.axes["method"] == ["classical", "tuned"] and len(view.subject.axes["rows"]) == 13
