@@ -10,9 +10,11 @@ import numpy as np
 from explorer.analysis.analysis import Analysis
 from explorer.analysis.crosstab import MOST_CATEGORIES
 from explorer.analysis.effects import Effect, chance_of_lying_higher, effects_between, rates
+from explorer.common import Ints
 from explorer.simulation import Estimate
 from explorer.tables.coding.coding import MISSING, OTHER, Coding
 
+QUOTED_ROWS = 5
 # Of two outcomes, people quote such a one.
 POSITIVE = {"1", "true", "yes", "y", "success", "converted", "survived"}
 BASELINES = {
@@ -68,7 +70,8 @@ class Finding:
         table = self.analysis.crosstab
         if len(table.groups) < 2:
             return None
-        ranked = np.argsort(table.residuals[:, self.category], kind="stable")
+        groups = _common(table.totals, 2)
+        ranked = groups[np.argsort(table.residuals[groups, self.category], kind="stable")]
         first, second = sorted(ranked[[0, -1]].tolist())
         return first, second
 
@@ -80,7 +83,9 @@ class Finding:
         if len(table.categories) == 2 and len(positive) == 1:
             return positive[0]
         # Two outcomes move alike, and people quote the rarer one.
-        return int(np.lexsort([table.counts.sum(axis=0), -table.moved().round(6)])[0])
+        rows = table.counts.sum(axis=0)
+        common = _common(rows, 2) if len(table.groups) > 1 else np.arange(len(rows))
+        return int(common[np.lexsort([rows[common], -table.moved()[common].round(6)])[0]])
 
     @cached_property
     def effects(self) -> dict[str, Effect]:
@@ -107,9 +112,9 @@ class Finding:
     def lying_higher(self) -> Estimate | None:
         """For ordered answers: the chance that one from the second group lies above one from the first."""
         table = self.analysis.crosstab
-        coding = next(
-            (each for each in self.analysis.dataset.codings if each.name == table.category_title), None
-        )
+        codebook = self.analysis.protocol.codebook  # whose order is not disturbed by later data's new labels
+        codings = codebook.codings if codebook else self.analysis.dataset.codings
+        coding = next((each for each in codings if each.name == table.category_title), None)
         answers = [index for index, label in enumerate(table.categories) if label != MISSING]
         if (
             len(table.groups) != 2
@@ -122,15 +127,21 @@ class Finding:
         return chance_of_lying_higher(first, second) if first.any() and second.any() else None
 
 
+def _common(rows: Ints, fewest: int) -> Ints:
+    """The places of those with enough rows to quote a rate, unless too few have."""
+    common = np.flatnonzero(rows >= QUOTED_ROWS)
+    return common if len(common) >= fewest else np.arange(len(rows))
+
+
 def is_ordered(coding: Coding) -> bool:
     """Bins and numbers are, and so are words whose file declares an order other than the alphabet's."""
-    labels = [label for label in coding.labels if label != MISSING]
-    if OTHER in labels:
+    if OTHER in coding.labels:
         return False
+    labels = [label for label in coding.labels if not label.startswith("(")]  # missing, or rare and unnamed
     if coding.bins:
         return True
     is_number = [_is_number(label) for label in labels]
-    return all(is_number) or (not any(is_number) and labels != sorted(labels))
+    return (len(labels) > 2 and all(is_number)) or (not any(is_number) and labels != sorted(labels))
 
 
 def _is_number(label: str) -> bool:

@@ -28,7 +28,7 @@ def contrast(finding: Finding) -> str:
         rate = f"{share(effect.second.value)} of the rows ({_shares(effect.second)})"
         return f"{outcome} is {named(label)}{most} for {rate}, against {share(effect.first.value)} expected."
     first, second = (table.groups[group] for group in finding.contrast)
-    if higher := finding.lying_higher:
+    if (higher := finding.lying_higher) and not higher.low <= 0.5 <= higher.high:
         return _higher(outcome, named(first), named(second), higher)
     if second.casefold() in BASELINES:
         first, second, effect = second, first, effect.reversed()
@@ -45,9 +45,7 @@ def _higher(outcome: str, first: str, second: str, higher: Estimate) -> str:
     if higher.value < 0.5:
         first, second, higher = second, first, higher.complement()
     chance = f"{share(higher.value)} of pairs ({_shares(higher)}), with ties split"
-    if higher.low > 0.5:
-        return f"{outcome} lies higher for {second} than for {first}: it does so in {chance}."
-    return f"Neither group clearly lies higher in {outcome}: {second} lies above {first} in {chance}."
+    return f"{outcome} lies higher for {second} than for {first}: it does so in {chance}."
 
 
 def points(difference: Estimate) -> str:

@@ -45,7 +45,7 @@ def test_the_titanic_reads_alike_from_a_path_frames_a_crosstab_and_pairs(data):
     )
     assert [other.to_dict() for other in others] == [first.to_dict()] * 4
     assert first.verdict.reject
-    assert "“survived” is “Yes” for 73% of “Female” and 21% of “Male”" in str(first)
+    assert "“survived” is “Yes” for 21.2% of “Male” and 73.2% of “Female”" in str(first)
 
 
 def test_too_few_rows_are_no_error_and_are_described():

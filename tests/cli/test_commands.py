@@ -185,7 +185,7 @@ def test_too_few_rows_exit_with_2_but_are_described_all_the_same(run, method):
     Path("few.csv").write_text("k,count\na,30\nb,22\n")
     line = f"test uniformity few.csv --epsilon 0.1 --rho 0.1 --seed 7 --method {method}"
     status, output, errors = run(line)
-    assert (status, output[:14], "These rows afford" in errors) == (2, "No verdict yet", True)
+    assert (status, output.splitlines()[2][:14], "These rows afford" in errors) == (2, "No verdict yet", True)
     assert ("--method sequential" in errors) == (method == "tuned")
     status, output, _ = run(f"{line} --json")
     assert (status, json.loads(output)["reject"], json.loads(output)["rows_read"]) == (2, None, [52])

@@ -30,6 +30,7 @@ def months(tmp_path):
 
 
 def test_each_file_gets_the_seed_and_the_answer_of_python(window, settle, trial, type_in):
+    window.store.edit(page="data", epsilon=0.1)
     window.store.edit(property="closeness")
     seed = window.panel.controls["seed"]
     for path in (trial("a.csv", 9000, 400, 600), trial("b.csv", 20_000, 900, 1900)):
@@ -114,7 +115,8 @@ def test_the_exploratory_mark_follows_the_data(window, settle, save_as, months):
     open_section(window, "Answer")
     settle(window)
     assert "Exploratory" in caption_of("size")
-    assert "No replicability is promised" in window.data.footnote.text()
+    window.store.edit(details=True)
+    assert "No replicability is promised" in settle(window).footnote
     open_section(window, "Labs")
     settle(window)
     assert "Exploratory" in window.data.caption.text()

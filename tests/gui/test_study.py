@@ -41,7 +41,7 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
     settle(window)
     window.data.press("save_result")
     open_section(window, "Answer")
-    assert "new" not in result.read_text()
+    assert "south" not in result.read_text()
 
     drop(window, north)  # it keeps the choice of columns
     assert "verdict: Reject" in settle(window).detail
@@ -134,7 +134,7 @@ def test_a_typed_reference_is_asked_for_until_it_is_right(window, settle, monkey
     monkeypatch.setattr(dialogs, "ask_for_text", lambda *arguments: asked.append(arguments) or next(answers))
     choose(window.panel.controls["reference"].box, "type it")
     assert ("wrinkled,1" in asked[0][3], "negative" in asked[1][2]) == (True, True)
-    assert "against 25% expected" in settle(window).detail
+    assert "against 25% expected" in settle(window).headline
 
 
 def test_the_tolerance_is_typed_as_a_rate(window, settle, type_in, tmp_path):
