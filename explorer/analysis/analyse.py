@@ -44,7 +44,8 @@ def analyse(
         Those of `plan`, where `n` comes from the labels seen, `method` is "sequential" on up to 200 cells
         and "tuned" beyond, and `reference` may also be a file; and
         those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
-        `count_missing`, `header`, `delimiter`, `encoding`, `decimal`, `dates`, `skip_hidden`, `unweighted`
+        `count_missing`, `header`, `delimiter`, `encoding`, `decimal`, `dates`, `skip_hidden`, `unweighted`,
+        `where` (the rows to keep, as "site=A", "site!=A" or {"site": ["A", "B"]}), `without` (columns)
         and `bins` (how many, their edges, or 0 for none). A reference takes the two on what is missing, the
         decimal mark, those others that it cannot be read without, and `reference_sheet`. A list of sheets
         names one for each sample.

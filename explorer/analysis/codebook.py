@@ -19,7 +19,10 @@ Reader = Callable[[ReadOptions, Sequence[Coding]], Dataset]
 
 @dataclass(frozen=True)
 class Codebook:
-    """Either kind of protocol holds one: the codings, and the choices that led to their columns."""
+    """Either kind of protocol holds one: the codings, and the choices that led to their columns.
+
+    It holds no filter of rows: each lab has its own, and its values may name somebody.
+    """
 
     codings: tuple[Coding, ...]
     columns: tuple[str, ...] = ()
@@ -63,7 +66,8 @@ class Codebook:
             count_missing=self.count_missing or options.count_missing,
             bins=USUAL_BINS if self.has_bins else options.bins or 0,  # tells the layout of measurements
         )
-        is_swapped = len(self.codings) == 2 and _folded(options.columns) == _folded(self.columns)[::-1]
+        chosen = (options.group_column, *options.columns) if options.group_column else options.columns
+        is_swapped = len(self.codings) == 2 and _folded(chosen) == _folded(self.columns)[::-1]
         codings = self.codings[::-1] if is_swapped else self.codings
         # Forced upon a list of counts, the shape "rows" would count each of its lines once, in silence.
         shape = self.shape if self.is_shape_chosen or self.shape != "rows" else None

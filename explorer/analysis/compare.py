@@ -14,7 +14,17 @@ from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.tables.objects.python_data import table_source
 
-READING = ("columns", "group_column", "groups", "dates", "skip_hidden", "unweighted", *REFERENCE_OPTIONS)
+READING = (
+    "columns",
+    "group_column",
+    "groups",
+    "where",
+    "without",
+    "dates",
+    "skip_hidden",
+    "unweighted",
+    *REFERENCE_OPTIONS,
+)
 
 
 def compare(
@@ -45,8 +55,9 @@ def compare(
     protocol : TableProtocol or path, optional
         In place of all those, and of `columns`, `missing` and `count_missing`.
     **reading
-        `columns`, `group_column`, `groups`, `missing`, `count_missing`, `sheet`, `header`, `delimiter`,
-        `encoding`, `decimal`, `dates`, `skip_hidden` and `unweighted`, as for `analyse`.
+        `columns`, `group_column`, `groups`, `where`, `without`, `missing`, `count_missing`, `sheet`,
+        `header`, `delimiter`, `encoding`, `decimal`, `dates`, `skip_hidden` and `unweighted`,
+        as for `analyse`.
 
     Returns
     -------

@@ -98,6 +98,7 @@ def _for_comparison(report: Comparison) -> str:
         "unweighted",
     )
     given = {name: getattr(report.tables.options, name) for name in others}
+    reading |= {name: getattr(report.tables.options, name) for name in ("where", "without")}
     settings |= {name: value for name, value in reading.items() if value}
     settings |= {name: value for name, value in given.items() if value is not None and value is not False}
     tables = ['"table.csv"'] if book.group_column else list(map(repr, report.tables.names))

@@ -53,9 +53,12 @@ def counts_only(work: Work) -> Work:
 
 
 def _unnamed(data: DataSettings, experiment: Experiment) -> DataSettings:
+    data = replace(data, options=replace(data.options, where=()))  # a filter's values may name somebody
     if kept := data.counted_columns:
+        kept = replace(kept, options=replace(kept.options, where=()))
         return replace(data, counted_columns=replace(kept, tables=unnamed_columns(kept.tables)))
     if snapshot := data.snapshot:
+        snapshot = replace(snapshot, options=replace(snapshot.options, where=()))
         protocol = data.protocol or snapshot.protocol
         reference = protocol.reference if protocol else experiment.labelled_reference()
         dataset = unnamed_dataset(snapshot.dataset, reference.labels if reference else ())

@@ -74,6 +74,8 @@ class Preview:
     shape: str | None  # None where it is ambiguous
     count_column: str | None
     fits: tuple[tuple[int, int], ...] = ()  # the (samples, variables) that it can be read as
+    evident: tuple[int, int] | None = None  # the one of those that needs no guess, if any
+    has_expected: bool = False  # counts, beside the observed ones
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from explorer.common import InputError
 from explorer.tables.dataset import Preview
 from explorer.tables.formats.opening import opened
-from explorer.tables.layout.columns import describe_columns
+from explorer.tables.layout.columns import Layout, describe_columns
 from explorer.tables.layout.guessing import FITS, guess_layout
 from explorer.tables.layout.header import find_header, read_head
 from explorer.tables.source import ReadOptions, Source
@@ -41,4 +41,18 @@ def preview(source: Source, options: ReadOptions) -> Preview:
         shape=layout.shape if layout else options.shape or (None if has_numbers else "rows"),
         count_column=counts[0].name if len(counts) == 1 else None,
         fits=tuple(layouts),
+        evident=_evident(layouts),
+        has_expected=bool(layout and layout.expected),
     )
+
+
+def _evident(layouts: dict[tuple[int, int], Layout]) -> tuple[int, int] | None:
+    """Independence treats its variables alike, so it serves where nothing shows which has the groups."""
+    samples = layouts.get((2, 1))
+    if (1, 1) in layouts:
+        return 1, 1
+    if samples and (samples.group or samples.shape == "trials"):
+        return 2, 1
+    if samples and samples.shape == "rows":  # two samples side by side, or two answers of each person
+        return None
+    return (1, 2) if (1, 2) in layouts else None

@@ -46,7 +46,7 @@ def unnamed_columns(tables: CountedColumns) -> CountedColumns:
         new = {label: rows for label, rows in column.new_labels.items() if rows >= FEWEST_NAMED}
         notes = unquoted(column.notes, [name, *names, *column.coding.labels, *new], groups)
         columns[name] = replace(column, new_labels=new, notes=notes)
-    options = replace(tables.options, groups=()) if groups else tables.options
+    options = replace(tables.options, where=(), groups=() if groups else tables.options.groups)
     notes = unquoted(tables.notes, known, groups)
     return replace(tables, names=names, columns=columns, options=options, notes=notes)
 

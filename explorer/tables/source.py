@@ -107,6 +107,13 @@ def _texts(values: Any) -> tuple[str, ...]:
     return (_text(values),) if _text(values) else ()
 
 
+def _conditions(given: Any) -> tuple[str, ...]:
+    """From Python they may be a mapping from columns to the values to keep. They are parsed on reading."""
+    if not isinstance(given, Mapping):
+        return _texts(given)
+    return tuple(f"{_text(name)}={value}" for name, kept in given.items() for value in _texts(kept) or [""])
+
+
 def _bins(given: Any) -> int | str | None:
     """Edges become text. They are parsed only on reading, so that the window can show a refusal."""
     if isinstance(given, Iterable) and not isinstance(given, str):
@@ -147,6 +154,16 @@ class ReadOptions(Part):
         flag="group",
         example="such as A; B",
         is_list=True,
+    )
+    where: tuple[str, ...] = setting(
+        (),
+        "Only rows where",
+        "Keep the rows with a value, as in site=A, or leave them out, as in site!=A.",
+        example="such as site=A",
+        is_list=True,
+    )
+    without: tuple[str, ...] = setting(
+        (), "Without columns", "Columns to leave out.", example="such as id; date", is_list=True
     )
     missing: tuple[str, ...] = setting(
         (),
@@ -199,7 +216,8 @@ class ReadOptions(Part):
     )
 
     def __post_init__(self) -> None:
-        for name in ("columns", "groups", "missing"):
+        object.__setattr__(self, "where", _conditions(self.where))
+        for name in ("columns", "groups", "without", "missing"):
             object.__setattr__(self, name, _texts(getattr(self, name)))
         for name in ("shape", "sheet", "count_column", "group_column", "delimiter", "decimal", "encoding"):
             object.__setattr__(self, name, _text(getattr(self, name)) or None)

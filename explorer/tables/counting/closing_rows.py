@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from explorer.common.labels import clean
 from explorer.common.words import listed
+from explorer.tables.counting.row_filter import passing_rows
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Header, Row
 from explorer.tables.labels import MISSING_CODE, is_plain_summary, statistic_named
 from explorer.tables.layout.columns import Column, describe_columns, look_like_ratings
@@ -17,7 +18,7 @@ FEWEST_FOOTNOTE_COLUMNS = 3  # of two, one is often empty
 
 
 def closing_rows(grid: Grid, header: Header) -> list[Row]:
-    """The last rows that are no observations. Known once the grid's tallies are exhausted."""
+    """The last rows that pass any filter but are no observations. Known once the tallies are exhausted."""
     last = [Row(0, list(map(clean, cells))) for cells in reversed(grid.last_rows)]
     data = header.body[: max(len(header.body) - LAST_ROWS, len(header.body) // 2)]
     if not data:
@@ -37,7 +38,7 @@ def closing_rows(grid: Grid, header: Header) -> list[Row]:
     if rows:
         cure = "If such a row is an observation, move it up."
         grid.note(f"dropped what stands under the observations: {listed(words)}. {cure}")
-    return rows
+    return passing_rows(grid, header, rows)
 
 
 def _words(row: Row) -> list[str]:

@@ -23,8 +23,10 @@ from explorer.tables.formats.grid import Grid, Header, Report, part
 from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.layout.guessing import guess_layout
 from explorer.tables.layout.header import settled_header
+from explorer.tables.layout.roles import Candidate, is_outcome, place_of_groups
 from explorer.tables.layout.variables import analysed_names, variable_names
 from explorer.tables.numbers import ROUNDING
+from explorer.tables.questions import TooManyGroups
 
 
 def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tuple[list[Sample], Reading]:
@@ -70,7 +72,7 @@ def read_samples(grid: Grid, samples: int, variables: int, report: Report) -> tu
         count_column=layout.counts[-1].name if layout.counts and not wide else None,
         group_column=layout.group.name if layout.group else None,
         rows=sum(sample.entries.total for sample in own_samples),
-        left_out=left_out,
+        left_out=left_out + (grid.filtered_out if layout.shape == "rows" else 0),
         analysed=analysed_names(header, layout),
     )
 
@@ -118,7 +120,9 @@ def _groups(grid: Grid, layout: Layout, entries: Entries, variables: tuple[str, 
     keys = [_as_groups(key, grid) for key in entries.keys]
     across, present = (_without_missing(key.where(is_filled)) for key in keys)
     axis = 0  # that of the variable
-    if layout.shape == "trials" or (not layout.group and _samples_are_rows(across, present, wanted)):
+    if layout.shape == "trials" or (
+        not layout.group and _samples_are_rows(variables, across, present, wanted)
+    ):
         axis, present = 1, sorted(across)
     elif layout.group or len(grid.options.columns) < 2:
         present.sort()
@@ -155,11 +159,19 @@ def _without_missing(key: Coded) -> list[str]:
 def _check_number(grid: Grid, samples: int, setting: str) -> None:
     if samples > limits.SAMPLES:
         cause = f"{samples:,} groups are more than the limit of {limits.SAMPLES}"
-        raise grid.refusal(f"{cause}. Choose the {setting} to compare, or test independence.", setting)
+        cure = f"Choose the {setting} to compare, or test independence."
+        raise grid.refusal(f"{cause}. {cure}", setting, kind=TooManyGroups)
 
 
-def _samples_are_rows(rows: list[str], columns: list[str], wanted: list[str]) -> bool:
+def _samples_are_rows(
+    variables: tuple[str, ...], rows: list[str], columns: list[str], wanted: list[str]
+) -> bool:
     if not wanted:
-        return len(rows) == 2 < len(columns)
+        side, top = Candidate(variables[0], rows), Candidate(variables[1], columns)
+        place = place_of_groups(side, top)
+        # A longer list under "group" is as often of blood groups or ages, with a sample in each column.
+        if place == 0 and (len(rows) == 2 or (is_outcome(top) and len(rows) <= limits.SAMPLES)):
+            return True
+        return len(rows) == 2 < len(columns) and not (place == 1 and len(columns) <= limits.SAMPLES)
     names = set(map(fold, wanted))
     return names <= set(map(fold, rows)) and not names <= set(map(fold, columns))

@@ -11,6 +11,7 @@ import numpy as np
 from explorer.common.labels import clean
 from explorer.tables import limits
 from explorer.tables.arrow import pa
+from explorer.tables.counting.row_filter import kept_tallies
 from explorer.tables.formats.grid import Grid, Header, count_distinct
 from explorer.tables.notation import measured, spread
 
@@ -68,7 +69,7 @@ def tally(grid: Grid, header: Header, columns: Sequence[int]) -> tuple[list[Code
     """The body's distinct rows in these columns, cleaned, and how often each occurs."""
     parts: list[pa.Table] = []
     unmerged = 0
-    with closing(grid.tallies(header, columns)) as blocks:
+    with closing(kept_tallies(grid, header, columns)) as blocks:
         for block in blocks:
             parts.append(block)
             unmerged += block.num_rows

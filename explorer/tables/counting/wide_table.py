@@ -9,14 +9,16 @@ from contextlib import closing
 import numpy as np
 
 from explorer.common.labels import fold_name
-from explorer.common.words import quoted
+from explorer.common.words import counted, listed, named, quoted
 from explorer.tables.arrow import cells_of, pa, pc
 from explorer.tables.counting.closing_rows import closing_rows
 from explorer.tables.counting.inner_rows import ask_about_rare, evident_among, suspects
+from explorer.tables.counting.row_filter import kept_tallies
 from explorer.tables.formats.grid import LAST_ROWS, Grid, Report, Row, each_once
 from explorer.tables.layout.columns import COUNT_NAME, Column, are_crossed, find_column, lists_each_once
 from explorer.tables.layout.header import settled_header
 from explorer.tables.layout.lists import MOST_COLUMNS_OF_A_LIST
+from explorer.tables.layout.selection import constant_columns, unwanted_columns
 from explorer.tables.numbers import is_number
 
 MOST_COLUMNS = 5000
@@ -37,7 +39,9 @@ class WideTable:
             fold_name(column.name) if folded[fold_name(column.name)] == 1 else column.name: column
             for column in columns
         }
+        self._all = columns
         self._refuse_counts(columns, fixed or grid.options.columns)
+        self._leave_out(fixed)
         schema = getattr(grid, "schema", ())
         self.nested = {index for index, field in enumerate(schema) if field.type.num_fields}
 
@@ -46,7 +50,7 @@ class WideTable:
 
     def chosen(self, name: str, setting: str) -> Column:
         """As the user names it, so also by position. Refuses where there is none."""
-        return find_column(self.grid, list(self.columns.values()), name, setting)
+        return find_column(self.grid, self._all, name, setting)
 
     def blocks(self, columns: Sequence[Column], report: Report) -> Iterator[pa.Table]:
         """Of the rows that are observations."""
@@ -64,10 +68,27 @@ class WideTable:
             yield block
         ask_about_rare(self.grid, self._header, rows, total)
 
+    def _leave_out(self, fixed: Sequence[str]) -> None:
+        """A protocol's columns stay, and so do those that were chosen."""
+        needed = [self.column(name) for name in fixed]
+        if not fixed:
+            needed += [
+                self.chosen(name, "columns") for name in self.grid.options.columns if self.column(name)
+            ]
+        unwanted = unwanted_columns(self.grid, self._all)
+        if kept := [column.name for column in unwanted if column in needed]:
+            cause = "the protocol compares" if fixed else "the chosen columns include"
+            self.grid.note(f"did not leave out {listed(kept)}, which {cause}.", "without")
+        left_out = {*unwanted, *constant_columns(self.grid, self._all)}.difference(needed)
+        self.columns = {name: column for name, column in self.columns.items() if column not in left_out}
+        if left_out:
+            names = ", ".join(named(column.name) for column in self._all if column in left_out)
+            self.grid.note(f"left out {counted(len(left_out), 'column')}: {names}.", severity="routine")
+
     def _before_closing_rows(self, columns: Sequence[Column], report: Report) -> Iterator[pa.Table]:
         self.grid.tally, self.grid.report = each_once, report
         held: list[pa.Table] = []  # the latest rows, which may turn out to close the table
-        with closing(self.grid.tallies(self._header, [column.index for column in columns])) as blocks:
+        with closing(kept_tallies(self.grid, self._header, [column.index for column in columns])) as blocks:
             for block in filter(len, blocks):
                 if held and len(block) >= LAST_ROWS:
                     yield pa.concat_tables(held)

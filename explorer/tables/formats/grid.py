@@ -53,6 +53,7 @@ class Grid(ABC):
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     fixed_header: int | None = None
+    weight: int | None = None  # the column that the source declares as its weight
     may_have_totals = True
     # For counts that came without labels, with the setting that it concerns.
     counts_cure = "If the file lists counts, it needs a column of labels and one of counts.", "count_column"
@@ -63,6 +64,7 @@ class Grid(ABC):
         self.report: Report = lambda fraction: None
         self.tally = count_distinct  # of a block; a reader of many columns at once has no use for grouping
         self.last_rows: list[list[str]] = []  # their cells; known once `tallies` is exhausted
+        self.filtered_out = 0  # rows; known once `kept_tallies` is exhausted
 
     @property
     def habits(self) -> Habits:
@@ -91,9 +93,11 @@ class Grid(ABC):
         if note not in self.notes:  # a source is passed over several times
             self.notes.append(note)
 
-    def refusal(self, text: str, *settings: str, line: int | None = None) -> InputError:
+    def refusal(
+        self, text: str, *settings: str, line: int | None = None, kind: type[InputError] = InputError
+    ) -> InputError:
         where = self.name if line is None else f"{self.name}, {self.place(line)}"
-        return InputError(f"{where}: {text}", *settings)
+        return kind(f"{where}: {text}", *settings)
 
 
 def each_once(columns: Sequence[pa.Array]) -> pa.Table:

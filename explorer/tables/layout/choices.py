@@ -12,6 +12,7 @@ from explorer.tables.layout.columns import (
     mostly_numbers,
     names_of,
 )
+from explorer.tables.layout.selection import constant_columns, unwanted_columns
 from explorer.tables.notation import is_amount
 
 BESIDE_N = {"Y", "J", "O", "S"}  # "N" is then no or north, not a count
@@ -23,10 +24,18 @@ class Choices:
     def __init__(self, grid: Grid, columns: list[Column], samples: int, variables: int) -> None:
         self.grid, self.columns, self.shape = grid, columns, grid.options.shape
         self.samples, self.variables = samples, variables
+        self.first: Column | None = None  # of two variables, if it was chosen as the group column
         self.named = [find_column(grid, columns, name, "columns") for name in grid.options.columns]
         self.count = self._column(grid.options.count_column, "count_column")
         self.group = self._column(grid.options.group_column, "group_column")
+        if self.group and variables == 2 and len(self.named) < 2:  # the groups are the first variable
+            self.first, self.group = self.group, None
+            if self.named:
+                self.named = [self.first, *self.named]
         chosen = [column for column in (*self.named, self.count, self.group) if column]
+        weights = [column for column in columns if column.index == grid.weight]  # which are applied
+        left_out = {*unwanted_columns(grid, columns), *constant_columns(grid, columns), *weights} - {*chosen}
+        self.columns = columns = [column for column in columns if column not in left_out] or columns
         self.chosen_labels = [*self.named, self.group] if self.group else self.named
         self.free = self._worth_guessing([c for c in columns if c not in chosen and any(c.cells)])
         self.used = sorted({*self.free, *chosen}, key=lambda column: column.index)
