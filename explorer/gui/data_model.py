@@ -16,10 +16,17 @@ from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.sections.outcome import Outcome
 from explorer.sections.view import View
-from explorer.tables import ReadOptions, Source
+from explorer.tables import Preview, ReadOptions, Source
+from explorer.tables.questions import TooManyGroups
 from explorer.workspace.attempts import Attempt
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.work import Work
+
+
+def _property_for(preview: Preview) -> str | None:
+    if preview.evident == (1, 1):
+        return "identity" if preview.has_expected else "uniformity"
+    return {(2, 1): "closeness", (1, 2): "independence"}[preview.evident] if preview.evident else None
 
 
 class DataModel(QObject):
@@ -33,6 +40,10 @@ class DataModel(QObject):
         self.view: View | None = None
         self.protocol_file: Path | None = None
         self._store, self._has_inherited = store, False
+        self._is_new = False  # the file has just been opened, and may still choose the property
+        self._followed: str | None = None  # the property that last followed from a file or its columns
+        self._may_regroup = False  # too many groups turn closeness into independence
+        self._had_groups = False  # in the last answer on these files
         self._counts: dict[type, Any] = {}  # the newest of each kind, for saving
         # These are not in the store: what has been seen cannot be undone.
         self._attempts: dict[Attempt, None] = {}
@@ -83,7 +94,8 @@ class DataModel(QObject):
 
     def join(self, sources: Sequence[Source]) -> None:
         """Further groups, which are read as the first file is."""
-        self._begin(replace(self.settings, sources=(*self.settings.sources, *sources)))
+        options = replace(self.settings.options, group_column=None, groups=())  # the files are the groups
+        self._begin(replace(self.settings, sources=(*self.settings.sources, *sources), options=options))
 
     def open(self, sources: Sequence[Source]) -> None:
         """A new analysis. It keeps the choice of columns if the files have them, and any chosen seed."""
@@ -92,10 +104,37 @@ class DataModel(QObject):
             name: getattr(old.options, name)
             for name in ("columns", "count_column", "group_column", "missing", "count_missing")
         }
+        if len(sources) > 1:  # the files are the groups
+            del kept["group_column"]
         options = ReadOptions(**kept)
         self._has_inherited = options != ReadOptions()
         changes = {"property": "closeness"} if len(sources) > 1 and not old.protocol else {}
         self._begin(replace(old, sources=tuple(sources), options=options, n=()), **changes)
+        # Uniformity is the window's first property, and so nobody's choice.
+        is_open = self._store.experiment.property in ("uniformity", self._followed)
+        self._is_new = is_open and len(sources) == 1 and not old.protocol
+
+    def ask(self, outcome: str | None, group: str | None) -> None:
+        """Takes these columns, and the property that follows from them unless a protocol fixes it."""
+        old, kind = self.settings, self._store.experiment.kind
+        readings = self.outcome.readings
+        was_group = readings[0].columns[0] if readings and kind.variables == 2 else old.options.group_column
+        groups = old.options.groups if group == was_group else ()
+        options = replace(
+            old.options, columns=(outcome,) if outcome else (), group_column=group, groups=groups
+        )
+        settings = replace(old, options=options, n=())
+        if old.protocol or len(old.sources) > 1:
+            self.correct(settings)
+            return
+        if group:
+            name = "independence" if kind.variables == 2 and group == was_group else "closeness"
+        else:
+            has_expected = any(preview.has_expected for preview in self.outcome.previews)
+            name = "identity" if kind.has_reference or has_expected else "uniformity"
+        self._followed = name if name != kind.name else self._followed
+        self.correct(settings, property=name)
+        self._may_regroup = name == "closeness"
 
     def use_protocol(self, protocol: Any, path: Path | None = None) -> None:
         """Of a single test, or of a comparison."""
@@ -150,6 +189,7 @@ class DataModel(QObject):
         """For when other data is about to take the place of this."""
         self.runner.cancel()
         self.view, self._counts, self.protocol_file = None, {}, protocol_file
+        self._is_new = self._may_regroup = self._had_groups = False
         self.opened.emit()
 
     def cancel(self) -> None:
@@ -164,6 +204,8 @@ class DataModel(QObject):
             if outcome.error and outcome.counts is None and self._lacks_chosen_columns():
                 self.correct(replace(self.settings, options=ReadOptions()))
                 return False
+        if self._follow_the_data(view) or self._follow_the_property(view):
+            return False
         if outcome.counts:
             self._counts[type(outcome.counts)] = outcome.counts
         if outcome.attempt:
@@ -177,6 +219,41 @@ class DataModel(QObject):
         if refusals := [lab for lab in self.outcome.labs if isinstance(lab, InputError)]:
             self.correct(replace(self.settings, labs=self.for_saving().labs))
             self.lab_refused.emit(refusals[0])
+
+    def _follow_the_data(self, view: View) -> bool:
+        """Whether it changed the property, to the one that a new file or its groups call for."""
+        outcome, name = view.outcome, None
+        if self._is_new and outcome.previews and (name := _property_for(outcome.previews[0])):
+            self._is_new, self._may_regroup = False, name == "closeness"
+        if self._may_regroup and isinstance(outcome.error, TooManyGroups):
+            name = "independence"
+        is_open = self._store.section.name == "answer" and not self.settings.protocol
+        if not is_open or name in (None, self._store.experiment.property):
+            if view.progress == 1:
+                self._is_new = self._may_regroup = False
+            return False
+        self._followed = name
+        self._amend(self.settings, property=name)
+        return True
+
+    def _follow_the_property(self, view: View) -> bool:
+        """Whether it dropped the group, since the panel has changed to a property that has none."""
+        settings, kind = self.settings, self.settings.kind(self._store.experiment)
+        has_groups = kind.data_sets * kind.variables > 1
+        if self.result:
+            self._had_groups = has_groups
+        is_refused = view.outcome.error and self._store.section.name == "answer"
+        if not (is_refused and self._had_groups and settings.options.group_column) or has_groups:
+            return False
+        self._had_groups = False
+        self._amend(replace(settings, options=replace(settings.options, group_column=None, groups=())))
+        return True
+
+    def _amend(self, settings: DataSettings, **changes: Any) -> None:
+        """An edit in the same undo step as the one that it follows from."""
+        past = self._store.past
+        self._store.edit(settings, **changes)
+        self._store.past = past
 
     def _begin(self, settings: DataSettings, **changes: Any) -> None:
         self.forget(self.protocol_file)

@@ -44,8 +44,8 @@ def test_from_dropped_files_to_a_verdict_a_protocol_and_a_report(window, qtbot, 
 
 
 def test_pasted_cells_are_corrected_and_too_few_rows_mended_in_one_click(window, qtbot, settle):
-    page, rows = window.data, [f"{'abc'[i % 3]}\t{'xy'[i % 2]}" for i in range(900)]
-    QApplication.clipboard().setText("\n".join(["colour\tside", *rows]))
+    page, rows = window.data, [f"{'abc'[i % 3]}\t{'xy'[i % 2]}\tu" for i in range(900)]
+    QApplication.clipboard().setText("\n".join(["colour\tside\tlot", *rows]))
     window.files.paste_data()
     assert settle(window).outcome.error
     assert page.reading.isVisible()

@@ -12,6 +12,7 @@ from explorer.common.words import when
 from explorer.gui import dialogs
 from explorer.gui.data_model import DataModel
 from explorer.gui.pages.page import Actions, Page
+from explorer.gui.panels.question_line import QuestionLine
 from explorer.gui.panels.what_was_read import WhatWasRead
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
@@ -21,6 +22,7 @@ from explorer.sections.outcome import Outcome
 from explorer.sections.section import Section
 from explorer.sections.view import Job, View, finished
 from explorer.simulation import Cache
+from explorer.tables.questions import ColumnsNeeded
 from explorer.workspace import resources
 from explorer.workspace.work import Work
 
@@ -43,6 +45,12 @@ class DataPage(Page):
         self.body.addWidget(self.reading, 1)
         self.body.addWidget(self.invitation, 1)
         self._add_openers(files)
+        self.question = QuestionLine()
+        self.column.insertWidget(2, self.question)
+        self.question.hide()
+        self.question.asked.connect(self._ask)
+        self._has_columns = False  # the data has some for the question to choose among
+        self._closes_reading = False  # at the next result, which then needs the room
         self.reading.hide()
         self.reading.corrected.connect(model.correct)
         model.opened.connect(lambda: self.shows_reading.setChecked(False))
@@ -73,6 +81,15 @@ class DataPage(Page):
     def restrict(self, fields: Collection[str] | None) -> None:
         super().restrict(fields)
         self._openers.setVisible(fields is None)
+        self._place_question()
+
+    def _ask(self, outcome: str | None, group: str | None) -> None:
+        self._closes_reading = self._opened_for is not None
+        self.model.ask(outcome, group)
+
+    def _place_question(self) -> None:
+        is_asked = self.section.name == "answer" and self.fields is None
+        self.question.setVisible(is_asked and self._has_columns and bool(self.store.data.sources))
 
     def refresh(self, gesture: bool = False) -> None:
         if self._opened_for not in (None, self.store.section):
@@ -111,20 +128,41 @@ class DataPage(Page):
         had_error, error = self.view and self.view.outcome.error, view.outcome.error
         data, use = self.store.data, self.section.data
         assert use
+        if view.progress == 1 or view.outcome.previews:
+            self.reading.show_outcome(data, view.outcome)
+            self._has_columns = self.question.show_outcome(
+                data, data.kind(self.store.experiment), view.outcome
+            )
+        self._place_question()
+        is_invited = isinstance(error, ColumnsNeeded) and not self.question.isHidden()
+        if is_invited:
+            view = self._inviting(view)
         set_look(self.caption, when(view.subject, "warning"))
-        set_look(self.detail, when(error, "error"))
+        set_look(self.detail, "muted" if is_invited else when(error, "error"))
         self.release.setVisible(getattr(data, use.protocol) is not None)
         self.second.setVisible(bool(data.sources) and self.model.takes_several())
         self.shows_reading.setVisible(bool(data.sources) and self.fields is None)
-        if view.progress == 1 or view.outcome.previews:
-            self.reading.show_outcome(data, view.outcome)
         super()._show(view)
+        if self._closes_reading and view.subject:
+            self._closes_reading, self._opened_for = False, None
+            self.shows_reading.setChecked(False)
         if error and not self.shows_reading.isChecked():
             self._opened_for = self.section
             self.shows_reading.setChecked(True)
         if not (view.charts or view.progress == 1) and self.invitation.isVisible():
             self._show_figures(view)
-        self.reading.point_at(error.note.settings if error else (), take_focus=not had_error)
+        self.reading.point_at(error.note.settings if error and not is_invited else (), not had_error)
+        if is_invited and not had_error:
+            self.question.outcome.setFocus()
+
+    def _inviting(self, view: View) -> View:
+        """In place of the refusal, where all that is missing is the user's question."""
+        if self.store.data.options.group_column or not self.question.group.isEnabled():
+            return replace(
+                view, headline="Choose the outcome.", detail="It is the column of answers or results."
+            )
+        detail = "The outcome is the column of answers or results. The group tells whose they are."
+        return replace(view, headline="Choose an outcome, and a group to compare it between.", detail=detail)
 
     def _show_figures(self, view: View) -> None:
         has_data = bool(self.store.data.sources)

@@ -12,15 +12,27 @@ from explorer.common.settings import Setting, settings_of
 from explorer.common.table import Table
 from explorer.common.words import when
 from explorer.gui.panels.table import TableView
-from explorer.gui.widgets import Box, Choice, Text, describe, row, set_look
+from explorer.gui.widgets import Box, Choice, Text, button, describe, rename, row, set_look
 from explorer.sections.outcome import Outcome
 from explorer.tables import ReadOptions
 from explorer.workspace.data_settings import DataSettings
 
 _READING = settings_of(ReadOptions)
 _SECOND = Setting("Second labels", "The second variable, the second sample, or the second file's column.")
-FIELDS = {name: _READING[name] for name in ("shape", "columns")} | {"second": _SECOND}
-FIELDS |= _READING | settings_of(DataSettings)
+_DECLARED = _READING | {"second": _SECOND} | settings_of(DataSettings)
+_FIRST: tuple[str, ...] = (
+    "shape",
+    "columns",
+    "second",
+    "count_column",
+    "group_column",
+    "groups",
+    "where",
+    "without",
+)
+_FIRST += ("missing", "bins", "n")
+FOLDED = tuple(name for name in _DECLARED if name not in _FIRST)  # under More
+FIELDS = {name: _DECLARED[name] for name in (*_FIRST, *FOLDED)}
 PER_LINE = 4
 
 
@@ -50,22 +62,41 @@ class WhatWasRead(QWidget):
         self.notes.setAccessibleName("What was read, and notes")
         form, layout = QGridLayout(), QVBoxLayout(self)
         form.setVerticalSpacing(2)
+        self.more = button("More", "Show or fold how the file is written: its delimiter, encoding and so on.")
+        self.more.setCheckable(True)
+        self.more.toggled.connect(self._fold)
+        self.folded_but_set = Text("muted")
         for index, (field, declared) in enumerate(FIELDS.items()):
             self.inputs[field] = self._input(field, declared)
             label = self._labels[field] = QLabel(declared.title)
             label.setBuddy(self.inputs[field])
-            line, column = divmod(index, PER_LINE)
+            line, column = divmod(index + (field in FOLDED), PER_LINE)  # More takes a place between them
             form.addWidget(label, 2 * line, column)
             form.addWidget(self.inputs[field], 2 * line + 1, column)
             form.setColumnStretch(column, 1)
+            if field == _FIRST[-1]:
+                form.addWidget(self.more, 2 * line + 1, column + 1)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(form)
+        layout.addWidget(self.folded_but_set)
         layout.addLayout(row(*self._titles))
         layout.addLayout(row(*self.previews), 1)
         layout.addWidget(self.notes, 1)
+        self._fold()
+
+    def _fold(self) -> None:
+        is_open, usual = self.more.isChecked(), ReadOptions()
+        rename(self.more, "Fewer" if is_open else "More")
+        for name in FOLDED:
+            self._labels[name].setVisible(is_open)
+            self.inputs[name].setVisible(is_open)
+        chosen = [name for name in FOLDED if getattr(self._request.options, name) != getattr(usual, name)]
+        titles = ", ".join(FIELDS[name].title for name in chosen)
+        self.folded_but_set.setText(when(chosen and not is_open, f"Set under More: {titles}."))
 
     def show_outcome(self, request: DataSettings, outcome: Outcome) -> None:
         self._request = request
+        self._fold()
         columns = {name: name for preview in outcome.previews for name in preview.columns}
         sheets = {name: name for preview in outcome.previews for name in preview.sheets}
         chosen = _by_field(vars(request.options)) | {"n": " × ".join(map(str, request.n))}
@@ -100,6 +131,8 @@ class WhatWasRead(QWidget):
             fields = ["second" if name == "columns" else name for name in fields]
         for name, label in self._labels.items():
             set_look(label, when(name in fields, "asked"))
+        if not set(fields).isdisjoint(FOLDED):
+            self.more.setChecked(True)
         if take_focus and fields:
             self.inputs[fields[0]].setFocus()
 
