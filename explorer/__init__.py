@@ -12,7 +12,8 @@ from explorer.lower_bounds.instances import HardInstance, hard_instance
 from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.planning import plan
 from explorer.simulation.runs import Runs, simulate
-from explorer.simulation.truths.families import family, reference
+from explorer.simulation.truths.families import family
+from explorer.simulation.truths.references import reference
 from explorer.testers.proof.proof import Proof
 from explorer.testers.results import Look, Stage, Verdict
 from explorer.testers.tester import Tester

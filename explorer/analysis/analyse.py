@@ -4,23 +4,25 @@ import inspect
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from functools import partial
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from explorer import tables
 from explorer.analysis.dataset_to_result import analysis, planned_analysis, read_under, with_labels_of
 from explorer.analysis.protocol import Protocol, load_protocol
+from explorer.analysis.references import as_reference, check_numbers_meet, file_named
 from explorer.analysis.result import Result
 from explorer.common import InputError, Note, checks
 from explorer.common.errors import after_notes
 from explorer.simulation import planning
+from explorer.simulation.truths.references import PARAMETERS
 from explorer.tables import Dataset, ReadOptions, Reference, Source
 from explorer.tables.keywords import check_keywords, with_sheets
-from explorer.testers import plan, property_named
+from explorer.testers import property_named
 
 READING = tuple(field.name for field in fields(ReadOptions))
 PLANNING = tuple(inspect.signature(planning.plan).parameters)[1:-1]  # less `property` and `statistic`
+FITTING = (*PARAMETERS, "fitted")
 
 
 def analyse(
@@ -42,7 +44,9 @@ def analyse(
         of the analysed columns.
     **keywords
         Those of `plan`, where `n` comes from the labels seen, `method` is "sequential" on up to 200 cells
-        and "tuned" beyond, and `reference` may also be a file; and
+        and "tuned" beyond, and `reference` may also be a file, or a name that `explorer.reference` takes,
+        with its `n`, `trials`, `chance` or `mean`; `fitted`, the number of the reference's parameters that
+        came from this data, which lowers χ²'s degrees of freedom and voids the promise; and
         those for reading: `columns`, `count_column`, `group_column`, `groups`, `shape`, `sheet`, `missing`,
         `count_missing`, `header`, `delimiter`, `encoding`, `decimal`, `dates`, `skip_hidden`, `unweighted`,
         `where` (the rows to keep, as "site=A", "site!=A" or {"site": ["A", "B"]}), `without` (columns)
@@ -62,7 +66,7 @@ def analyse(
     >>> result.verdict.reject, round(result.distance.value, 2), result.agreement > 0.99
     (True, 0.52, True)
     """
-    check_keywords(keywords, (*PLANNING, *READING, "reference_sheet"))
+    check_keywords(keywords, (*PLANNING, *FITTING, *READING, "reference_sheet"))
     reference_sheet = keywords.pop("reference_sheet", None)
     reading = {name: keywords.pop(name) for name in READING if name in keywords}
     given: dict[str, Any] = {
@@ -91,12 +95,14 @@ def analyse(
     if seed is not None:
         checks.seed(seed)  # before a long read
     named = given.pop("reference", None)
-    is_file = isinstance(named, str | PathLike)
-    reference = None if is_file else as_reference(named)
+    parameters = {name: given.pop(name, None) for name in PARAMETERS}
+    file, reference = file_named(named), as_reference(named, given.get("n"), **parameters)
     dataset = reader(options, with_labels_of(reference) if tested.has_reference else ())
     with after_notes(dataset.notes):
-        if is_file:
-            reference = _reference_beside(dataset, Path(named), options, reference_sheet)
+        if file:
+            reference = _reference_beside(dataset, file, options, reference_sheet)
+        elif reference and tested.has_reference:
+            check_numbers_meet(reference, dataset)
         return planned_analysis(dataset, tested.name, options=options, reference=reference, **given)
 
 
@@ -116,11 +122,3 @@ def _reference_beside(dataset: Dataset, path: Path, options: ReadOptions, sheet:
         error.note = renamed(error.note)
         raise
     return replace(reference, notes=tuple(map(renamed, reference.notes)))
-
-
-def as_reference(given: Any) -> Reference | None:
-    if given is None or isinstance(given, Reference):
-        return given
-    # Only the reference of this plan is used, with the labels that a protocol gives it.
-    planned = plan("identity", reference=given, epsilon=0.1, rho=0.1, rows=2, method="classical")
-    return Protocol(planned, 0).reference

@@ -105,6 +105,8 @@ class Analysis:
     def agreement(self) -> float | None:
         if self.first_verdict:
             return self.first_verdict.agreement
+        if self.tester.fitted:  # the forecast is of a lab that keeps this reference
+            return None
         return agreement(self.tester, self.counts, self.look)
 
     @cached_property
@@ -128,16 +130,29 @@ class Analysis:
         kind, domain, counts = self.tester.kind, self.tester.domain, self.counts
         statistic = kind.methods["classical"].statistic(domain, self.tester.rows)
         values, freedom, _ = statistic.score(kind.checked_counts(counts, domain)[0], 0)
-        value, degrees = float(values[0, 0]), int(freedom[0])
+        value, degrees = float(values[0, 0]), int(freedom[0]) - self.tester.fitted
         return ChiSquare(value, degrees, float(scipy.special.chdtrc(max(degrees, 1), value)))
 
     @cached_property
     def cramers_v(self) -> float | None:
-        """None where χ² is infinite or has no freedom."""
+        """None where χ² is infinite or has no freedom, or where V would measure no size."""
         value, freedom, _ = self.chi_square
         sizes = np.count_nonzero(self.crosstab.group_rows), np.count_nonzero(self.crosstab.category_shares)
-        most = sum(self.dataset.rows) * (min(sizes) - 1 if sizes[0] > 1 else freedom)
-        return math.sqrt(value / most) if most and math.isfinite(value) else None
+        most = sum(self.dataset.rows) * (min(sizes) - 1 if sizes[0] > 1 else freedom + self.tester.fitted)
+        if not (most and math.isfinite(value)):
+            return None
+        # Against unequal shares V has no upper limit, and one row in a rare category can make it anything.
+        is_unequal = self.tester.kind.has_reference and np.ptp(self.tester.domain.reference) > 0
+        if is_unequal and (value > most or self._rare_part() > value / 2):
+            return None
+        return math.sqrt(value / most)
+
+    def _rare_part(self) -> float:
+        """What the rows in a reference's categories that expect less than one add to χ²."""
+        expected = self.dataset.rows[0] * self.tester.domain.reference
+        counts = self.counts[0][: len(expected)]
+        rare = (expected < 1) & (counts > 0)
+        return float(((counts[rare] - expected[rare]) ** 2 / expected[rare]).sum())
 
     @cached_property
     def share_of_small_cells(self) -> float:

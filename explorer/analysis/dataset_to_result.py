@@ -26,6 +26,7 @@ def planned_analysis(
     method: str | None = None,
     reference: Reference | None = None,
     options: ReadOptions | None = None,
+    fitted: int = 0,
     **asked: Any,
 ) -> Result:
     """What is left out of `seed`, `n` and `method` takes its default. `asked` goes to `plan`."""
@@ -47,6 +48,7 @@ def planned_analysis(
         method = method or usual_method(math.prod(kind.domain(sizes, probabilities).shape), asked)
         groups = max(len(data.counts), 2)
         tester = plan(property, groups, n=sizes, reference=probabilities, method=method, **asked)
+        tester = tester.with_fitted(fitted)
         codebook = Codebook.of(data, options, lists_labels=not reference)  # which has its own
         origin = _origin_of_n(data, tester, reference, is_n_guessed)
         return _laid_on(data, Protocol(tester, seed, reference, codebook=codebook), origin, notes)

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import UNSET
 
 from explorer.analysis.codebook import Codebook
 from explorer.analysis.protocol_file import FORMAT, SavedProtocol
@@ -98,7 +99,7 @@ class Protocol(SharedFile):
         settings |= {"seed": self.seed, "solve_for": "rows", "threshold": tester.fixed_threshold}
         settings["proved"] = bool(tester.bounds)
         if self.reference:
-            settings |= {"reference": FROM_FILE, "reference_file": self.reference}
+            settings |= {"reference": FROM_FILE, "reference_file": self.reference, "fitted": tester.fitted}
         return settings
 
     def _entries(self) -> Any:
@@ -111,13 +112,14 @@ class Protocol(SharedFile):
             thresholds=[None if isinstance(law, CriticalValue) else value for law, value in pairs],
             reference=shares,
             codebook=self.codebook,
+            fitted=self.tester.fitted or UNSET,
             reference_order=None if self.order_is_lost else order,
         )
 
     @classmethod
     def _of(cls, saved: SavedProtocol) -> "Protocol":
         reference = saved_reference(saved.reference, saved.reference_order)
-        tester = saved.tester(reference and reference.probabilities)
+        tester = saved.tester(reference and reference.probabilities).with_fitted(saved.fitted or 0)
         numbers = tuple(str(number) for number in range(1, tester.domain.shape[0] + 1))
         if reference and reference.labels != numbers:  # those are what a reference without labels gets
             tester = replace(tester, labels=reference.labels)

@@ -3,6 +3,8 @@
 from itertools import zip_longest
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
 from explorer.analysis.codebook import Codebook
 from explorer.analysis.saved_plan import SavedPlan
 from explorer.analysis.shared_file import digest, sealed
@@ -15,6 +17,7 @@ class SavedProtocol(SavedPlan):
     reference: dict[str, float] | None
     reference_order: tuple[str, ...] | None  # None beside a reference: the order is lost
     codebook: Codebook | None = None
+    fitted: int | UnsetType = UNSET  # left out if 0, so that other protocols keep their fingerprints
 
 
 def _store_the_order(document: Document) -> Document:

@@ -20,6 +20,8 @@ def verdict_word(reject: bool | None) -> str:
 def verdict(analysis: Analysis, rejecting_seeds: float | None, can_reach_epsilon: bool) -> str:
     tester = analysis.tester
     opening = "Replicable verdict" if tester.procedure.replicable else "Verdict of χ²"
+    if tester.fitted and tester.procedure.replicable:
+        opening = "Verdict"
     if first := analysis.first_verdict:
         then = f"{first.name} ({counted(sum(first.rows), 'row')})"
         return f"{opening}: {verdict_word(first.reject)}. The first verdict stands, from the look at {then}."
@@ -96,12 +98,22 @@ def has_promise(analysis: Analysis) -> bool:
 def promise(analysis: Analysis) -> str:
     rho = promised(analysis.tester)
     if rho is None:
-        return "This test promises no replicability."
+        return fitting(analysis) or "This test promises no replicability."
     if not has_promise(analysis):
         return "No replicability is promised for settings that were chosen after seeing a result."
     overall = when(analysis.pairs, " on the overall verdict")
     words = f"{SHARING_LABS} disagree{overall} at most {percent(rho)} of the time ({basis(analysis.tester)})."
     return words + needs_protocol(analysis.guessed)
+
+
+def fitting(analysis: Analysis) -> str:
+    fitted = analysis.tester.fitted
+    return when(
+        fitted,
+        f"With {counted(fitted, 'parameter')} fitted to these rows, χ² loses {counted(fitted, 'degree')} of "
+        "freedom, and no replicability is promised: another lab would fit another reference. The intervals "
+        "take the reference as fixed.",
+    )
 
 
 def needs_protocol(guessed: Sequence[str]) -> str:

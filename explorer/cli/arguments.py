@@ -9,12 +9,13 @@ from typing import Any
 
 from explorer.common import InputError, writing
 from explorer.common.settings import settings_of
+from explorer.simulation.truths.references import REFERENCES, TRIALS
 from explorer.tables import ReadOptions
 from explorer.testers import OPTIONS
 from explorer.workspace.experiment import Experiment
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
-SETTINGS = settings_of(Experiment) | settings_of(ReadOptions)
+SETTINGS = settings_of(Experiment) | settings_of(ReadOptions) | {"trials": TRIALS}
 ESCAPE = re.compile(r"\\([\\'nrt]|x[0-9a-f]{2}|u[0-9a-f]{4})")  # those that a note writes
 
 
@@ -67,7 +68,10 @@ def flag_of(name: str) -> str:
 
 def add_plan_flags(parser: argparse.ArgumentParser) -> None:
     add_flags(parser, ["n"], action="append", help="The number of categories; twice for independence.")
-    parser.add_argument("--reference", type=Path, help="For identity: a file of labels and probabilities.")
+    forms = "a file of labels and probabilities, a ratio such as round:wrinkled=3:1"
+    parser.add_argument("--reference", help=f"For identity: {forms}, or one of {', '.join(REFERENCES)}.")
+    add_flags(parser, ["trials", "mean"])
+    add_flags(parser, ["chance"], type=str)  # which may be a fraction
     add_flags(parser, [*PLAN_FLAGS, "seed"])
     add_saving_flags(parser)
 

@@ -12,6 +12,7 @@ from explorer.analysis.plan_wording import (
     upwards,
 )
 from explorer.analysis.protocol import Protocol
+from explorer.analysis.references import as_reference, file_named
 from explorer.analysis.sentences import SHARING_LABS
 from explorer.cli.arguments import (
     PLAN_FLAGS,
@@ -24,6 +25,7 @@ from explorer.cli.output import show, tell
 from explorer.common import checks, writing
 from explorer.common.words import capitalised, percent, when
 from explorer.sections.plan.typical import typical_rows
+from explorer.simulation.truths.references import PARAMETERS
 from explorer.tables import REFERENCE_OPTIONS, ReadOptions, Source, read_reference
 from explorer.testers import PROPERTIES, plan
 from explorer.testers.randomness import new_seed
@@ -42,7 +44,12 @@ def arguments() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> None:
     options = ReadOptions(**given(args, REFERENCE_OPTIONS))
-    reference = read_reference(Source(args.reference), options) if args.reference else None
+    file, reference = (
+        file_named(args.reference),
+        as_reference(args.reference, args.n, **given(args, [*PARAMETERS])),
+    )
+    if file:
+        reference = read_reference(Source(file), options)
     probabilities = reference.probabilities if reference else None
     tester = plan(args.property, n=args.n, reference=probabilities, **given(args, (*PLAN_FLAGS, "proved")))
     tell(args, *(reference.notes if reference else ()))
@@ -65,7 +72,7 @@ def run(args: argparse.Namespace) -> None:
     if not tester.procedure.replicable:
         lines.append(borrowed_rows(tester))
     if args.save:
-        writing.spare(args.save, [args.reference])
+        writing.spare(args.save, [file])
         protocol = Protocol(tester, new_seed() if args.seed is None else checks.seed(args.seed), reference)
         protocol.save(args.save)
         values |= {"seed": protocol.seed, "fingerprint": protocol.fingerprint()}

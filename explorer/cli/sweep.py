@@ -23,7 +23,8 @@ def arguments() -> argparse.ArgumentParser:
     parser.add_argument("property", choices=PROPERTIES)
     parser.add_argument("--n", action="append", help="The numbers of categories; twice for independence.")
     parser.add_argument(
-        "--reference", help=f"For identity: a file, or with --n any of {', '.join(REFERENCES)}."
+        "--reference",
+        help=f"For identity: a file, a ratio such as 9:3:3:1, or with --n any of {', '.join(REFERENCES)}.",
     )
     for name in LISTS:
         parser.add_argument(flag_of(name), dest=name, help=SETTINGS[name].tip.replace("%", "%%"))

@@ -3,10 +3,12 @@
 import argparse
 from pathlib import Path
 
-from explorer.analysis.analyse import READING, analyse
+from explorer.analysis.analyse import FITTING, READING, analyse
+from explorer.analysis.references import file_named
 from explorer.cli.arguments import (
     PLAN_FLAGS,
     add_data_flags,
+    add_flags,
     add_plan_flags,
     check_outputs,
     given,
@@ -29,6 +31,7 @@ def arguments() -> argparse.ArgumentParser:
         "words", nargs="+", metavar="FILE", help="CSV, TSV, gzip, Excel, Parquet, SPSS or Stata"
     )
     add_plan_flags(parser)
+    add_flags(parser, ["fitted"])
     add_data_flags(parser, READING)
     parser.add_argument("--reference-sheet", metavar="SHEET", help="The reference's sheet.")
     parser.add_argument(
@@ -38,10 +41,14 @@ def arguments() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> int:
-    check_outputs(args, ("save", "report", "save_result"), [*map(Path, args.words), args.reference])
+    check_outputs(
+        args, ("save", "report", "save_result"), [*map(Path, args.words), file_named(args.reference)]
+    )
     result = analyse(
         *args.words,
-        **given(args, (*PLAN_FLAGS, *READING, "n", "reference", "reference_sheet", "seed", "protocol")),
+        **given(
+            args, (*PLAN_FLAGS, *FITTING, *READING, "n", "reference", "reference_sheet", "seed", "protocol")
+        ),
     )
     tell(args, result.domain_note, *result.notes)
     if args.save:

@@ -37,6 +37,15 @@ def within(value: Any, field: str, words: str, limits: tuple[Any, Any]) -> Any:
     return (whole if isinstance(limits[0], int) else number)(value, field, words, *limits)
 
 
+def fraction(text: str) -> Any:
+    """The value of text such as 0.25 or 1/3. Other text stays as it is, for a check to refuse."""
+    above, is_divided, below = text.partition("/")
+    try:
+        return float(above) / (float(below) if is_divided else 1)
+    except (ValueError, ZeroDivisionError):
+        return text
+
+
 def seed(value: Any) -> int:
     return whole(value, "seed", "The seed", 0)
 
@@ -56,7 +65,7 @@ def choice(value: Any, field: str, options: Any) -> str:
 
 
 def counts(values: Any) -> Ints:
-    array = _numbers(values, "counts")
+    array = numbers(values, "counts")
     if (array % 1 != 0).any():
         raise InputError(
             f"The counts include the fraction {array[array % 1 != 0].flat[0]:g}. "
@@ -69,7 +78,7 @@ def counts(values: Any) -> Ints:
 
 
 def probabilities(values: Any, field: str) -> Floats:
-    array = _numbers(values, field).astype(float)
+    array = numbers(values, field).astype(float)
     total = array.sum()
     if array.ndim == 1 and abs(total - 1) > 1e-13:
         total = math.fsum(array)  # slower, but what a reference is divided by must not depend on its order
@@ -79,7 +88,7 @@ def probabilities(values: Any, field: str) -> Floats:
     return np.minimum(array, 1) if abs(total - 1) < 1e-12 else array / total
 
 
-def _numbers(values: Any, field: str) -> Any:
+def numbers(values: Any, field: str) -> Any:
     try:
         array = np.asarray(values)
         array = np.array(array.tolist()) if array.dtype == object else array

@@ -20,6 +20,7 @@ SHORT_TIME = re.compile(r"(\d{4}-\d\d-\d\d[ T])?(\d\d?)(:\d\d)(:\d\d)?")
 OFFSET = re.compile(r"(?<=:\d\d)(\.\d+)?[+-]\d\d:\d\d$")
 DECIMAL = re.compile(r"-?\d+(?:\.(\d+))?(E-\d\d?)?", re.ASCII)  # Arrow writes a decimal 0 as 0E-10
 MARK_OF_TYPE = re.compile(r"\d[.:E]|^(true|false)$", re.I)  # spares a million codes the closer look
+OR_MORE = " or more"  # ends the label of a last category that takes all larger counts
 EXCEL_DAY_ZERO = ("1899-12-31", "1904-01-01")
 
 

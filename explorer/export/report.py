@@ -77,4 +77,4 @@ def methods_paragraph(result: Result) -> str:
         parts.append(f"{proved_errors(tester.bounds)}. The proof covers every distribution.")
     elif sentences.has_promise(result):
         parts.append("Each error rate has the same bound.")
-    return " ".join(filter(None, [*parts, sentences.standing(result)]))
+    return " ".join(filter(None, [*parts, sentences.fitting(result), sentences.standing(result)]))

@@ -66,6 +66,7 @@ def _for_sweep(experiment: Experiment, swept: Swept) -> str:
     if experiment.kind.has_reference:
         own = experiment.reference_from_file
         settings["reference"] = list(own.probabilities) if own else experiment.reference
+        settings |= experiment.reference_parameters
     if swept.distance is not None or "distance" in swept.axes:
         names = "family", "runs", "seed", *(["marginals"] if experiment.has_marginals else [])
         settings |= {name: getattr(experiment, name) for name in names} | {"distance": swept.distance}
@@ -120,6 +121,14 @@ def _for_verdict(analysis: Analysis, protocol_file: Path | None) -> str:
     arguments |= domain | dict(tester.options)
     if analysis.pairs:  # they take more rows than two groups
         arguments["rows"] = tester.rows
+    if tester.fitted and protocol.reference:  # which only `analyse` takes
+        labels = protocol.reference.labels
+        arguments["reference"] = dict(zip(labels, protocol.reference.probabilities, strict=True))
+        counts = {label: int(count) for label, count in zip(analysis.labels[0], first, strict=True) if count}
+        arguments |= {"rows": tester.rows, "fitted": tester.fitted, "seed": protocol.seed}
+        return _script(
+            f"counts = {counts!r}", f"print({_call('analyse', repr('identity'), 'counts', **arguments)})"
+        )
     made = _loaded(protocol_file) if protocol_file else _call("plan", repr(tester.property), **arguments)
     if first.ndim == 2:
         cells = first.data.tolist(), (first.row.tolist(), first.col.tolist())
@@ -166,7 +175,8 @@ def _loaded(path: Path) -> str:
 def _plan(experiment: Experiment, arguments: dict[str, Any], *code: str) -> str:
     domain = f"n={experiment.tester.n!r}"
     if experiment.kind.has_reference:
-        domain = f"reference={_call('reference', repr(experiment.reference), repr(experiment.n))}"
+        arguments_of_reference = repr(experiment.reference), repr(experiment.n)
+        domain = f"reference={_call('reference', *arguments_of_reference, **experiment.reference_parameters)}"
         if experiment.reference == FROM_FILE and experiment.reference_file:
             domain = f"reference={list(experiment.reference_file.probabilities)!r}"
     return _call("plan", repr(experiment.property), domain, *code, **arguments)

@@ -58,7 +58,11 @@ def read(
 def is_large_work(work: Work) -> bool:
     """Whether it is slow to save. A proved plan is, since it must be planned first."""
     experiment, data = work.experiment, work.data or DataSettings()
-    references = [experiment.reference_file, data.protocol and data.protocol.reference]
+    references = [
+        experiment.reference_file,
+        data.reference.reference_file,
+        data.protocol and data.protocol.reference,
+    ]
     entries = [len(reference.labels) for reference in references if reference]
     entries += [counts.size for counts in data.snapshot.dataset.counts] if data.snapshot else []
     columns = data.counted_columns.tables.columns.values() if data.counted_columns else ()

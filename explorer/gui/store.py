@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from explorer.sections import registry
 from explorer.sections.section import Section
+from explorer.workspace.data_reference import REFERENCE_FIELDS
 from explorer.workspace.data_settings import OWN_FIELDS, DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
@@ -81,6 +82,8 @@ class Store(QObject):
         if registry.SECTIONS[section].data:
             data = replace(data, **{name: changes.pop(name) for name in OWN_FIELDS if name in changes})
             data = replace(data, is_epsilon_chosen=True) if "epsilon" in changes else data
+            if own := {name: changes.pop(name) for name in REFERENCE_FIELDS if name in changes}:
+                data = replace(data, reference=data.reference.edited(**own))
         changed = [name for name in changes if changes[name] != registry.value_of(name, self.state)]
         cleared = {registry.SETTINGS[name].clears for name in changed if name in registry.SETTINGS}
         asked = {name: changes.pop(name) for name in registry.OWN_SETTINGS if name in changes}

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import FROM_FILE, load_protocol, save_protocol
+from explorer.analysis.references import as_reference
 from explorer.common import InputError, documents
 from explorer.export.csv_text import table_csv
 from explorer.gui import dialogs, long_tasks
@@ -24,6 +25,7 @@ from explorer.sections.view import View
 from explorer.simulation.calibration import OWN_METHOD
 from explorer.simulation.own_statistic import StatisticFile
 from explorer.tables import Reference, Source, read_reference
+from explorer.testers.properties.ratios import is_ratio
 from explorer.testers.randomness import new_seed
 from explorer.workspace import loading, typed_truth
 from explorer.workspace.data_settings import Snapshot
@@ -34,7 +36,8 @@ PYTHON = "Python (*.py)"
 MOST_TYPED = 1000
 TYPING_TRUTH = "Probabilities, percentages, fractions or counts, with or without labels"
 TYPING_REFERENCE = (
-    "One label a line, with its probability, percentage or weight. Cells from a spreadsheet can be pasted."
+    "One label a line, with its probability, percentage or weight. Cells from a spreadsheet can be pasted. "
+    "Or one ratio, as in round:wrinkled = 3:1."
 )
 
 
@@ -132,7 +135,7 @@ class StudyFiles:
 
     def type_reference(self) -> None:
         """Starts from the present one, or else from the data's labels."""
-        present, counts = self._store.experiment.reference_file, self._model.outcome.counts
+        present, counts = self._model.in_force().experiment.reference_file, self._model.outcome.counts
         if present:
             shares = dict(zip(present.labels, present.probabilities, strict=True))
         elif isinstance(counts, Snapshot):
@@ -142,7 +145,8 @@ class StudyFiles:
         text = table_csv(("label", "share"), islice(shares.items(), MOST_TYPED), safe=False).replace("\r", "")
 
         def use(typed: str) -> None:
-            self._use_reference(replace(read_reference(Source(text=typed)), name="As typed"))
+            ratio = as_reference(typed) if is_ratio(typed) else None
+            self._use_reference(ratio or replace(read_reference(Source(text=typed)), name="As typed"))
 
         dialogs.ask_until_right(self._parent, "Reference", TYPING_REFERENCE, text, use)
 

@@ -1,8 +1,8 @@
 """The groups of controls that several sections share."""
 
-from explorer.analysis.protocol import FROM_FILE
 from explorer.testers import OPTIONS
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.plan_settings import REFERENCES
 from explorer.workspace.work import Work
 
 PICTURE = "truth"  # of the truth; it stands among the controls
@@ -16,8 +16,18 @@ def question_controls(experiment: Experiment) -> list[str]:
     names = ["property", "method", "epsilon", "rho"]
     names += [option.name for option in experiment.procedure.options]
     if experiment.kind.has_reference:
-        names += ["reference"] if experiment.reference == FROM_FILE else ["reference", "n"]
+        names += ["reference", *experiment.reference_parameters]
+        names += ["n"] if experiment.reference in REFERENCES else []
     return names
+
+
+def data_controls(work: Work) -> list[str]:
+    """For a test of the user's data, where a binomial goes by its trials."""
+    experiment = work.experiment
+    names = [*question_controls(experiment), "seed"]
+    if experiment.reference == "binomial":
+        names = ["trials" if name == "n" else name for name in names]
+    return [*names, "fitted"] if experiment.kind.has_reference else names
 
 
 def plan_controls(work: Work) -> list[str]:

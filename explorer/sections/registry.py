@@ -11,6 +11,7 @@ from explorer.sections.paper.algorithms import section as algorithms
 from explorer.sections.paper.lower_bound import section as lower_bound
 from explorer.sections.plan import costs, guarantee, rows_map
 from explorer.sections.section import Section
+from explorer.simulation.truths.references import TRIALS
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
@@ -22,7 +23,7 @@ _MODULES: tuple[Any, ...] = (
 )
 SECTIONS: dict[str, Section] = {module.SECTION.name: module.SECTION for module in _MODULES}
 OWN_SETTINGS = {name: own for each in SECTIONS.values() for name, own in settings_of(each.settings).items()}
-SETTINGS = settings_of(Experiment) | OWN_SETTINGS
+SETTINGS = settings_of(Experiment) | {"trials": TRIALS} | OWN_SETTINGS
 
 
 def offered(page: str, experiment: Experiment) -> list[Section]:

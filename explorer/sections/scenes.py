@@ -9,6 +9,7 @@ from explorer.sections.registry import in_front
 from explorer.tables import Source
 from explorer.tables.rare_labels import unnamed_columns, unnamed_dataset
 from explorer.workspace.attempts import on_same_data
+from explorer.workspace.data_reference import DataReference
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
@@ -21,13 +22,14 @@ def as_scene(work: Work, names_rare_labels: bool) -> Work:
         work = replace(work, experiment=replace(experiment, reference=reference, reference_file=None))
     if in_front(work).data is None or data is None:
         return replace(work, data=None)
-    work = counts_only(work)
+    own = data.reference.without_unused_file() if experiment.kind.has_reference else DataReference()
+    work = counts_only(replace(work, data=replace(data, reference=own)))
     assert work.data
     if any(source.is_readable for source in work.data.sources):
         raise InputError(
             "A scene holds the data's counts, and there are none yet. Add it once they are shown."
         )
-    return work if names_rare_labels else replace(work, data=_unnamed(work.data, experiment))
+    return work if names_rare_labels else replace(work, data=_unnamed(work.data))
 
 
 def counts_only(work: Work) -> Work:
@@ -52,7 +54,7 @@ def counts_only(work: Work) -> Work:
     return replace(work, data=data)
 
 
-def _unnamed(data: DataSettings, experiment: Experiment) -> DataSettings:
+def _unnamed(data: DataSettings) -> DataSettings:
     data = replace(data, options=replace(data.options, where=()))  # a filter's values may name somebody
     if kept := data.counted_columns:
         kept = replace(kept, options=replace(kept.options, where=()))
@@ -60,7 +62,7 @@ def _unnamed(data: DataSettings, experiment: Experiment) -> DataSettings:
     if snapshot := data.snapshot:
         snapshot = replace(snapshot, options=replace(snapshot.options, where=()))
         protocol = data.protocol or snapshot.protocol
-        reference = protocol.reference if protocol else experiment.labelled_reference()
+        reference = protocol.reference if protocol else data.reference.reference_file
         dataset = unnamed_dataset(snapshot.dataset, reference.labels if reference else ())
         dataset = dataset if reference == dataset.expected else replace(dataset, expected=None)
         return replace(data, snapshot=replace(snapshot, dataset=dataset, protocol=None))

@@ -4,7 +4,7 @@ from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.protocol import FROM_FILE
 from explorer.common.words import number, when
 from explorer.simulation import Estimate
-from explorer.simulation.truths import dependent_tables, families
+from explorer.simulation.truths import dependent_tables, families, references
 from explorer.testers import RandomThreshold, Tester
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.law_settings import LAWS
@@ -40,7 +40,8 @@ def settings(experiment: Experiment) -> dict[str, str]:
     texts |= {name: f"{value:g}" for name, value in experiment.options().items() if value}
     if experiment.kind.has_reference:
         name = experiment.reference
-        texts["reference"] = "from a file" if name == FROM_FILE else families.REFERENCES[name][0]
+        texts["reference"] = "from a file" if name == FROM_FILE else references.REFERENCES[name].title
+        texts |= {key: number(value) for key, value in experiment.reference_parameters.items()}
     texts["threshold"] = "random" if experiment.procedure.replicable else "critical value"
     if experiment.threshold is not None:
         texts["threshold"] = f"fixed at {number(experiment.threshold)}"

@@ -34,9 +34,10 @@ def plan(
     property : {"closeness", "uniformity", "identity", "independence"}
     n : int or pair of int
         The number of categories: a pair for independence. Identity takes `reference` instead.
-    reference : array_like, Series or mapping
-        For identity, each category's probability under the null. The labels of a pandas Series or a mapping
-        are kept as the tester's `labels`, and labelled counts are matched to them.
+    reference : array_like, Series, mapping or str
+        For identity, each category's probability or weight under the null, or a ratio such as "9:3:3:1" or
+        "round:wrinkled = 3:1". Any labels are kept as the tester's `labels`, and labelled counts are matched
+        to them. Numbers whose sum lies between 0.5 and 1.5 are probabilities, and must add up to 1.
     epsilon : float
         The tolerance ε: the least total variation distance that must be detected. From 0.01 or, for
         "sequential", from 0.001 above the margin.

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from explorer.common import Floats, InputError, checks
+from explorer.common.words import counted
 from explorer.testers import groups, own_laws, randomness
 from explorer.testers.planning.method import Method
 from explorer.testers.planning.search import MAX_RHO, Search, rounded_up
@@ -65,6 +66,7 @@ class Tester:
     labels: tuple[str, ...] = field(default=(), repr=False, compare=False)
     groups: int = field(default=2, repr=False)  # see `among`
     bounds: Bounds | None = field(default=None, repr=False)
+    fitted: int = field(default=0, repr=False)  # see `with_fitted`
 
     @cached_property
     def rows(self) -> int:
@@ -136,6 +138,21 @@ class Tester:
 
     def with_law(self, law: ThresholdLaw) -> "Tester":
         return replace(self, laws=(*self.laws[:-1], law), promised_rho=None, bounds=None)
+
+    def with_fitted(self, fitted: Any) -> "Tester":
+        """For a reference with this many parameters from the data. Another lab would fit another one."""
+        if not (fitted := checks.whole(fitted, "fitted", "The number of fitted parameters", 0)):
+            return self
+        if not self.kind.has_reference:
+            cause = f"A test of {self.property} has no reference whose parameters could be fitted."
+            raise InputError(f"{cause} Leave fitted out, or test identity.", "fitted")
+        if fitted >= (freedom := self.kind.freedom(self.domain)):
+            raise InputError(
+                f"Fitting {counted(fitted, 'parameter')} to {freedom + 1:,} categories leaves nothing to "
+                f"test. Fit at most {max(freedom - 1, 0):,}, or use more categories.",
+                "fitted",
+            )
+        return replace(self, fitted=fitted, promised_rho=None, bounds=None)
 
     @cached_property
     def has_proof(self) -> bool:
@@ -281,7 +298,8 @@ class Tester:
         ----------
         seed : int
         freedom : float, optional
-            χ²'s degrees of freedom. By default, those of data in which every category is seen.
+            χ²'s degrees of freedom. By default, those of data in which every category is seen. Any fitted
+            parameters are taken off.
 
         Returns
         -------
@@ -295,7 +313,7 @@ class Tester:
         True
         """
         seed = checks.seed(seed)
-        freedom = self.kind.freedom(self.domain) if freedom is None else freedom
+        freedom = (self.kind.freedom(self.domain) if freedom is None else freedom) - self.fitted
         return tuple(
             float(law.at(randomness.threshold_quantile(seed, i), freedom)) for i, law in enumerate(self.laws)
         )
@@ -303,7 +321,7 @@ class Tester:
     def levels(self, scores: Scores) -> Floats:
         """For each run and stage, the share of seeds whose threshold lies below the statistic."""
         return np.column_stack(
-            [law.level(scores.values[:, i], scores.freedom) for i, law in enumerate(self.laws)]
+            [law.level(scores.values[:, i], scores.freedom - self.fitted) for i, law in enumerate(self.laws)]
         )
 
     def too_few(self, totals: tuple[int, ...], look: Look) -> TooFewRows:

@@ -26,7 +26,7 @@ def as_truth(analysis: Analysis, experiment: Experiment) -> Experiment:
         np.pad(counts, [(0, max(short, 0)) for short in np.subtract(shape, counts.shape)]) for counts in dense
     ]
     result = experiment.edited(
-        **analysis.protocol.settings(),
+        **analysis.protocol.settings() | {"fitted": 0},  # simulated labs fit nothing
         **NO_TEXT,
         **AS_PLANNED,
         own=tuple(tuple(each.ravel().astype(float).tolist()) for each in own),
@@ -36,4 +36,4 @@ def as_truth(analysis: Analysis, experiment: Experiment) -> Experiment:
     )
     if result.tester.rows != tester.rows:  # a protocol's rows may have been chosen
         result = result.edited(rows=tester.rows)
-    return replace(result, saved_tester=tester)
+    return result if tester.fitted else replace(result, saved_tester=tester)

@@ -18,6 +18,7 @@ from explorer.tables.coding.coding import Coding
 from explorer.tables.counting.all_columns import CountedColumns
 from explorer.testers import METHOD_TITLES, is_sparse
 from explorer.workspace.attempts import Attempt
+from explorer.workspace.data_reference import DataReference
 from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings, Snapshot
 
 Whole = Annotated[int, Meta(ge=0)]
@@ -110,6 +111,7 @@ class SavedData(Struct):
     looks: tuple[TakenLook, ...] = ()
     fresh_starts: tuple[str, ...] = ()
     is_epsilon_chosen: bool = True
+    reference: DataReference | None = None  # None in files from when the page went by the experiment's
 
     @classmethod
     def of(cls, data: DataSettings, folder: Path | None) -> "SavedData":
@@ -128,6 +130,7 @@ class SavedData(Struct):
             table_protocol=_document(data.table_protocol),
             counted_columns=SavedColumns.of(columns) if columns else None,
             looks=data.looks,
+            reference=data.reference,
             fresh_starts=data.fresh_starts,
         )
 
@@ -150,6 +153,7 @@ class SavedData(Struct):
             snapshot=snapshot,
             counted_columns=self.counted_columns.snapshot(sources) if self.counted_columns else None,
             looks=self.looks,
+            reference=(self.reference or DataReference()).checked(),
             fresh_starts=self.fresh_starts,
             attempts=self.attempts,
         )

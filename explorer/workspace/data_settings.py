@@ -13,6 +13,7 @@ from explorer.tables import Dataset, ReadOptions, Source
 from explorer.tables.counting.all_columns import CountedColumns
 from explorer.testers import Property
 from explorer.workspace.attempts import Attempt
+from explorer.workspace.data_reference import DataReference
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.law_settings import AS_PLANNED
 
@@ -61,6 +62,7 @@ class DataSettings:
     snapshot: Snapshot | None = field(default=None, compare=False)
     counted_columns: ColumnsSnapshot | None = field(default=None, compare=False)
     looks: tuple[TakenLook, ...] = field(default=(), compare=False)  # in the order in which they were taken
+    reference: DataReference = field(default_factory=DataReference)
     fresh_starts: tuple[str, ...] = ()  # the data of looks that the user says are of a new study
     attempts: tuple[Attempt, ...] = field(default=(), compare=False)  # in the order in which they were shown
 
@@ -117,6 +119,8 @@ class DataSettings:
         experiment = replace(experiment.without_code(), statistic=None, stands_in_for="")
         if self.protocol:
             return experiment.edited(**self.protocol.settings())
+        if experiment.kind.has_reference:
+            experiment = experiment.edited(**vars(self.reference))
         return experiment.edited(
             method=self.method or suited,
             seed=self.seed or 0,

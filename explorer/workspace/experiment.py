@@ -7,11 +7,11 @@ from typing import Any
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.analysis.protocol import Protocol
 from explorer.common import checks
-from explorer.common.settings import Setting, setting
+from explorer.common.settings import Setting, setting, settings_of
 from explorer.simulation import MOST_SIMULATED_RUNS
 from explorer.simulation.calibration import OWN_METHOD
 from explorer.simulation.own_statistic import name_of
-from explorer.simulation.truths import families
+from explorer.simulation.truths import families, references
 from explorer.testers import MAX_ROWS, OPTIONS
 from explorer.workspace.numbered_places import checked_place
 from explorer.workspace.truth_settings import OWN, TruthSettings
@@ -27,7 +27,7 @@ SWEPT = {
 }
 NO_TEXT = {"title": "", "credit": ""}  # what an example says about itself
 
-_NULL, _SIZES = {"property", "reference", "reference_file"}, {"n", "n1", "n2"}
+_NULL, _SIZES = {"property", "reference", "reference_file", "chance", "mean"}, {"n", "n1", "n2"}
 _METHOD = {"method", "statistic"}
 _PROMISE = {"epsilon", "rho", "rows", "solve_for", "threshold", "proved"}
 _PLANNING = {*_NULL, *_SIZES, *_METHOD, *OPTIONS, *_PROMISE}
@@ -69,6 +69,8 @@ class Experiment(TruthSettings):
         The setting that the planner works out, and whose value here is ignored.
     reference : str
         For identity, a name that `reference` takes.
+    chance, mean : float
+        The binomial's and the Poisson's.
     family, marginals, distance
         As for `family`, but a distance beyond the family's reach is cut short.
     seed, runs : int
@@ -136,6 +138,8 @@ class Experiment(TruthSettings):
         >>> experiment.solve_for, experiment.tester.rows
         ('nothing', 5000)
         """
+        if "trials" in changes:
+            changes["n"] = references.TRIALS.checked(changes.pop("trials")) + 1
         changed = {name for name, value in changes.items() if value != getattr(self, name)}
         new, implied = vars(self) | changes, dict[str, Any]()
         if changed & _PLANNING:
@@ -143,7 +147,13 @@ class Experiment(TruthSettings):
         if self.solve_for in changes:  # setting the value that was solved for makes it a given
             implied |= {"solve_for": "nothing" if self.solve_for == "rows" else "rows", "saved_tester": None}
         if "reference" in changed and new["reference"] == "benford":
-            implied["n"] = 9  # the first digits
+            implied["n"] = references.FIRST_DIGITS
+        if new["reference"] == "poisson" and changed & {"reference", "mean"}:
+            is_n_open = "reference" in changed or self.n == references.poisson_categories(self.mean)
+            if is_n_open:
+                implied["n"] = references.poisson_categories(
+                    settings_of(Experiment)["mean"].checked(new["mean"])
+                )
         if changed & {"property", *_METHOD}:
             implied["threshold"] = None
         if "distance" in changes:

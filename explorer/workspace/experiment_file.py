@@ -14,6 +14,8 @@ from explorer.common.documents import Document, Format, require
 from explorer.common.errors import InputError
 from explorer.tables.source import Source, content_hash
 from explorer.workspace.data_file import SavedData
+from explorer.workspace.data_reference import DataReference
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.numbered_places import named_place, numbered_place
 from explorer.workspace.work import Work
@@ -68,14 +70,26 @@ def recorded(work: Work, with_plan: bool = True, folder: Path | None = None) -> 
     """With a `folder`, the paths of data files start there."""
     saved, data = SavedExperiment.of(work.experiment, with_plan), work.data
     saved.section, saved.inquiry = work.section, dict(work.inquiry)
-    if data and (data.sources or data.protocol or data.table_protocol):
+    if data and (data.sources or data.protocol or data.table_protocol or data.reference != DataReference()):
         saved.data = SavedData.of(data, folder)
     return saved
 
 
 def restored(document: Document, folder: Path) -> Work:
     saved = FORMAT.parse(document)
-    return Work(saved.experiment(), saved.data and saved.data.settings(folder), saved.inquiry, saved.section)
+    experiment, data = saved.experiment(), saved.data and saved.data.settings(folder)
+    if data and saved.data and saved.data.reference is None:
+        data = replace(data, reference=_shared_reference(experiment, data))
+    return Work(experiment, data, saved.inquiry, saved.section)
+
+
+def _shared_reference(experiment: Experiment, data: DataSettings) -> DataReference:
+    """Your data went by the experiment's, but a column of expected values replaced a built-in one."""
+    has_column = data.snapshot and data.snapshot.dataset.expected
+    used_column = data.options.shape == "expected" or (has_column and not experiment.reference_from_file)
+    if used_column or data.protocol or not experiment.kind.has_reference:
+        return DataReference()
+    return DataReference.of(experiment)
 
 
 def _store_the_order(document: Document) -> Document:

@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.protocol import FROM_FILE
+from explorer.analysis.references import built_in
 from explorer.common import Floats, InputError, Shape
 from explorer.common.checks import FINITE, MAX_CATEGORIES
 from explorer.common.settings import Part, Setting, setting
 from explorer.simulation.calibration import OWN_METHOD, own_method
 from explorer.simulation.own_statistic import StatisticFile
 from explorer.simulation.planning import plan
-from explorer.simulation.truths import families
+from explorer.simulation.truths import references
 from explorer.tables.dataset import Reference
 from explorer.testers import (
     MAX_RHO,
@@ -34,7 +35,9 @@ from explorer.testers import (
 LEAST = min(method.least for method in METHODS)  # each method checks its own when it plans
 SIZES = 2, MAX_CATEGORIES
 SOLVE_FOR = {"rows": "Rows", "epsilon": "Tolerance ε", "rho": "Replicability ρ", "nothing": "Nothing"}
-REFERENCES = {name: title for name, (title, _) in families.REFERENCES.items()}
+REFERENCES = {name: each.title for name, each in references.REFERENCES.items()}
+UNCHOSEN, EXPECTED = "none", "expected"  # only Your data has these: see `data_reference`
+NOT_CHOSEN = {UNCHOSEN: "Choose one…", EXPECTED: "The file's expected column"}
 TYPE, CHOOSE = "type it", "choose a file"  # offers that lead to a dialog
 OTHER_SOURCES = {TYPE: "Type or paste…", CHOOSE: "From a file…"}
 
@@ -48,7 +51,8 @@ def _methods(settings: "PlanSettings") -> dict[str, str]:
 
 def _references(settings: "PlanSettings") -> dict[str, str]:
     opened = {FROM_FILE: settings.reference_file.name or "The file's"} if settings.reference_file else {}
-    return REFERENCES | opened | OTHER_SOURCES
+    present = {name: title for name, title in NOT_CHOSEN.items() if name == settings.reference}
+    return present | REFERENCES | opened | OTHER_SOURCES
 
 
 _METHOD = Setting(
@@ -60,8 +64,14 @@ _METHOD = Setting(
 _REFERENCE = Setting(
     "Reference",
     "The distribution that the data should fit. A file lists labels and their probabilities.",
-    choices=REFERENCES | {FROM_FILE: ""},
+    choices=REFERENCES | dict.fromkeys([FROM_FILE, *NOT_CHOSEN], ""),
     offered=_references,
+)
+_FITTED = Setting(
+    "Fitted parameters",
+    "How many of the reference's parameters were estimated from this data. Each takes a degree of freedom "
+    "from χ², and any voids the promise.",
+    (0, MAX_CATEGORIES),
 )
 _EPSILON = Setting(
     "Tolerance ε",
@@ -118,6 +128,11 @@ class PlanSettings(Part):
     )
     reference: str = _REFERENCE.as_field("zipf")
     reference_file: Reference | None = None
+    chance: float = references.CHANCE.as_field(0.5, kw_only=True)
+    mean: float = references.MEAN.as_field(3.0, kw_only=True)
+    fitted: int = _FITTED.as_field(
+        0, kw_only=True
+    )  # counts only on Your data, since simulated labs fit nothing
     epsilon: float = _EPSILON.as_field(0.1)
     rho: float = _RHO.as_field(0.1)
     rows: int = _ROWS.as_field(10_000)
@@ -182,24 +197,31 @@ class PlanSettings(Part):
         return tuple(getattr(self, name) for name in self.kind.size_names)
 
     @cached_property
+    def trials(self) -> int:
+        """A binomial's, which is another way to give n."""
+        return self.n - 1
+
+    @cached_property
+    def reference_parameters(self) -> dict[str, Any]:
+        """Those that the built-in reference takes."""
+        chosen = references.REFERENCES.get(self.reference) if self.kind.has_reference else None
+        return {chosen.parameter: getattr(self, chosen.parameter)} if chosen and chosen.parameter else {}
+
+    @cached_property
     def reference_probabilities(self) -> Floats | None:
         if not self.kind.has_reference:
             return None
         if self.reference != FROM_FILE:
-            return families.reference(self.reference, self.n)
+            return np.asarray(references.reference(self.reference, self.n, **self.reference_parameters))
         if self.reference_file is None:
             raise InputError("No reference file is open. Choose one, or another reference.", "reference")
         return np.array(self.reference_file.probabilities)
 
     def labelled_reference(self) -> Reference | None:
-        """A built-in reference numbers its categories from 1; the binomial counts successes from 0."""
         probabilities = self.reference_probabilities
         if probabilities is None or self.reference == FROM_FILE:
             return self.reference_from_file
-        first = int(self.reference != "binomial")
-        name = f"{REFERENCES[self.reference]} on the labels {first} to {first + self.n - 1}"
-        labels = tuple(map(str, range(first, first + self.n)))
-        return Reference(labels, tuple(probabilities.tolist()), name=name)
+        return built_in(self.reference, self.n, **self.reference_parameters)
 
     @cached_property
     def can_be_proved(self) -> bool:

@@ -11,6 +11,7 @@ from explorer.common.settings import settings_of
 from explorer.simulation.calibration import OWN_METHOD
 from explorer.tables.dataset import Reference
 from explorer.testers import OPTIONS, PROPERTIES, property_named
+from explorer.testers.properties.ratios import is_ratio
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.sweep_grid import AT_EPSILON, WORST, Combination, columns_of, combinations, measured
 
@@ -18,7 +19,20 @@ if TYPE_CHECKING:
     import pyarrow
 
 KEYWORDS = (
-    *("n", "reference", "epsilon", "rho", "rows", "method", "threshold", *OPTIONS, "statistic", "proved"),
+    *(
+        "n",
+        "reference",
+        "chance",
+        "mean",
+        "epsilon",
+        "rho",
+        "rows",
+        "method",
+        "threshold",
+        *OPTIONS,
+        "statistic",
+        "proved",
+    ),
     *("family", "marginals", "distance", "runs", "seed"),
 )
 
@@ -33,7 +47,8 @@ def sweep(property: Any, *, workers: int | None = None, **settings: Any) -> "pya
         Threads. They change no number.
     **settings
         Any keywords of `plan`, each with a value or a list of them. An option counts only under the methods
-        that take it, and a `statistic` is the method "own". A `reference` may be a name, beside `n`.
+        that take it, and a `statistic` is the method "own". A `reference` may be a name, beside `n` and any
+        `chance` or `mean`.
         Likewise `family` and `marginals` as for `family`, `runs` (2,000) and `seed` (0) as for `simulate`,
         and `distance`, which may also be "worst" for the family's worst, or "epsilon".
 
@@ -92,6 +107,8 @@ def _combination(given: dict[str, Any]) -> Combination:
         distance = settings_of(Experiment)["distance"].checked(distance)
     given.setdefault("seed", 0)
     given.setdefault("method", OWN_METHOD if "statistic" in given else Experiment.method)
+    if isinstance(name := given.get("reference"), str) and name == "poisson" and "mean" not in given:
+        raise InputError("A Poisson reference needs its mean. Give one.", "mean")
     domain = _domain(kind.name, given.pop("n", None), given.pop("reference", None))
     experiment = Experiment(**given | domain, solve_for=left_out[0] if left_out else "nothing")
     if experiment.proved and not experiment.can_be_proved:
@@ -101,11 +118,11 @@ def _combination(given: dict[str, Any]) -> Combination:
 
 def _domain(property: str, n: Any, reference: Any) -> dict[str, Any]:
     kind = PROPERTIES[property]
-    if kind.has_reference and isinstance(reference, str):
+    if kind.has_reference and isinstance(reference, str) and not is_ratio(reference):
         return {"reference": reference, "n": checks.categories(n)}
     if kind.has_reference and not isinstance(reference, Reference):
-        shares = kind.domain(n, reference).reference.tolist()
-        reference = Reference(tuple(map(str, range(1, len(shares) + 1))), tuple(shares))
+        shares, name = kind.domain(n, reference).reference.tolist(), reference if is_ratio(reference) else ""
+        reference = Reference(tuple(map(str, range(1, len(shares) + 1))), tuple(shares), name=name)
     if kind.has_reference:
         return {"reference": FROM_FILE, "reference_file": reference}
     return dict(zip(kind.size_names, kind.domain(n, None).shape, strict=True))

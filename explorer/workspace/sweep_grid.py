@@ -11,7 +11,7 @@ from itertools import product
 from threading import Event
 from typing import Any, NamedTuple
 
-from explorer.common import InputError
+from explorer.common import InputError, checks
 from explorer.common.settings import Setting
 from explorer.simulation import Cache, Point
 from explorer.workspace.experiment import Experiment
@@ -60,7 +60,7 @@ def _number(text: str) -> Any:
     try:
         value = float(plain[:-1]) / 100 if plain.endswith("%") else float(plain)
     except ValueError:
-        return text
+        return checks.fraction(text)
     return int(value) if value.is_integer() else value
 
 
@@ -116,6 +116,7 @@ def _settings(experiment: Experiment) -> Row:
     if experiment.kind.has_reference:
         own = experiment.reference_from_file
         row["reference"] = (own.name or "given") if own else experiment.reference
+        row |= experiment.reference_parameters
     if experiment.procedure.calibrated:
         row["statistic"] = experiment.procedure.title
     row |= {

@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import explorer
-from explorer.simulation.truths.families import REFERENCES
+from explorer.simulation.truths.references import REFERENCES
 
 SETTING = "property | n | ε | ρ"  # the titles of a Setting's columns
 

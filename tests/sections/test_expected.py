@@ -11,7 +11,7 @@ from explorer.workspace.experiment import Experiment
 from tests.jobs import job
 
 
-def test_it_replaces_a_built_in_reference_and_outlives_its_file(tmp_path):
+def test_it_serves_where_none_is_chosen_and_outlives_its_file(tmp_path):
     path, experiment = tmp_path / "blood.csv", Experiment().edited(property="identity")
     path.write_text("group,observed,expected\na,3000,2500\nb,7000,7500\n")
     settings = DataSettings((Source(path),))

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
-from explorer.common import InputError
+from explorer.common import InputError, checks
 from explorer.common.settings import Setting
 from explorer.common.words import when
 from explorer.gui.plots.scales import round_step
@@ -17,6 +17,7 @@ from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, button, describe, row, set_look
 from explorer.sections.registry import value_of
 from explorer.testers.randomness import new_seed
+from explorer.workspace.data_reference import REFERENCE_FIELDS
 from explorer.workspace.plan_settings import SOLVE_FOR
 from explorer.workspace.work import Work
 
@@ -181,7 +182,7 @@ class NumberControl(Control):
         was_typed = self.box.isModified()
         self._typed()
         value = value_of(self.field, self._store.state)
-        value = value if was_typed else self._value
+        value = value if was_typed and self.field not in REFERENCE_FIELDS else self._value
         if value is None or self.box.isModified():
             return
         (low, high), values = self._limits, self._values
@@ -218,7 +219,7 @@ class NumberControl(Control):
         try:
             if plain.endswith("%"):
                 return float(plain[:-1]) / 100
-            return int(plain) if plain.isdecimal() else float(plain)
+            return int(plain) if plain.isdecimal() else float(checks.fraction(plain))
         except ValueError:
             return text
 

@@ -22,7 +22,8 @@ from explorer.workspace.experiment import FIRST_EXPERIMENT
 from explorer.workspace.plan_settings import OTHER_SOURCES
 from explorer.workspace.work import Work
 
-_PLAN = ("property", "method", "reference", "n", "n1", "n2", "epsilon", "margin", "rho", "rows", "solve_for")
+_REFERENCE = ("reference", "trials", "chance", "mean", "n", "fitted")
+_PLAN = ("property", "method", *_REFERENCE, "n1", "n2", "epsilon", "margin", "rho", "rows", "solve_for")
 # A section's own settings join the heading that they name, or else the first.
 HEADINGS = {
     "The question": ("sweep",),

@@ -21,10 +21,10 @@ from explorer.analysis.result import Result
 from explorer.common import InputError
 from explorer.common.notes import Note
 from explorer.common.words import in_a_line, when
-from explorer.sections.controls import question_controls
+from explorer.sections.controls import data_controls
 from explorer.sections.data import shared
 from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
-from explorer.sections.data.reference import reference_for
+from explorer.sections.data.reference import back_to_column, reference_for, with_column_shown
 from explorer.sections.data.verdict import verdict_view
 from explorer.sections.outcome import Outcome
 from explorer.sections.section import Button, DataUse, Section
@@ -85,7 +85,7 @@ def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
             look=look,
             labs=tuple(labs),
         )
-        offers = () if settings.protocol else _ways_to_a_verdict(result)
+        offers = () if settings.protocol else _ways_to_a_verdict(result) + back_to_column(work, outcome)
         return replace(
             verdict_view(result, shared.own(experiment), shared.shows_details(work)),
             outcome=outcome,
@@ -93,6 +93,7 @@ def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
         )
     except InputError as error:
         offers = () if settings.protocol else _other_properties(error, outcome, experiment)
+        offers += back_to_column(work, outcome)
         return replace(shared.refusal(work, outcome, error), caption=_terms(settings), offers=offers)
 
 
@@ -184,12 +185,13 @@ def _after_earlier_looks(
 
 
 def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Result:
-    reference = reference_for(dataset, settings, experiment)
+    reference = reference_for(dataset, experiment)
     arguments: dict[str, Any] = {
         "seed": settings.seed,
         "method": settings.method,
         "n": () if reference else settings.n,
         "reference": reference,
+        "fitted": experiment.fitted if reference else 0,
         "options": settings.options,
     }
     arguments = experiment.plan_arguments() | arguments
@@ -225,6 +227,7 @@ def _in_force(work: Work, view: View | None) -> Experiment:
     result = view and view.subject
     suited = result.tester.method if isinstance(result, Result) else "sequential"
     experiment = work.data.applied(work.experiment, suited)
+    experiment = with_column_shown(experiment, view.outcome) if view else experiment
     if isinstance(result, Result) and work.data.leaves_epsilon_open(experiment):
         return experiment.edited(epsilon=result.tester.epsilon)
     return experiment
@@ -235,7 +238,7 @@ SECTION = Section(
     "Answer",
     "data",
     job,
-    lambda work: [*question_controls(work.experiment), "seed"],
+    data_controls,
     shared.Details,
     buttons=(
         shared.SAVE_PROTOCOL,

@@ -30,6 +30,7 @@ def verdict_view(result: Result, experiment: Experiment, details: bool = True) -
     if details and verdict and not (tester.statistic.stops_early or result.pairs):
         charts.append(_stage_chart(result, verdict))
     cautions = [sentences.standing(result) if result.settings_tried > 1 else ""]
+    cautions.append(when(not details, sentences.fitting(result)))  # the small print has it too
     cautions += [note.text for note in result.warnings()[:SHOWN_WARNINGS]]
     if hidden := result.warnings()[SHOWN_WARNINGS:]:
         cautions.append(f"“What was read” has {counted(len(hidden), 'more note')}.")

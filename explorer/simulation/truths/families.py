@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import scipy
 
 from explorer.common import Floats, InputError, checks
 from explorer.common.words import when
@@ -126,44 +125,6 @@ FAMILIES = {
         "light": _table("Light rows and columns", dependent_tables.light_corner),
     },
 }
-
-
-def _binomial(n: int) -> Floats:
-    k = np.arange(n)
-    logs = -scipy.special.gammaln(k + 1) - scipy.special.gammaln(n - k)
-    weights = np.exp(np.maximum(logs - logs.max(), -200))
-    return weights / weights.sum()
-
-
-REFERENCES: dict[str, tuple[str, Callable[[int], Floats]]] = {
-    "uniform": ("Uniform", lambda n: np.full(n, 1 / n)),
-    "zipf": ("Zipf", shifts.zipf),
-    "benford": ("Benford", lambda n: np.log1p(1 / np.arange(1, n + 1)) / np.log(n + 1)),
-    "binomial": ("Binomial", _binomial),
-}
-
-
-def reference(name: str, n: int) -> Floats:
-    """One of the window's reference distributions.
-
-    Parameters
-    ----------
-    name : {"uniform", "zipf", "benford", "binomial"}
-    n : int
-        The number of categories.
-
-    Returns
-    -------
-    ndarray
-        n probabilities.
-
-    Examples
-    --------
-    >>> explorer.reference("benford", 9)[:3].round(3).tolist()
-    [0.301, 0.176, 0.125]
-    """
-    build = REFERENCES[checks.choice(name, "reference", REFERENCES)][1]
-    return build(checks.categories(n))
 
 
 def path(name: str, tester: Tester, marginals: str = "uniform") -> TruthPath:

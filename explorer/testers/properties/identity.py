@@ -17,8 +17,9 @@ from explorer.testers.numerics.cells import ClippedPearson
 from explorer.testers.planning.method import classical_method, tuned_method
 from explorer.testers.planning.worst_case import Design, Programme, envelope, ladder, stabilised
 from explorer.testers.properties.base import Labelled
-from explorer.testers.properties.matching import Check, by_position, labels_of, numbers_of, placed, places_of
+from explorer.testers.properties.matching import Check, by_position, labels_of, placed, places_in_reference
 from explorer.testers.properties.one_sample import CentredSum, OneSample, PearsonFit, unseen_notes
+from explorer.testers.properties.ratios import labels_in, shares_of
 from explorer.testers.statistic import CellStatistic, Domain
 
 # The cell's free parameters: a compromise, since the values that plan the fewest rows vary with n.
@@ -39,15 +40,15 @@ class Identity(OneSample):
 
     def domain(self, n: Any, reference: Any) -> Domain:
         if reference is None:
-            message = "A test of identity needs a reference distribution. Give its probabilities."
+            message = "A test of identity needs a reference distribution. Give its probabilities or a ratio."
             raise InputError(message, "reference")
-        probabilities = checks.probabilities(numbers_of(reference), "reference")
+        probabilities = shares_of(reference)
         if probabilities.ndim != 1 or (n is not None and np.ravel(n).tolist() != [len(probabilities)]):
             raise InputError("The reference must be one list, whose length is n. Leave n out.", "reference")
         return Domain((checks.categories(len(probabilities)),), probabilities.tobytes())
 
     def reference_labels(self, reference: Any) -> tuple[str, ...]:
-        labels = tuple(labels_of(reference) or ())
+        labels = tuple(labels_in(reference))
         if "" in labels or len(set(labels)) < len(labels):
             cause = 'A label of the reference is missing, or stands twice as 1 and "1" would.'
             raise InputError(f"{cause} Give each category a label of its own.", "reference")
@@ -61,15 +62,16 @@ class Identity(OneSample):
         own = labels_of(values, labels)
         if own is None:
             return [values]
-        if own and places_of(own, labels).min() == len(labels):
+        places = places_in_reference(own, labels)
+        if own and places.min() == len(labels):
             if is_pandas(values, "Series") and is_numbered(values.index) and not is_by_size(values):
                 return [values]  # its index numbers the rows of a frame
             raise InputError(f"{NO_MATCH} Or give a list in the reference's order.", "counts", "reference")
-        return [placed(values, own, labels, check)]
+        return [placed(values, places, len(labels), check)]
 
     def align(self, data: Labelled, domain: Domain, reference_labels: Sequence[str], origin: str) -> Labelled:
         (labels,), (given,), notes = data.labels, data.counts, []
-        places, n = places_of(labels, reference_labels), len(reference_labels)
+        places, n = places_in_reference(labels, reference_labels), len(reference_labels)
         counts = np.bincount(places, given, n + 1).astype(np.int64)
         if outside := [labels[i] for i in np.flatnonzero((places == n) & (given > 0))]:
             notes.append(

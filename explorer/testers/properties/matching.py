@@ -1,12 +1,14 @@
 """Counts or probabilities that carry labels, as a Series or a mapping does, laid out by those labels."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from explorer.common import Array, InputError, Shape
-from explorer.common.labels import label_of, respellings
+from explorer.common.arrays import LabelledArray
+from explorer.common.labels import OR_MORE, label_of, respellings
 from explorer.common.series import (
     VALUE_COUNTS_NAMES,
     ends_in_sums,
@@ -16,9 +18,10 @@ from explorer.common.series import (
     is_numbered,
     is_pandas,
 )
-from explorer.common.words import listed
+from explorer.common.words import listed, quoted
 
 Check = Callable[[Any], Array]  # refuses what are no counts, or no probabilities
+COUNT = re.compile(rf"(≥ ?|>= ?)?(\d{{1,18}})(\+|{OR_MORE})?", re.ASCII)  # one, or all from it upwards
 MARGIN_NAMES = ("all", "total", "sum")
 
 
@@ -26,6 +29,8 @@ def labels_of(values: Any, known: Collection[str] = ()) -> list[str] | None:
     """None where there are no labels. An index that may number the rows counts if its labels are `known`."""
     if isinstance(values, Mapping):
         return list(map(label_of, values))
+    if isinstance(values, LabelledArray):
+        return list(values.labels) or None
     if not is_pandas(values, "Series") or not values.index.is_unique:
         return None
     is_column = values.name is not None and values.name not in VALUE_COUNTS_NAMES
@@ -45,13 +50,13 @@ def numbers_of(values: Any) -> Any:
     return list(values.values()) if isinstance(values, Mapping) else values
 
 
-def placed(values: Any, labels: Sequence[str], order: Sequence[str], check: Check) -> Array:
-    """One entry for each label of `order`, and a last one for all other labels together."""
+def placed(values: Any, places: Array, size: int, check: Check) -> Array:
+    """One entry for each of `size` places, and a last one for all other labels together."""
     numbers = check(numbers_of(values))
     if numbers.ndim != 1:
         raise InputError("A label has several numbers. Give one for each label.", "counts")
-    result = np.zeros(len(order) + 1, numbers.dtype)
-    np.add.at(result, places_of(labels, order), numbers)
+    result = np.zeros(size + 1, numbers.dtype)
+    np.add.at(result, places, numbers)
     return result
 
 
@@ -60,6 +65,25 @@ def places_of(labels: Sequence[str], order: Sequence[str]) -> Array:
     place = {label: index for index, label in enumerate(order)}
     place |= {label: place[known] for label, known in respellings(labels, order).items()}
     return np.array([place.get(label, len(order)) for label in labels], int)
+
+
+def places_in_reference(labels: Sequence[str], order: Sequence[str]) -> Array:
+    """Likewise, but where `order` runs from 0 to a tail such as "7 or more", that takes all larger counts."""
+    places, start = places_of(labels, order), len(order) - 1
+    if order[-1] != f"{start}{OR_MORE}" or list(order[:-1]) != list(map(str, range(start))):
+        return places
+    for index in np.flatnonzero(places > start).tolist():
+        count = COUNT.fullmatch(labels[index])
+        if count and int(count[2]) >= start:
+            places[index] = start
+        elif count and (count[1] or count[3]):
+            raise InputError(
+                f"The data's label {quoted(labels[index])} spans several of the reference's, which go up to "
+                f"{quoted(order[-1])}. Give the reference n = {int(count[2]) + 1} categories.",
+                "n",
+                "reference",
+            )
+    return places
 
 
 def on_union(given: Sequence[Any], check: Check) -> list[Any]:
@@ -76,7 +100,10 @@ def on_union(given: Sequence[Any], check: Check) -> list[Any]:
         union = list(dict.fromkeys([*union, *(label for label in own if label not in respelt)]))
     if len(given) == 2 and _are_slices(*given):
         return list(given)
-    return [placed(values, own, union, check)[:-1] for values, own in zip(given, labels, strict=True)]
+    return [
+        placed(values, places_of(own, union), len(union), check)[:-1]
+        for values, own in zip(given, labels, strict=True)
+    ]
 
 
 def _are_slices(first: Any, second: Any) -> bool:
