@@ -37,7 +37,7 @@ SIZES = 2, MAX_CATEGORIES
 SOLVE_FOR = {"rows": "Rows", "epsilon": "Tolerance ε", "rho": "Replicability ρ", "nothing": "Nothing"}
 REFERENCES = {name: each.title for name, each in references.REFERENCES.items()}
 UNCHOSEN, EXPECTED = "none", "expected"  # only Your data has these: see `data_reference`
-NOT_CHOSEN = {UNCHOSEN: "Choose one…", EXPECTED: "The file's expected column"}
+NOT_CHOSEN = {UNCHOSEN: "Choose one…", EXPECTED: "Expected column"}
 TYPE, CHOOSE = "type it", "choose a file"  # offers that lead to a dialog
 OTHER_SOURCES = {TYPE: "Type or paste…", CHOOSE: "From a file…"}
 

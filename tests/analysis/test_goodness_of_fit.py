@@ -52,7 +52,7 @@ def test_a_ratio_is_matched_by_label(ratio):
         ("9:-1", {}, "negative"),
         ("poisson", {}, "needs its mean"),
         ("binomial", {}, "needs its number of trials"),
-        ("binomial", {"trials": 3, "chance": "1/0"}, "Chance is '1/0'"),
+        ("binomial", {"trials": 3, "chance": "1/0"}, "success is '1/0'"),
         ("binomial", {"trials": 3, "n": 3}, "one more category"),
         ("zipf", {"n": 4, "mean": 2}, "Only the reference 'poisson'"),
         (PEAS, {"fitted": 3}, "nothing to test"),

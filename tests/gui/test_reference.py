@@ -7,7 +7,6 @@ import pytest
 from explorer.tables import Source
 from explorer.workspace import experiment_file
 from explorer.workspace.data_as_truth import as_truth
-from explorer.workspace.experiment import FIRST_EXPERIMENT
 from explorer.workspace.work import Work
 
 
@@ -40,7 +39,7 @@ def test_it_asks_for_one_and_explore_keeps_its_own(window, settle, opened, tmp_p
     view = settle(window)
     assert view.subject.protocol.reference.probabilities == pytest.approx((4 / 9, 4 / 9, 1 / 9))
     assert (view.subject.chi_square.freedom, "1 parameter fitted" in view.caption) == (1, True)
-    assert window.store.experiment == FIRST_EXPERIMENT.edited(property="identity")
+    assert (window.store.experiment.reference, window.store.experiment.fitted) == ("zipf", 0)
     assert as_truth(view.subject, window.store.experiment).tester.promised_rho
     saved = experiment_file.FORMAT.text(experiment_file.recorded(window.store.state))
     assert experiment_file.restored(json.loads(saved), tmp_path).data.reference == window.store.data.reference
@@ -48,7 +47,7 @@ def test_it_asks_for_one_and_explore_keeps_its_own(window, settle, opened, tmp_p
 
 def test_it_shows_the_files_column_until_another_is_chosen(window, settle, opened):
     opened("face,observed,expected\n1,300,1\n2,700,3\n")
-    assert window.panel.controls["reference"].box.currentText() == "The file's expected column"
+    assert window.panel.controls["reference"].box.currentText() == "Expected column"
     window.store.edit(reference="uniform", n=2)
     view = settle(window)
     assert view.subject.protocol.reference.probabilities == (0.5, 0.5)

@@ -24,7 +24,7 @@ TRIALS = Setting(
     default=1,
 )
 CHANCE = Setting(
-    "Chance",
+    "Chance of success",
     "The binomial's chance of success in a trial, such as 0.25 or 1/3.",
     (1e-9, 1 - 1e-9),
     name="chance",
