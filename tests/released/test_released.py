@@ -82,9 +82,11 @@ def test_every_documented_name_takes_the_same_arguments(release):
                 assert all(each[::2] in [own[::2] for own in now[name]] for each in parameters)
                 continue
             positional = [each for each in parameters if "POSITIONAL" in each[1]]
-            assert now[name][: len(positional)] == positional, name
-            assert all(each in now[name] for each in parameters), name
-            added = [each for each in now[name] if each not in parameters]
+            needed = [each[:2] for each in parameters if each[2] is None]  # these may gain a default
+            present = [[*each[:2], None] if each[:2] in needed else each for each in now[name]]
+            assert present[: len(positional)] == positional, name
+            assert all(each in present for each in parameters), name
+            added = [each for each in present if each not in parameters]
             assert all(default is not None or "VAR_" in kind for _, kind, default in added), name
 
 

@@ -146,7 +146,8 @@ class DataPage(Page):
         if self._closes_reading and view.subject:
             self._closes_reading, self._opened_for = False, None
             self.shows_reading.setChecked(False)
-        if error and not self.shows_reading.isChecked():
+        # The panel, and not the reading, cures what is wrong with a reference.
+        if error and error.field not in ("reference", "fitted") and not self.shows_reading.isChecked():
             self._opened_for = self.section
             self.shows_reading.setChecked(True)
         if not (view.charts or view.progress == 1) and self.invitation.isVisible():
