@@ -1,4 +1,4 @@
-"""`compare`: from two tables in any form to a comparison."""
+"""`compare`: from several tables in any form to a comparison."""
 
 import os
 from pathlib import Path
@@ -25,12 +25,13 @@ READING = (
     "unweighted",
     *REFERENCE_OPTIONS,
 )
+ORDINALS = ("first", "second", "third")  # the names of tables that are no files
 
 
 def compare(
     first: Any,
     second: Any = None,
-    *,
+    *later: Any,
     epsilon: float | None = None,
     rho: float | None = None,
     margin: float | None = None,
@@ -39,16 +40,16 @@ def compare(
     protocol: TableProtocol | Path | str | None = None,
     **reading: Any,
 ) -> Comparison:
-    """Tells which columns differ between two tables that have a row for each observation.
+    """Tells which columns differ between the first table and each later one, each with a row per case.
 
     Parameters
     ----------
-    first, second : path, data frame, or mapping of columns
-        Columns are matched by name. With `group_column`, or a list of two for `sheet`, give one.
+    first, second, *later : path, data frame, or mapping of columns
+        Columns are matched by name. With `group_column`, or a list for `sheet`, give one.
     epsilon, rho, margin : float
         As for `plan`, and for each column by itself. The method is "sequential".
     seed : int, optional
-        Fix it before seeing the data. By default it comes from the names of the columns that both have.
+    """Tells which columns differ between the first table and each later one. A row is an observation.
     bins : int, optional
         About how many bins a column of numbers, dates or times gets, or 0 for none. By default, measurements
         get 10 and whole numbers none.
@@ -70,14 +71,15 @@ def compare(
     >>> report = explorer.compare(old, new, epsilon=0.3, rho=0.2, margin=0.05, seed=7, bins=10)
     >>> report.columns["weight"].status, report.columns["size"].status
     ('changed', 'steady')
+    >>> report = explorer.compare(old, old, new, epsilon=0.3, rho=0.2, margin=0.05, seed=7, bins=10)
+    >>> {name: each.columns["weight"].status for name, each in report.against.items()}
+    {'second': 'steady', 'third': 'changed'}
     """
     check_keywords(reading, READING)
-    tables, reading["sheet"] = with_sheets(
-        [first] if second is None else [first, second], reading.get("sheet")
-    )
-    if len(tables) > 2:
-        raise InputError(f"A comparison takes two sheets, not {len(tables)}.", "sheet")
-    sources, options = [*map(table_source, tables, ("first", "second"))], ReadOptions(bins=bins, **reading)
+    data = [first] if second is None and not later else [first, second, *later]
+    tables, reading["sheet"] = with_sheets(data, reading.get("sheet"))
+    names = [*ORDINALS, *(f"table {place + 1}" for place in range(len(ORDINALS), len(tables)))]
+    sources, options = [*map(table_source, tables, names)], ReadOptions(bins=bins, **reading)
     if protocol is not None:
         given: dict[str, Any] = {"epsilon": epsilon, "rho": rho, "margin": margin, "seed": seed, "bins": bins}
         given |= {name: getattr(options, name) or None for name in ("columns", "missing", "count_missing")}

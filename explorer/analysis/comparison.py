@@ -1,76 +1,39 @@
-"""Which columns changed? Each is a sequential test of closeness, and all share one seed."""
+"""Which columns changed, and when? Each later table is set against the first, under one protocol."""
 
-from collections import Counter
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal
+from dataclasses import asdict, astuple, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from explorer.analysis import dataset_to_result, sentences
-from explorer.analysis.codebook import Codebook
-from explorer.analysis.protocol import Protocol
-from explorer.analysis.result import Result
+from explorer.analysis import sentences
+from explorer.analysis.column_result import ColumnResult, judged
+from explorer.analysis.comparison_words import Wording
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import InputError, Note
 from explorer.common.table import Table, tag
-from explorer.common.words import counted, listed, named, number, percent, when
-from explorer.simulation import Estimate
-from explorer.tables import Dataset, Reading
-from explorer.tables.coding.coding import MISSING, OTHER, Coding
+from explorer.common.words import listed, named, when
 from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.rare_labels import unnamed_columns
 
-Status = Literal["changed", "steady", "undecided", "skipped"]
-STATUSES: dict[bool | None, Status] = {True: "changed", False: "steady", None: "undecided"}
-COUNT_THEM = "to test that too, count the missing (count_missing)"
+if TYPE_CHECKING:
+    import pyarrow
 
-
-@dataclass(frozen=True, eq=False)
-class ColumnResult:
-    """One column of a comparison.
-
-    Attributes
-    ----------
-    status : {"changed", "steady", "undecided", "skipped"}
-    distance : Estimate or None
-        Between the two sources, over the column's categories. None where it is skipped.
-    result : Result or None
-        Its full verdict.
-    remark : str
-        Why it is skipped, or else what moved most.
-    new_labels : tuple of str
-        Seen in the second table only, the commonest first.
-    missing : tuple of float
-        Each table's share of missing answers.
-
-    Examples
-    --------
-    >>> import pyarrow
-    >>> old, new = (pyarrow.table({"size": sizes * 100}) for sizes in (["S", "M"], ["S", "XL"]))
-    >>> column = explorer.compare(old, new, epsilon=0.2, rho=0.1, seed=7).columns["size"]
-    >>> column.status, column.new_labels
-    ('changed', ('XL',))
-    """
-
-    status: Status
-    remark: str
-    result: Result | None = None
-    new_labels: tuple[str, ...] = ()
-    missing: tuple[float, ...] = ()
-
-    @property
-    def distance(self) -> Estimate | None:
-        return self.result.distance if self.result else None
+WEIGHTS = {"changed": 3, "undecided": 2, "steady": 1, "skipped": 0}  # a column is steady only if always so
+TEXTS = ("column", "table", "status", "finding")
+DISTANCES = ("distance", "distance_low", "distance_high")
+NUMBERS = (*DISTANCES, "threshold")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison:
-    """Two tables, column by column. Made by `compare`.
+    """Two tables or more, column by column. Made by `compare`.
 
     Attributes
     ----------
     columns : dict of str to ColumnResult
-        The greatest distance first, and the skipped ones last.
+        The greatest distance first, and the skipped ones last. Of three or more tables, each is that of the
+        farthest table in which it changed; failing that, in which it is undecided; failing that, steady.
+    against : dict of str to Comparison
+        For each later table's name, its comparison with the first.
     protocol : TableProtocol
     notes : tuple
         On the reading. Each has a `text`.
@@ -88,6 +51,11 @@ class Comparison:
     tables: CountedColumns
     is_planned_here: bool  # so its labels and bins came from these tables
     settings_tried: int = 1
+    pairs: tuple["Comparison", ...] = ()  # of three or more tables
+
+    @property
+    def against(self) -> dict[str, "Comparison"]:
+        return dict(zip(self.tables.names[1:], self.pairs or [self], strict=True))
 
     @property
     def rows(self) -> tuple[int, ...]:
@@ -97,89 +65,106 @@ class Comparison:
     def notes(self) -> tuple[Note, ...]:
         return *self.tables.notes, *(note for column in self.tables.columns.values() for note in column.notes)
 
+    @cached_property
+    def words(self) -> Wording:
+        pairs = [pair.columns for pair in self.against.values()]
+        return Wording(self.tables, self.protocol, self.columns, pairs)
+
+    @cached_property
+    def measured(self) -> dict[str, ColumnResult]:
+        """As `columns`, but only from the tables in which a column has answers to measure."""
+        found = {}
+        for name in self.columns:
+            own = [pair.columns[name] for pair in self.pairs or [self] if pair.columns[name].result]
+            if own:
+                found[name] = max(own, key=_weight)
+        return found
+
     def without_rare_labels(self) -> "Comparison":
         return comparison(
             unnamed_columns(self.tables), self.protocol, self.is_planned_here, self.settings_tried
         )
 
     def summary(self) -> list[str]:
-        """The headline, what was compared, and what ρ means for the whole."""
-        tally, protocol = Counter(column.status for column in self.columns.values()), self.protocol
-        count = len(self.columns) - tally["skipped"]
-        headline = f"{tally['changed']:,} of {counted(count, 'column')} changed"
-        headline += (
-            when(tally["undecided"], f", and {tally['undecided']:,} cannot be decided from these rows") + "."
-        )
-        sizes = " against ".join(
-            f"{named(name)} ({counted(rows, 'row')})"
-            for name, rows in zip(self.tables.names, self.rows, strict=True)
-        )
-        skipped = when(tally["skipped"], f", with {counted(tally['skipped'], 'more column')} skipped")
-        meaning = (
-            f"{sizes}{skipped}. Steady means no change as large as ε = {number(protocol.epsilon)} in the "
-            "binned or pooled column."
-        )
-        if self.settings_tried > 1:
-            return [headline, meaning, sentences.exploratory(self.settings_tried)]
-        promise = f"{sentences.SHARING_LABS} give a column opposite verdicts"
-        promise += f" at most {percent(protocol.rho)} of the time (simulated)"
-        if count > 1:
-            needed = protocol.rho / count
-            promise += f", so on average for at most {number(count * protocol.rho, 2)} of these {count:,}"
-            promise += f". The same promise for the whole report needs ρ = {number(needed, 2)}"
-            promise += when(
-                needed < protocol.testers[0].procedure.least, ", which is less than can be planned"
-            )
-        guessed = ("the labels", "the bins") if self.is_planned_here else ()
-        return [headline, meaning, f"{promise}.{sentences.needs_protocol(guessed)}"]
+        """The headline, the findings, what was compared, and what ρ means for the whole."""
+        words, tried = self.words, self.settings_tried
+        return [
+            words.headline(),
+            f"{words.findings()} {words.greatest()}".strip(),
+            f"{words.compared()} {words.steady()} {words.out_of_reach()}".strip(),
+            sentences.exploratory(tried) if tried > 1 else words.promise(self.is_planned_here),
+        ]
 
-    def table(self) -> Table:
-        """A row for each column."""
-        rows = []
-        for name, column in self.columns.items():
-            distance = column.distance
-            size = (
-                (f"{distance.value:.3f}", f"{distance.low:.3f} to {distance.high:.3f}")
-                if distance
-                else ("", "")
-            )
-            rows.append((name, column.status, *size, column.remark))
-        return Table(("Column", "Status", "Distance", "95% interval", "What moved most"), tuple(rows))
+    def table(self) -> "pyarrow.Table":
+        """The results, with a row for each column and later table.
+
+        Returns
+        -------
+        pyarrow.Table
+            `column`, `table`, `status`, `finding`, `distance` with `distance_low` and `distance_high`,
+            `threshold`, `sentence` and `remark`. What a column lacks is null.
+
+        Examples
+        --------
+        >>> old, new = {"size": ["S", "M"] * 100}, {"size": ["S", "XL"] * 100}
+        >>> explorer.compare(old, old, new, epsilon=0.2, rho=0.1, seed=7).table()["distance"].to_pylist()
+        [0.0, 0.5]
+        """
+        import pyarrow  # slow to load
+
+        rows, against = [], self.against
+        for name in self.columns:
+            for table, pair in against.items():
+                column = pair.columns[name]
+                ends = astuple(column.distance) if column.distance else (None, None, None)
+                distances = dict(zip(DISTANCES, ends, strict=True))
+                rows.append({"column": name, "table": table} | _entries(column) | distances)
+        names = *TEXTS, *NUMBERS, "sentence", "remark"
+        schema = pyarrow.schema({name: "double" if name in NUMBERS else "string" for name in names})
+        return pyarrow.Table.from_pylist(rows, schema)
+
+    def columns_table(self) -> Table:
+        return self.words.table()
 
     def to_dict(self) -> dict[str, Any]:
         """What the command line prints as JSON."""
-        columns = {
-            name: {
-                "status": column.status,
-                "distance": asdict(column.distance) if column.distance else None,
-                "threshold": column.result.look.threshold if column.result else None,
-                "remark": column.remark,
-                "new_labels": list(column.new_labels),
-                "missing": list(column.missing),
-            }
-            for name, column in self.columns.items()
-        }
         settings = {name: getattr(self.protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
-        return {
-            "columns": columns,
+        values = {
+            "columns": self._columns_dict(),
             **settings,
             "rows": list(self.rows),
             "fingerprint": self.protocol.fingerprint(),
             "notes": [note.text for note in self.notes],
         }
+        if self.pairs:
+            values["against"] = {
+                name: {"columns": pair._columns_dict(), "rows": list(pair.rows)}
+                for name, pair in self.against.items()
+            }
+            for name, column in self.columns.items():
+                values["columns"][name]["table"] = column.table or None
+        return values
+
+    def _columns_dict(self) -> dict[str, Any]:
+        return {name: _entries(column) for name, column in self.columns.items()}
 
     def warnings(self) -> list[Note]:
         """The notes that could bear on a status."""
         return [note for note in self.notes if note.severity != "routine"]
 
+    def tables_to_read(self) -> list[Table]:
+        return [self.columns_table(), *([self.words.grid()] if self.pairs else [])]
+
     def text(self) -> str:
-        """The summary, the table and the new labels."""
+        """The summary, the tables and the new labels."""
         new = [
-            f"New in {named(name)}: {listed(column.new_labels)}."
+            f"New in {named(name)}{when(self.pairs, f' of {named(column.table)}')}: "
+            f"{listed(column.new_labels)}."
             for name, column in self.columns.items()
             if column.new_labels
         ]
-        return "\n".join([*self.summary(), self.table().text(len(self.columns)), *new])
+        tables = "\n\n".join(table.text(len(self.columns)) for table in self.tables_to_read())
+        return "\n".join([*self.summary(), tables, *new])
 
     def __repr__(self) -> str:
         return "\n".join([self.text(), *(f"Note: {note.text}" for note in self.warnings())])
@@ -187,77 +172,50 @@ class Comparison:
     def _repr_html_(self) -> str:
         headline, *others = *self.summary(), *(f"Note: {note.text}" for note in self.warnings())
         paragraphs = "".join(tag("p", text) for text in others)
-        return tag("h3", headline) + paragraphs + self.table().html(len(self.columns))
+        tables = "".join(table.html(len(self.columns)) for table in self.tables_to_read())
+        return tag("h3", headline) + paragraphs + tables
+
+
+def _entries(column: ColumnResult) -> dict[str, Any]:
+    return {
+        "status": column.status,
+        "finding": column.finding,
+        "sentence": column.sentence or None,
+        "distance": asdict(column.distance) if column.distance else None,
+        "threshold": column.result.look.threshold if column.result else None,
+        "remark": column.remark,
+        "new_labels": list(column.new_labels),
+        "missing": list(column.missing),
+    }
 
 
 def comparison(
     tables: CountedColumns, protocol: TableProtocol, is_planned_here: bool, settings_tried: int = 1
 ) -> Comparison:
-    codings = [coding for coding in protocol.codebook.codings if coding.name in tables.columns]
-    judged = {coding.name: _judged(tables, coding, protocol, settings_tried) for coding in codings}
-    if not any(column.result for column in judged.values()):
-        cause = f"No column can be compared, since one table has no answers in {listed(list(judged))}"
+    def made(own: CountedColumns, columns: dict[str, ColumnResult], *pairs: Comparison) -> Comparison:
+        ranked = dict(sorted(columns.items(), key=lambda item: -_distance(item[1])))
+        skipped = {name: ColumnResult("skipped", reason) for name, reason in own.skipped.items()}
+        return Comparison(ranked | skipped, protocol, own, is_planned_here, settings_tried, pairs)
+
+    def of_two(own: CountedColumns) -> Comparison:
+        codings = [coding for coding in protocol.codebook.codings if coding.name in own.columns]
+        return made(own, {coding.name: judged(own, coding, protocol, settings_tried) for coding in codings})
+
+    if len(tables.names) == 2:
+        whole = of_two(tables)
+    else:
+        pairs = [of_two(tables.pair(side)) for side in range(1, len(tables.names))]
+        telling = {name: max((pair.columns[name] for pair in pairs), key=_weight) for name in tables.columns}
+        whole = made(tables, telling, *pairs)
+    if not whole.measured:
+        cause = f"No column can be compared, since one table has no answers in {listed(list(tables.columns))}"
         raise InputError(f"{cause}. Choose others, or count the missing.", "columns", "count_missing")
-    ranked = sorted(judged.items(), key=lambda item: -item[1].distance.value if item[1].distance else 0)
-    skipped = {name: ColumnResult("skipped", reason) for name, reason in tables.skipped.items()}
-    return Comparison(dict(ranked) | skipped, protocol, tables, is_planned_here, settings_tried)
+    return whole
 
 
-def _judged(tables: CountedColumns, coding: Coding, protocol: TableProtocol, tried: int) -> ColumnResult:
-    column = tables.columns[coding.name]
-    counts, new = [coding.pool(rows) for rows in column.counts], tuple(column.new_labels)
-    missing = tuple(rows[MISSING] / rows.total() for rows in counts)
-    left_out = when(any(missing) and not coding.count_missing, f"missing: {_change(missing)}")
-    if not all(map(coding.tested_rows, counts)):
-        status: Status = "skipped" if min(missing) == 1 else "undecided"
-        return ColumnResult(status, f"{left_out}; {COUNT_THEM}", None, new, missing)
-    dataset = _dataset(tables, coding, counts)
-    (labels,), shares = dataset.labels, np.array([rows / rows.sum() for rows in dataset.counts])
-    own = Protocol(
-        protocol.tester_for(coding, len(labels)), protocol.seed, codebook=Codebook(dataset.codings)
-    )
-    result = replace(
-        dataset_to_result.analysis(dataset, own), is_fixed_beforehand=False, settings_tried=tried
-    )
-    most = np.abs(shares[1] - shares[0]).argmax()
-    moved = "nothing" if np.array_equal(*shares) else f"{labels[most]}: {_change(shares[:, most])}"
-    status, remarks = STATUSES[result.reject], [moved, left_out]
-    if not result.reject and (doubts := _what_could_hide_a_change(coding, counts, protocol)):
-        status, remarks = "undecided", [*doubts, left_out]
-    if not result.reject and left_out and abs(missing[0] - missing[1]) >= protocol.epsilon / 2:
-        status, remarks = "undecided", [left_out, COUNT_THEM]
-    remark = "; ".join(filter(None, [*remarks, when(new, f"new: {listed(new, 4)}")]))
-    return ColumnResult(status, remark, result, new, missing)
+def _distance(column: ColumnResult) -> float:
+    return column.distance.value if column.distance else 0
 
 
-def _dataset(tables: CountedColumns, coding: Coding, counts: list[Counter[str]]) -> Dataset:
-    """As a single test has it: all bins, and the other categories that have rows."""
-    labels = list(coding.bins.labels if coding.bins else ())
-    others = dict.fromkeys([*coding.labels[len(labels) :], OTHER, *[MISSING] * coding.count_missing])
-    labels += [label for label in others if any(rows[label] for rows in counts)]
-    arrays = tuple(np.array([rows[label] for label in labels], np.int64) for rows in counts)
-    readings = []
-    for name, format, rows in zip(tables.names, tables.formats, counts, strict=True):
-        kept = coding.tested_rows(rows)
-        readings.append(
-            Reading(name, format, None, 1, "rows", (coding.name,), None, None, kept, rows.total() - kept)
-        )
-    notes = tables.columns[coding.name].notes
-    return Dataset((replace(coding, labels=tuple(labels)),), arrays, tables.names, tuple(readings), notes)
-
-
-def _what_could_hide_a_change(
-    coding: Coding, counts: list[Counter[str]], protocol: TableProtocol
-) -> list[str]:
-    if coding.bins_pool_labels:
-        return ["its whole numbers seldom repeat; if they are amounts and not codes, choose bins"]
-    if coding.bins and len({label for rows in counts for label in +rows} - {MISSING, OTHER}) == 1:
-        return ["all its values lie in one bin; plan a new protocol with this data"]
-    share = max(rows[OTHER] / coding.tested_rows(rows) for rows in counts)
-    if protocol.most_pooled and share >= protocol.most_pooled:
-        return [f"{'stray words' if coding.bins else 'labels too rare to compare'} hold {percent(share)}"]
-    return []
-
-
-def _change(shares: Any) -> str:
-    return " → ".join(map(percent, shares))
+def _weight(column: ColumnResult) -> tuple[int, float]:
+    return WEIGHTS[column.status], _distance(column)

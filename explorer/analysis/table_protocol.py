@@ -1,4 +1,4 @@
-"""The protocol of a comparison of two tables."""
+"""The protocol of a comparison of tables."""
 
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -72,7 +72,7 @@ class TableProtocol(SharedFile):
         )
 
     def reading(self, options: ReadOptions, tables: int) -> ReadOptions:
-        """The user's own choice of groups comes first, and two tables need none."""
+        """The user's own choice of groups comes first, and several tables need none."""
         book = self.codebook
         column = options.group_column or (book.group_column if tables == 1 else None)
         groups = options.groups or (book.groups if column and column == book.group_column else ())

@@ -228,6 +228,7 @@ class Chart:
     moves: Moves | None = None
     # The changes that a click makes in the rows at 0, −1, −2 and so on.
     picks: tuple[dict[str, Any], ...] = ()
+    picks_across: tuple[dict[str, Any], ...] = ()  # further ones, in the columns at 0, 1, 2 and so on
     # The reader's choices, which the window fills in.
     hidden: frozenset[str] = frozenset()  # labels
     zoom: Zoom = UNZOOMED
@@ -252,7 +253,9 @@ class Chart:
     def move_to(self, x: float, y: float) -> dict[str, Any]:
         """The changes that a click there makes: none where a surface has no value."""
         if self.picks:
-            return self.picks[min(max(round(-y), 0), len(self.picks) - 1)]
+            across = self.picks_across or ({},)
+            row = self.picks[min(max(round(-y), 0), len(self.picks) - 1)]
+            return row | across[min(max(round(x), 0), len(across) - 1)]
         x, y = self.x.rounded(x), self.y.rounded(y)
         surfaces = (mark for mark in self.marks if isinstance(mark, Surface))
         if not self.moves or any(np.isnan(mark.at(self.x.share(x), self.y.share(y))) for mark in surfaces):

@@ -13,17 +13,18 @@ from explorer.cli.arguments import (
     new_parser,
 )
 from explorer.cli.output import show, tell
-from explorer.common import InputError
 from explorer.gui import qt
 
-USAGE = """%(prog)s FIRST SECOND --epsilon E --rho R [options]
-       %(prog)s --protocol P.json FIRST SECOND [options]"""
+USAGE = """%(prog)s FIRST SECOND [LATER ...] --epsilon E --rho R [options]
+       %(prog)s --protocol P.json FIRST SECOND [LATER ...] [options]"""
 
 
 def arguments() -> argparse.ArgumentParser:
-    parser = new_parser("compare", "Tells which columns differ between two tables.", usage=USAGE)
+    parser = new_parser(
+        "compare", "Tells which columns differ between the first table and each later one.", usage=USAGE
+    )
     add = parser.add_argument
-    add("files", nargs="+", type=Path, metavar="FILE", help="two tables, or one with --group-column")
+    add("files", nargs="+", type=Path, metavar="FILE", help="two tables or more, or one with --group-column")
     add_flags(parser, ["epsilon", "rho", "margin", "seed"])
     add("--bins", type=int, help="About how many bins for numbers, dates and times; 0 for none.")
     add_saving_flags(parser)
@@ -32,8 +33,6 @@ def arguments() -> argparse.ArgumentParser:
 
 
 def run(args: argparse.Namespace) -> None:
-    if len(args.files) > 2:
-        raise InputError(f"A comparison takes two tables, not {len(args.files)}.")
     check_outputs(args, ("save", "report"), args.files)
     report = compare(
         *args.files, **given(args, ("epsilon", "rho", "margin", "seed", "bins", "protocol", *READING))

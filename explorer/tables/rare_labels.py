@@ -43,9 +43,12 @@ def unnamed_columns(tables: CountedColumns) -> CountedColumns:
     names = tuple(groups.get(name, name) for name in tables.names)
     known, columns = [*names, *tables.columns, *tables.skipped, *tables.options.missing], {}
     for name, column in tables.columns.items():
-        new = {label: rows for label, rows in column.new_labels.items() if rows >= FEWEST_NAMED}
+        new, *later = (
+            {label: rows for label, rows in labels.items() if rows >= FEWEST_NAMED}
+            for labels in (column.new_labels, *column.later_labels)
+        )
         notes = unquoted(column.notes, [name, *names, *column.coding.labels, *new], groups)
-        columns[name] = replace(column, new_labels=new, notes=notes)
+        columns[name] = replace(column, new_labels=new, later_labels=tuple(later), notes=notes)
     options = replace(tables.options, where=(), groups=() if groups else tables.options.groups)
     notes = unquoted(tables.notes, known, groups)
     return replace(tables, names=names, columns=columns, options=options, notes=notes)

@@ -90,9 +90,17 @@ class SavedColumns(Struct):
 
     def snapshot(self, sources: tuple[Source, ...]) -> ColumnsSnapshot:
         tables = self.tables
-        fits = len(self.hashes) == len(sources) and len(tables.names) == len(tables.formats) == 2
+        fits = len(self.hashes) == len(sources) and len(set(tables.names)) == len(tables.formats)
+        sizes = {
+            len(tables.names),
+            len(tables.formats),
+            *(len(each.counts) for each in tables.columns.values()),
+        }
         coded = all(column.coding in tables.codings for column in tables.columns.values())
-        require(fits and coded and tables.columns, "Its counts do not fit its tables.")
+        require(
+            fits and coded and len(sizes) == 1 and tables.columns and all(tables.rows),
+            "Its counts do not fit its tables.",
+        )
         return ColumnsSnapshot(sources, self.options, self.hashes, tables, self.under_protocol)
 
 

@@ -103,6 +103,7 @@ def _from_version_2(document: Document) -> Document:
 
     An experiment that began as an example of 0.2 had two texts of its own.
     """
+    settings: dict[str, Any]
     section, settings = named_place(document)
     if section == "many-runs" and document.get("sweep") == "rows":
         methods = dict.fromkeys(
@@ -111,6 +112,8 @@ def _from_version_2(document: Document) -> Document:
         section, settings = "sweep", {"curve_values": ", ".join(methods)}
     if section == "two-labs":
         settings = {"pairs": document.get("inquiry", {}).get("pairs", 0)}
+    if section == "all-columns" and not document.get("margin"):  # which now starts with one
+        settings = {"column_margin": 0.0}
     texts = [document.get(name) for name in ("question", "watch", "credit")]
     return _with_codings(document) | {
         "section": section,

@@ -196,7 +196,13 @@ def test_a_protocol_judges_the_next_table_in_the_same_way(tmp_path, capsys):
         ([{"a": [1, 2], "b": [1]}] * 2, SETTINGS, "one length"),
         ([{"a": [1, 2]}] * 2, {"rho": 0.1}, "needs ε"),
         ([{"a": [1, 2]}] * 2, {"protocol": "p.json", "seed": 1}, "fixes 'seed'"),
-        ([{"a": [1, 2, 3], "g": ["x", "y", "z"]}], SETTINGS | {"group_column": "g"}, "choose two of them"),
+        (
+            [{"a": [1, 2, 3], "g": ["x", "y", "z"]}],
+            SETTINGS | {"group_column": "g", "groups": ["x"]},
+            "two or more",
+        ),
+        ([{"a": [1, 2] * 401, "g": list(range(401)) * 2}], SETTINGS | {"group_column": "g"}, "limit is 400"),
+        ([{"a": [1, 2]}, {"a": [1, 2]}, {"b": [1, 2]}], SETTINGS, "third: it has none of the columns"),
         ([{f"c{i}": [1, 2] for i in range(5001)}] * 2, SETTINGS, "limit is 5,000"),
     ],
 )

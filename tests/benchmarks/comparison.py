@@ -1,4 +1,4 @@
-"""Comparing two tables: how often two labs contradict each other, and how fast it reads.
+"""Comparing two tables: how often two labs differ, and how fast it reads.
 
 python -m tests.benchmarks.comparison FIRST SECOND, with two tables that have a row for each observation.
 """
@@ -14,42 +14,49 @@ from pyarrow import csv
 from scipy import stats
 
 import explorer
+from explorer.analysis.distance import distance_estimate
 
 SETTINGS = {"epsilon": 0.1, "rho": 0.1, "margin": 0.02}
-CUT_OFF, PAIRS = 0.06, 1000  # the cut-off is midway between the margin and ε
+CUT_OFF, PAIRS = 0.06, 500  # the cut-off is midway between the margin and ε
+RULES = ("this comparison", "cut-off that may abstain", "cut-off", "χ²")
 
 
 def verdicts(tester, shares, rows, seed, rng):
-    """One lab's: the sequential one or None, χ²'s and the fixed cut-off's."""
+    """One lab's, in the order of RULES. None is undecided."""
     counts = np.array([rng.multinomial(rows, each) for each in shares])
-    verdict = tester.look(*counts, seed=seed).verdict
+    look, distance = tester.look(*counts, seed=seed), distance_estimate(tester, counts)
     seen = counts[:, counts.any(axis=0)]
     expected = seen.mean(axis=0)
     p = stats.chi2.sf(((seen - expected) ** 2 / expected).sum(), max(len(expected) - 1, 1))
-    return verdict and verdict.reject, p < 0.05, np.abs(counts[0] - counts[1]).sum() / (2 * rows) > CUT_OFF
+    by_interval = None if distance.low <= CUT_OFF < distance.high else distance.low > CUT_OFF
+    return look.verdict and look.verdict.reject, by_interval, distance.value > CUT_OFF, p < 0.05
 
 
 def repeatability(first, second):
     """Each pair of labs has a fresh seed, and fresh samples of both tables in one protocol's categories."""
     report, rng = explorer.compare(first, second, seed=0, **SETTINGS), np.random.default_rng(0)
     results = [column.result for column in report.columns.values() if column.result]
-    print("rows | worst column: ours, χ², cut-off | undecided")
+    print("rows | rule | any difference of status: worst column, mean | opposite: worst column | undecided")
     worst = 0
     for rows in (1000, 5000, 25_000):
-        splits, undecided = np.zeros((len(results), 3)), 0
+        unlike, opposite, undecided = np.zeros((3, len(results), len(RULES)))
         for index, result in enumerate(results):
             shares = [counts / counts.sum() for counts in result.dataset.counts]
             for seed in range(PAIRS):
-                a, b = (verdicts(result.tester, shares, rows, seed, rng) for _ in range(2))
-                splits[index] += [None not in pair and pair[0] != pair[1] for pair in zip(a, b, strict=True)]
-                undecided += (a[0] is None) + (b[0] is None)
-        rates = splits.max(axis=0) / PAIRS
-        worst = max(worst, rates[0])
-        print(
-            f"{rows:,} | {', '.join(f'{rate:.1%}' for rate in rates)} | "
-            f"{undecided / (2 * PAIRS * len(results)):.0%}",
-            flush=True,
-        )
+                labs = [verdicts(result.tester, shares, rows, seed, rng) for _ in range(2)]
+                for rule, (one, other) in enumerate(zip(*labs, strict=True)):
+                    unlike[index, rule] += (one != other) / PAIRS
+                    opposite[index, rule] += (None not in (one, other) and one != other) / PAIRS
+                    undecided[index, rule] += (one, other).count(None) / (2 * PAIRS)
+        worst = max(worst, opposite[:, 0].max())
+        for rule, name in enumerate(RULES):
+            rates = (
+                unlike[:, rule].max(),
+                unlike[:, rule].mean(),
+                opposite[:, rule].max(),
+                undecided[:, rule].mean(),
+            )
+            print(f"{rows:,} | {name} | {' | '.join(f'{rate:.1%}' for rate in rates)}", flush=True)
     return worst <= SETTINGS["rho"]
 
 

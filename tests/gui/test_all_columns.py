@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 
 from explorer.export.scripts import script
 from explorer.workspace import resources
@@ -53,7 +53,7 @@ def test_one_table_is_split_by_a_column(window, settle, tmp_path):
     window.documents.open([tmp_path / "t.csv"])
     assert "the column that splits it" in settle(window).detail
     choose(window.data.reading.inputs["group_column"], "arm")
-    assert settle(window).headline.startswith("1 of 2 columns changed")
+    assert settle(window).headline.startswith("1 of 2 columns differs")
 
 
 def test_the_copied_script_repeats_the_comparison(window, settle, monkeypatch, capsys):
@@ -80,3 +80,44 @@ def test_names_are_whole_and_apart_on_a_small_screen_and_in_a_presentation(windo
     assert ranking.scale_.y(-1) - ranking.scale_.y(0) >= ranking.type_.line
     window.stage.toggle_presentation()
     assert page.table.isVisible()
+
+
+def test_a_click_in_the_grid_shows_that_column_in_that_table(window, qtbot, settle, save_as, tmp_path):
+    paths = [tmp_path / f"{number}.csv" for number in range(1, 5)]
+    for number, path in enumerate(paths, 1):
+        pd.DataFrame({"dose": [0, 5 * (number > 2)] * 3000, "sex": ["f", "m"] * 3000}).to_csv(
+            path, index=False
+        )
+    window.documents.open(paths)
+    settle(window)
+    open_section(window, "All columns")
+    view, plot = settle(window), window.page.grid.views[0]
+    assert view.headline == "1 of 2 columns changed since “1.csv”: “dose” in “3.csv” and “4.csv”."
+    heat = view.charts[0].marks[0]
+    assert [heat.kinds[kind][0] for kind in heat.values[-1]] == ["Steady", "Changed", "Changed"]
+    place = QPoint(int(plot.item.scale_.x(2)), int(plot.item.scale_.y(-1)))
+    qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    shares = settle(window).charts[1]
+    assert shares.title.startswith("sex") and [bars.label for bars in shares.marks] == ["1.csv", "4.csv"]
+
+    work = save_as("work.json")
+    window.documents.save()
+    window.start_afresh()
+    for path in paths:
+        path.unlink()
+    window.documents.open([work])
+    assert settle(window).subject.table().equals(view.subject.table())
+
+
+def test_it_starts_with_a_margin_and_keeps_the_small_print_for_details(window, settle):
+    window.documents.open(FLIGHTS)
+    settle(window)
+    open_section(window, "All columns")
+    view = settle(window)
+    assert (view.subject.protocol.margin, view.subject.settings_tried) == (0.02, 1)
+    assert window.store.experiment.margin == 0 and "whole report" not in view.detail
+    window.page.press("details")
+    assert "whole report" in settle(window).detail
+    for change, margin in ({"epsilon": 0.05}, 0.01), ({"margin": 0.03}, 0.03), ({"column_margin": 0.0}, 0):
+        window.store.edit(**change)
+        assert settle(window).subject.protocol.margin == margin

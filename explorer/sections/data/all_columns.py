@@ -1,20 +1,18 @@
-"""Your data › All columns: two tables' columns ranked by distance, and one of them in full."""
+"""Your data › All columns: which columns changed and when, and one of them in full."""
 
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
+from explorer.analysis import sentences
 from explorer.analysis.comparison import Comparison, comparison
 from explorer.analysis.table_protocol import TableProtocol, sequential
-from explorer.charts.chart import Chart, Dots, Rule, Words
 from explorer.common import InputError, Note
 from explorer.common.settings import Part, setting
-from explorer.common.words import named, number, when
+from explorer.common.words import number
 from explorer.sections.data import shared
 from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
-from explorer.sections.data.distances import Row, distance_chart
+from explorer.sections.data.column_charts import overview
 from explorer.sections.data.verdict import shares_chart
 from explorer.sections.outcome import Outcome
 from explorer.sections.section import DataUse, Section, own_settings
@@ -28,13 +26,21 @@ from explorer.workspace.data_settings import ColumnsSnapshot, DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
-MOST_RANKED = 12  # in the picture; the table has all
-FARTHEST = 3  # times ε; a greater distance is written out, or it would squeeze the rest
-ROLES = {"changed": "far", "steady": "null", "undecided": "here"}
+USUAL_MARGIN = 0.02
+TABLE_ROWS = 8
 
 
 @dataclass(frozen=True)
 class Settings(Part):
+    column_margin: float | None = setting(
+        None,
+        "Margin",
+        "Distances up to this one count as no difference. Left open, it is that of the other sections if "
+        f"they have one, and else {USUAL_MARGIN} or a fifth of ε, whichever is less.",
+        limits=(0.0, 1.0),
+        left_open="automatic",
+        heading="The test",
+    )
     bins: int | None = setting(
         None,
         "Bins",
@@ -43,13 +49,16 @@ class Settings(Part):
         left_open="as needed",
         heading="The test",
     )
-    column: str = setting("", "Column", "The one that is shown in full.")
+    column: str = setting("", "Column", "The one that is shown in full.", clears="against")
+    against: str = setting("", "Later table", "The one in which that column is shown.")
 
 
 def job(work: Work, cache: Cache) -> Job:
     assert work.data
     if not work.data.sources:
-        yield View(work.experiment, "Which columns changed? Open two tables, or one that a column splits.")
+        yield View(
+            work.experiment, "Which columns changed? Open two tables or more, or one that a column splits."
+        )
         return
     outcome = Outcome()
     try:
@@ -79,7 +88,10 @@ def _compared(work: Work, data: DataSettings, outcome: Outcome, cache: Cache) ->
         yield shared.reading(work, outcome, fraction)
     snapshot, changes = reader.future.result()
     protocol = protocol or TableProtocol.planned(snapshot.tables, *asked, data.seed)
-    is_planned_here, shared_settings = data.table_protocol is None, data.shared_settings(experiment)
+    is_planned_here = data.table_protocol is None
+    if experiment.margin == _starting_margin(work, experiment.epsilon):  # it is no setting that was tried
+        experiment = experiment.edited(margin=work.experiment.margin)
+    shared_settings = data.shared_settings(experiment)
     attempt = Attempt(
         _identity(snapshot), protocol.fingerprint(), not is_planned_here, snapshot.hashes, shared_settings
     )
@@ -89,7 +101,8 @@ def _compared(work: Work, data: DataSettings, outcome: Outcome, cache: Cache) ->
     report = cache.get(("comparison", snapshot, protocol, tried), judge)
     is_stale = bool(changes and outcome.previews)
     outcome = replace(outcome, counts=snapshot, notes=report.notes, is_stale=is_stale, attempt=attempt)
-    yield replace(comparison_view(report, shared.own(experiment), inquiry.column), outcome=outcome)
+    view = comparison_view(report, shared.own(_in_force(work, None)), inquiry, shared.shows_details(work))
+    yield replace(view, outcome=outcome)
 
 
 def _saved_counts(work: Work) -> ColumnsSnapshot | None:
@@ -99,9 +112,16 @@ def _saved_counts(work: Work) -> ColumnsSnapshot | None:
 def _in_force(work: Work, view: View | None) -> Experiment:
     assert work.data
     settings: dict[str, Any] = {"property": "closeness", "method": "sequential", "seed": work.data.seed or 0}
+    margin = own_settings(Settings, work).column_margin
+    settings["margin"] = _starting_margin(work, work.experiment.epsilon) if margin is None else margin
     if protocol := work.data.table_protocol:
         settings |= {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
     return work.experiment.edited(**settings, solve_for="rows")
+
+
+def _starting_margin(work: Work, epsilon: float) -> float:
+    """Without one, large tables would show a change in every column."""
+    return work.experiment.margin or min(USUAL_MARGIN, float(f"{epsilon / 5:.12g}"))
 
 
 def _identity(snapshot: ColumnsSnapshot) -> str:
@@ -110,57 +130,46 @@ def _identity(snapshot: ColumnsSnapshot) -> str:
     return digest(repr(compared).encode()).hex()[:16]
 
 
-def comparison_view(report: Comparison, experiment: Experiment, chosen: str) -> View:
-    results = {name: column.result for name, column in report.columns.items() if column.result}
-    chosen, protocol = chosen if chosen in results else next(iter(results)), report.protocol
-    headline, *detail = report.summary()
-    cautions = [note.text for note in report.warnings()[:2]]
-    if report.settings_tried > 1:  # the summary's last sentence then says so
-        cautions.insert(0, detail.pop())
+def comparison_view(report: Comparison, experiment: Experiment, inquiry: Settings, details: bool) -> View:
+    protocol, words = report.protocol, report.words
+    chosen = inquiry.column if inquiry.column in report.measured else next(iter(report.measured))
+    column, pair = report.measured[chosen], report.against.get(inquiry.against)
+    if pair and pair.columns[chosen].result:
+        column = pair.columns[chosen]
+    assert column.result
+    cautions = [words.out_of_reach(), *(note.text for note in report.warnings()[:2])]
+    small_print = [words.compared()]
+    if report.settings_tried > 1:
+        cautions.insert(0, sentences.exploratory(report.settings_tried))
+    else:
+        small_print.append(words.promise(report.is_planned_here))
     tolerances = f"ε: {number(protocol.epsilon)}; margin: {number(protocol.margin)}"
+    width = 7 if report.pairs else 5
     return View(
         experiment,
-        headline,
-        " ".join(detail),
+        words.headline(),
+        " ".join([words.findings(), words.steady(), *(small_print if details else ())]),
         (
-            replace(ranking_chart(report, chosen), cell=(0, 0, 12, 5)),
-            replace(shares_chart(results[chosen].crosstab), cell=(0, 5, 12, 7)),
+            replace(overview(report, chosen, column.table), cell=(0, 0, 12, width)),
+            replace(shares_chart(column.result.crosstab), cell=(0, width, 12, 12 - width)),
         ),
-        caption=" ".join(cautions),
-        table=report.table(),
-        table_rows=4,
-        stretched=4,
+        caption=" ".join(filter(None, cautions)),
+        table=report.columns_table(),
+        table_rows=TABLE_ROWS - 3 * details - 2 * any(cautions),  # their lines must not squeeze the plots
+        stretched=5,
         row_picks="column",
-        footnote=f"{named(chosen)}. {' '.join(results[chosen].summary()[:3])}",
+        footnote=words.of_column(column),
         parameters=f"{tolerances}; ρ: {number(protocol.rho)}; seed: {protocol.seed}.",
-        solved={"seed": protocol.seed, "bins": USUAL_BINS},
+        solved={"seed": protocol.seed, "bins": USUAL_BINS, "column_margin": protocol.margin},
         status=f"Protocol {protocol.fingerprint()}",
         subject=report,
     )
 
 
-def ranking_chart(report: Comparison, chosen: str = "") -> Chart:
-    judged = [(name, column) for name, column in report.columns.items() if column.distance]
-    shown = judged[:MOST_RANKED]
-    rows = []
-    for name, column in shown:
-        assert column.distance
-        marked = when(name == chosen, "▸ ") + name
-        rows.append(Row(marked, column.distance, column.status.title(), ROLES[column.status]))
-    title = "Columns by distance"
-    if len(shown) < len(judged):
-        title = f"The {len(shown)} greatest distances of {len(judged):,}"
-    chart = distance_chart(title, rows, report.protocol.testers[0], report.protocol.seed)
-    x = replace(chart.x, high=min(chart.x.high, FARTHEST * report.protocol.epsilon))
-    places = -np.arange(len(shown), dtype=float)
-    # Each column has its own, since a threshold's range depends on the number of categories.
-    thresholds = np.array([column.result.look.threshold for _, column in shown if column.result])
-    marks = [mark for mark in chart.marks if not isinstance(mark, Rule)]
-    marks.append(Dots("Threshold", "threshold", thresholds, places - 0.35, places + 0.35))
-    for place, row in zip(places, rows, strict=True):
-        if row.distance.value > x.high:
-            marks.append(Words(f"{number(row.distance.value, 2)} →", "ink", x.high, place, "right"))
-    return replace(chart, x=x, marks=tuple(marks), picks=tuple({"column": name} for name, _ in shown))
+def _controls(work: Work) -> list[str]:
+    """A protocol's margin stands among its other settings."""
+    margin = "margin" if work.data and work.data.table_protocol else "column_margin"
+    return ["epsilon", margin, "rho", "bins", "seed"]
 
 
 SECTION = Section(
@@ -168,8 +177,8 @@ SECTION = Section(
     "All columns",
     "data",
     job,
-    lambda work: ["epsilon", "margin", "rho", "bins", "seed"],
+    _controls,
     Settings,
-    (shared.SAVE_PROTOCOL, shared.SAVE_REPORT, *shared.WHILE_READING),
+    (shared.SAVE_PROTOCOL, shared.SAVE_REPORT, shared.DETAILS, *shared.WHILE_READING),
     data=DataUse(_in_force, "table_protocol", "counted_columns", _saved_counts),
 )

@@ -21,7 +21,7 @@ def group_coder(cells: pa.Array, options: ReadOptions) -> Coder:
     return Coder(Coding("", missing=options.missing), {*options.groups, *words_that_are_labels(others)})
 
 
-def chosen_groups(grid: Grid, present: Sequence[str], exactly_two: bool = False) -> list[str]:
+def chosen_groups(grid: Grid, present: Sequence[str]) -> list[str]:
     """Those that the user named, as the data spells them. By default, all."""
     wanted = list(map(clean, grid.options.groups))
     spelling = {fold(group): group for group in present}
@@ -29,9 +29,8 @@ def chosen_groups(grid: Grid, present: Sequence[str], exactly_two: bool = False)
     chosen = [name if name in present else spelling.get(fold(plain_spelling(name)), name) for name in wanted]
     chosen = chosen or list(present)
     absent = [name for name in chosen if name not in present]
-    is_enough = len(chosen) == 2 if exactly_two else len(chosen) >= 2
-    if absent or not is_enough or len(set(chosen)) < len(chosen):
+    if absent or len(chosen) < 2 or len(set(chosen)) < len(chosen):
         cause = f"there are no rows in the group {quoted(absent[0])}" if absent else "two groups are needed"
-        cure = f"choose {'two' if exactly_two else 'two or more'} of them as the groups, each once"
+        cure = "choose two or more of them as the groups, each once"
         raise grid.refusal(f"{cause}. It has {listed(present)}: {cure}.", "groups")
     return chosen
