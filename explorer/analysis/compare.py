@@ -49,7 +49,7 @@ def compare(
     epsilon, rho, margin : float
         As for `plan`, and for each column by itself. The method is "sequential".
     seed : int, optional
-    """Tells which columns differ between the first table and each later one. A row is an observation.
+        Fix it before seeing the data. By default it comes from the names of the first's shared columns.
     bins : int, optional
         About how many bins a column of numbers, dates or times gets, or 0 for none. By default, measurements
         get 10 and whole numbers none.

@@ -145,8 +145,7 @@ def test_a_group_may_be_called_na_and_rows_outside_the_groups_are_counted():
     sales = {"region": ["NA", "EU", "", "EU", "AS"], "size": list("SMLSM")}
     report = explorer.compare(sales, group_column="region", groups=["NA", "EU"], **SETTINGS)
     assert report.rows == (1, 2) and "left out 2 rows" in report.warnings()[0].text
-    with pytest.raises(explorer.InputError, match="'AS', 'EU', 'NA'"):
-        explorer.compare(sales, group_column="region", **SETTINGS)
+    assert explorer.compare(sales, group_column="region", **SETTINGS).tables.names == ("AS", "EU", "NA")
 
 
 def test_a_sorted_table_larger_than_the_sample_still_gets_equal_bins(monkeypatch, tmp_path):
