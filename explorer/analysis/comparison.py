@@ -31,7 +31,7 @@ class Comparison:
     ----------
     columns : dict of str to ColumnResult
         The greatest distance first, and the skipped ones last. Of three or more tables, each is that of the
-        farthest table in which it changed; failing that, in which it is undecided; failing that, steady.
+        table in which it most clearly changed, or else is undecided, or else steady, and in that order.
     against : dict of str to Comparison
         For each later table's name, its comparison with the first.
     protocol : TableProtocol
@@ -193,7 +193,8 @@ def comparison(
     tables: CountedColumns, protocol: TableProtocol, is_planned_here: bool, settings_tried: int = 1
 ) -> Comparison:
     def made(own: CountedColumns, columns: dict[str, ColumnResult], *pairs: Comparison) -> Comparison:
-        ranked = dict(sorted(columns.items(), key=lambda item: -_distance(item[1])))
+        rank = _weight if pairs else _distance
+        ranked = dict(sorted(columns.items(), key=lambda item: rank(item[1]), reverse=True))
         skipped = {name: ColumnResult("skipped", reason) for name, reason in own.skipped.items()}
         return Comparison(ranked | skipped, protocol, own, is_planned_here, settings_tried, pairs)
 
@@ -217,5 +218,6 @@ def _distance(column: ColumnResult) -> float:
     return column.distance.value if column.distance else 0
 
 
-def _weight(column: ColumnResult) -> tuple[int, float]:
-    return WEIGHTS[column.status], _distance(column)
+def _weight(column: ColumnResult) -> tuple[int, float, float]:
+    """By the interval's lower end, since noise alone would put the smallest table farthest."""
+    return WEIGHTS[column.status], column.distance.low if column.distance else 0, _distance(column)

@@ -31,6 +31,7 @@ MEANINGS = {
 }
 OF_GROUPS = {"changed": "differs", "steady": "alike"}
 MOST_NAMED = 3  # columns, or stretches of tables, in one sentence
+LONGEST_BRIEF = 20  # characters of such stretches in the table
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,7 @@ class Wording:
             stretch = [name if are_numbers or is_brief else named(name) for name, _ in run]
             if has_changed:
                 parts += [f"{stretch[0]} to {stretch[-1]}"] if is_ordered and len(stretch) > 2 else stretch
-        if len(parts) > MOST_NAMED:
+        if len(parts) > MOST_NAMED or (is_brief and len(parts) > 1 and len("".join(parts)) > LONGEST_BRIEF):
             return f"in {sum(changed):,} of the {len(names):,} other {noun}s"
         return opening + " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
 
@@ -181,7 +182,8 @@ class Wording:
                 size = f"{distance.value:.3f}", f"{distance.low:.3f} to {distance.high:.3f}"
             if self.are_many:
                 status = f"{status} {self.where(name, is_brief=True)}".strip()
-                title = dict(zip(self.tables.names, self.short_names, strict=True)).get(column.table)
+                names = titles(self.tables) if self.are_groups else self.short_names
+                title = dict(zip(self.tables.names, names, strict=True)).get(column.table)
                 remark = when(title, f"in {title}, ") + remark
             rows.append((name, FINDINGS[column.finding], status, *size, remark))
         last = "What differs most" if self.are_groups else "What moved most"

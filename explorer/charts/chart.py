@@ -143,6 +143,7 @@ class Heat:
     values: Array
     ends: tuple[float, float] = (0, 1)  # the values of the palest and the fullest colour
     kinds: tuple[tuple[str, str], ...] = ()
+    names: tuple[str, ...] = ()  # of its columns, where the ticks leave some out
 
 
 @dataclass(frozen=True, eq=False)

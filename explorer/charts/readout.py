@@ -20,6 +20,8 @@ def readout(chart: Chart, x: float, y: float) -> list[tuple[str, str]]:
     for mark in named:
         if isinstance(mark, Bars) and mark.names and mark.edges[0] <= x < mark.edges[-1]:
             heading = mark.names[mark.edges.searchsorted(x, "right") - 1]
+        if isinstance(mark, Heat) and mark.names:
+            heading = mark.names[int(np.clip(chart.x.share(x), 0, 0.9999) * len(mark.names))]
         if text := _reading(chart, mark, x, y):
             lines.append((mark.role, f"{mark.label}: {text}"))
     return [("", heading), *lines]

@@ -146,7 +146,7 @@ def test_two_sheets_need_a_workbook(save):
 def test_groups_are_matched_in_any_letter_case_and_must_differ():
     table = {"arm": ["Old", "New", "New", "Other"], "size": list("SMSM")}
     assert explorer.compare(table, group_column="arm", groups=["new", "old"], **PLAN).rows == (2, 1)
-    with pytest.raises(explorer.InputError, match="choose two of them"):
+    with pytest.raises(explorer.InputError, match="each once"):
         explorer.compare(table, group_column="arm", groups=["new", "New"], **PLAN)
 
 

@@ -1,11 +1,16 @@
 """Your data › All columns, as an analyst uses it."""
 
+import json
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 
+from explorer.charts.readout import readout
 from explorer.export.scripts import script
-from explorer.workspace import resources
+from explorer.sections.data import all_columns
+from explorer.workspace import experiment_file, resources
 from tests.gui.gestures import choose, open_section
 
 FLIGHTS = [resources.FOLDER / "data" / f"flights_{month}_sample.csv.gz" for month in ("january", "july")]
@@ -95,6 +100,7 @@ def test_a_click_in_the_grid_shows_that_column_in_that_table(window, qtbot, sett
     assert view.headline == "1 of 2 columns changed since “1.csv”: “dose” in “3.csv” and “4.csv”."
     heat = view.charts[0].marks[0]
     assert [heat.kinds[kind][0] for kind in heat.values[-1]] == ["Steady", "Changed", "Changed"]
+    assert readout(view.charts[0], 1.4, 0) == [("", "3.csv"), ("ink", "Status: Changed")]
     place = QPoint(int(plot.item.scale_.x(2)), int(plot.item.scale_.y(-1)))
     qtbot.mouseClick(plot.viewport(), Qt.MouseButton.LeftButton, pos=place)
     shares = settle(window).charts[1]
@@ -121,3 +127,11 @@ def test_it_starts_with_a_margin_and_keeps_the_small_print_for_details(window, s
     for change, margin in ({"epsilon": 0.05}, 0.01), ({"margin": 0.03}, 0.03), ({"column_margin": 0.0}, 0):
         window.store.edit(**change)
         assert settle(window).subject.protocol.margin == margin
+
+
+def test_a_file_saved_without_a_margin_by_an_earlier_release_gets_none(tmp_path):
+    saved = json.loads(
+        (Path(__file__).parents[1] / "released/0.3.0/experiment-all-columns.json").read_text("utf-8")
+    )
+    work = experiment_file.restored(saved | {"margin": 0.0}, tmp_path)
+    assert all_columns.SECTION.data.in_force(work, None).margin == 0

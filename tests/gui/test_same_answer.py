@@ -49,7 +49,7 @@ def test_all_columns_gets_the_answer_of_python(window, settle, months):
     drop(window, *months)
     settle(window)
     open_section(window, "All columns")
-    assert settle(window).subject.to_dict() == explorer.compare(*months, **ASKED).to_dict()
+    assert settle(window).subject.to_dict() == explorer.compare(*months, margin=0.02, **ASKED).to_dict()
 
 
 def test_your_data_uses_the_protocol_that_plan_saved(window, settle, save_as, trial):

@@ -31,7 +31,8 @@ def own(experiment: Experiment) -> Experiment:
 
 def reading(work: Work, outcome: Outcome, progress: float = 0) -> View:
     assert work.data
-    names = " and ".join(source.name for source in work.data.sources)
+    sources = work.data.sources
+    names = " and ".join(each.name for each in sources) if len(sources) < 4 else f"{len(sources):,} files"
     return View(work.experiment, f"Reading {names}…", status="Reading…", progress=progress, outcome=outcome)
 
 

@@ -14,14 +14,14 @@ def in_sequence(groups: Sequence[str]) -> list[str]:
     """Numbers rise, also within words, and months and weekdays follow the calendar."""
     if places := _calendar_places(groups):
         return sorted(groups, key=places.__getitem__)
-    if _are_numbers(groups):
+    if are_numbers(groups):
         return list(in_order(groups))
     return sorted(groups, key=lambda name: (re.sub(r"\d+", lambda digits: digits[0].zfill(20), name), name))
 
 
 def is_sequence(groups: Sequence[str]) -> bool:
     """Whether “from this one to that one” would name those between them, as it would not for countries."""
-    is_numbered = _are_numbers(groups) or len({re.sub(r"\d+", "0", name) for name in groups}) == 1
+    is_numbered = are_numbers(groups) or len({re.sub(r"\d+", "0", name) for name in groups}) == 1
     return bool(is_numbered or _calendar_places(groups)) and list(groups) == in_sequence(groups)
 
 
@@ -42,7 +42,7 @@ def telling_parts(names: Sequence[str]) -> list[str]:
     return ["".join(each) for each in parts] if all(parts) else list(names)
 
 
-def _are_numbers(groups: Sequence[str]) -> bool:
+def are_numbers(groups: Sequence[str]) -> bool:
     return all(re.fullmatch(r"-?\d+(\.\d+)?", name) for name in groups)
 
 
