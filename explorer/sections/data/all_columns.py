@@ -151,7 +151,9 @@ def comparison_view(report: Comparison, experiment: Experiment, inquiry: Setting
         " ".join([words.findings(), words.steady(), *(small_print if details else ())]),
         (
             replace(overview(report, chosen, column.table), cell=(0, 0, 12, width)),
-            replace(shares_chart(column.result.crosstab), cell=(0, width, 12, 12 - width)),
+            replace(
+                shares_chart(column.result.crosstab, bool(report.pairs)), cell=(0, width, 12, 12 - width)
+            ),
         ),
         caption=" ".join(filter(None, cautions)),
         table=report.columns_table(),

@@ -59,12 +59,12 @@ def _second_table(result: Result) -> Table | None:
     return result.pairs_table() if len(result.pairs) > SHOWN_PAIRS else None
 
 
-def shares_chart(crosstab: Crosstab) -> Chart:
+def shares_chart(crosstab: Crosstab, is_narrow: bool = False) -> Chart:
     # Digits, codes and bins have short names, if a bin's takes two lines.
     most = 2 * SHOWN_CATEGORIES + 1
     first = [name for name in crosstab.categories[:most] if not name.startswith("(")]
     are_short = all(len(part) <= 6 for name in first for part in name.split(" to < "))
-    shown = crosstab.most_telling(most if are_short else SHOWN_CATEGORIES)
+    shown = crosstab.most_telling(most if are_short and not is_narrow else SHOWN_CATEGORIES)
     names = tuple(crosstab.categories[i] for i in shown)
     groups = np.sort(np.argsort(-crosstab.totals, kind="stable")[:SHOWN_GROUPS])
     series = []
