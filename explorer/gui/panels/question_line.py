@@ -22,6 +22,10 @@ class _Shown(NamedTuple):
     no_group: str = "no groups"
 
 
+def _has_groups(kind: Property) -> bool:
+    return kind.data_sets * kind.variables > 1
+
+
 def _shown(settings: DataSettings, kind: Property, found: Outcome) -> _Shown:
     """What was analysed or, until there is a reading, what was chosen."""
     if found.readings:
@@ -40,7 +44,7 @@ def _shown(settings: DataSettings, kind: Property, found: Outcome) -> _Shown:
         return _Shown(columns[1], columns[0])
     if len(columns) > 1:
         return _Shown(None, None, "the labels", f"{len(columns)} columns")
-    if not columns and not group:
+    if not (columns or group) and (_has_groups(kind) or not settings.protocol):
         return _Shown(None, None, no_group="Choose a group")
     return _Shown(columns[0] if columns else None, group)
 
@@ -78,18 +82,22 @@ class QuestionLine(QWidget):
         # One that was planned without data names no columns, and another lab's may name other ones.
         is_fixed = bool(protocol and protocol.codebook and not found.error)
         is_free = bool(names) and not is_fixed and all(each.shape != "trials" for each in found.readings)
-        takes_groups = not protocol or kind.data_sets * kind.variables > 1
+        takes_groups = not protocol or _has_groups(kind)
         self.outcome.setEnabled(is_free)
         self.group.setEnabled(is_free and takes_groups and len(settings.sources) == 1)
         return len(columns) > 1 and not _is_cross_table(found)
+
+    def _ask(self, outcome: str | None, group: str | None) -> None:
+        self._shown = _Shown(outcome, group)  # the next choice may come before this one's answer
+        self.asked.emit(outcome, group)
 
     def _outcome_chosen(self, name: str | None) -> None:
         """Choosing the other box's column swaps the two."""
         outcome, group = self._shown[:2]
         if name != outcome:
-            self.asked.emit(name, outcome if name == group else group)
+            self._ask(name, outcome if name == group else group)
 
     def _group_chosen(self, name: str | None) -> None:
         outcome, group = self._shown[:2]
         if name != group:
-            self.asked.emit(group if name and name == outcome else outcome, name)
+            self._ask(group if name and name == outcome else outcome, name)

@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict, replace
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
 from explorer.common import Note
@@ -30,7 +30,7 @@ _FIRST: tuple[str, ...] = (
     "where",
     "without",
 )
-_FIRST += ("missing", "bins", "n")
+_FIRST += ("missing", "count_missing", "bins", "n")
 FOLDED = tuple(name for name in _DECLARED if name not in _FIRST)  # under More
 FIELDS = {name: _DECLARED[name] for name in (*_FIRST, *FOLDED)}
 PER_LINE = 4
@@ -70,16 +70,18 @@ class WhatWasRead(QWidget):
             self.inputs[field] = self._input(field, declared)
             label = self._labels[field] = QLabel(declared.title)
             label.setBuddy(self.inputs[field])
-            line, column = divmod(index + (field in FOLDED), PER_LINE)  # More takes a place between them
+            line, column = divmod(index, PER_LINE)
             form.addWidget(label, 2 * line, column)
             form.addWidget(self.inputs[field], 2 * line + 1, column)
             form.setColumnStretch(column, 1)
-            if field == _FIRST[-1]:
-                form.addWidget(self.more, 2 * line + 1, column + 1)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(form)
         layout.addWidget(self.folded_but_set)
-        layout.addLayout(row(*self._titles))
+        headings = row(*self._titles)
+        for place in range(len(self._titles)):
+            headings.setStretch(place, 1)
+        headings.addWidget(self.more, alignment=Qt.AlignmentFlag.AlignRight)
+        layout.addLayout(headings)
         layout.addLayout(row(*self.previews), 1)
         layout.addWidget(self.notes, 1)
         self._fold()

@@ -6,7 +6,7 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 
 from explorer.common.labels import clean
-from explorer.common.words import listed, named
+from explorer.common.words import counted, listed, named
 from explorer.tables.arrow import cells_of, pa, pc
 from explorer.tables.coding.spellings import plain_spelling
 from explorer.tables.formats.grid import Grid, Header, Row
@@ -83,4 +83,4 @@ def _tell(grid: Grid, conditions: list[Condition], seen: list[set[str]], rows: i
             grid.note(f"the filter names {listed(absent)}, which no row has in {name}.", "where")
     if not kept:
         raise grid.refusal(f"there is no row where {asked}. Change the filter.", "where")
-    grid.note(f"kept the rows where {asked}, which leaves out {rows - kept:,} of {rows:,}.")
+    grid.note(f"kept the rows where {asked}, which leaves out {rows - kept:,} of its {counted(rows, 'row')}.")

@@ -34,7 +34,7 @@ def test_every_format_keeps_the_same_rows(counts, workbook, tmp_path, where, exp
 
 
 def test_the_rows_left_out_are_told(read, notes):
-    assert "leaves out 15 of 65" in notes(TEXT, columns="answer", where="site=Oslo")
+    assert "leaves out 15 of its 65 rows" in notes(TEXT, columns="answer", where="site=Oslo")
     assert read(TEXT, columns="answer", where="site=Oslo").readings[0].left_out == 15
     assert "names 'Olso', which no row has" in notes(TEXT, columns="answer", where="site!=Olso")
 
