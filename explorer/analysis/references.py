@@ -1,11 +1,12 @@
 """From what a caller names as the reference to one with labels."""
 
+import re
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from explorer.common import InputError
-from explorer.common.words import listed
+from explorer.common.words import listed, quoted, shortened
 from explorer.simulation.truths import references
 from explorer.tables import Dataset, Reference
 from explorer.testers import PROPERTIES
@@ -16,12 +17,12 @@ MOST_SUGGESTED = 8  # labels in a ratio that a message spells out
 
 
 def file_named(given: Any) -> Path | None:
-    """Text names a file, unless there is none and it is a ratio or a built-in reference's name."""
-    if not isinstance(given, str | PathLike):
-        return None
-    is_other = is_ratio(given) or given in references.REFERENCES or "=" in str(given)
+    """Text names a file if there is one, or if it is no ratio and has a folder or a suffix."""
+    if not isinstance(given, str):
+        return Path(given) if isinstance(given, PathLike) else None
+    is_like_path = not is_ratio(given) and re.search(r"[/\\]|\.[a-zA-Z]\w*$", given)
     try:
-        return None if is_other and isinstance(given, str) and not Path(given).is_file() else Path(given)
+        return Path(given) if is_like_path or Path(given).is_file() else None
     except OSError:  # a long ratio is too long for a file's name
         return None
 
@@ -37,6 +38,12 @@ def as_reference(given: Any, n: Any = None, **parameters: Any) -> Reference | No
         return None
     if isinstance(given, Reference):
         return given
+    if isinstance(given, str) and not is_ratio(given):
+        raise InputError(
+            f"The reference {quoted(shortened(given, 40))} is no ratio, and no file has that name. Give a "
+            f"file, a ratio such as round:wrinkled = 3:1, or one of: {', '.join(references.REFERENCES)}.",
+            "reference",
+        )
     identity = PROPERTIES["identity"]
     shares = identity.domain(None, given).reference.tolist()
     labels = identity.reference_labels(given) or references.labels_for("uniform", len(shares))

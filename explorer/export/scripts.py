@@ -66,7 +66,8 @@ def _for_sweep(experiment: Experiment, swept: Swept) -> str:
     if experiment.kind.has_reference:
         own = experiment.reference_from_file
         settings["reference"] = list(own.probabilities) if own else experiment.reference
-        settings |= experiment.reference_parameters
+        both = {"chance": experiment.chance, "mean": experiment.mean}
+        settings |= both if "reference" in swept.axes else experiment.reference_parameters
     if swept.distance is not None or "distance" in swept.axes:
         names = "family", "runs", "seed", *(["marginals"] if experiment.has_marginals else [])
         settings |= {name: getattr(experiment, name) for name in names} | {"distance": swept.distance}

@@ -337,9 +337,13 @@ class Tester:
         if look.statistic is not None:
             needed = f"about {look.likely_rows:,} are likely to settle it (at most {self.rows:,})"
         fewest = {1: "the data", 2: "the smaller one"}.get(len(totals), "the smallest one")
+        cause = f"Too few rows: {needed} {self.kind.rows_unit}, and {fewest} has {rows:,}."
+        if self.fitted:  # no number of rows then affords a promise
+            error = TooFewRows(f"{cause} Collect more rows, or go by χ².", "rows")
+            error.epsilon = error.rho = None
+            return error
         error = TooFewRows(
-            f"Too few rows: {needed} {self.kind.rows_unit}, and "
-            f"{fewest} has {rows:,}. "
+            f"{cause} "
             f"These rows afford {offer}{f'; or ρ = {rho:g} at this ε' if rho else ''}. "
             f"Collect more rows{', or plan for what these afford' if epsilon or rho else ''}.",
             "rows",

@@ -49,6 +49,8 @@ def test_a_ratio_is_matched_by_label(ratio):
         ("a:b = 9:3:1", {}, "2 labels and 3 numbers"),
         ("9::1", {}, "is no ratio"),
         ("a:b = x:y", {}, "is no ratio"),
+        ("binomal", {}, "or one of: uniform"),
+        ("nowhere.csv", {}, "cannot be read"),
         ("9:-1", {}, "negative"),
         ("poisson", {}, "needs its mean"),
         ("binomial", {}, "needs its number of trials"),
@@ -107,6 +109,7 @@ def test_a_fitted_parameter_takes_a_degree_of_freedom_and_the_promise(tmp_path, 
     exec(_for_verdict(result, None), {})
     assert "Reject" in capsys.readouterr().out
 
+    assert "afford" not in str(fit(GENOTYPES, EQUILIBRIUM, fitted=1, epsilon=0.02, method="tuned").shortage)
     result = fit(GENOTYPES, EQUILIBRIUM, fitted=1, epsilon=0.3)
     assert result.verdict
     assert (result.to_dict()["promised_rho"], result.agreement) == (None, None)

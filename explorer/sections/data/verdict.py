@@ -9,6 +9,7 @@ from explorer.analysis.result import Result
 from explorer.charts.chart import Axis, Chart, Dots, Rule, Span, from_zero, side_by_side, spanning
 from explorer.charts.thresholds import law_ends, law_marks
 from explorer.common import words
+from explorer.common.labels import OR_MORE
 from explorer.common.table import Table
 from explorer.common.words import counted, in_a_line, shortened, when
 from explorer.sections.data.distances import Row, distance_chart, judged_row
@@ -63,7 +64,7 @@ def shares_chart(crosstab: Crosstab, is_narrow: bool = False) -> Chart:
     # Digits, codes and bins have short names, if a bin's takes two lines.
     most = 2 * SHOWN_CATEGORIES + 1
     first = [name for name in crosstab.categories[:most] if not name.startswith("(")]
-    are_short = all(len(part) <= 6 for name in first for part in name.split(" to < "))
+    are_short = all(len(part) <= 6 for name in first for part in name.removesuffix(OR_MORE).split(" to < "))
     shown = crosstab.most_telling(most if are_short and not is_narrow else SHOWN_CATEGORIES)
     names = tuple(crosstab.categories[i] for i in shown)
     groups = np.sort(np.argsort(-crosstab.totals, kind="stable")[:SHOWN_GROUPS])
@@ -87,7 +88,7 @@ def shares_chart(crosstab: Crosstab, is_narrow: bool = False) -> Chart:
 
 def _tick_names(names: tuple[str, ...]) -> list[str]:
     """A bin's takes two lines. The last bin is open and takes one, so “(missing)” has most room below it."""
-    ticks = [name.replace(" to < ", "\nto ") for name in names]
+    ticks = [name.replace(" to < ", "\nto ").replace(OR_MORE, "\nor more") for name in names]
     if len(ticks) > SHOWN_CATEGORIES and ticks[-1].startswith("(") and "\n" not in ticks[-2]:
         ticks[-1] = f"\n{ticks[-1]}"
     return ticks
