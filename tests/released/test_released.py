@@ -54,6 +54,7 @@ def without(values, *keys):
 
 def assert_drawn_alike(now, then):
     assert_alike(now, without(then, *DRAWN))
+    now = without(now, "effects")  # a newer key, whose intervals have a "low" too
     for key in DRAWN:
         assert list(found(now, key)) == pytest.approx(list(found(then, key)), abs=0.08)
 
