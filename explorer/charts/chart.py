@@ -195,7 +195,7 @@ class Listing:
     """An algorithm's steps, which fill the chart. Only the current one shows its values."""
 
     entries: tuple[Entry, ...]
-    current: int
+    current: int | None  # None: they are no steps, and all stand alike
     label: str = ""
     role: str = "ink"
 

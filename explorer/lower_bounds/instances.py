@@ -97,8 +97,9 @@ class HardInstance:
         return self.n * mixtures.information(self.mixture, other.mixture)
 
     def masses(self, rng: np.random.Generator) -> Floats:
-        """One instance (data sets × categories), sorted by kind. Its masses add up to about 1."""
-        return np.repeat(self.mixture.rates.T / self.m, rng.multinomial(self.n, self.mixture.weights), axis=1)
+        """One instance (data sets × categories). Its masses add up to about 1."""
+        kinds = rng.choice(len(self.mixture.weights), self.n, p=self.mixture.weights)
+        return self.mixture.rates.T[:, kinds] / self.m
 
     def truth(self, rng: np.random.Generator) -> Truth:
         """One instance, scaled to distributions."""

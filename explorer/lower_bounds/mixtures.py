@@ -29,6 +29,12 @@ class Mixture:
     def log_pmf(self, counts: Array) -> Floats:
         return np.logaddexp.reduce(self.log_joint(counts), axis=0)
 
+    def binned(self, starts: Array) -> Floats:
+        """The chance of each bin of counts, or of each pair of bins. The first and the last bin are open."""
+        below = scipy.special.pdtr(starts[1:] - 1, self.rates[..., None])
+        chances = np.diff(below, prepend=0, append=1)  # kinds × data sets × bins
+        return self.weights @ [reduce(np.multiply.outer, kind).ravel() for kind in chances]
+
     def posterior(self, counts: Array) -> Floats:
         joint = self.log_joint(counts)
         odds = np.exp(joint - joint.max(axis=0))

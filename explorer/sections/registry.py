@@ -9,6 +9,7 @@ from explorer.sections.data import all_columns, answer, labs
 from explorer.sections.explore import many_runs, stopping, sweep, threshold, two_labs, what_if
 from explorer.sections.paper.algorithms import section as algorithms
 from explorer.sections.paper.lower_bound import section as lower_bound
+from explorer.sections.paper.results import section as results
 from explorer.sections.plan import costs, guarantee, rows_map
 from explorer.sections.section import Section
 from explorer.simulation.truths.references import TRIALS
@@ -18,7 +19,7 @@ from explorer.workspace.work import Work
 _MODULES: tuple[Any, ...] = (
     *(many_runs, two_labs, threshold, what_if, sweep, stopping),
     *(costs, rows_map, guarantee),
-    *(algorithms, lower_bound),
+    *(results, algorithms, lower_bound),
     *(answer, all_columns, labs),
 )
 SECTIONS: dict[str, Section] = {module.SECTION.name: module.SECTION for module in _MODULES}

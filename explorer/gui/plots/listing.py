@@ -11,17 +11,18 @@ from explorer.gui.theme import Theme
 
 # In the order of preference: whether the other steps keep their formulas, and the type's size.
 FORMS = ((True, 1.1), (True, 1), (False, 1.1), (False, 1), (False, 0.9), (False, 0.8), (False, 0.7))
+STATEMENT_FORMS = tuple((True, size) for size in (1.3, 1.2, 1.1, 1, 0.9, 0.8, 0.7))
 
 
 def paint(painter: QPainter, theme: Theme, frame: QRectF, listing: Listing) -> None:
     document, font = QTextDocument(), QFont(painter.font())
     document.setDocumentMargin(0)
     document.setTextWidth(frame.width())
-    for is_full, size in FORMS:
+    for is_full, size in STATEMENT_FORMS if listing.current is None else FORMS:
         font.setPixelSize(round(size * painter.font().pixelSize()))
         document.setDefaultFont(font)
         rows = (
-            _row(entry, index - listing.current, is_full, theme)
+            _row(entry, -1 if listing.current is None else index - listing.current, is_full, theme)
             for index, entry in enumerate(listing.entries)
         )
         document.setHtml(f'<table width="100%" cellspacing="0" cellpadding="3">{"".join(rows)}</table>')

@@ -10,7 +10,7 @@ from explorer.analysis.plan_wording import (
 )
 from explorer.common.words import capitalised, in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
-from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting
+from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, planned_rows
 from explorer.sections.view import View, planned_values
 from explorer.workspace.experiment import Experiment
 
@@ -33,9 +33,9 @@ def plan_in_words(experiment: Experiment) -> View:
     elif now.rho <= LARGEST_ORDINARY_ERROR and not tester.statistic.stops_early:
         ordinary = row_estimates.ordinary_rows(tester.kind, now.shape, now.epsilon, now.rho)
         detail = f"A test with the same error rates that need not replicate takes about {ordinary:,}"
-        detail += (
-            f", so replicability costs {number(tester.rows / ordinary, 2)} times the rows. " if rho else ". "
-        )
+        tuned = planned_rows(tester.kind.methods["tuned"], now)
+        detail += f", so replicability costs {number(tuned / ordinary, 2)} times the rows" if rho else ""
+        detail += when(rho and tester.method != "tuned", " with Tuned") + ". "
     return View(
         experiment,
         capitalised(headline),

@@ -39,7 +39,7 @@ def steps(run: Run) -> list[Step]:
                 f"|S_p| = |S_q| = {size:,}",
                 f"Each holds {statistic.pool}m samples, where the paper has 100m.",
             ),
-            "Pairing labels from different rows keeps both margins, and destroys any dependence.",
+            "Pairing labels from different samples keeps both margins, and destroys any dependence.",
             (
                 pictures.table("Sample of the table, p", joint),
                 pictures.table("Sample of the product, q", product, "group 1", joint.max()),

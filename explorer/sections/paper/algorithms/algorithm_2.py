@@ -69,13 +69,13 @@ def table_step(run: Run, place: str) -> Step:
     table = dense(row, column, counts, sorted(statistic.domain.shape, reverse=True))
     formula = "m = Θ̃(n_1^{2/3}n_2^{1/3}ρ^{−2/3}ε^{−4/3} + √(n_1n_2) ρ^{−1}ε^{−2} + ρ^{−2}ε^{−2})"
     departure = (
-        f"m is the rows over {6 * statistic.pool}. The tester first reorders the labels, so that their "
+        f"m is the lab's samples over {6 * statistic.pool}. The tester first reorders the labels, so that their "
         "order cannot matter."
     )
     text = "Fix m, the samples that one run keeps."
     entry = Entry(place, text, formula, f"m = {statistic.samples:,}", departure)
     chart = pictures.table("The lab's table", table)
-    return Step(entry, f"The lab has a table of {table.sum():,} rows.", (chart,))
+    return Step(entry, f"The lab has {table.sum():,} samples, counted in a table.", (chart,))
 
 
 def average_step(run: Run, stage: int, place: str) -> Step:
@@ -109,7 +109,9 @@ def pool_tables(run: Run, stage: int) -> tuple[Array, Array]:
 
 def _pools_entry(run: Run, place: str, text: str) -> Entry:
     statistic = _statistic(run)
-    departure = f"We take {statistic.pool}m of each. A sample of q costs two rows, and no row is used twice."
+    departure = (
+        f"We take {statistic.pool}m of each. A sample of q costs two of the lab's, and none is used twice."
+    )
     values = f"{statistic.pool * statistic.samples:,} of each"
     return Entry(place, text, "100m from p, and 100m from q", values, departure)
 
@@ -126,7 +128,7 @@ def _first_pools_step(run: Run) -> Step:
         _pools_entry(run, "Line 2", "Take samples of the table, and of the product of its margins."),
         f"Stage 1 gets {size:,} samples of the table, and as many with the dependence destroyed.",
         (
-            Chart("Where the lab's rows go", stages, from_zero("Rows", 2 * size), uses),
+            Chart("Where the lab's samples go", stages, from_zero("Samples", 2 * size), uses),
             pictures.bars("Stage 1's samples", *samples, noun=CELL),
         ),
     )

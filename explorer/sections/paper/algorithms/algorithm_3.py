@@ -26,7 +26,7 @@ def steps(run: Run) -> list[Step]:
                 "The paper draws the four sizes at random. Here each is exactly m, which the planner or "
                 "you chose.",
             ),
-            f"The lab has {run.tester.rows:,} rows from p and as many from q.",
+            f"The lab has {run.tester.rows:,} samples from p and as many from q.",
             (pictures.bars("The two data sets", ("From p", "here", first), ("From q", "group 1", second)),),
         ),
         Step(
@@ -34,10 +34,10 @@ def steps(run: Run) -> list[Step]:
                 "Line 2",
                 "Count each category in two halves from p, and two from q.",
                 "X_i, X′_i from p;  Y_i, Y′_i from q",
-                f"{half:,} rows in each",
+                f"{half:,} samples in each",
                 "The text draws D₃ and D₄ from p too, which must be a slip for q.",
             ),
-            f"Each data set is dealt at random into two halves of {half:,} rows.",
+            f"Each data set is dealt at random into two halves of {half:,} samples.",
             (
                 pictures.bars("The halves from p", ("X", "here", x), ("X′", "group 4", x2)),
                 pictures.bars("The halves from q", ("Y", "group 1", y), ("Y′", "group 2", y2)),

@@ -12,6 +12,7 @@ from explorer.common import Array, words
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.frames import before_slow_runs, frames, summary
 from explorer.sections.explore.statistics import stage_pairs
+from explorer.sections.paper.hypotheses import outside_range
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.samplers.plain import TableSampler
@@ -29,7 +30,7 @@ FIRST_STAGE_FIRES |= NO_TEXT
 
 def job(experiment: Experiment, cache: Cache) -> Job:
     yield from before_slow_runs(experiment, cache, can_predict=False)
-    exploration = Exploration(replace(experiment, sweep="distance"), cache, swept=False)
+    exploration = Exploration(experiment, cache, swept=False)
     singles = Flattening(exploration)
     yield from frames(exploration, [singles.work()], singles.frame)
 
@@ -68,6 +69,7 @@ class Flattening:
             caption=f"{caption} Flattening splits heavy rows and columns so that no cell dominates. "
             f"Averaging {self._statistic.repetitions:,} runs of Algorithm 1 removes most of the noise that "
             "its coins add.",
+            footnote=outside_range(self._exploration.tester),
             offers=(("Show a setting where stage 1 fires", FIRST_STAGE_FIRES),) if start > most else (),
         )
 

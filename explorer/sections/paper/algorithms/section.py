@@ -10,6 +10,7 @@ from explorer.sections.controls import lab_controls
 from explorer.sections.explore.frames import without_sweep
 from explorer.sections.paper.algorithms import algorithm_1, algorithm_2, algorithm_3, flattening, sums
 from explorer.sections.paper.algorithms.pictures import Run, Step
+from explorer.sections.paper.hypotheses import outside_range
 from explorer.sections.section import PAUSE, Button, Section, own_settings
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache, Truths
@@ -81,6 +82,7 @@ def step_view(view: View, truths: Truths, inquiry: Settings) -> View:
     return replace(
         view,
         headline=step.headline,
+        footnote=when(run.tester.method == "paper", outside_range(run.tester)),
         charts=(Chart(title, blank, blank, (listing,), cell=(0, 0, 12, LISTING_COLUMNS)), *pictures),
         parameters=f"{view.parameters}.",
         limits=view.limits | {"step": len(steps) - 1},

@@ -9,15 +9,17 @@ from explorer.sections.paper.algorithms.pictures import Run, Step
 
 
 def steps(run: Run) -> list[Step]:
-    statistic, rows = run.tester.statistic, counted(int(run.counts[0].sum()), "row")
+    statistic, rows = run.tester.statistic, counted(int(run.counts[0].sum()), "sample")
     each = when(len(run.counts) > 1, " of each data set")
     formula = "x and y in the two data sets" if each else "x seen, and e expected under the null"
     stopped = when(statistic.stops_early, ", and stopped there with its verdict settled")
-    counting = Entry("", "Count the rows in each cell.", formula, rows)
+    counting = Entry("", "Count the samples in each cell.", formula, rows)
     walk = [Step(counting, f"The lab took {rows}{each}{stopped}.", _counts(run))]
     counts = run.notes.get("reduced", run.counts)
     if "reduced" in run.notes:
-        text = "Mix the rows with noise and deal them into sub-bins, so that the reference becomes uniform."
+        text = (
+            "Mix the samples with noise and deal them into sub-bins, so that the reference becomes uniform."
+        )
         chart = pictures.bars("After Goldreich's reduction", ("Count", "here", counts[0]), noun="Sub-bin")
         headline = f"The question is now whether {len(counts[0]):,} sub-bins are equally likely."
         walk.append(Step(Entry("", text, "", f"{len(counts[0]):,} sub-bins"), headline, (chart,)))

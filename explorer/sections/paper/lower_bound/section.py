@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from explorer.analysis.plan_wording import rows_needed
 from explorer.common.settings import Part, setting
 from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
+from explorer.sections.paper.hypotheses import outside_range
 from explorer.sections.paper.lower_bound import exact_steps, simulated_steps
 from explorer.sections.paper.lower_bound.asymmetric_step import asymmetric_step
 from explorer.sections.section import PAUSE, STEP, OnShow, Section, own_settings
@@ -30,7 +30,11 @@ STEPS = {
     "walk": exact_steps.walk_step,
     "consequence": simulated_steps.consequence_step,
 }
-BORROWED = "The paper has no instance of its own for {}; this is uniformity's."
+BORROWED = {
+    "identity": "Identity has uniformity as a special case, and so its bound.",
+    "independence": "The paper proves no lower bound for independence: that is open.",
+}
+THEOREMS = {"uniformity": "Theorem 1.3", "closeness": "Theorem 1.4"}
 ROWS_BELOW_PLAN = 8
 TELLING = {"n": 100_000, "m": 10_000, "epsilon": 0.2, "xi": 0.2, "solve_for": "rows"}
 
@@ -52,31 +56,36 @@ def job(work: Work, cache: Cache) -> Job:
     asked, solved, inquiry = work.experiment, work.experiment.tester, own_settings(Settings, work)
     has_own_instance = asked.property in DEFINITIONS and inquiry.bound_step != "any tester"
     name = asked.property if has_own_instance else "uniformity"
-    method = asked.method if asked.procedure.replicable else "tuned"  # χ² takes its rows
     goal, changes = solved, dict[str, Any](property=name, solve_for="rows", threshold=None)
     if solved.statistic.stops_early:
-        method = changes["method"] = "tuned"
-        goal = asked.rival(method)
+        changes["method"] = "tuned"
+        goal = asked.rival("tuned")
     experiment = asked.edited(**changes, epsilon=goal.epsilon, rho=goal.rho)
     tester, most = experiment.tester, DEFINITIONS[name].most_rows(experiment.n)
     m = experiment.m or max(min(tester.rows // ROWS_BELOW_PLAN, most // 2), 1)
-    hard = hard_instance(name, n=experiment.n, m=m, epsilon=tester.epsilon, xi=experiment.xi)
+    xi = experiment.xi
+    if inquiry.bound_step == "consequence":  # it varies both by itself
+        m, xi = 1, 0.0
+    hard = hard_instance(name, n=experiment.n, m=m, epsilon=tester.epsilon, xi=xi)
     step, too_small = tester.epsilon * tester.rho, name == "closeness" and most < tester.rows // 4
     nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
     detail = [
-        when(name != asked.property, BORROWED.format(asked.property)),
-        f"The {method.title()} method takes {rows_needed(tester)}. Six steps show why no replicable "
-        "test of fixed size can do with far fewer.",
+        when(name != asked.property, BORROWED.get(asked.property, "")),
+        f"Six steps show why the rows of any replicable test of {name} must grow as in {THEOREMS[name]}. "
+        "That fixes no constant.",
         when(solved.statistic.stops_early, "Stopping early lowers the mean rows, and not the most."),
-        when(too_small, "This instance only bites where those rows are fewer than the categories."),
+        when(too_small, "This instance only bites where a plan's rows are fewer than the categories."),
     ]
     settings = {"instance": name, "n": f"{hard.n:,}", "m": f"{m:,}", "ε": number(hard.epsilon)}
     settings |= {"ρ": number(tester.rho), "ξ": number(hard.xi), "seed": str(asked.seed)}
+    if inquiry.bound_step == "consequence":
+        del settings["m"], settings["ξ"]
     view = View(
         asked,
         "",
         " ".join(filter(None, detail)),
         parameters=f"{in_a_line(settings)}.",
+        footnote=outside_range(tester),
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},
         offers=(("Show a setting where it bites", TELLING),) * too_small,
@@ -94,7 +103,8 @@ def _is_at(*steps: str) -> OnShow:
 
 def _controls(work: Work) -> list[str]:
     experiment, step = work.experiment, own_settings(Settings, work).bound_step
-    names = ["property", "method", "n", "epsilon", "rho", "m", "xi"]
+    names = ["property", "method", "n", "epsilon", "rho"]
+    names += [] if step == "consequence" else ["m", "xi"]
     names += [] if step == "information" else ["seed"]
     names += ["runs"] if step in ("acceptance", "consequence") else []
     names += ["tilt"] if step == "any tester" else []

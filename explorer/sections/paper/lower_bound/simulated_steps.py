@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from explorer.charts.chart import Axis, Chart, Dots, Line, Rule, estimate_arrays, estimated_line, spanning
+from explorer.common import Array
 from explorer.common.words import number, percent, when
 from explorer.lower_bounds import row_estimates
 from explorer.lower_bounds.instances import DEFINITIONS, HardInstance
@@ -19,8 +20,8 @@ BIASES = 21
 MOST_ERROR = 0.1  # the lower bounds are about testers that err no more than this
 ROW_FACTORS = 2.0 ** np.arange(-6, 0.5)
 LEMMAS = {
-    "uniformity": ("Lemmas 3.5 and 3.6", "Proposition 3.4"),
-    "closeness": ("Lemmas F.3 and F.6", "Proposition F.2"),
+    "uniformity": ("Lemmas 3.5 and 3.6", "Proposition 3.4", "Lemma 3.5"),
+    "closeness": ("Lemmas F.3 and F.6", "Proposition F.2", "Lemma F.3"),
 }
 
 
@@ -54,11 +55,18 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
         means = [mean_estimate(np.array(rates), runs) for rates in by_bias if rates]
         label = f"{tester.procedure.title}, seed {experiment.seed}"
         curve = estimated_line(label, tester.method, biases[: len(means)], means)
-        half = Rule("One half", "faint", 0.5, horizontal=True)
+        band = Line(
+            "⅓ to ⅔",
+            "faint",
+            biases,
+            np.full(BIASES, 0.5),
+            (np.full(BIASES, 1 / 3), np.full(BIASES, 2 / 3)),
+            fades=False,
+        )
         marker = Rule("This ξ", "here", hard.xi, field="xi")
         x = Axis("Bias ξ (the true distance is ξ/2)", 0, biases[-1])
         y = Axis("The tester accepts", -0.02, 1.02, percent=True)
-        bias_chart = Chart("Acceptance by ξ", x, y, (curve, half, marker))
+        bias_chart = Chart("Acceptance by ξ", x, y, (band, curve, marker))
 
         (value, low, high), places = estimate_arrays(here), 1.0 + np.arange(len(here))
         marks = (
@@ -69,12 +77,11 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
         x = Axis("Instance", 0.3, INSTANCES + 0.7)
         return replace(
             view,
-            headline=f"With {tester.rows:,} rows and seed {experiment.seed}, {value.mean():.0%} of labs "
-            f"accept this source, so {np.mean(2 * value * (1 - value)):.0%} of pairs disagree.",
-            caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A correct tester accepts at ξ = 0 and "
-            "rejects at ξ = 2ε, and few rows let it change its mind only slowly, so over a wide range of "
-            "ξ it wavers, and labs often disagree. This tester is symmetric, so all instances of one ξ get "
-            "about the same rate.",
+            headline=_wavering(tester, experiment.seed, hard, curve),
+            caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A tester is correct if it accepts at least 90% at "
+            "ξ = 0 and at most 10% at ξ = 2ε. With rows well below the theorem's, a correct one accepts between "
+            f"⅓ and ⅔ for a share of at least ρ = {percent(tester.rho)} of the biases. At this ξ, the instances' "
+            f"acceptance runs from {value.min():.0%} to {value.max():.0%}.",
             charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)}, and their mean", x, y, marks)),
             status=f"{runs * (len(here) + sum(map(len, by_bias))):,} runs",
             progress=len(here) / INSTANCES,
@@ -82,6 +89,30 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
 
     yield replace(view, headline="Simulating…", progress=0, predicted=True)
     yield from paced(work(), frame)
+
+
+def _wavering(tester: Tester, seed: int, hard: HardInstance, curve: Line) -> str:
+    if len(curve.x) < BIASES:
+        return "Simulating…"
+    start, lemma = f"With {tester.rows:,} rows and seed {seed}", LEMMAS[hard.property][2]
+    if max(1 - curve.y[0], curve.y[-1]) > MOST_ERROR:
+        ends = f"{percent(curve.y[0])} at ξ = 0 and {percent(curve.y[-1])} at the end"
+        return f"{start}, this tester is not correct: it accepts {ends}. So {lemma} does not apply."
+    accepted = np.interp(np.linspace(0, curve.x[-1], 1000), curve.x, curve.y)
+    share = np.mean(np.abs(accepted - 0.5) < 1 / 6)
+    return f"{start}, this tester is correct, and accepts between ⅓ and ⅔ for {share:.0%} of the biases."
+
+
+def _fewest_correct(rows: Array, splits: list[Estimate], errors: list[float]) -> str:
+    correct = np.flatnonzero(np.array(errors) <= MOST_ERROR)
+    if not len(correct):
+        return "The tuned test is correct at none of these rows, so the bound does not apply to it."
+    last, first = correct[-1], correct[0]
+    words = f"The tuned test's labs disagree {splits[last].value:.0%} of the time with {rows[last]:,} rows"
+    fewer = (
+        f", and {splits[first].value:.0%} with {rows[first]:,}, the fewest here at which it is still correct"
+    )
+    return f"{words}{when(first < last, fewer)}."
 
 
 def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nearby: float) -> Job:
@@ -125,18 +156,17 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
             ]
         x, tuned = spanning(f"Rows {planned.kind.rows_unit}", rows, log=True, pad=0.03), rates["tuned"]
         y = Axis("Two labs disagree", min(planned.rho / 8, 0.01), 0.7, log=True, percent=True)
-        plan, eighth = Rule("Planned rows", "here", planned.rows), max(len(rows) - 4, 0)
+        plan = Rule("Planned rows", "here", planned.rows)
         allowed = Rule(f"Correct up to {percent(MOST_ERROR)}", "ink", MOST_ERROR, horizontal=True)
         slope = _theorem_slope(experiment, y.low)
         error_axis = Axis("The greater error, at ξ = 0 or 2ε", -0.02, 1, percent=True)
         count = sum(map(len, splits.values()))
         return replace(
             view,
-            headline=f"The tuned test's labs disagree {tuned[-1].value:.0%} of the time with "
-            f"{rows[-1]:,} rows, and {tuned[eighth].value:.0%} with {rows[eighth]:,}.",
+            headline=_fewest_correct(rows, tuned, [errors["tuned", m] for m in rows]),
             caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the "
             "wider the range of ξ in which a correct tester wavers. The bound says nothing of a tester that "
-            "errs, where its line is dashed: with few rows χ² lies low by accepting nearly everything. The "
+            "errs, where its line is dashed. The "
             f"theorem gives a slope, and no height.{capped}",
             charts=(
                 Chart("Disagreement, averaged over ξ", x, y, (*marks, slope, plan)),
