@@ -102,8 +102,22 @@ def flattening(example, view):
 
 
 def lower_bound(example, view):
-    line = mark(view, 0, "Tuned")
-    assert np.ptp(line.x[(line.y > 0.25) & (line.y < 0.75)]) > line.x[-1] / 4
+    assert "is correct" in view.headline and percentages(view.headline)[0] > 10
+
+
+def high_probability(example, view):
+    replicable, confident = (mark(view, 1, name) for name in ("Replicable", "Wrong"))
+    assert np.interp(0.01, replicable.x, replicable.y) > 100 * np.interp(0.01, confident.x, confident.y)
+
+
+def open_independence(example, view):
+    theorem, tuned = (mark(view, 1, name).heights for name in ("Theorem", "Tuned"))
+    assert np.abs(theorem - tuned).max() < 0.4
+
+
+def variance_lemma(example, view):
+    bound, *variances = view.charts[1].marks
+    assert all((each.y < bound.y).all() for each in variances) and len(variances) == 2
 
 
 def stop_early(example, view):
@@ -182,8 +196,8 @@ def asymmetric_tester(example, view):
 
 
 def paper(example, view):
-    assert "Theorem 1.3" in view.charts[2].title
-    largest = view_of(scene("paper", 1)).charts[3].marks[0]
+    assert "Theorem 1.3" in view.charts[0].title
+    largest = view_of(scene("paper", 1)).charts[2].marks[0]
     assert largest.values[-1, -1] == 2 != largest.values[0, 0]
 
 

@@ -68,7 +68,7 @@ def test_a_file_that_changed_is_read_again(window, settle, data, tmp_path):
 def test_the_plan_page_solves_checks_and_saves(window, qtbot, settle, type_in, save_as):
     click_tab(window.pages.tabs, 1)
     page = window.page
-    assert len(settle(window).charts) == 4
+    assert len(settle(window).charts) == 2
     choose(window.panel.controls["solve_for"].box, "epsilon")
     assert settle(window).solved["epsilon"] == pytest.approx(0.1, rel=0.001)
     type_in(window.panel.controls["rows"].box, "2,000")

@@ -238,9 +238,9 @@ def test_the_plan_page_gives_sequentials_typical_rows_and_their_slope(monkeypatc
 
 
 def test_a_terms_name_keeps_clear_of_the_setting():
-    chart = finished(job(Experiment(n=10_000), "costs")).charts[3]
+    chart = finished(job(Experiment(n=10_000), "results", result="1.4")).charts[2]
     _, *names, dot = chart.marks
-    assert len(names) == 2
+    assert len(names) == 3
     for name in names:
         across, up = (
             chart.x.share(name.x) - chart.x.share(dot.x[0]),

@@ -67,12 +67,12 @@ def table_step(run: Run, place: str) -> Step:
     statistic = _statistic(run)
     row, column, counts = run.notes["table"][0]
     table = dense(row, column, counts, sorted(statistic.domain.shape, reverse=True))
-    formula = "m = Θ̃(n_1^{2/3}n_2^{1/3}ρ^{−2/3}ε^{−4/3} + √(n_1n_2) ρ^{−1}ε^{−2} + ρ^{−2}ε^{−2})"
+    formula = "m = Θ(n_1^{2/3}n_2^{1/3}ρ^{−2/3}ε^{−4/3} + √(n_1n_2) ρ^{−1}ε^{−2} + ρ^{−2}ε^{−2})"
     departure = (
-        f"m is the lab's samples over {6 * statistic.pool}. The tester first reorders the labels, so that their "
-        "order cannot matter."
+        f"m is the lab's samples over {6 * statistic.pool}. The tester first reorders the labels, so that "
+        "their order cannot matter."
     )
-    text = "Fix m, the samples that one run keeps."
+    text = "Fix m, the samples that one run keeps. Up to logarithms,"
     entry = Entry(place, text, formula, f"m = {statistic.samples:,}", departure)
     chart = pictures.table("The lab's table", table)
     return Step(entry, f"The lab has {table.sum():,} samples, counted in a table.", (chart,))

@@ -20,8 +20,8 @@ def steps(run: Run) -> list[Step]:
         Step(
             Entry(
                 "Line 1",
-                "Fix the size of four half-samples.",
-                "m = Θ̃(n^{2/3}ρ^{−2/3}ε^{−4/3} + √n ε^{−2}ρ^{−1} + ε^{−2}ρ^{−2})",
+                "Fix the size of four half-samples. Up to logarithms,",
+                "m = Θ(n^{2/3}ρ^{−2/3}ε^{−4/3} + √n ε^{−2}ρ^{−1} + ε^{−2}ρ^{−2})",
                 f"m = {half:,}",
                 "The paper draws the four sizes at random. Here each is exactly m, which the planner or "
                 "you chose.",

@@ -173,7 +173,8 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
         f"step: a spectral gap of {number(walk.spectral_gap)}.",
         caption=f"{LEMMAS[hard.property][1]}. From one sample, guess an instance that could have made it, "
         "then draw a second sample from that instance: a replicable tester must mostly answer both alike. "
-        f"If the walk soon forgets its start, most instances at this ξ then get about one acceptance. {timing}",
+        f"If the walk soon forgets its start, most instances at this ξ are then accepted about equally "
+        f"often. {timing}",
         charts=(
             WalkAnimation(path, spanning("Count", np.quantile(path, [0, 1]), pad=0.08)),
             Chart(f"Mixing: spectral gap {number(walk.spectral_gap)}", x, y, (worst, bound, *claims)),

@@ -78,10 +78,10 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
         return replace(
             view,
             headline=_wavering(tester, experiment.seed, hard, curve),
-            caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A tester is correct if it accepts at least 90% at "
-            "ξ = 0 and at most 10% at ξ = 2ε. With rows well below the theorem's, a correct one accepts between "
-            f"⅓ and ⅔ for a share of at least ρ = {percent(tester.rho)} of the biases. At this ξ, the instances' "
-            f"acceptance runs from {value.min():.0%} to {value.max():.0%}.",
+            caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A tester is correct if it accepts at least "
+            "90% at ξ = 0 and at most 10% at ξ = 2ε. With rows well below the theorem's, a correct one "
+            f"accepts between ⅓ and ⅔ for a share of at least ρ = {percent(tester.rho)} of the biases. At "
+            f"this ξ, the instances' acceptance runs from {value.min():.0%} to {value.max():.0%}.",
             charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)}, and their mean", x, y, marks)),
             status=f"{runs * (len(here) + sum(map(len, by_bias))):,} runs",
             progress=len(here) / INSTANCES,

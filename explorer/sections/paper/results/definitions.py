@@ -16,7 +16,7 @@ from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.workspace.experiment import Experiment
 
-ONE_FAMILY = "A definition asks this of every distribution, and the plot shows one family. Plan › Guarantee goes further."
+ONE_FAMILY = "This is asked of every distribution, and the plot shows one family. Plan › Guarantee has more."
 
 
 def replicability(experiment: Experiment, cache: Cache) -> Job:
@@ -28,8 +28,8 @@ def replicability(experiment: Experiment, cache: Cache) -> Job:
         entries = (
             Entry(
                 "Says",
-                "An algorithm is ρ-replicable if two runs on independent samples of one distribution, with the "
-                "same internal randomness r, give the same output with a chance of at least 1 − ρ.",
+                "An algorithm is ρ-replicable if two runs on independent samples of one distribution, with "
+                "the same internal randomness r, give the same output with a chance of at least 1 − ρ.",
                 "Pr[A(T; r) = A(T′; r)] ≥ 1 − ρ",
             ),
             Entry("Over", "The chance is over both samples and over r, which here is the seed."),
@@ -59,8 +59,8 @@ def replicable_testing(experiment: Experiment, cache: Cache) -> Job:
         entries = [
             Entry(
                 "Says",
-                "An (ε, ρ)-replicable tester is ρ-replicable, and right with a chance of at least 1 − ρ in two "
-                "cases. It accepts where the property holds, and rejects at a distance of ε or more.",
+                "An (ε, ρ)-replicable tester is ρ-replicable, and right with a chance of at least 1 − ρ in "
+                "two cases. It accepts where the property holds, and rejects at a distance of ε or more.",
                 "Pr[accept | d = 0] ≥ 1 − ρ;  Pr[reject | d ≥ ε] ≥ 1 − ρ",
             ),
             Entry(

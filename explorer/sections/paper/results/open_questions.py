@@ -26,7 +26,7 @@ LONGEST_SECONDS = 0.15  # after a test that took longer, no larger table is time
 ENTRIES = (
     Entry(
         "Optimal?",
-        "The paper conjectures that Theorem 1.6 is nearly optimal, and proves no lower bound for independence.",
+        "The paper conjectures that Theorem 1.6 is nearly optimal, and proves no lower bound for it.",
     ),
     Entry(
         "Reduction?",
@@ -35,8 +35,9 @@ ENTRIES = (
     ),
     Entry(
         "Faster?",
-        "By footnote 1 the closeness tester runs in linear time, and Algorithm 2's averaging needs polynomial "
-        "time. Ours starts from counts and averages fewer runs than the paper asks, so it is not that time.",
+        "By footnote 1 the closeness tester runs in linear time, and Algorithm 2's averaging needs "
+        "polynomial time. Ours starts from counts and averages fewer runs than the paper asks, so it is not "
+        "that time.",
     ),
 )
 

@@ -1,5 +1,6 @@
 """Paper › Results: each definition and theorem, with a live picture."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,10 +13,11 @@ from explorer.sections.section import Section, own_settings
 from explorer.sections.view import Job
 from explorer.simulation import Cache
 from explorer.testers import PROPERTIES
+from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
 # By name: the tab's title, and the job.
-RESULTS = {
+RESULTS: dict[str, tuple[str, Callable[[Experiment, Cache], Job]]] = {
     "1.1": ("Def. 1.1", definitions.replicability),
     "1.2": ("Def. 1.2", definitions.replicable_testing),
     **{name: (f"Thm {name}", partial(theorems.theorem, name)) for name in theorems.STATEMENTS},

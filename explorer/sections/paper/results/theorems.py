@@ -43,7 +43,8 @@ STATEMENTS = {
     "1.3": Theorem(
         "Theorem 1.3: uniformity",
         "uniformity",
-        "Replicable uniformity testing takes this many samples, no more and no fewer, up to constants and logarithms.",
+        "Replicable uniformity testing takes this many samples, no more and no fewer, up to constants "
+        "and logarithms.",
         _TWO,
         "Liu and Ye gave the tester, and a lower bound for symmetric testers. The paper's holds for all.",
     ),
@@ -64,7 +65,8 @@ STATEMENTS = {
     "1.6": Theorem(
         "Theorem 1.6: independence, from above",
         "independence",
-        "For n₁ ≥ n₂, this many samples are enough for replicable independence testing, up to constants and logarithms.",
+        "For n₁ ≥ n₂, this many samples are enough for replicable independence testing, up to constants "
+        "and logarithms.",
         "n_1^{2/3}n_2^{1/3}/(ε^{4/3}ρ^{2/3}) + √(n_1n_2)/(ε^2ρ) + 1/(ε^2ρ^2)",
         "The tester is Algorithm 2, which is the method Paper here. Whether fewer would do is open.",
     ),
@@ -95,7 +97,9 @@ def theorem(name: str, asked: Experiment, cache: Cache) -> Job:
     experiment = planned_for(asked, stating.property)
     tester, now, terms = experiment.tester, Setting.of(experiment), THEOREMS[stating.property][1]
     largest = max(terms, key=lambda term: term(now.shape, now.epsilon, now.rho))
-    headline = f"{tester.procedure.title} takes {rows_needed(tester)}. With constants of 1, the largest term here is {largest.formula}."
+    headline = f"{tester.procedure.title} takes {rows_needed(tester)}."
+    if len(terms) > 2:
+        headline += f" With constants of 1, the largest term here is {largest.formula}."
     view = replace(blank(asked, experiment), headline=headline, detail=NO_HEIGHT)
     yield replace(view, progress=0, predicted=True, status="Planning…")
 
@@ -160,8 +164,10 @@ def high_confidence(asked: Experiment, cache: Cache) -> Job:
     exponent = 1 / rho**2 / math.log(10)
     yield replace(
         blank(asked, experiment),
-        headline=f"By the rates alone, the rows for ρ = {percent(rho)} would buy an error chance δ of 1 in 10 to the power {number(exponent, 2)}.",
-        detail="That takes the two rates' unknown constants as equal and drops their logarithms, so the power is only a guide.",
+        headline=f"By the rates alone, the rows for ρ = {percent(rho)} would buy an error chance δ of 1 in "
+        f"10 to the power {number(exponent, 2)}.",
+        detail="That takes the two rates' unknown constants as equal and drops their logarithms, so the "
+        "power is only a guide.",
         charts=stated("Replicability and high confidence", entries, [picture]),
     )
 

@@ -85,7 +85,8 @@ def variance_lemmas(asked: Experiment, cache: Cache) -> Job:
         done = sum(min(point.count, most) for point in (*here, *null))
         return replace(
             view,
-            headline=f"At these rows Var Zₐ reaches {of_z} times E Nₐ, and Var Nₐ {of_n} times. The lemmas allow a constant times {number(factor, 2)}.",
+            headline=f"At these rows Var Zₐ reaches {of_z} times E Nₐ, and Var Nₐ {of_n} times. "
+            f"The lemmas allow a constant times {number(factor, 2)}.",
             charts=stated(
                 "Lemmas 2.9 to 2.11",
                 (*ENTRIES, Entry("Here", range_in_words(experiment.tester))),
