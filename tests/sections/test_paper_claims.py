@@ -63,8 +63,8 @@ def test_settings_outside_the_papers_range_are_named(epsilon, rho):
 
 
 def test_the_chance_that_the_rows_would_buy_makes_the_two_rates_equal():
-    power = float(re.search(r"power ([\d.]+?)\.$", result("high-confidence", rho=0.2).headline)[1])
-    assert math.sqrt(power * math.log(10)) == pytest.approx(1 / 0.2, rel=0.02)
+    assert result("high-confidence", rho=0.2).headline.endswith("10⁻¹¹.")
+    assert math.sqrt(math.log(10**11)) == pytest.approx(1 / 0.2, rel=0.02)
 
 
 def test_the_slopes_of_the_open_question_are_those_of_the_plans(monkeypatch):
@@ -88,6 +88,14 @@ def test_a_tester_is_called_correct_only_where_its_curve_shows_that(property, me
         assert ("is open" in view.detail) == (property == "independence")
         said.add(is_correct)
     assert False in said
+
+
+@pytest.mark.parametrize(("m", "applies"), [(1000, True), (5000, False)])
+def test_lemma_e1_is_drawn_only_within_its_range(m, applies):
+    view, reach = lower_bound("information", n=1000, m=m), 1000 / (0.1 * math.log(1000)) ** 2
+    claimed = view.charts[0].marks[0]
+    assert np.array_equal(np.isfinite(claimed.y), claimed.x < reach)
+    assert ("does not apply" not in view.caption) == applies
 
 
 def test_the_consequence_quotes_only_rows_at_which_the_tester_is_correct():

@@ -1,5 +1,6 @@
 """The lower bound's main point: it holds for testers that are not symmetric too."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -78,6 +79,11 @@ def asymmetric_step(view: View, hard: HardInstance, tilt: float, seed: int) -> J
             "tester can be sure on each instance and yet split them."
         )
         offers = (("Take m back below n/ξ²", {"m": max(round(study.limit / 30), 1)}),)
+    detail += " That limit is ours: the paper asks for m well below n/ε²."
+    if split > (allowed := 1 / math.log(hard.n) ** 2):
+        detail += (
+            f" Lemma 3.6 covers only testers that disagree at most 1/log²n = {allowed:.1%}, so not this one."
+        )
     detail += when(hard.n > MOST_CATEGORIES, f" Simulated on {MOST_CATEGORIES} categories, at the same m/n.")
     detail += when(view.experiment.property != "uniformity", " This is uniformity's instance.")
     view = replace(view, headline=headline, detail=detail, caption=KNOWN_AND_NEW, offers=offers)

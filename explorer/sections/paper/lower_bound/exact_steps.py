@@ -110,8 +110,8 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
         "category's information, and never more than one bit. Even enough rows need not tell such "
         "neighbours apart, since a test must only tell 0 from 2ε. But far below one bit its acceptance can "
         "change only slowly with ξ, and the next step shows what that costs. The dashed "
-        f"line is the lemma's rate with a constant of 1, for m below {reach:,.0f}"
-        f"{when(hard.m >= reach, ', so the lemma does not apply at this m')}.",
+        f"line is the lemma's rate, with a constant of 1 and without its logarithms or lower terms. It needs "
+        f"m well below {reach:,.0f}{when(hard.m >= reach, ', so the lemma does not apply at this m')}.",
         charts=(rows_chart, bias_chart),
     )
 
@@ -121,7 +121,7 @@ def _claimed_information(hard: HardInstance, rows: Array, rho: float) -> tuple[L
     if hard.property == "closeness":
         formula, reach, growth = "m³ε⁴ρ²/n²", hard.n / 2, rows**3 / hard.n**2
     else:
-        formula, reach, growth = "m²ε⁴ρ²/n", hard.n / hard.epsilon**2, rows**2 / hard.n
+        formula, reach, growth = "m²ε⁴ρ²/n", hard.n / (hard.epsilon * math.log(hard.n)) ** 2, rows**2 / hard.n
     rate = np.where(rows < reach, growth * hard.epsilon**4 * rho**2, np.nan)
     return Line(f"{LEMMAS[hard.property][0]}: {formula}", "paper", rows, rate, dashed=True), reach
 

@@ -35,6 +35,7 @@ BORROWED = {
     "independence": "The paper proves no lower bound for independence: that is open.",
 }
 THEOREMS = {"uniformity": "Theorem 1.3", "closeness": "Theorem 1.4"}
+WIDER = "† The paper's ξ stops at ε. Ours runs to 2ε, where the distance is ε, which changes only constants."
 ROWS_BELOW_PLAN = 8
 TELLING = {"n": 100_000, "m": 10_000, "epsilon": 0.2, "xi": 0.2, "solve_for": "rows"}
 
@@ -71,7 +72,7 @@ def job(work: Work, cache: Cache) -> Job:
     nearby = round(hard.xi - step if hard.xi >= step else hard.xi + step, 12)
     detail = [
         when(name != asked.property, BORROWED.get(asked.property, "")),
-        f"Six steps show why the rows of any replicable test of {name} must grow as in {THEOREMS[name]}. "
+        f"Six steps show why any replicable test of {name} needs the first term of {THEOREMS[name]}. "
         "That fixes no constant.",
         when(solved.statistic.stops_early, "Stopping early lowers the mean rows, and not the most."),
         when(too_small, "This instance only bites where a plan's rows are fewer than the categories."),
@@ -85,7 +86,7 @@ def job(work: Work, cache: Cache) -> Job:
         "",
         " ".join(filter(None, detail)),
         parameters=f"{in_a_line(settings)}.",
-        footnote=outside_range(tester),
+        footnote=f"{WIDER} {outside_range(tester)}".strip(),
         solved={"m": m, "epsilon": tester.epsilon, "rho": tester.rho},
         limits={"xi": min(2 * hard.epsilon, 1)},
         offers=(("Show a setting where it bites", TELLING),) * too_small,

@@ -79,9 +79,9 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
             view,
             headline=_wavering(tester, experiment.seed, hard, curve),
             caption=f"{LEMMAS[hard.property][0]}. Fix the seed. A tester is correct if it accepts at least "
-            "90% at ξ = 0 and at most 10% at ξ = 2ε. With rows well below the theorem's, a correct one "
-            f"accepts between ⅓ and ⅔ for a share of at least ρ = {percent(tester.rho)} of the biases. At "
-            f"this ξ, the instances' acceptance runs from {value.min():.0%} to {value.max():.0%}.",
+            "90% at ξ = 0 and at most 10% at the end. With rows well below the theorem's, a correct one "
+            f"accepts between ⅓ and ⅔ for a share of at least ρ = {percent(tester.rho)} of the biases. "
+            "On the right, instances whose intervals meet the mean may differ from it by chance alone.",
             charts=(bias_chart, Chart(f"Instances at ξ = {number(hard.xi)}, and their mean", x, y, marks)),
             status=f"{runs * (len(here) + sum(map(len, by_bias))):,} runs",
             progress=len(here) / INSTANCES,
@@ -122,7 +122,10 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     runs = max(experiment.runs // 50, 4)
     methods = [name for name, method in planned.kind.methods.items() if not method.statistic.stops_early]
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
-    capped = when(rows[-1] > most, " Past n/2 rows, the instance stays that of m = n/2.")
+    capped = when(
+        rows[-1] > most,
+        " Past n/2 rows the instance stays as it is, and the proposition does not apply.",
+    )
     splits: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
     errors: dict[tuple[str, int], float] = {}
 
@@ -165,9 +168,9 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
             view,
             headline=_fewest_correct(rows, tuned, [errors["tuned", m] for m in rows]),
             caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the "
-            "wider the range of ξ in which a correct tester wavers. The bound says nothing of a tester that "
-            "errs, where its line is dashed. The "
-            f"theorem gives a slope, and no height.{capped}",
+            "wider the range of ξ in which a correct tester wavers. With rows well below the theorem's, it "
+            "cannot be ρ/log²n-replicable. The bound says nothing of a tester that errs, where its line is "
+            f"dashed. The theorem gives a slope, and no height.{capped}",
             charts=(
                 Chart("Disagreement, averaged over ξ", x, y, (*marks, slope, plan)),
                 Chart("Where each tester is no longer correct", x, error_axis, (*error_lines, allowed, plan)),

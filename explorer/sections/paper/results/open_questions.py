@@ -30,14 +30,13 @@ ENTRIES = (
     ),
     Entry(
         "Reduction?",
-        "Can any tester with high confidence be made replicable, or the reverse? Their rates match, as High "
-        "confidence shows, and nothing that we can measure says more.",
+        "Can any tester with high confidence be made replicable, or the reverse? Their rates match once 1/ρ "
+        "becomes √log(1/δ), and nothing that we can measure says more.",
     ),
     Entry(
         "Faster?",
-        "By footnote 1 the closeness tester runs in linear time, and Algorithm 2's averaging needs "
-        "polynomial time. Ours starts from counts and averages fewer runs than the paper asks, so it is not "
-        "that time.",
+        "Can independence be tested in linear time, as closeness can? By footnote 1, Algorithm 2's averaging "
+        "needs polynomial time. Ours starts from counts and averages fewer runs, so it is not that time.",
     ),
 )
 

@@ -10,7 +10,7 @@ from explorer.analysis.plan_wording import plan_settings, promised, rows_needed
 from explorer.charts.chart import Axis, Chart, Entry, Heat, Line, Rule, Words, spanning, spot
 from explorer.common import Array
 from explorer.common.checks import MAX_CATEGORIES
-from explorer.common.words import in_a_line, number, percent, when
+from explorer.common.words import SUPERSCRIPTS, in_a_line, percent, when
 from explorer.lower_bounds.row_estimates import THEOREMS, Term
 from explorer.sections.paper.hypotheses import range_in_words
 from explorer.sections.paper.results.layout import stated
@@ -46,7 +46,8 @@ STATEMENTS = {
         "Replicable uniformity testing takes this many samples, no more and no fewer, up to constants "
         "and logarithms.",
         _TWO,
-        "Liu and Ye gave the tester, and a lower bound for symmetric testers. The paper's holds for all.",
+        "Liu and Ye gave the tester, and a lower bound for symmetric testers. The paper's holds for all, "
+        "and it has no uniformity tester of its own: the method Paper here follows theirs.",
     ),
     "1.4": Theorem(
         "Theorem 1.4: closeness, from below",
@@ -60,7 +61,8 @@ STATEMENTS = {
         "closeness",
         "This many samples are enough for replicable closeness testing, up to constants and logarithms.",
         _THREE,
-        "The tester is Algorithm 3, which is the method Paper here. With Theorem 1.4 the rate is settled.",
+        "Algorithm 3, the method Paper here, gives a random threshold to an earlier tester of high "
+        "confidence. With Theorem 1.4 the rate is settled.",
     ),
     "1.6": Theorem(
         "Theorem 1.6: independence, from above",
@@ -68,7 +70,8 @@ STATEMENTS = {
         "For n₁ ≥ n₂, this many samples are enough for replicable independence testing, up to constants "
         "and logarithms.",
         "n_1^{2/3}n_2^{1/3}/(ε^{4/3}ρ^{2/3}) + √(n_1n_2)/(ε^2ρ) + 1/(ε^2ρ^2)",
-        "The tester is Algorithm 2, which is the method Paper here. Whether fewer would do is open.",
+        "Algorithm 2, the method Paper here, averages Algorithm 1, which is from earlier work. Whether fewer "
+        "samples would do is open.",
     ),
 }
 
@@ -161,11 +164,11 @@ def high_confidence(asked: Experiment, cache: Cache) -> Job:
         ),
         Entry("Here", "The two rates are equal where", "δ = exp(−1/ρ^2)"),
     )
-    exponent = 1 / rho**2 / math.log(10)
+    power = str(-round(1 / rho**2 / math.log(10))).translate(SUPERSCRIPTS)
     yield replace(
         blank(asked, experiment),
-        headline=f"By the rates alone, the rows for ρ = {percent(rho)} would buy an error chance δ of 1 in "
-        f"10 to the power {number(exponent, 2)}.",
+        headline=f"By the rates alone, the rows for ρ = {percent(rho)} would buy an error chance "
+        f"δ near 10{power}.",
         detail="That takes the two rates' unknown constants as equal and drops their logarithms, so the "
         "power is only a guide.",
         charts=stated("Replicability and high confidence", entries, [picture]),

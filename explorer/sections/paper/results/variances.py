@@ -14,7 +14,7 @@ from explorer.sections.paper.results.theorems import blank, planned_for
 from explorer.sections.truths import located, truths_of
 from explorer.sections.view import Job, View, paced
 from explorer.simulation import Cache, Point
-from explorer.testers.properties.algorithm_2.flattening import collision_scale
+from explorer.testers.properties.algorithm_2.flattening import COLLISIONS, collision_scale
 from explorer.workspace.experiment import Experiment
 
 SHARES = 4.0 ** np.arange(-4, 1)  # of the planned rows
@@ -72,7 +72,7 @@ def variance_lemmas(asked: Experiment, cache: Cache) -> Job:
         spreads = Chart(f"Lemmas 2.9 and 2.11, at distance {number(distance)}", x, y, lines)
 
         samples = np.array([tester.statistic.part_rows for tester in testers], float)
-        scale = np.array([collision_scale(shape, int(each)) for each in samples])
+        scale = np.array([collision_scale(shape, int(each)) / COLLISIONS for each in samples])
         means = np.array([point.runs().scores.values[:most, 0].mean() for point in null])
         marks = (
             Line("max(m²/(n₁n₂), m/n₂)", "ink", samples, scale, dashed=True),
