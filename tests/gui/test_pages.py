@@ -99,6 +99,7 @@ def test_the_lower_bounds_page_walks_through_its_steps(window, qtbot, settle, ty
     gap = explorer.hard_instance("uniformity", n=100, m=500, epsilon=0.1, xi=0.1).spectral_gap
     assert (len(set(headlines)), f"{gap:.3g}" in headlines[3]) == (len(TITLES), True)
     choose(window.panel.controls["property"].box, "closeness")
+    click_tab(page.parts, 0)  # the last step has no m
     settle(window)
     assert "fewer rows (500) than categories (100)" in window.panel.controls["m"].error.text()
 
