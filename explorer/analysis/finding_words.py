@@ -25,8 +25,10 @@ def contrast(finding: Finding) -> str:
     # Of many, the one that differs most was picked for that, which its interval does not allow for.
     most = when(len(table.categories) > 2, ", the label that differs most,")
     if finding.contrast is None:
-        rate = f"{share(effect.second.value)} of the rows ({_shares(effect.second)})"
-        return f"{outcome} is {named(label)}{most} for {rate}, against {share(effect.first.value)} expected."
+        seen, expected = effect.second, effect.first.value
+        value, low, high, null = _told_apart(seen, seen.value, seen.low, seen.high, expected)
+        rate = f"{value} of the rows ({low[:-1]} to {high})"
+        return f"{outcome} is {named(label)}{most} for {rate}, against {null} expected."
     first, second = (table.groups[group] for group in finding.contrast)
     if (higher := finding.lying_higher) and not higher.low <= 0.5 <= higher.high:
         return _higher(outcome, named(first), named(second), higher)
@@ -44,7 +46,8 @@ def contrast(finding: Finding) -> str:
 def _higher(outcome: str, first: str, second: str, higher: Estimate) -> str:
     if higher.value < 0.5:
         first, second, higher = second, first, higher.complement()
-    chance = f"{share(higher.value)} of pairs ({_shares(higher)}), with ties split"
+    value, low, high = _told_apart(higher, higher.value, higher.low, higher.high)
+    chance = f"{value} of pairs ({low[:-1]} to {high}), with ties split"
     return f"{outcome} lies higher for {second} than for {first}: it does so in {chance}."
 
 
@@ -73,8 +76,12 @@ def share(value: float) -> str:
     return f"{100 * value:.2g}%" if 0 < value < 0.001 else percent(value)
 
 
-def _shares(rate: Estimate) -> str:
-    return f"{share(rate.low)[:-1]} to {share(rate.high)}"
+def _told_apart(rate: Estimate, *values: float) -> list[str]:
+    """As shares, with enough digits for the ends of the rate's interval to differ."""
+    width = 100 * (rate.high - rate.low)
+    if not 0 < width < 0.3:
+        return [share(each) for each in values]
+    return [f"{each:.{min(1 - math.floor(math.log10(width)), 8)}%}" for each in values]
 
 
 def meaning(finding: Finding) -> str:

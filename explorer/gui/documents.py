@@ -227,7 +227,8 @@ class Documents(QObject):
         opened = long_tasks.read(self._parent, path, loading.load_whole, path, verb="Opening")
         with documents.undamaged(path.name):  # the sections' own settings have not been checked yet
             for scene in opened.scenes if isinstance(opened, Lesson) else ():
-                registry.checked(scene.work)
+                if scene.work:
+                    registry.checked(scene.work)
             return registry.checked(opened) if isinstance(opened, Work) else opened
 
     def _keep(self) -> None:

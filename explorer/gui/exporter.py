@@ -1,22 +1,27 @@
 """Figures, numbers and scripts out of the page in front."""
 
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication, QLabel, QMenu, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMenu, QPlainTextEdit, QWidget
 
 from explorer.charts.chart import UNZOOMED, Chart
 from explorer.charts.figure_options import USUAL_FIGURE
+from explorer.common import InputError
 from explorer.common.words import shortened
 from explorer.export import scripts
 from explorer.export.csv_text import chart_csv, table_csv
-from explorer.gui import figure_dialog
+from explorer.gui import figure_dialog, long_tasks
 from explorer.gui.documents import Documents
+from explorer.gui.lessons import exports
+from explorer.gui.lessons.animation import movable, write_animation
 from explorer.gui.pages.stack import PageStack
 from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.figure import KINDS, Figure
 from explorer.gui.plots.legend import LONGEST_LABEL
+from explorer.workspace.lessons import Lesson, Scene
 
 
 class Exporter:
@@ -31,6 +36,28 @@ class Exporter:
             self._documents.export(
                 "Export figure", "figure.png", KINDS, lambda path: draw(options).save(path)
             )
+
+    def save_lesson(self, lesson: Lesson) -> None:
+        def write(path: Path) -> None:
+            long_tasks.drawn_aside(self._pages, "Computing the scenes…", exports.write_lesson, lesson, path)
+
+        self._documents.export("Export lesson", "lesson.html", exports.KINDS, write)
+
+    def save_animation(self, scene: Scene) -> None:
+        assert scene.work
+        offered = {title: name for name, title in movable(scene.work).items()}
+        if not offered:
+            raise InputError("This section has no slider to move. Choose another.")
+        title, is_chosen = QInputDialog.getItem(
+            self._pages, "Export animation", "What moves:", list(offered), editable=False
+        )
+
+        def write(path: Path) -> None:
+            arguments = scene, offered[title], USUAL_FIGURE, path
+            long_tasks.drawn_aside(self._pages, "Computing the frames…", write_animation, *arguments)
+
+        if is_chosen:
+            self._documents.export("Export animation", "animation.gif", "GIF (*.gif)", write)
 
     def copy(self) -> None:
         """Read-only widgets leave the key to the window, so their selections are fetched here."""

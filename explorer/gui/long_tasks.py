@@ -1,6 +1,6 @@
 """Work that the user waits for, such as opening or saving a very large file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +8,10 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtWidgets import QLabel, QProgressDialog, QWidget
 
 from explorer.common import InputError
+from explorer.gui import qt
 from explorer.gui.runner import Runner
 from explorer.gui.worker import call
+from explorer.simulation import Cache
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.work import Work
 
@@ -22,18 +24,41 @@ def patiently(
     parent: QWidget, text: str, is_long: bool, function: Callable[..., Any], *arguments: Any
 ) -> Any:
     """Gives the function's result. Long work goes to a process of its own, behind a progress bar."""
-    if not is_long:
-        return function(*arguments)
+    return _waited_for(parent, text, call, function, arguments) if is_long else function(*arguments)
+
+
+def drawn_aside(parent: QWidget, text: str, write: Callable[..., Iterator[float]], *arguments: Any) -> None:
+    """Runs a job that draws figures and yields the share that is done."""
+    _waited_for(parent, text, _drawing, write, arguments)
+
+
+def _drawing(
+    write: Callable[..., Iterator[float]], arguments: tuple[Any, ...], cache: Cache
+) -> Iterator[Any]:
+    qt.offscreen()
+    yield from write(*arguments, cache)
+    yield (None,)
+
+
+def _waited_for(parent: QWidget, text: str, job: Callable[..., Iterator[Any]], *arguments: Any) -> Any:
     runner, loop, answers = Runner(), QEventLoop(), list[Any]()
     dialog = QProgressDialog(text, "Cancel", 0, 0, parent)
     dialog.setWindowModality(Qt.WindowModality.WindowModal)
     for label in dialog.findChildren(QLabel):
         label.setTextFormat(Qt.TextFormat.PlainText)
+
+    def heard(answer: Any) -> None:
+        if isinstance(answer, float):
+            dialog.setMaximum(101)  # at its maximum, it would close
+            dialog.setValue(round(100 * answer))
+        else:
+            answers.append(answer)
+            loop.quit()
+
     for signal in (runner.frame, runner.refused, runner.crashed):
-        signal.connect(answers.append)
-        signal.connect(loop.quit)
+        signal.connect(heard)
     dialog.canceled.connect(loop.quit)
-    runner.start(call, function, arguments)
+    runner.start(job, *arguments)
     dialog.show()
     loop.exec()
     runner.close()

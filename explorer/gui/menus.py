@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMenu
 
 from explorer.common.words import NAME
 from explorer.gui import dialogs, recovery, theme
+from explorer.gui.lessons.gallery import Gallery
 from explorer.gui.manual import Manual
 from explorer.gui.runner import Runner
 from explorer.gui.window import Window
@@ -65,6 +66,8 @@ class Menus(QObject):
         self._add(menu, "&Export page…", exporter.save_figure, "Ctrl+E")
         plots = menu.addMenu("Export one p&lot")
         plots.aboutToShow.connect(lambda: exporter.fill_plots_menu(plots))
+        self._add(menu, "Export an&imation…", self._export_animation)
+        self._add(menu, "E&xport lesson…", self._export_lesson)
         naming = menu.addAction("Na&me rare labels in reports and lessons")
         naming.setCheckable(True)
         naming.toggled.connect(lambda is_on: setattr(documents, "names_rare_labels", is_on))
@@ -112,30 +115,32 @@ class Menus(QObject):
 
     def _lessons(self, menu: QMenu) -> None:
         player, author = self._window.player, self._window.author
-        groups = {"": menu}
-        for name, (group, title) in resources.example_titles().items():
-            if group not in groups:
-                groups[group] = menu.addMenu(group)
-            self._add(groups[group], title, partial(player.play_example, name))
+        self._add(menu, "&Gallery…", self._show_gallery, "Ctrl+G")
         menu.addSeparator()
         self._add(menu, "&Add this as a scene…", author.add_scene, "Ctrl+L")
-        menu = menu.addMenu("&My lesson")
-        own = [
-            self._add(menu, "&Play it", author.play),
-            self._add(menu, "Begin a &new one", author.begin_anew),
-        ]
-        on_show = [
-            self._add(menu, "&Edit this scene…", author.edit_scene),
-            self._add(menu, "Move this scene ea&rlier", partial(author.move_scene, -1)),
-            self._add(menu, "Move this scene &later", partial(author.move_scene, 1)),
-            self._add(menu, "Re&move this scene", author.remove_scene),
-        ]
+        edit = self._add(menu, "&Edit this scene…", author.edit_scene)
+        anew = self._add(menu, "Begin a &new lesson", author.begin_anew)
+        menu.aboutToShow.connect(lambda: edit.setEnabled(player.path is not None))
+        menu.aboutToShow.connect(lambda: anew.setEnabled(author.path is not None))
 
-        def enable() -> None:
-            for action in (*own, *on_show):
-                action.setEnabled(bool(author.path if action in own else player.path))
+    def _show_gallery(self) -> None:
+        window = self._window
+        Gallery(
+            window,
+            window.player.play_example,
+            window.author.lessons(),
+            lambda path: window.documents.open([path]),
+        ).open()
 
-        menu.aboutToShow.connect(enable)
+    def _export_lesson(self) -> None:
+        with dialogs.reporting(self._window):
+            self._window.exporter.save_lesson(self._window.author.to_export())
+
+    def _export_animation(self) -> None:
+        with dialogs.reporting(self._window):
+            self._window.exporter.save_animation(
+                self._window.stage.as_scene(self._window.documents.work())[0]
+            )
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "&Manual", self._show_manual, "F1")

@@ -12,21 +12,17 @@ from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.common import checks, writing
 from explorer.export.labs_report import labs_report
 from explorer.export.report import report
+from explorer.export.scene_frames import final_view
 from explorer.gui.plots.figure import Figure, check_suffix
-from explorer.sections import registry
-from explorer.sections.view import FIRST_STEP, View, finished
+from explorer.sections.view import FIRST_STEP, View
 from explorer.simulation import Cache
-from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.work import Work
 
 
 def render(work: Work, path: Path, options: FigureOptions = USUAL_FIGURE, plot: int | None = None) -> View:
     """A section that has nothing to draw, for want of data, gives way to the first."""
     check_suffix(path)
-    work = registry.checked(replace(work, data=work.data or DataSettings()))
-    view = finished(registry.in_front(work).job(work, Cache()))
-    if view.outcome.error:
-        raise view.outcome.error
+    view = final_view(work, Cache())
     if not view.charts:
         return render(replace(work, section=Work.section), path, options, plot)
     charts = view.still(FIRST_STEP)

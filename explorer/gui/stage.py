@@ -40,7 +40,11 @@ class Stage(QObject):
         column.addWidget(player)
         column.addWidget(pages.tabs)
         column.addWidget(pages, 1)
-        player.staged.connect(self._show_only)
+        self._wants_focus = False  # on the button that the scene is about, once it is ready
+        for page in pages.named.values():
+            page.shown.connect(self._focus_the_scene)
+        player.staged.connect(self._stage)
+        player.revealed.connect(lambda: pages.front.hide_headline(False))
         player.widen.clicked.connect(self._show_all_controls)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
 
@@ -85,9 +89,8 @@ class Stage(QObject):
     def go_to_plots(self) -> None:
         """From a plot, it goes back to the panel."""
         plots: list[QWidget | None] = [view for view in self._pages.front.grid.views if view.isVisible()]
-        boxes = [
-            control.widgets[-1] for control in self._panel.controls.values() if control.label.isVisible()
-        ]
+        controls = *self._panel.controls.values(), *self._panel.strip.controls.values()
+        boxes = [control.widgets[-1] for control in controls if control.label.isVisible()]
         for widget in filter(None, boxes[:1] if self._window.focusWidget() in plots else plots[:1]):
             widget.setFocus()
 
@@ -102,7 +105,25 @@ class Stage(QObject):
             each.in_scenes: SCENE_TITLES[each.in_scenes] for each in page.section.buttons if each.in_scenes
         }
         fields = None if self._fields is None else tuple(self._fields)
-        return Scene(work, plot=page.grid.enlarged, controls=fields), self._panel.titles() | buttons
+        scene = Scene(work, plot=page.grid.enlarged, controls=fields, looks=page.grid.looks())
+        return scene, self._panel.titles() | buttons
+
+    def _stage(self, scene: Scene | None) -> None:
+        for page in self._pages.named.values():
+            page.grid.enlarge(None)
+            page.grid.next_looks = scene.looks if scene and page.is_current else ()
+        is_text = scene is not None and scene.work is None
+        self._pages.setVisible(not is_text)
+        self._show_only(() if is_text else scene.controls if scene else None, scene.plot if scene else None)
+        self._wants_focus = scene is not None and not is_text
+
+    def _focus_the_scene(self) -> None:
+        """So that Space draws a pair or takes a step, where a scene has such a button."""
+        page = self._pages.front
+        wanted = page.button("later") or (page.button("step") if page.view and page.view.film else None)
+        if self._wants_focus and wanted and wanted.isEnabled():
+            self._wants_focus = False
+            wanted.setFocus()
 
     def _show_all_controls(self) -> None:
         self._player.widen.hide()
@@ -116,8 +137,10 @@ class Stage(QObject):
         for page in self._pages.named.values():
             page.restrict(fields)
         self._pages.tabs.setVisible(fields is None and not self.is_presenting)
-        panel.setVisible(
-            not self.is_presenting if fields is None else any(name in fields for name in panel.titles())
+        panel.setVisible(not self.is_presenting if fields is None else not panel.has_strip)
+        scene = self._player.scene
+        self._pages.front.hide_headline(
+            bool(scene and scene.hides_headline and not self._player.reveal.isHidden())
         )
         if self.is_presenting or self._player.lesson:
             self.splitter.setSizes([1, self._window.width()])

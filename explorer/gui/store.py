@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from explorer.sections import registry
+from explorer.sections.editing import edited
 from explorer.sections.section import Section
-from explorer.workspace.data_reference import REFERENCE_FIELDS
-from explorer.workspace.data_settings import OWN_FIELDS, DataSettings
+from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
@@ -41,13 +41,13 @@ class Store(QObject):
 
     def edit(self, data: DataSettings | None = None, /, **changes: Any) -> bool:
         """Whether it changed anything. Besides settings it takes a `section`, or a `page` for its first."""
-        is_new = self._show(self._edited(data or self.data, changes))
+        is_new = self._show(edited(self.state, changes, data))
         self.commit()
         return is_new
 
     def drag(self, **changes: Any) -> None:
         """An edit within a gesture, all of which becomes one undo step at `commit`."""
-        self._show(self._edited(self.data, changes), gesture=True)
+        self._show(edited(self.state, changes), gesture=True)
 
     def set(self, experiment: Experiment, section: str = "") -> None:
         self._show(replace(self.state, experiment=experiment, section=section or self.state.section))
@@ -74,26 +74,6 @@ class Store(QObject):
 
     def redo(self) -> None:
         self._travel(self.future, self.past)
-
-    def _edited(self, data: DataSettings, changes: dict[str, Any]) -> Work:
-        page, section = changes.pop("page", self.section.page), changes.pop("section", self.state.section)
-        if page != self.section.page and section == self.state.section:
-            section = registry.offered(page, self.experiment)[0].name
-        if registry.SECTIONS[section].data:
-            data = replace(data, **{name: changes.pop(name) for name in OWN_FIELDS if name in changes})
-            data = replace(data, is_epsilon_chosen=True) if "epsilon" in changes else data
-            if own := {name: changes.pop(name) for name in REFERENCE_FIELDS if name in changes}:
-                data = replace(data, reference=data.reference.edited(**own))
-        changed = [name for name in changes if changes[name] != registry.value_of(name, self.state)]
-        cleared = {registry.SETTINGS[name].clears for name in changed if name in registry.SETTINGS}
-        asked = {name: changes.pop(name) for name in registry.OWN_SETTINGS if name in changes}
-        experiment, inquiry = (
-            self.experiment.edited(**changes),
-            {name: value for name, value in self.state.inquiry.items() if name not in cleared},
-        )
-        if experiment != self.experiment:
-            inquiry |= {name: 1 for name in inquiry if registry.SETTINGS[name].is_tally}
-        return registry.checked(Work(experiment, data, inquiry | asked, section))
 
     def _travel(self, source: list[Work], sink: list[Work]) -> None:
         if source:

@@ -128,6 +128,7 @@ def _palette(theme: Theme) -> QPalette:
 def _style(theme: Theme, points: float) -> str:
     return f"""
     QLabel[look="headline"] {{ font-size: {1.32 * points}pt; font-weight: 600 }}
+    QLabel[look="slide"] {{ font-size: {1.5 * points}pt; padding: {2 * points}px {4 * points}px }}
     QLabel[look="muted"] {{ color: {theme.muted} }}
     QLabel[look="muted"]:disabled {{ color: {theme.roles["faint"]} }}
     QLabel[look="heading"] {{ color: {theme.muted}; font-weight: 600; padding-top: 5px }}

@@ -16,6 +16,7 @@ from explorer.gui.documents import Documents
 from explorer.gui.exporter import Exporter
 from explorer.gui.lessons.author import Author
 from explorer.gui.lessons.player import Player
+from explorer.gui.lessons.scene_list import SceneList
 from explorer.gui.pages.page import Page
 from explorer.gui.pages.stack import PageStack
 from explorer.gui.panels.parameters import ParameterPanel
@@ -44,7 +45,7 @@ class Window(QMainWindow):
         self.panel = ParameterPanel(self.store, self.model.in_force)
         self.pages = PageStack(self.store, runner, self.model, self.files)
         self.data = self.pages.data
-        self.player = Player(self.documents)
+        self.player = Player(self.documents, self.panel.strip)
         self.stage = Stage(self, self.panel, self.pages, self.player)
         self.author = Author(self.player, self.documents, self.stage.as_scene, self)
         self.exporter = Exporter(self.pages, self.documents)
@@ -79,7 +80,10 @@ class Window(QMainWindow):
         }
         self.panel.source_wanted.connect(lambda *wanted: sources[wanted]())
         self.panel.truth.menu_wanted.connect(self.exporter.pop_up)
-        self.data.example_wanted.connect(self.player.play_example)
+        self.data.sample_wanted.connect(
+            lambda i: self.player.play(resources.lesson(resources.REAL_DATA), None, i)
+        )
+        self.player.place.clicked.connect(lambda: SceneList(self.player, self.author).open())
         for page in self.pages.named.values():
             page.shown.connect(self._shown)
             page.refused.connect(self.panel.show_error)

@@ -4,49 +4,70 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer.common import InputError
-from explorer.common.documents import read_document
-from explorer.workspace.lessons import Lesson
+from explorer.common.documents import Document, read_document
+from explorer.workspace.lessons import Lesson, Scene
 from explorer.workspace.loading import load_whole
 from explorer.workspace.work import Work
 
 _PACKAGE = Path(__file__).parents[1]
 # An installed copy holds the folder inside the package; a clone holds it beside the package.
 FOLDER = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
-TOUR = "tour"
-REAL_DATA = "Real data"
-GROUPS = ("", "The idea", "What if", "What it costs", "The paper", REAL_DATA)
+TOUR, REAL_DATA = "tour", "real-data"
 
 
-def examples() -> dict[str, Path]:
-    """The built-in lessons by name, in the order of the numbers that begin their files' names."""
-    return {path.stem.partition("-")[2]: path for path in sorted((FOLDER / "examples").glob("*.json"))}
+def lessons() -> dict[str, Path]:
+    """The built-in ones by name, in the order of the numbers that begin their files' names."""
+    return {path.stem.partition("-")[2]: path for path in sorted((FOLDER / "lessons").glob("*.json"))}
 
 
-def example_titles() -> dict[str, tuple[str, str]]:
-    """Each one's group, which the first digit of its file's name gives, and its title."""
-    return {
-        name: (GROUPS[int(path.name[0])], read_document(path)[1]["title"])
-        for name, path in examples().items()
-    }
+def outline(name: str) -> Document:
+    """A built-in lesson as it is written, which is quicker to have than the lesson."""
+    return read_document(lessons()[name])[1]
 
 
-def example(name: str) -> Lesson:
-    lesson = load_whole(examples()[name])
-    assert isinstance(lesson, Lesson)
-    return lesson
+def examples() -> dict[str, tuple[str, int | None]]:
+    """By name, each lesson and each named scene: the lesson, and the scene's place in it."""
+    found: dict[str, tuple[str, int | None]] = {}
+    for lesson in lessons():
+        found[lesson] = lesson, None
+        scenes = enumerate(outline(lesson)["scenes"])
+        found |= {scene["name"]: (lesson, index) for index, scene in scenes if "name" in scene}
+    return found
 
 
-def open_work(name_or_path: str) -> Work:
-    """Of a lesson, the first scene that needs no data."""
+def lesson(name: str) -> Lesson:
+    opened = load_whole(lessons()[name])
+    assert isinstance(opened, Lesson)
+    return opened
+
+
+def open_lesson(name_or_path: str) -> tuple[Lesson, bool]:
+    """And whether it is one. An experiment or a named scene comes as a lesson of one scene."""
     path = Path(name_or_path)
-    if not path.is_file() and name_or_path not in examples():
-        raise InputError(f"There is no file or example {name_or_path!r}. Examples: {', '.join(examples())}.")
-    opened = load_whole(path if path.is_file() else examples()[name_or_path])
-    if isinstance(opened, Lesson):
-        work = min((scene.work for scene in opened.scenes), key=lambda work: work.data is not None)
-        return replace(work, experiment=replace(work.experiment, title=opened.title))
-    if not isinstance(opened, Work):
+    if not path.is_file():
+        if name_or_path not in examples():
+            raise InputError(
+                f"There is no file or example {name_or_path!r}. Examples: {', '.join(examples())}."
+            )
+        name, index = examples()[name_or_path]
+        whole = lesson(name)
+        if index is None:
+            return whole, True
+        return Lesson(whole.scenes[index].title, (replace(whole.scenes[index], title=""),)), False
+    opened = load_whole(path)
+    if isinstance(opened, Work):
+        return Lesson(opened.experiment.title, (Scene(opened),)), False
+    if not isinstance(opened, Lesson):
         raise InputError(
             f"{path.name} is a protocol or a result. Choose a saved experiment, or an example's name."
         )
-    return opened
+    return opened, True
+
+
+def pictured(lesson: Lesson) -> Scene:
+    """The scene that stands for it in one figure, under its title: the first that needs no data."""
+    drawn = [(scene.work, scene) for scene in lesson.scenes if scene.work]
+    if not drawn:
+        raise InputError("This lesson is text alone, so it has no figure. End the name in .html or .pdf.")
+    work, scene = min(drawn, key=lambda each: each[0].data is not None)
+    return replace(scene, work=replace(work, experiment=replace(work.experiment, title=lesson.title)))

@@ -153,3 +153,9 @@ def test_a_rare_baseline_needs_fewer_rows():
     assert "against 6%" in rare
     rows = [int(each.split("it uses ")[1].split()[0].replace(",", "")) for each in (rare, even)]
     assert rows[0] < rows[1] / 2
+
+
+def test_a_narrow_interval_gets_the_digits_that_tell_its_ends_apart():
+    counts = {str(label): 10_000 + 200 * (label == 55) for label in range(100)}
+    result = explorer.analyse("uniformity", counts, epsilon=0.05, rho=0.1)
+    assert "1.020% of the rows (1.000 to 1.040%), against 1.000% expected" in str(result)

@@ -71,7 +71,7 @@ def test_untitled_work_and_the_theme_come_back_at_the_next_start(window, open_wi
 
 def test_a_damaged_file_changes_nothing(window, tmp_path):
     before, path = window.store.experiment, tmp_path / "broken.json"
-    path.write_text(resources.examples()["blind-spot"].read_text()[:300])
+    path.write_text(resources.lessons()["tour"].read_text()[:300])
     window.documents.open([path])
     assert "broken.json is damaged" in window.findChild(QMessageBox).text()
     assert window.store.experiment is before
@@ -191,12 +191,13 @@ def test_a_drawing_is_the_same_whatever_the_screens_resolution(tmp_path):
     [
         ("blind-spot", "Many runs"),
         ("flattening", "Algorithms"),
-        ("titanic", "Answer"),
-        ("titanic", "What was read"),
+        ("real-data", "Answer"),
+        ("real-data", "What was read"),
     ],
 )
 def test_the_tab_key_goes_through_a_page_in_reading_order(window, qtbot, settle, lesson, section):
     window.player.play_example(lesson)
+    window.player.widen.click()
     window.store.edit(runs=10)
     settle(window)
     window.data.shows_reading.click() if section == "What was read" else open_section(window, section)

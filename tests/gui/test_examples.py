@@ -23,7 +23,9 @@ def mark(view, chart, label):
 
 
 def scene(name, index):
-    return resources.example(name).scenes[index]
+    """The one so far after the named one."""
+    lesson, place = resources.examples()[name]
+    return resources.lesson(lesson).scenes[(place or 0) + index]
 
 
 def view_of(scene):
@@ -137,15 +139,18 @@ def two_labs(example, view):
 
 
 def tour(example, view):
-    scenes = resources.example("tour").scenes
-    two_labs(scenes[2].work.experiment, view)
-    forty, promised, held = (view_of(scenes[index]).film.splits.mean(axis=0) for index in (1, 3, 4))
-    assert (forty[0] > 0.4, promised[0] < 0.1, held[0] > 0.45, held[1]) == (True, True, True, 0)
-    rejection = mark(view_of(scenes[5]), 3, "Tuned")
+    scenes = resources.lesson("tour").scenes
+    thirty, promised, held = (view_of(scenes[index]).film.splits for index in (1, 4, 5))
+    assert thirty[-1, 0] and 0.4 < thirty.mean() < 0.6 and promised[:, 0].mean() < 0.1
+    assert held[:, 0].mean() > 0.45 and not held[:, 1].any()
+    point = scenes[2].work.experiment
+    assert runs_of(point).disagreement.value > 0.48
+    widened = finished(job(point.edited(band_high=1.0), "threshold"))
+    assert 8 < percentages(widened.headline)[0] < 13
+    rejection = mark(view_of(scenes[6]), 3, "Tuned")
     assert (np.interp([0, 0.03], rejection.x, rejection.y) < [0.1, 0.5]).all()
     assert rejection.y[rejection.x >= 0.2].min() > 0.9
-    seed_shopping(None, view_of(scenes[6]))
-    tighter = scenes[7].work.experiment.edited(rho=0.05)
+    tighter = scenes[8].work.experiment.edited(rho=0.05)
     assert tighter.tester.rows / example.tester.rows == pytest.approx(3.5, abs=0.05)
     for distance in (0, 0.1, 0.2):
         assert (
@@ -168,7 +173,7 @@ def drifting_source(example, view):
     with patch.object(WhatIf, "_by_distance", return_value=[]):  # the headline needs no curves
         kept, _, chi_square = percentages(view_of(scene("drifting-source", 1)).headline)
     assert (kept < 10, chi_square < 1) == (True, True)
-    assert percentages(view_of(scene("drifting-source", 2)).headline)[0] > 49
+    assert percentages(view_of(scene("drifting-source", -1)).headline)[0] > 49
 
 
 def stricter_chi_square(example, view):
@@ -196,8 +201,8 @@ def asymmetric_tester(example, view):
 
 
 def paper(example, view):
-    assert "Theorem 1.3" in view.charts[0].title
-    largest = view_of(scene("paper", 1)).charts[2].marks[0]
+    assert "Theorem 1.3" in view_of(scene("paper", 1)).charts[0].title
+    largest = view_of(scene("paper", 2)).charts[2].marks[0]
     assert largest.values[-1, -1] == 2 != largest.values[0, 0]
 
 
@@ -219,7 +224,7 @@ def titanic(example, view):
 penguins = titanic
 
 
-def real_data(distance, rejects):
+def simulated(distance, rejects):
     def claim(example, view):
         assert example.true_distance == pytest.approx(distance, rel=0.05)
         assert abs(runs_of(example).rejection.value - rejects) < 0.1
@@ -228,17 +233,22 @@ def real_data(distance, rejects):
     return claim
 
 
-digits_of_pi, flight_destinations = real_data(0.004, False), real_data(0.047, True)
-benford, airport_and_month = real_data(0.09, True), real_data(0.013, False)
+digits_of_pi, flight_destinations = simulated(0.004, False), simulated(0.047, True)
+benford, airport_and_month = simulated(0.09, True), simulated(0.013, False)
 
 
-@pytest.mark.parametrize("name", resources.examples())
+# A lesson whose first scene has a name of its own is checked under that.
+NAMES = sorted(resources.examples().keys() - {"what-can-go-wrong", "the-price", "the-proof", "real-data"})
+
+
+@pytest.mark.parametrize("name", NAMES)
 def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(terrain, "GRIDS", (3, 5))  # no claim is read off the map
     monkeypatch.setattr("explorer.sections.view.FRAME_SECONDS", math.inf)  # nor off an unfinished frame
-    work = resources.open_work(name)
+    lesson, _ = resources.open_lesson(name)
+    work = resources.pictured(lesson).work
     example = work.experiment.edited(runs=100) if name == "airport-and-month" else work.experiment
-    assert example.title and all(scene.text for scene in resources.example(name).scenes)
+    assert example.title and all(scene.text for scene in lesson.scenes)
     view = render(replace(work, experiment=example), tmp_path / "figure.png")
     assert QImage(tmp_path / "figure.png").height() > 1000
     globals()[name.replace("-", "_")](example, view)

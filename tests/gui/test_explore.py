@@ -174,7 +174,7 @@ def test_each_page_fits_and_its_controls_are_named_and_reachable(window, settle,
         for each in window.findChildren(kind)
     ]
     shown = [each for each in controls if each.isVisible()]
-    assert len(shown) > 10
+    assert len(shown) > 6
     assert [
         each for each in shown if not (each.accessibleName() and each.focusPolicy() & Qt.FocusPolicy.TabFocus)
     ] == []

@@ -1,12 +1,18 @@
 """Playing and writing lessons, and the sections that they lead through."""
 
+import json
+
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QInputDialog
 
 from explorer.gui import dialogs
+from explorer.gui.lessons.gallery import Gallery
 from explorer.gui.lessons.scene_dialog import SceneDialog
+from explorer.gui.lessons.scene_list import SceneList
 from explorer.workspace import loading, resources
+from explorer.workspace.lessons import PlotLook
 from tests.gui.gestures import drop
 
 LEFT = Qt.MouseButton.LeftButton
@@ -24,8 +30,10 @@ def never_asked(monkeypatch):
 def write_scene(monkeypatch):
     """Fills in the next dialog for a scene."""
 
-    def write_scene(text, answer="", only=None):
+    def write_scene(text, answer="", only=None, tick=None):
         def fill(dialog):
+            if tick:
+                getattr(dialog, tick).setChecked(True)
             dialog.text.setPlainText(text)
             dialog.answer.setPlainText(answer)
             dialog.only.setChecked(only is not None)
@@ -39,23 +47,28 @@ def write_scene(monkeypatch):
 
 
 def shown_controls(window):
-    return [field for field, control in window.panel.controls.items() if control.label.isVisible()]
+    controls = *window.panel.controls.items(), *window.panel.strip.controls.items()
+    return [field for field, control in controls if control.label.isVisible()]
+
+
+def words(label):
+    return QTextDocumentFragment.fromHtml(label.text()).toPlainText()
 
 
 def test_a_newcomer_is_led_through_the_tour_with_one_key(open_window, qtbot, settle, never_asked):
     window = open_window()
-    bar, scenes = window.player, resources.example("tour").scenes
+    bar, scenes = window.player, resources.lesson("tour").scenes
     qtbot.mouseClick(bar.next, LEFT)
     assert settle(window).film and not window.panel.isVisible()
     qtbot.keyClick(window, Qt.Key.Key_F5)
     for scene in scenes[1:]:
         qtbot.keyClick(window, Qt.Key.Key_PageDown)
-        assert bar.text.text().startswith(scene.text) and not bar.answer.isVisible()
+        assert words(bar.text).startswith(scene.text[:12]) and not bar.answer.isVisible()
         assert set(shown_controls(window)) <= set(scene.controls)
         assert window.page.grid.enlarged == scene.plot
         if scene.answer:
             qtbot.keyClick(window, Qt.Key.Key_PageDown)
-            assert bar.answer.text() == scene.answer
+            assert words(bar.answer) == scene.answer.replace("*", "")
     assert window.isFullScreen() and "verdict: Reject" in settle(window).detail
     qtbot.keyClick(window, Qt.Key.Key_PageUp)
     assert shown_controls(window) == ["method", "rho"]
@@ -66,7 +79,7 @@ def test_a_lesson_sets_unsaved_work_aside_and_brings_it_back(window, settle, nev
     headline = settle(window).headline
     window.store.edit(page="explore", rho=0.2)
     before = window.store.state
-    window.player.play_example("titanic")
+    window.player.play_example("real-data")
     assert "survived" in settle(window).headline
     window.store.edit(epsilon=0.3)
     window.player.play_example("ten-labs")
@@ -102,18 +115,26 @@ def test_a_lecturer_writes_rearranges_and_opens_a_lesson(window, save_as, write_
     )
 
     window.documents.open([path])
-    assert (window.player.text.text(), shown_controls(window)) == ("<b>First</b>", ["distance"])
+    assert (words(window.player.text), shown_controls(window)) == ("<b>First</b>", ["distance"])
     window.store.edit(distance=0.07)
     write_scene("Changed")
     author.edit_scene()
-    author.move_scene(1)
+    window.player.place.click()
+    listed = window.findChild(SceneList)
+    listed.down.click()
+    assert [listed.scenes.item(row).text() for row in (0, 1)] == ["1. Second", "2. Changed"]
     scenes = loading.load_whole(path).scenes
     assert ([scene.text for scene in scenes], scenes[1].work.experiment.distance) == (
         ["Second", "Changed"],
         0.07,
     )
+    listed.scenes.model().moveRow(QModelIndex(), 0, QModelIndex(), 2)  # as a drag does
+    QApplication.processEvents()
+    assert [scene.text for scene in loading.load_whole(path).scenes] == ["Changed", "Second"]
+    listed.scenes.setCurrentRow(0)
+    assert words(window.player.text) == "Changed"
     monkeypatch.setattr(dialogs, "confirm", lambda *_: True)
-    author.remove_scene()
+    listed.remove.click()
     assert [scene.text for scene in loading.load_whole(path).scenes] == ["Second"]
 
 
@@ -172,9 +193,9 @@ def test_a_hidden_alpha_changes_no_number(window, settle):
 
 
 def test_an_algorithm_is_stepped_through_before_the_next_scene(window, qtbot, settle):
-    window.player.play(resources.example("paper"), None, 2)
-    headlines = []
-    while window.player.index == 2:
+    window.player.play_example("algorithm-3")
+    headlines, index = [], window.player.index
+    while window.player.index == index:
         headlines.append(settle(window).headline)
         qtbot.keyClick(window, Qt.Key.Key_PageDown)
     assert len(set(headlines)) == 6 and headlines[-1].startswith("Reject")
@@ -190,14 +211,14 @@ def test_an_algorithm_is_stepped_through_before_the_next_scene(window, qtbot, se
 
 
 def test_one_click_too_many_on_next_does_not_go_back(window, qtbot, settle):
-    window.player.play_example("random-threshold")
+    window.player.play(resources.lesson("the-price"), None, 4)
     settle(window)
     bar = window.player
     place = bar.next.geometry().center()
     for _ in range(2):
         qtbot.mouseClick(bar.childAt(place), LEFT)
         qtbot.wait(10)
-    assert window.player.index == 1
+    assert window.player.index == 5
 
 
 def test_all_controls_shows_the_panel_in_a_presentation(window, qtbot):
@@ -207,3 +228,77 @@ def test_all_controls_shows_the_panel_in_a_presentation(window, qtbot):
     assert {"property", "rho", "seed"} <= set(shown_controls(window))
     window.player.go(1)
     assert not window.panel.isVisible()
+
+
+def test_a_scene_keeps_its_curves_its_zoom_and_its_secret(window, save_as, write_scene, settle):
+    path, plot, zoom = save_as("mine.json"), window.page.grid.views[2], ((0.0, 0.5), (0.25, 1.0))
+    plot.toggle(label := plot.hideable()[0])
+    plot.set_zoom(zoom)
+    window.page.grid.enlarge(2)
+    write_scene("Predict", tick="hides_headline")
+    window.author.add_scene()
+    write_scene("Words alone", tick="is_text")
+    window.author.add_scene()
+    plot.set_look(PlotLook())
+
+    window.documents.open([path])
+    settle(window)
+    assert (plot.hidden, plot.zoom, window.page.headline.isVisible()) == ({label}, zoom, False)
+    window.player.onward()
+    assert window.page.headline.isVisible()
+    window.player.onward()
+    assert words(window.player.text) == "Words alone" and not window.pages.isVisible()
+    window.player.end()
+    settle(window)
+    assert (plot.look, window.page.grid.enlarged, window.pages.isVisible()) == (PlotLook(), None, True)
+
+
+def test_no_plot_stays_enlarged_after_a_lesson_on_another_page(window):
+    window.player.play(resources.lesson("tour"), None, 8)
+    window.player.go(9)
+    window.player.end()
+    assert [page.grid.enlarged for page in window.pages.named.values()] == [None] * 4
+
+
+def test_the_authors_lesson_is_in_the_gallery_after_a_restart(
+    window, open_window, save_as, write_scene, qtbot
+):
+    path = save_as("mine.json")
+    write_scene("Mine")
+    window.author.add_scene()
+    window.close()
+    again = open_window()
+    qtbot.keyClick(again, Qt.Key.Key_G, Qt.KeyboardModifier.ControlModifier)
+    cards = again.findChild(Gallery).cards
+    assert all(not cards[name].icon().pixmap(50).isNull() for name in resources.lessons())
+    cards[path].click()
+    assert (words(again.player.text), again.author.path) == ("Mine", path)
+
+
+def test_the_invitation_does_not_return_after_the_tour(open_window):
+    first = open_window()
+    first.player.next.click()
+    first.stage.toggle_presentation()
+    first.close()
+    assert not open_window().player.isVisible()
+
+
+def test_a_presentation_gives_the_plots_the_room_and_space_draws_a_pair(window, qtbot, settle):
+    window.player.play(resources.lesson("tour"), None, 4)
+    window.stage.toggle_presentation()
+    window.showNormal()
+    window.resize(1280, 720)
+    settle(window)
+    assert window.page.width() == 1280 and window.page.grid.views[2].height() > 200
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Space)
+    assert window.player.index == 4 and "of 1,001 pairs" in settle(window).headline
+    window.panel.strip.controls["distance"].slider.setValue(0)
+    assert window.store.experiment.distance == 0
+
+
+def test_the_plain_text_of_a_lesson_of_the_first_version_stays_plain(window, tmp_path):
+    text = "2*3*4 costs $x$ <b>_y_</b>"
+    old = {"format": "replicable-explorer lesson", "version": 1, "title": "Old", "experiment_version": 2}
+    (tmp_path / "old.json").write_text(json.dumps(old | {"scenes": [{"experiment": {}, "text": text}]}))
+    window.documents.open([tmp_path / "old.json"])
+    assert words(window.player.text) == text

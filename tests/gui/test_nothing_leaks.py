@@ -106,7 +106,7 @@ def test_a_scene_shows_the_same_from_counts_alone(window, settle, save_as, files
     window.model._attempts.clear()
     for path in files:
         path.unlink()
-    window.author.play()
+    window.documents.open([lesson])
     after = settle(window)
     assert (after.headline, after.parameters) == (before.headline, before.parameters)
     assert "Exploratory: 2 settings" in after.caption and "has gone" not in after.caption

@@ -145,7 +145,7 @@ def test_no_export_replaces_a_data_file_while_a_lesson_plays(window, settle, sav
     drop(window, months[0])
     settle(window)
     rows = months[0].read_text()
-    window.player.play_example("titanic")
+    window.player.play_example("real-data")
     settle(window)
     save_as(months[0].name)
     window.exporter.save_table()

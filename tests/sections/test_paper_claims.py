@@ -113,7 +113,7 @@ def test_the_histogram_of_counts_leaves_none_out(property, m):
 
 
 def test_the_last_scene_of_the_papers_lesson_takes_closeness():
-    experiment = resources.example("paper").scenes[-1].work.experiment.edited(property="closeness")
+    experiment = resources.lesson("paper").scenes[-2].work.experiment.edited(property="closeness")
     assert next(job(experiment, "lower-bound", bound_step="consequence")).headline
 
 

@@ -1,9 +1,11 @@
 """Writes a lesson. Each change goes to its file at once, so there is never anything to save."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
 from explorer.common import InputError
@@ -17,19 +19,34 @@ from explorer.workspace import lesson_file, loading
 from explorer.workspace.lessons import Lesson, Scene
 from explorer.workspace.work import Work
 
+MOST_LESSONS = 6  # that are remembered
 # The work as the window shows it, and the titles of the controls that apply to it.
 AsScene = Callable[[Work], tuple[Scene, dict[str, str]]]
 
 
 class Author:
     def __init__(self, player: Player, documents: Documents, as_scene: AsScene, parent: QWidget) -> None:
-        self.path: Path | None = None  # of the lesson that scenes are added to
+        last = str(QSettings().value("lesson", ""))
+        self.path = (
+            Path(last) if last and Path(last).is_file() else None
+        )  # of the lesson that scenes are added to
         self._player, self._documents, self._as_scene, self._parent = player, documents, as_scene, parent
         self._unsaved: Scene | None = None  # so that typed words outlive a refused or cancelled save
-        documents.lesson_opened.connect(lambda _, path: setattr(self, "path", path))
+        documents.lesson_opened.connect(lambda _, path: self._work_on(path))
+
+    def lessons(self) -> list[Path]:
+        """Those that were written or opened here, the newest first."""
+        names = json.loads(str(QSettings().value("lessons", "[]")))
+        return [Path(name) for name in names if Path(name).is_file()]
+
+    def _work_on(self, path: Path | None) -> None:
+        self.path = path
+        known = dict.fromkeys(str(each.resolve()) for each in (path, *self.lessons()) if each)
+        QSettings().setValue("lessons", json.dumps(list(known)[:MOST_LESSONS]))
+        QSettings().setValue("lesson", str(path.resolve()) if path else "")
 
     def begin_anew(self) -> None:
-        self.path = None
+        self._work_on(None)
         self._player.end()
         self._documents.noted.emit("The next scene that you add begins a new lesson.")
 
@@ -41,7 +58,8 @@ class Author:
             index = min(self._player.index + 1, len(lesson.scenes)) if is_playing else len(lesson.scenes)
             if answer := self._ask(lesson.title, self._unsaved):
                 title, scene = answer
-                self._write(Lesson(title, (*lesson.scenes[:index], scene, *lesson.scenes[index:])), index)
+                scenes = (*lesson.scenes[:index], scene, *lesson.scenes[index:])
+                self._write(replace(lesson, title=title, scenes=scenes), index)
 
     def edit_scene(self) -> None:
         """It also takes the present settings."""
@@ -50,13 +68,13 @@ class Author:
             if answer := self._ask(lesson.title, self._unsaved or lesson.scenes[index]):
                 title, scene = answer
                 scenes = (*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])
-                self._write(Lesson(title, scenes), index)
+                self._write(replace(lesson, title=title, scenes=scenes), index)
 
-    def move_scene(self, step: int) -> None:
+    def move_scene(self, index: int, to: int) -> None:
         with dialogs.reporting(self._parent):
-            lesson, index = self._playing()
-            scenes, place = list(lesson.scenes), min(max(index + step, 0), len(lesson.scenes) - 1)
-            scenes.insert(place, scenes.pop(index))
+            scenes = list((lesson := self._playing()[0]).scenes)
+            place = min(max(to, 0), len(scenes) - 1)
+            scenes[place:place] = [scenes.pop(min(index, len(scenes) - 1))]
             self._write(replace(lesson, scenes=tuple(scenes)), place)
 
     def remove_scene(self) -> None:
@@ -68,14 +86,14 @@ class Author:
                 scenes = lesson.scenes[:index] + lesson.scenes[index + 1 :]
                 self._write(replace(lesson, scenes=scenes), max(index - 1, 0))
 
-    def play(self) -> None:
-        with dialogs.reporting(self._parent):
-            self._player.play(self._read(), self.path)
+    def to_export(self) -> Lesson:
+        """The one on show, or else the author's."""
+        return self._player.lesson or self._read()
 
     def _read(self) -> Lesson:
         """Afresh each time, since another window may have changed it."""
         if not (self.path and isinstance(lesson := loading.load_whole(self.path), Lesson)):
-            raise InputError("There is no lesson of yours here. Add a scene, or open a lesson's file.")
+            raise InputError("No lesson is open. Choose one in Lessons › Gallery, or add a scene.")
         return lesson
 
     def _playing(self) -> tuple[Lesson, int]:
@@ -88,17 +106,21 @@ class Author:
         work = as_scene(self._documents.work(), self._documents.names_rare_labels)
         scene, controls = self._as_scene(work)
         if words:
-            scene = replace(scene, text=words.text, answer=words.answer, controls=words.controls)
+            scene = replace(words, work=work, plot=scene.plot, looks=scene.looks)
         dialog = SceneDialog(self._parent, title, scene, controls)
+        dialog.is_text.setChecked(words is not None and words.work is None)
         self._unsaved = dialog.scene() if dialog.exec() else None
         dialog.deleteLater()
         return (dialog.title.text().strip() or title, self._unsaved) if self._unsaved else None
 
     def _write(self, lesson: Lesson, index: int) -> None:
         if path := self.path or self._documents.target("Save lesson", "lesson.json", "Lesson (*.json)"):
-            bare = tuple(replace(scene, work=counts_only(scene.work)) for scene in lesson.scenes)
+            bare = tuple(
+                replace(scene, work=scene.work and counts_only(scene.work)) for scene in lesson.scenes
+            )
             lesson_file.save(replace(lesson, scenes=bare), path)
-            self.path, self._unsaved = path, None
+            self._unsaved = None
+            self._work_on(path)
             self._documents.remember(path)
             if self._player.path == path:
                 self._player.play(lesson, path, index)

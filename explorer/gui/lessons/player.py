@@ -2,84 +2,105 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QVBoxLayout
+from PySide6.QtCore import QSettings, Signal
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
-from explorer.common.words import when
+from explorer.common.markup import as_markdown
+from explorer.common.words import shortened, when
 from explorer.gui.documents import Documents
-from explorer.gui.widgets import Text, button, rename, row
+from explorer.gui.lessons.words import Prose, Words
+from explorer.gui.widgets import Text, button, rename, row, set_look
 from explorer.workspace import resources
-from explorer.workspace.lessons import Lesson
+from explorer.workspace.experiment import FIRST_EXPERIMENT
+from explorer.workspace.lessons import Lesson, Scene
+from explorer.workspace.work import Work
 
 INVITATION = "A short lesson shows why two labs disagree about the same source, and what mends it."
+WAS_INVITED = "was invited"
 
 
 class Player(QFrame):
     """The strip above the page that holds a scene's words."""
 
-    staged = Signal(object, object)  # the fields whose controls to show (None: all), and the plot to enlarge
+    staged = Signal(object)  # the Scene, or None at the end
+    revealed = Signal()
 
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, documents: Documents, controls: QWidget) -> None:
         super().__init__()
         self._documents = documents
         self.lesson: Lesson | None = None
         self.path: Path | None = None  # of a lesson that the user may change
         self.index = 0
-        self.title, self.text, self.answer = Text("title"), Text(), Text("title")
+        self.title, self.text, self.answer = Text("title"), Prose(), Prose("title")
         self.reveal = button("Show the answer", "Show what the author has kept back.", self._show_answer)
         self.widen = button("All controls", "Show the controls and sections that this scene hides.")
         self.back = button("Back", "The previous scene.", lambda: self.go(self.index - 1))
+        self.place = button("Scenes", "List the scenes, to jump to one or to reorder your own.")
         self.next = button("Next", "The next scene.", self._next)
-        self.leave = button("Close", "Put this away.", self.end)
-        top = row(self.title, self.reveal, self.widen, self.back, self.next, self.leave)
+        self.leave = button("Close", "Put this away.", self._close)
+        top = row(self.title, self.reveal, self.widen, self.back, self.place, self.next, self.leave)
         top.setStretch(0, 1)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(10, 4, 6, 6)
         layout.setSpacing(2)
         layout.addLayout(top)
-        layout.addWidget(self.text)
-        layout.addWidget(self.answer)
+        self._words = Words(self.text, self.answer)
+        layout.addWidget(self._words)
+        layout.addWidget(controls)
         self.setProperty("look", "notice")
         self.hide()
         documents.opening.connect(self.end)
         documents.lesson_opened.connect(self.play)
 
+    @property
+    def scene(self) -> Scene | None:
+        return self.lesson.scenes[self.index] if self.lesson else None
+
     def invite(self) -> None:
-        """At the first start, before any lesson."""
+        """Until the user has played a lesson, or has closed this."""
+        if QSettings().contains(WAS_INVITED):
+            return
         self.title.setText("New here?")
-        self.text.setText(INVITATION)
+        self.text.set_markdown(INVITATION)
         rename(self.next, "Take the tour")
-        for unneeded in (self.reveal, self.widen, self.back):
+        for unneeded in (self.reveal, self.widen, self.back, self.place):
             unneeded.hide()
         self.show()
 
     def play_example(self, name: str) -> None:
-        self.play(resources.example(name), None)
+        """A built-in lesson, or the one that has a scene of this name, from there."""
+        lesson, index = resources.examples()[name]
+        self.play(resources.lesson(lesson), None, index or 0)
 
     def play(self, lesson: Lesson, path: Path | None, index: int = 0) -> None:
+        QSettings().setValue(WAS_INVITED, True)
         self.lesson, self.path = lesson, path
         self.go(index)
-        (self.next if self.next.isEnabled() else self.leave).setFocus()
 
     def go(self, index: int) -> None:
         if not self.lesson or not 0 <= index < len(self.lesson.scenes):
             return
         self.index, scene, count = index, self.lesson.scenes[index], len(self.lesson.scenes)
-        self._documents.show_instead(scene.work, self.lesson.title)
-        self.title.setText(self.lesson.title + when(count > 1, f"  ·  {index + 1} of {count}"))
-        self.text.setText(f"{scene.text} {scene.work.experiment.credit}".strip())
-        self.answer.setText("")
-        self.reveal.setVisible(bool(scene.answer))
+        self._documents.show_instead(scene.work or Work(FIRST_EXPERIMENT), self.lesson.title)
+        self.title.setText(shortened(scene.title or self.lesson.title, 80))
+        self.text.set_markdown(f"{scene.text} {as_markdown(scene.credit)}".strip())
+        self.answer.set_markdown("")
+        set_look(self.text, when(scene.work is None, "slide"))
+        self._words.is_alone = scene.work is None
+        self._words.fit()
+        self.reveal.setVisible(bool(scene.answer or scene.hides_headline))
         rename(self.next, "Next")
+        rename(self.place, f"{index + 1} of {count}")
         rename(self.leave, "Back to my work" if self._documents.has_work_aside else "Close")
         # If Next or Back went at an end, another button would slip under the pointer.
         self.next.setEnabled(index + 1 < count)
         self.back.setEnabled(index > 0)
-        self.next.setVisible(count > 1)
-        self.back.setVisible(count > 1)
-        self.widen.setVisible(scene.controls is not None)
+        for moving in (self.back, self.place, self.next):
+            moving.setVisible(count > 1)
+        self.widen.setVisible(scene.controls is not None and scene.work is not None)
         self.show()
-        self.staged.emit(scene.controls, scene.plot)
+        next(each for each in (self.reveal, self.next, self.leave) if _is_ready(each)).setFocus()
+        self.staged.emit(scene)
 
     def onward(self) -> None:
         """As a presenter's clicker would: first the answer, and then the next scene."""
@@ -93,7 +114,11 @@ class Player(QFrame):
         if self.lesson:
             self.lesson = self.path = None
             self._documents.bring_back()
-            self.staged.emit(None, None)
+            self.staged.emit(None)
+
+    def _close(self) -> None:
+        QSettings().setValue(WAS_INVITED, True)
+        self.end()
 
     def _next(self) -> None:
         if self.lesson:
@@ -102,8 +127,13 @@ class Player(QFrame):
             self.play_example(resources.TOUR)
 
     def _show_answer(self) -> None:
-        assert self.lesson
-        self.answer.setText(self.lesson.scenes[self.index].answer)
+        assert self.scene
+        self.answer.set_markdown(self.scene.answer)
         if self.reveal.hasFocus():
             self.next.setFocus()
         self.reveal.hide()
+        self.revealed.emit()
+
+
+def _is_ready(widget: QWidget) -> bool:
+    return widget.isEnabled() and not widget.isHidden()

@@ -29,7 +29,14 @@ class SceneDialog(QDialog):
         self.text = QPlainTextEdit(scene.text, tabChangesFocus=True)
         self.answer = QPlainTextEdit(scene.answer, tabChangesFocus=True)
         self.answer.setPlaceholderText("Hidden until it is asked for. It may be left empty.")
-        self.only, self.controls = QCheckBox("Show &only the controls ticked below"), QListWidget()
+        self.heading = QLineEdit(scene.title)
+        self.text.setPlaceholderText(
+            r"It takes Markdown and formulas: **bold**, - a list, $\rho \le 1/\sqrt{n}$."
+        )
+        self.hides_headline = QCheckBox("&Hide the headline until the answer")
+        self.hides_headline.setChecked(scene.hides_headline)
+        self.is_text = QCheckBox("Text al&one, without plots")
+        self.only, self.controls = QCheckBox("Show onl&y the controls ticked below"), QListWidget()
         self._items = {field: QListWidgetItem(words, self.controls) for field, words in controls.items()}
         for field, item in self._items.items():
             item.setCheckState(Check.Checked if field in (scene.controls or ()) else Check.Unchecked)
@@ -42,17 +49,25 @@ class SceneDialog(QDialog):
         buttons.rejected.connect(self.reject)
         form = QFormLayout(self)
         form.addRow("&Lesson's title", self.title)
+        form.addRow("Sc&ene's title", self.heading)
         form.addRow("&Text", self.text)
         form.addRow("&Answer", self.answer)
+        form.addRow("", self.is_text)
+        form.addRow("", self.hides_headline)
         form.addRow("", self.only)
         form.addRow("", self.controls)
         form.addRow(buttons)
+        for widget in (self.hides_headline, self.only, self.controls):
+            self.is_text.toggled.connect(lambda is_on, widget=widget: form.setRowVisible(widget, not is_on))
         self.text.setFocus()
-        self.resize(600, 520)
+        self.resize(620, 600)
 
     def scene(self) -> Scene:
         ticked = tuple(field for field, item in self._items.items() if item.checkState() == Check.Checked)
         text, answer = (box.toPlainText().strip() for box in (self.text, self.answer))
-        return replace(
-            self._scene, text=text, answer=answer, controls=ticked if self.only.isChecked() else None
-        )
+        title = self.heading.text().strip()
+        if self.is_text.isChecked():
+            return Scene(None, text, answer, title=title)
+        scene = replace(self._scene, text=text, answer=answer, title=title)
+        controls = ticked if self.only.isChecked() else None
+        return replace(scene, controls=controls, hides_headline=self.hides_headline.isChecked())

@@ -34,7 +34,7 @@ INVITATION = (
 
 
 class DataPage(Page):
-    example_wanted = Signal(str)  # its name
+    sample_wanted = Signal(int)  # its place in the lesson on real data
 
     def __init__(self, store: Store, model: DataModel, files: StudyFiles, actions: Actions) -> None:
         super().__init__("data", store, model.runner, actions)
@@ -61,10 +61,10 @@ class DataPage(Page):
         tip = "Choose one more group or table to compare."
         self.second = button("Add a file…", tip, partial(files.choose_data, joins=True))
         paste = button("Paste", "Read cells copied from a spreadsheet.", files.paste_data)
-        samples, menu = button("Sample data", "Real data, each as a short lesson."), QMenu(self)
-        for name, (group, title) in resources.example_titles().items():
-            if group == resources.REAL_DATA:
-                menu.addAction(title, partial(self.example_wanted.emit, name))
+        samples, menu = button("Sample data", "Real data, from the lesson of that name."), QMenu(self)
+        for index, scene in enumerate(resources.outline(resources.REAL_DATA)["scenes"]):
+            if "data" in scene["experiment"]:
+                menu.addAction(scene["title"], partial(self.sample_wanted.emit, index))
         samples.setMenu(menu)
         self.release = button(
             "Leave protocol", "Choose the settings yourself again.", self.model.leave_protocol

@@ -89,6 +89,7 @@ class Page(QWidget):
         self.status.setProperty("look", "muted")
         self.status.setTextFormat(Qt.TextFormat.PlainText)
         self.status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.status.setWordWrap(True)
         self.progress.setFixedWidth(70)
         policy = self.progress.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
@@ -113,7 +114,8 @@ class Page(QWidget):
         self.column.setContentsMargins(10, 8, 10, 8)
         self.column.setSpacing(5)
         self.column.addLayout(self.top_row)
-        for widget in (self.parts, Steady(self.headline), self._detail_holder, self.caption):
+        self._headline_holder = Steady(self.headline)
+        for widget in (self.parts, self._headline_holder, self._detail_holder, self.caption):
             self.column.addWidget(widget)
         self.column.addLayout(self.body, 1)
         self.column.addLayout(bar)
@@ -134,8 +136,13 @@ class Page(QWidget):
     def restrict(self, fields: Collection[str] | None) -> None:
         """For a scene that shows only these fields' controls. Its own text stands in for the detail."""
         self.fields = fields
-        self._detail_holder.setVisible(fields is None or self.section.data is not None)
+        self.hide_headline(False)
         self._arrange()
+
+    def hide_headline(self, is_hidden: bool) -> None:
+        has_detail = self.fields is None or self.section.data is not None
+        self._headline_holder.setVisible(not is_hidden)
+        self._detail_holder.setVisible(has_detail and not is_hidden)
 
     def button(self, name: str) -> QPushButton | None:
         return next((made for declared, made in self._buttons.items() if declared.name == name), None)

@@ -2,17 +2,17 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
 from explorer.common import InputError, checks
 from explorer.common.settings import Setting
+from explorer.common.sliders import round_step, stops
 from explorer.common.words import when
-from explorer.gui.plots.scales import round_step
 from explorer.gui.store import Store
 from explorer.gui.widgets import Box, Choice, Text, button, describe, row, set_look
 from explorer.sections.registry import value_of
@@ -20,19 +20,6 @@ from explorer.testers.randomness import new_seed
 from explorer.workspace.data_reference import REFERENCE_FIELDS
 from explorer.workspace.plan_settings import SOLVE_FOR
 from explorer.workspace.work import Work
-
-_MANTISSAS = (*range(10, 20), *range(20, 50, 2), *range(50, 100, 5))
-
-
-@lru_cache(maxsize=32, typed=True)
-def stops(low: float, high: float) -> list[float]:
-    """Round values: evenly spaced from 0, or else in their logarithm. They are whole if `low` is an int."""
-    if low == 0:
-        step = round_step(high or 1, 160)
-        return [float(f"{step * k:.6g}") for k in range(int(high / step + 1e-6) + 1)]
-    values = {float(f"{mantissa}e{power}") for mantissa in _MANTISSAS for power in range(-10, 10)}
-    whole = isinstance(low, int)
-    return sorted(int(v) if whole else v for v in values if low <= v <= high and (v % 1 == 0 or not whole))
 
 
 class Shown(NamedTuple):
@@ -167,6 +154,9 @@ class NumberControl(Control):
     def forget_typing(self) -> None:
         super().forget_typing()
         self.box.setModified(False)
+
+    def fit_to(self, font: QFontMetrics) -> None:
+        self.box.setFixedWidth(font.horizontalAdvance("0,000,000") + font.height())
 
     def _written(self, value: float) -> str:
         if isinstance(self._limits[0], int):

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QScrollArea, QWidget
 from explorer.analysis.plan_wording import SEED_WARNING
 from explorer.common import InputError
 from explorer.common.words import when
+from explorer.gui.panels.control_strip import MOST_CONTROLS, ControlStrip
 from explorer.gui.panels.controls import Control, NumberControl, Shown, control_for
 from explorer.gui.panels.tolerance import ToleranceControl
 from explorer.gui.plots.chart_grid import ChartGrid
@@ -57,7 +58,7 @@ class ParameterPanel(QScrollArea):
         self.setAccessibleName("Parameters")
         self.error = Text("error")  # for whatever belongs to no control in view
         self.question, self.warning, self.truth = Text("muted"), Text("muted"), ChartGrid(store, compact=True)
-        self.tolerance = ToleranceControl(store)
+        self.tolerance, self.strip = ToleranceControl(store), ControlStrip(store, self._chosen)
         for heading, names in HEADINGS.items():
             own = [name for name, each in OWN_SETTINGS.items() if (each.heading or "The question") == heading]
             self._add_group(heading, [*names, *own])
@@ -101,6 +102,12 @@ class ParameterPanel(QScrollArea):
         self._grid.setContentsMargins(10, 2 if fields is None else 12, 10, 8)
         self._edited()
 
+    @property
+    def has_strip(self) -> bool:
+        """Whether the scene's controls are so few that the strip shows them."""
+        wanted = [name for name in self.titles() if name in (self._fields or ())]
+        return self._fields is not None and len(wanted) <= MOST_CONTROLS and PICTURE not in wanted
+
     def titles(self) -> dict[str, str]:
         """Of the controls that apply now, by the names that `restrict` takes."""
         applying = self._store.section.controls(self._shown.work)
@@ -120,11 +127,12 @@ class ParameterPanel(QScrollArea):
         fields = [*error.note.settings, {"n": "n1", "rows": "solve_for"}.get(error.field or "", "")]
         controls = [self.controls[field] for field in fields if field in self.controls]
         label = next((control.error for control in controls if not control.label.isHidden()), self.error)
+        label = self.strip.error if self.strip.controls else label
         label.setText(str(error))
         self.ensureWidgetVisible(label)
 
     def cancel_typing(self) -> None:
-        for control in self.controls.values():
+        for control in (*self.controls.values(), *self.strip.controls.values()):
             if isinstance(control, NumberControl) and control.box.isModified():
                 control.forget_typing()
         self._mirror()
@@ -141,7 +149,7 @@ class ParameterPanel(QScrollArea):
         self.truth.setFixedHeight(9 * line)
         for control in self.controls.values():
             if isinstance(control, NumberControl):
-                control.box.setFixedWidth(self.fontMetrics().horizontalAdvance("0,000,000") + line)
+                control.fit_to(self.fontMetrics())
 
     def _chosen(self, name: str, value: Any) -> None:
         solved_for, solved = self._store.experiment.solve_for, self._shown.solved
@@ -162,6 +170,8 @@ class ParameterPanel(QScrollArea):
         is_whole = self._fields is None
         names = {name for name in self.titles() if self._fields is None or name in self._fields}
         names -= self._fold(names if is_whole else set(), work)
+        self.strip.offer([name for name in self.controls if name in names] if self.has_strip else [])
+        self.strip.setEnabled(not is_locked)
         self.error.setText("")
         self.question.setText(when(is_whole and "property" in names, work.experiment.kind.question))
         self.warning.setText(when(is_whole and use, SEED_WARNING))
@@ -195,3 +205,5 @@ class ParameterPanel(QScrollArea):
         for control in self.controls.values():
             if not control.label.isHidden():
                 control.show(self._shown)
+        for control in self.strip.controls.values():
+            control.show(self._shown)

@@ -1,6 +1,7 @@
 """A page's charts, side by side or one enlarged."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from explorer.charts.chart import Chart
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.store import Store
+from explorer.workspace.lessons import PlotLook
 
 SIDE = 12
 Cell = tuple[int, int, int, int]
@@ -34,6 +36,7 @@ class ChartGrid(QWidget):
         self.views: list[ChartView] = []
         self.count, self._places = 0, list[Cell]()
         self.enlarged: int | None = None
+        self.next_looks: Sequence[PlotLook] | None = None  # a scene's, for when its charts arrive
         self._store, self._compact, self._grid = store, compact, QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         for index in range(SIDE):
@@ -48,10 +51,18 @@ class ChartGrid(QWidget):
             self.views.append(self._new_view(len(self.views)))
         for view, chart in zip(self.views, charts, strict=False):
             view.set_chart(chart)
+        if self.next_looks is not None and charts:
+            for view, look in zip(self.views, chain(self.next_looks, repeat(PlotLook())), strict=False):
+                view.set_look(look)
+            self.next_looks = None
         places = cells(charts, self.is_one_row)
         if places != self._places:
             self.count, self._places = len(charts), places
             self.enlarge(self.enlarged)
+
+    def looks(self) -> tuple[PlotLook, ...]:
+        looks = tuple(view.look for view in self.views[: self.count])
+        return looks if any(look != PlotLook() for look in looks) else ()
 
     def dim(self) -> None:
         for view in self.views:

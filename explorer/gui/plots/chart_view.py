@@ -17,14 +17,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication
 
 from explorer.charts.chart import UNZOOMED, Chart, Dots, Heat, Mark, Rule, Span, Surface, Zoom
+from explorer.common.sliders import round_step
 from explorer.gui import theme
 from explorer.gui.plots import zooming
 from explorer.gui.plots.bar_editor import Stroke, bars_of
 from explorer.gui.plots.chart_item import ChartItem
 from explorer.gui.plots.labels import is_contour
 from explorer.gui.plots.overlay import Overlay
-from explorer.gui.plots.scales import round_step
 from explorer.sections.registry import SETTINGS
+from explorer.workspace.lessons import PlotLook
 
 REACH = 8  # pixels within which a line can be caught
 KEY_STEPS = 40  # presses of an arrow that cross the frame
@@ -86,6 +87,14 @@ class ChartView(pg.GraphicsView):
     @property
     def hidden(self) -> frozenset[str]:
         return self._hidden.get(_subject(self.chart), frozenset()) if self.chart else frozenset()
+
+    @property
+    def look(self) -> PlotLook:
+        return PlotLook(tuple(sorted(self.hidden)), self.zoom)
+
+    def set_look(self, look: PlotLook) -> None:
+        self._hidden = {_subject(self.chart): frozenset(look.hidden)} if self.chart else {}
+        self.set_zoom(look.zoom)
 
     def hideable(self) -> list[str]:
         marks = self.chart.marks if self.chart and not self._compact else ()

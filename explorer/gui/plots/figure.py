@@ -154,11 +154,12 @@ class Figure:
             area.translate(0, (height + GAP) * (area.top() >= top))
         self._bottom += height + GAP
 
-    def image(self) -> QImage:
-        image = QImage((self._area().size() * SHARPNESS).toSize(), QImage.Format.Format_RGB32)
-        image.setDevicePixelRatio(SHARPNESS)
-        self._paint(QPainter(image))
-        dots = round(100 * CENTIMETRE * SHARPNESS)  # so that a document places it at its size
+    def image(self, sharpness: int = SHARPNESS) -> QImage:
+        image = QImage((self._area().size() * sharpness).toSize(), QImage.Format.Format_RGB32)
+        image.setDevicePixelRatio(sharpness)
+        with QPainter(image) as painter:
+            self._paint(painter)
+        dots = round(100 * CENTIMETRE * sharpness)  # so that a document places it at its size
         image.setDotsPerMeterX(dots)
         image.setDotsPerMeterY(dots)
         return image
@@ -166,37 +167,52 @@ class Figure:
     def preview(self, room: QSize) -> QImage:
         size = self._area().size().toSize().scaled(room, Qt.AspectRatioMode.KeepAspectRatio)
         image = QImage(size, QImage.Format.Format_RGB32)
-        painter = QPainter(image)
-        painter.scale(size.width() / self._width, size.height() / self._area().height())
-        self._paint(painter)
+        image.fill(QColor("white"))
+        with QPainter(image) as painter:
+            self.draw_within(painter, QRectF(image.rect()))
         return image
 
-    def png(self) -> bytes:
+    def draw_within(self, painter: QPainter, room: QRectF) -> None:
+        scale = min(room.width() / self._width, room.height() / self._area().height())
+        painter.save()
+        painter.translate(room.topLeft())
+        painter.scale(scale, scale)
+        self._paint(painter)
+        painter.restore()
+
+    def png(self, sharpness: int = SHARPNESS) -> bytes:
         buffer = QBuffer()
-        self.image().save(buffer, "PNG")  # type: ignore[call-overload]
+        self.image(sharpness).save(buffer, "PNG")  # type: ignore[call-overload]
+        return bytes(buffer.data().data())
+
+    def svg(self) -> bytes:
+        area, buffer = self._area(), QBuffer()
+        drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
+        drawing.setOutputDevice(buffer)
+        drawing.setResolution(96)
+        drawing.setSize(area.size().toSize())
+        drawing.setViewBox(area)
+        drawing.setTitle(self._charts[0][0].title or self._charts[0][0].y.title)
+        with QPainter(drawing) as painter:
+            self._paint(painter)
+        content = NOT_XML.sub(b" ", bytes(buffer.data().data()))
+        return re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", content)
+
+    def pdf(self) -> bytes:
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        document = QPdfWriter(buffer)
+        document.setResolution(96)
+        size, exactly = QSizeF(self._area().size()) * 72 / 96, QPageSize.SizeMatchPolicy.ExactMatch
+        document.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
+        document.setPageMargins(QMarginsF())
+        with QPainter(document) as painter:
+            self._paint(painter)
         return bytes(buffer.data().data())
 
     def save(self, path: Path) -> None:
-        suffix, area, buffer = check_suffix(path), self._area(), QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        if suffix == ".svg":
-            drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
-            drawing.setOutputDevice(buffer)
-            drawing.setResolution(96)
-            drawing.setSize(area.size().toSize())
-            drawing.setViewBox(area)
-            drawing.setTitle(self._charts[0][0].title or self._charts[0][0].y.title)
-            self._paint(QPainter(drawing))
-        elif suffix == ".pdf":
-            document = QPdfWriter(buffer)
-            document.setResolution(96)
-            size, exactly = QSizeF(area.size()) * 72 / 96, QPageSize.SizeMatchPolicy.ExactMatch
-            document.setPageSize(QPageSize(size, QPageSize.Unit.Point, "", exactly))
-            document.setPageMargins(QMarginsF())
-            self._paint(QPainter(document))
-        content = self.png() if suffix == ".png" else bytes(buffer.data().data())
-        if suffix == ".svg":
-            content = re.sub(rb'(font-family="[^"]*)', rb"\1, sans-serif", NOT_XML.sub(b" ", content))
+        suffix = check_suffix(path)
+        content = self.png() if suffix == ".png" else self.svg() if suffix == ".svg" else self.pdf()
         with writing.replacing(path) as scratch:
             scratch.write_bytes(content)
 
@@ -223,15 +239,18 @@ class Figure:
                 painter.setPen(QColor(colour))
                 painter.drawText(area, _WRAP, text)
         finally:
-            painter.end()
             shiboken6.delete(view)  # the garbage collector might do it while Qt walks over all widgets
 
     def _font(self, points: float, bold: bool = False) -> QFont:
-        font = QFont(QFontInfo(QApplication.font()).family())  # the real family: SVG viewers know no aliases
-        font.setPixelSize(round(self._scale * points * 96 / 72))
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
-        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
-        return font
+        return figure_font(self._scale * points, bold)
+
+
+def figure_font(points: float, bold: bool = False) -> QFont:
+    font = QFont(QFontInfo(QApplication.font()).family())  # the real family: SVG viewers know no aliases
+    font.setPixelSize(round(points * 96 / 72))
+    font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return font
 
 
 def check_suffix(path: Path) -> str:

@@ -122,6 +122,8 @@ def _places(
     sides = np.zeros((1, 2)) if is_contour(mark) else SIDES
     if isinstance(mark, Rule):  # beside it, and not at its ends
         sides = SIDES[:2] if mark.horizontal else SIDES[2:4]
+    if isinstance(mark, Bars):  # near its peak, since its tails run along the axis with all the others
+        trace = trace[trace[:, 1] <= (trace[:, 1].min() + trace[:, 1].max()) / 2]
     anchors = trace[np.arange(ANCHORS) * (len(trace) - 1) // (ANCHORS - 1)]
     gaps = line * np.where(sides[:, :1] * sides[:, 1:], 0.15, 0.4)  # a corner can come closer than a side
     centres = (anchors[:, None] + sides * (half + gaps)).reshape(-1, 2)

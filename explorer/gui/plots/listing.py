@@ -1,12 +1,12 @@
 """Typesets an algorithm's steps."""
 
-import re
 from html import escape
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QPainter, QTextDocument
 
 from explorer.charts.chart import Entry, Listing
+from explorer.common.markup import typeset
 from explorer.gui.theme import Theme
 
 # In the order of preference: whether the other steps keep their formulas, and the type's size.
@@ -32,16 +32,6 @@ def paint(painter: QPainter, theme: Theme, frame: QRectF, listing: Listing) -> N
     painter.translate(frame.topLeft())
     document.drawContents(painter)
     painter.restore()
-
-
-def typeset(formula: str) -> str:
-    """Single letters are variables, and so in italics."""
-    text = re.sub(
-        r"(?<![A-Za-z&])([A-Za-zαβερℓ])(?![A-Za-z])(?! little)", r"<i>\1</i>", escape(formula, quote=False)
-    )
-    for sign, tag in (("_", "sub"), (r"\^", "sup")):
-        text = re.sub(sign + r"(?:\{([^}]*)\}|(<i>.</i>|.))", rf"<{tag}>\1\2</{tag}>", text)
-    return text
 
 
 def _row(entry: Entry, ahead: int, is_full: bool, theme: Theme) -> str:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFontMetricsF
 
 from explorer.charts.chart import Axis
 from explorer.common import words
+from explorer.common.sliders import round_step
 
 
 def ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
@@ -33,11 +34,6 @@ def fitted(names: Sequence[str], slot: float, overhang: float, metrics: QFontMet
         cut = zip(parts, rooms, strict=True)
         lines.append([metrics.elidedText(part, Qt.TextElideMode.ElideRight, room) for part, room in cut])
     return ["\n".join(parts).rstrip("\n") for parts in zip(*lines, strict=True)]
-
-
-def round_step(span: float, most: int) -> float:
-    power = 10.0 ** math.floor(math.log10(span / most))
-    return next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= most)
 
 
 def _linear(axis: Axis, most: int) -> Any:

@@ -29,8 +29,13 @@ FILMED = 10  # the last pairs, which can be played
 # Where each act of one pair ends.
 COUNTED, MEASURED, DROPPED, JUDGED = 0.4, 0.6, 0.8, 0.92
 FILLING_STEPS = 24
-TALLY_COLUMNS, TALLY_ROWS = 15, 3  # more pairs than these hold are drawn as a curve
+TALLY_COLUMNS, TALLY_ROWS = 9, 5  # more pairs than these hold are drawn as a curve
 LANES = np.array([0.62, 0.2])
+# For one tester and for two: the places of both labs' counts, and of each tester's verdicts and tally.
+CELLS = {
+    1: ((0, 0, 6, 6), (0, 6, 6, 6), (6, 0, 6, 8), (6, 8, 6, 4)),
+    2: ((0, 0, 6, 3), (6, 0, 6, 3), (0, 3, 6, 6), (0, 9, 6, 3), (6, 3, 6, 6), (6, 9, 6, 3)),
+}
 
 
 class Result(NamedTuple):
@@ -97,15 +102,15 @@ class Film:
     def __call__(self, position: float) -> tuple[str, tuple[Chart, ...]]:
         pair = math.ceil(position) - 1
         labs, moment = (self.pairs[pair], position - pair) if pair >= 0 else ((self.blank,) * 2, 0)
-        splits, height = self.splits[: max(pair + (moment >= JUDGED), 0)], 12 // (len(self.scales) + 1)
-        charts = [
-            replace(self._counts(i, lab, moment), cell=(0, 6 * i, height, 6)) for i, lab in enumerate(labs)
-        ]
+        splits = self.splits[: max(pair + (moment >= JUDGED), 0)]
+        charts = [self._counts(i, lab, moment) for i, lab in enumerate(labs)]
         for i, scale in enumerate(self.scales):
-            results, top = [lab.results[i] for lab in labs if lab.results], height * (i + 1)
-            verdicts = _verdicts(scale, results, moment, when(i, " on the same samples"))
-            tally = _tally(scale, splits[:, i], () if i else self.promise)
-            charts += [replace(verdicts, cell=(top, 0, height, 8)), replace(tally, cell=(top, 8, height, 4))]
+            results = [lab.results[i] for lab in labs if lab.results]
+            charts.append(_verdicts(scale, results, moment, when(i, " on the same samples")))
+            charts.append(_tally(scale, splits[:, i], () if i else self.promise))
+        charts = [
+            replace(chart, cell=cell) for chart, cell in zip(charts, CELLS[len(self.scales)], strict=True)
+        ]
         return self._headline(splits), tuple(charts)
 
     def _headline(self, splits: Array) -> str:
@@ -126,12 +131,10 @@ class Film:
         if len(counts) == 2:
             marks = side_by_side(("First data set", "here", counts[0]), ("Second", "group 1", counts[1]))
         else:
-            marks = side_by_side(
-                ("", "here", counts[0]), ("Expected under the null", "null", lab.null * rows)
-            )
+            marks = side_by_side(("", "here", counts[0]), ("Expected", "null", lab.null * rows))
         tallest = self.tallest * rows
         title = f"Lab {'AB'[index]}: {counted(round(lab.rows * step / FILLING_STEPS), 'row')}"
-        title += when(len(counts) == 2, " in each data set")
+        title += when(len(counts) == 2, " each")
         y = Axis("Count", 0, tallest + 3.5 * math.sqrt(tallest) + 1)
         return Chart(title, self.categories, y, tuple(marks))
 

@@ -296,9 +296,8 @@ class Shopping(Question):
 
     def headline(self, here: list[str]) -> str:
         return (
-            f"An honest lab reports Reject in {here[1]} of repeats. After trying "
-            f"{counted(self.value, 'seed')}, one that hopes for Reject reports it in {here[0]}, and one "
-            f"that hopes for Accept in only {here[2]}."
+            f"An honest lab reports Reject in {here[1]} of repeats. Trying {counted(self.value, 'seed')}, a "
+            f"lab can push that up to {here[0]}, or down to {here[2]}, as it likes."
         )
 
     def detail(self, worst: list[str]) -> str:

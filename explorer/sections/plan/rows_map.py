@@ -21,7 +21,7 @@ from explorer.workspace.work import Work
 
 WITHOUT_N = "epsilon-rho"
 MOST_CONTOURS = 13
-CAPTION = "Each line joins settings that need the same rows. The dot is this setting: click to move it."
+CAPTION = "Each line joins settings that need the same rows. The dot is this setting."
 MAPS = {"n-rho": "n and ρ", "n-epsilon": "n and ε", "epsilon-rho": "ε and ρ"}
 # A change that each parameter's sentence tries: its words, and its factor.
 _TRIED = {"n": ("ten times the categories", 10), "epsilon": ("half the ε", 0.5), "rho": ("half the ρ", 0.5)}
