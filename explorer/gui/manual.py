@@ -7,24 +7,17 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 from explorer.workspace import resources
 
 PAGES = (
-    "start",
     "idea",
     "window",
-    "plots",
-    "threshold",
     "lessons",
     "own",
     "data",
-    "columns",
-    "uncertainty",
     "files",
     "methods",
     "proof",
-    "paper",
     "api",
     "upgrading",
     "measurements",
-    "glossary",
     "architecture",
 )
 
