@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from explorer.common.arrays import Shape
 
 NAME = "Replicable Explorer"
+VERSION = "0.4.0"
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 

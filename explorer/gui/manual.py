@@ -17,8 +17,6 @@ PAGES = (
     "proof",
     "api",
     "upgrading",
-    "measurements",
-    "architecture",
 )
 
 

@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
-from explorer.common.words import NAME
+from explorer.common.words import NAME, VERSION
 from explorer.gui import dialogs, recovery, theme
 from explorer.gui.lessons.gallery import Gallery
 from explorer.gui.manual import Manual
+from explorer.gui.pages.page import BUTTON_KEYS
 from explorer.gui.runner import Runner
 from explorer.gui.window import Window
 from explorer.sections.section import PAGES
 from explorer.testers.randomness import new_seed
-from explorer.workspace import resources
 
 Key = QKeySequence.StandardKey
 
@@ -39,6 +39,7 @@ class Menus(QObject):
         self._view(bar.addMenu("&View"))
         self._lessons(bar.addMenu("&Lessons"))
         self._help(bar.addMenu("&Help"))
+        self._keys_of_tabs_and_buttons()
         window.store.history_changed.connect(self._enable)
         self._enable()
 
@@ -49,14 +50,20 @@ class Menus(QObject):
         self._window.addAction(action)  # so that its shortcut works while the menu bar is hidden
         return action
 
+    def _keys_of_tabs_and_buttons(self) -> None:
+        """These are in view, so they need no entry. Their tooltips name the keys."""
+        window = self._window
+        for number, page in enumerate(PAGES, 1):
+            QShortcut(QKeySequence(f"Ctrl+{number}"), window).activated.connect(partial(self._go_to, page))
+        for keys in set(BUTTON_KEYS.values()):
+            QShortcut(QKeySequence(keys), window).activated.connect(partial(self._press, keys))
+
     def _file(self, menu: QMenu) -> None:
         window, documents, exporter = self._window, self._window.documents, self._window.exporter
         self._add(menu, "&New", window.start_afresh, Key.New)
         self._add(menu, "&Open…", documents.choose, Key.Open)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(lambda: self._list_recent(recent))
-        unsaved = menu.addMenu("Recover &unsaved work")
-        unsaved.aboutToShow.connect(lambda: self._list_unsaved(unsaved))
         self._add(menu, "&Save", documents.save, Key.Save)
         self._add(menu, "Save &as…", lambda: documents.save(ask=True), "Ctrl+Shift+S")
         self._add(menu, "Save &protocol…", window.files.save_protocol)
@@ -84,18 +91,9 @@ class Menus(QObject):
         self._add(menu, "&Paste data", window.files.paste_data, Key.Paste)
         menu.addSeparator()
         self._add(menu, "New &seed", self._draw_seed, "Ctrl+D")
-        self._add(menu, "P&in curves", partial(self._press, "pin"), "Ctrl+I")
-        self._add(menu, "U&npin", partial(self._press, "unpin"), "Ctrl+Shift+I")
 
     def _view(self, menu: QMenu) -> None:
-        window, panel, stage = self._window, self._window.panel, self._window.stage
-        for number, (page, title) in enumerate(PAGES.items(), 1):
-            self._add(menu, f"&{number} {title}", partial(window.store.edit, page=page), f"Ctrl+{number}")
-        menu.addSeparator()
-        self._add(menu, "P&ause or resume", partial(self._press, "pause"), "Ctrl+P")
-        self._add(menu, "&Step", lambda: window.page.press("step") or window.page.press("later"), "Ctrl+.")
-        self._add(menu, "&Reset the runs", partial(self._press, "reset"), "Ctrl+R")
-        menu.addSeparator()
+        panel, stage = self._window.panel, self._window.stage
         self._add(menu, "&Presentation", stage.toggle_presentation, "F5", "F11")
         sizes = menu.addMenu("Te&xt size in presentation")
         self._add(sizes, "&Larger", lambda: stage.grow_text(1), Key.ZoomIn, "Ctrl+=")
@@ -144,11 +142,15 @@ class Menus(QObject):
 
     def _help(self, menu: QMenu) -> None:
         self._add(menu, "&Manual", self._show_manual, "F1")
-        self._add(menu, "&Tour", partial(self._window.player.play_example, resources.TOUR))
         self._add(menu, "&About", self._about)
 
-    def _press(self, name: str) -> None:
-        self._window.page.press(name)
+    def _go_to(self, page: str) -> None:
+        self._window.store.edit(page=page)
+
+    def _press(self, keys: str) -> None:
+        for name, own in BUTTON_KEYS.items():
+            if own == keys and self._window.page.press(name):
+                return
 
     def _draw_seed(self) -> None:
         if self._window.panel.isEnabled():  # a protocol locks it
@@ -162,18 +164,14 @@ class Menus(QObject):
         menu.clear()
         for path in self._window.documents.recent():
             menu.addAction(str(path).replace("&", "&&"), partial(self._window.documents.open, [path]))
-        if menu.isEmpty():
-            menu.addAction("None yet").setEnabled(False)
-
-    def _list_unsaved(self, menu: QMenu) -> None:
-        menu.clear()
+        menu.addSeparator()
         for file in self._window.documents.recoverable():
             name = Path(recovery.origin_of(file).path).name or "Untitled"
             written = time.strftime("%Y-%m-%d %H:%M", time.localtime(file.stat().st_mtime))
-            text = f"{name}, of {written}".replace("&", "&&")
+            text = f"Unsaved work: {name}, of {written}".replace("&", "&&")
             menu.addAction(text, partial(self._window.documents.recover, file))
         if menu.isEmpty():
-            menu.addAction("There is none").setEnabled(False)
+            menu.addAction("None yet").setEnabled(False)
 
     @cached_property
     def _manual(self) -> Manual:
@@ -184,11 +182,8 @@ class Menus(QObject):
         self._manual.raise_()
 
     def _about(self) -> None:
-        from importlib import metadata  # slow to import
-
-        installed = [each.version for each in metadata.distributions(name="replicable-explorer")]
         paper = "“Replicable Distribution Testing” (arXiv:2507.02814)"
         text = f"Replicable hypothesis tests for categorical data, after {paper}."
-        box = dialogs.message(self._window, f"{' '.join([NAME, *installed[:1]])}\n\n{text}")
+        box = dialogs.message(self._window, f"{NAME} {VERSION}\n\n{text}")
         box.setIconPixmap(self._window.windowIcon().pixmap(64))
         box.open()

@@ -58,7 +58,7 @@ class Window(QMainWindow):
         room = self.screen().availableSize()
         self.resize(room.boundedTo(USUAL_SIZE))
         if self.documents.recoverable():
-            self.say("Another window left unsaved work: see the File menu.")
+            self.say("Another window left unsaved work: see File › Open recent.")
         geometry, splitter = QSettings().value("geometry"), QSettings().value("splitter")
         if isinstance(geometry, QByteArray) and self.restoreGeometry(geometry):
             if isinstance(splitter, QByteArray):

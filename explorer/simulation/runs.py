@@ -18,6 +18,7 @@ from explorer.simulation.samplers.plain import Sampler
 from explorer.testers import Scores, Tester, check_tester, randomness
 from explorer.testers.stopping import Distance
 
+THREADS = min(os.cpu_count() or 1, 4)
 BLOCKS_PER_TASK = 8  # some ten milliseconds of work for a thread
 MOST_SIMULATED_RUNS = 10**8  # every run is kept, and these take 1.6 GB or more
 TRACED_RUNS = 20_000  # whose every look is kept: some 16 MB, which give the mean rows to about 0.3%
@@ -166,8 +167,8 @@ class Stream:
         self._drawn = self.runs = 0
 
     def grow(self, source: Sampler, blocks: int = 1, map_blocks: Callable[..., Any] = map) -> None:
-        numbers = range(self._drawn, self._drawn + blocks)
-        tasks = [numbers[start : start + BLOCKS_PER_TASK] for start in range(0, blocks, BLOCKS_PER_TASK)]
+        numbers, size = range(self._drawn, self._drawn + blocks), min(-(-blocks // THREADS), BLOCKS_PER_TASK)
+        tasks = [numbers[start : start + size] for start in range(0, blocks, size)]
         for scores in map_blocks(partial(self._draw, source), tasks):
             if scores.waiting is not None:
                 scores = scores._replace(waiting=scores.waiting[: max(self._traced - self.runs, 0)].copy())
@@ -223,7 +224,7 @@ def simulate(
     matched = tester.matched(truth, "probabilities", partial(checks.probabilities, field="probabilities"))
     source = sampler(tester, tester.kind.checked_truth(matched, tester.domain))
     if workers is None:
-        workers = min(os.cpu_count() or 1, 4) if source.gains_from_threads else 1
+        workers = THREADS if source.gains_from_threads else 1
     with ThreadPoolExecutor(checks.whole(workers, "workers", "The number of workers", 1)) as pool:
         while stream.runs < runs:
             stream.grow(source, min(stream.blocks_short_of(runs), 32 * BLOCKS_PER_TASK), pool.map)

@@ -1,6 +1,7 @@
 """Simulated points along a curve, filled a little at a time and remembered between edits."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -11,7 +12,7 @@ from explorer.common import Floats
 from explorer.simulation.cache import Cache
 from explorer.simulation.estimates import Estimate, Rates
 from explorer.simulation.prediction import Prediction, predict
-from explorer.simulation.runs import Runs, Stream
+from explorer.simulation.runs import THREADS, Runs, Stream
 from explorer.simulation.samplers.choice import sampler
 from explorer.simulation.samplers.plain import Sampler
 from explorer.simulation.sketches import Sketch, sketch
@@ -25,6 +26,8 @@ FINEST_SPLIT = 16  # halvings, which find χ²'s narrow peak at any number of ro
 SETTLED = 0.95  # rejection, beyond which a curve has no peak left
 BYTES_PER_RUN = 24  # a float for each of two stages, and one for the degrees of freedom
 RUNG = 1.7  # the ratio of neighbouring distances that are sketched: four or five to a factor of ten
+THRIFT, WIDEST_INTERVAL = 8, 0.032  # a thrifty point begins with an eighth of the runs, and doubles them
+_POOL = ThreadPoolExecutor(THREADS)
 TRACED_RUNS = 256  # of labs that stop early; their looks take about 200 KB
 
 
@@ -61,31 +64,55 @@ class Truths:
 class Point:
     """The runs at one distance. Testers that differ only in their thresholds share them."""
 
-    def __init__(self, truths: Truths, tester: Tester, distance: float) -> None:
+    def __init__(self, truths: Truths, tester: Tester, distance: float, is_thrifty: bool = False) -> None:
+        """A thrifty point of a costly statistic takes only the runs that a curve needs."""
         self.truths, self.tester, self.distance = truths, tester, distance
+        is_short = is_thrifty and tester.statistic.is_costly
+        self._least = (
+            min(max(truths.runs // THRIFT, 2 * SCOUTING_RUNS), truths.runs) if is_short else truths.runs
+        )
         statistic = type(tester.statistic), tester.rows, *tester.statistic.constants().values()
         key = "runs", truths.key, statistic, distance, truths.seed
         self._memory = truths.cache.get(key, lambda: _Memory(truths.seed), BYTES_PER_RUN * truths.runs)
 
     @property
+    def goal(self) -> int:
+        """The runs that it takes, as far as those so far tell."""
+        goal = self._least
+        while goal < self.truths.runs and goal <= self._memory.runs and self._is_rough(goal):
+            goal = min(2 * goal, self.truths.runs)
+        return goal
+
+    @property
     def count(self) -> int:
-        return min(self._memory.runs, self.truths.runs)
+        return min(self._memory.runs, self.goal)
 
     def fill(self, runs: int) -> Iterator[None]:
-        runs = min(runs, self.truths.runs)
-        if self._memory.runs < runs:
+        if self._memory.runs < min(runs, self.goal):
             drawing = self._sampler(self.truths.at(self.tester, self.distance))
-            while self._memory.runs < runs:
-                self._memory.grow(drawing)
+            is_shared = self.tester.statistic.is_costly and drawing.gains_from_threads
+            while self._memory.runs < (wanted := min(runs, self.goal)):
+                if is_shared:
+                    blocks = THREADS * (1 + (self._memory.blocks_short_of(wanted) > 2 * THREADS))
+                    self._memory.grow(drawing, blocks, _POOL.map)
+                else:
+                    self._memory.grow(drawing)
                 yield
+
+    def _is_rough(self, count: int) -> bool:
+        """Whether its interval is wide, or leaves open on which side of ρ the disagreement lies."""
+        split = self._rates(count, False).disagreement
+        return split.high - split.low > WIDEST_INTERVAL or split.low <= self.tester.rho <= split.high
 
     def runs(self) -> Runs:
         return Runs(self.tester, self._memory.first(self.count))
 
     def rates(self, most: int | None = None, at_seed: bool = False) -> Rates:
         """Over all seeds, or at the experiment's seed."""
-        count = min(self.count, most or self.count)
+        count = self.count
+        return self._rates(min(count, most or count), at_seed)
 
+    def _rates(self, count: int, at_seed: bool) -> Rates:
         def measure() -> Rates:
             runs = Runs(self.tester, self._memory.first(count))
             return runs.at_seed(self.truths.seed) if at_seed else runs.over_seeds

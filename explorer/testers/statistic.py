@@ -114,6 +114,11 @@ class Statistic(ABC):
         return False
 
     @property
+    def is_costly(self) -> bool:
+        """Whether a curve of runs takes many seconds."""
+        return self.is_slow
+
+    @property
     def part_rows(self) -> int:
         """The rows of each part: a data set, or a share of one that the statistic counts by itself."""
         return self.rows

@@ -21,7 +21,7 @@ SPREAD_RATIOS = (0.73, 1.0, 1.085)
 BOUNDARIES = (0.0, 3.0, 6.0)
 LOOK_RATIO = 1.08  # simulated labs look after every 8% more rows
 FIRST_LOOK = 8  # rows; no distance is clear much sooner
-SLOW_CELLS = 300_000  # in all the looks of a run that takes some tens of milliseconds
+COSTLY_CELLS, SLOW_CELLS = 1000, 300_000  # in all the looks of a run: a tenth of a millisecond, and some tens
 
 
 class Glance(NamedTuple):
@@ -78,6 +78,10 @@ class Distance(Statistic):
     @property
     def is_slow(self) -> bool:
         return len(self.looks) * np.prod(self.domain.shape, dtype=float) > SLOW_CELLS
+
+    @property
+    def is_costly(self) -> bool:
+        return len(self.looks) * np.prod(self.domain.shape, dtype=float) > COSTLY_CELLS
 
     @cached_property
     def looks(self) -> Ints:

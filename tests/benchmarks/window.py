@@ -147,6 +147,11 @@ def large_drags(window):
 def section_drags(window):
     drags(window, dict.fromkeys(("two-labs", "what-if", "algorithms"), Experiment()), ("epsilon", "distance"))
     drags(window, {"threshold": FIRST_EXPERIMENT}, ("epsilon", "distance", "band_high"))
+    drags(
+        window,
+        dict.fromkeys(("sweep", "costs", "map", "guarantee", "results"), Experiment()),
+        ("epsilon", "rho"),
+    )
     drags(window, {"the first screen": FIRST_EXPERIMENT}, ("n", "epsilon", "rho"))
     window.store.reset(Work(Experiment(), section="two-labs"))
     run_for(1)

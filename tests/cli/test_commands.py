@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -135,6 +136,9 @@ def test_the_documented_commands_run(run, qapp):
     lines = "".join(blocks("console")).splitlines()
     assert len(lines) > 5
     for line in lines:
+        if typed := re.fullmatch(r"printf '(.*)' > (\S+)", line):
+            Path(typed[2]).write_text(typed[1].replace(r"\n", "\n"))
+            continue
         status, _, errors = run(line.removeprefix("replicable-explorer "))
         assert status == 0, errors
     assert [Path(name).read_bytes()[:4] for name in ("figure.pdf", "figure.svg", "report.html")] == [
@@ -207,3 +211,10 @@ def test_a_margin_reaches_the_verdict_and_the_protocol(result):
         == result("test --protocol p.json @flights_origin_month")["margin"]
         == 0.02
     )
+
+
+def test_the_version_is_the_packages():
+    assert python("-m", "explorer", "--version").stdout.split() == [
+        "replicable-explorer",
+        metadata.version("replicable-explorer"),
+    ]

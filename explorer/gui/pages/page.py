@@ -13,7 +13,7 @@ from explorer.gui.panels.table import TableView
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.gui.widgets import Steady, Tabs, Text, button, rename, row, tab_as_laid_out
+from explorer.gui.widgets import Steady, Tabs, Text, button, key, rename, row, tab_as_laid_out
 from explorer.sections import registry
 from explorer.sections.explore.film import FILMED
 from explorer.sections.section import Button
@@ -26,6 +26,14 @@ SAY_MS = 6000
 STEP_MS = 330
 FILM_MS = 3200  # for one pair or for ten
 LEAST_WIDTH = 640
+BUTTON_KEYS = {
+    "pause": "Ctrl+P",
+    "step": "Ctrl+.",
+    "later": "Ctrl+.",
+    "reset": "Ctrl+R",
+    "pin": "Ctrl+I",
+    "unpin": "Ctrl+Shift+I",
+}
 
 Actions = Mapping[str, Callable[[], Any]]  # by the names of buttons
 
@@ -179,7 +187,9 @@ class Page(QWidget):
         self._buttons = {}
         for declared in self.section.buttons:
             text = "" if callable(declared.text) else declared.text
-            self._buttons[declared] = made = button(text, declared.tip, partial(self._act, declared))
+            keys = BUTTON_KEYS.get(declared.name)
+            tip = f"{declared.tip} ({key(keys)})" if keys else declared.tip
+            self._buttons[declared] = made = button(text, tip, partial(self._act, declared))
             (self._upper_buttons if declared.is_on_top else self._lower_buttons).addWidget(made)
         tab_as_laid_out(self.column)
 

@@ -9,7 +9,7 @@ from explorer.gui.pages.page import Page
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
-from explorer.gui.widgets import Tabs
+from explorer.gui.widgets import Tabs, key
 from explorer.sections.explore.summaries import pin_names
 from explorer.sections.section import PAGES
 from explorer.workspace.data_as_truth import as_truth
@@ -24,6 +24,7 @@ class PageStack(QStackedWidget):
         self._store, self._runner, self._model = store, runner, model
         self.tabs = Tabs("Pages", lambda page: store.edit(page=page))
         self.tabs.setDrawBase(True)
+        self.tabs.setToolTip(f"{key('Ctrl+1')} to {key('Ctrl+4')} go to a page.")
         actions = {
             "name_pin": self._name_pin,
             "save_plan": files.save_plan,

@@ -36,7 +36,9 @@ class Exploration:
         self.distance, self.far = experiment.true_distance, min(self.tester.epsilon, self.truths.path.reach)
         self.testers = [self.tester, rival or experiment.rival_tester] if with_rival else [self.tester]
         self.here = [Point(self.truths, tester, self.distance) for tester in self.testers]
-        self.ends = [Point(self.truths, self.tester, distance) for distance in (0.0, self.far)]
+        self.ends = [
+            Point(self.truths, self.tester, distance, is_thrifty=True) for distance in (0.0, self.far)
+        ]
         self.curves = [self.curve(tester) for tester in self.testers if swept]
         self.work = self._work()
         self._begin()
@@ -82,7 +84,7 @@ class Exploration:
         positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far, *more]}.values())
         return Curve(
             positions,
-            partial(Point, self.truths, tester),
+            partial(Point, self.truths, tester, is_thrifty=not self.experiment.hold_seed),
             float(self.truths.path.reach),
             self.experiment.hold_seed,
         )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
-from explorer.common.words import in_a_line
+from explorer.common.words import in_a_line, when
 from explorer.sections import wording
 from explorer.sections.explore import curves, summaries
 from explorer.sections.explore.exploration import Exploration
@@ -94,7 +94,9 @@ def summary(
     experiment, view, (own, rival) = exploration.experiment, _blank(exploration), exploration.here
     points = [point for each in (exploration, *ghosts) for point in each.points()]
     runs = sum(point.count for point in points)
-    parameters = f"{view.parameters}; {experiment.runs:,} runs a point, 95% intervals."
+    fewest = min(point.goal for point in points)
+    each = f"{when(fewest < experiment.runs, f'{fewest:,} to ')}{experiment.runs:,}"
+    parameters = f"{view.parameters}; {each} runs a point, 95% intervals."
     for name, ghost in zip(summaries.pin_names(experiment), ghosts, strict=False):
         differences = in_a_line(summaries.differences(experiment, ghost.experiment))
         parameters += f" {name}: {differences or 'the same'}."
@@ -104,7 +106,7 @@ def summary(
         detail=summaries.detail(exploration, lines),
         parameters=parameters,
         status=f"{runs:,} runs",
-        progress=runs / sum(point.truths.runs for point in points),
+        progress=runs / sum(point.goal for point in points),
         predicted=is_shown_predicted(exploration, own) or curves.is_curve_predicted(exploration),
         subject=_simulated(experiment, own, rival),
     )

@@ -1,1 +1,3 @@
-"""Ways to draw a statistic's value on fresh data. Every one is exact in law."""
+"""Ways to draw a statistic's value on fresh data. They are exact in law, but for three shortcuts that the
+manual's page on architecture lists.
+"""

@@ -10,7 +10,7 @@ from functools import reduce
 import numpy as np
 
 from explorer.common import Array, Floats
-from explorer.simulation.samplers.lookup import Lookup, poisson_lookup, poisson_spans
+from explorer.simulation.samplers.lookup import Lookup, category_lookup, poisson_lookup, poisson_spans
 from explorer.simulation.samplers.plain import Sampler, multinomial
 from explorer.testers import CellStatistic, Scores
 from explorer.testers.numerics.cells import poisson_pmf
@@ -18,12 +18,15 @@ from explorer.testers.numerics.cells import poisson_pmf
 BLOCK_CELLS = 1 << 16  # a block's arrays stay in the processor's cache, and take a millisecond or two
 SUMMED_CELLS = 12_000  # larger temporary arrays come fresh from the operating system, which is slow
 TABLE_SLOTS = 1 << 19  # two megabytes of lookup table, which still fit that cache
+COIN_RUNS, MOST_TOSSES = 4096, 10**7  # with more tosses, their law takes milliseconds to tabulate
 SHORTFALL = 1.5  # in standard deviations of the Poisson total, so that 7% of the draws overshoot
 
 
 def fastest(statistic: CellStatistic, truth: Sequence[Floats]) -> Sampler:
     """The fastest sampler for this truth, judged by rough costs in nanoseconds a run."""
     kinds = CellKinds(statistic, truth)
+    if kinds.parts.shape[1] <= 3 and not kinds.parts[:, 2:].any() and kinds.rows <= MOST_TOSSES:
+        return CoinSampler(kinds)
     _, spans = poisson_spans(kinds.shares * _reduced(kinds.rows))
     parts, cells, added = len(kinds.parts), kinds.cells.sum(), 2 * np.sqrt(kinds.rows)
     costs: dict[Callable[[CellKinds], Sampler], float] = {PlainSampler: 60.0 * parts * cells}
@@ -66,6 +69,32 @@ class PlainSampler(Sampler):
         return multinomial(self._kinds.rows, self._kinds.parts[part], self._runs, rng)
 
 
+class CoinSampler(PlainSampler):
+    """Two categories: the first one's count is looked up, and the rows that are left are the second's."""
+
+    gains_from_threads = False
+
+    def __init__(self, kinds: CellKinds) -> None:
+        super().__init__(kinds)
+        self._runs, self._lookups = COIN_RUNS, []
+        for chance in kinds.parts[:, 0]:
+            rate = kinds.rows * np.clip([min(chance, 1 - chance)], 0, 1)  # of the rarer side
+            (first,), (size,) = poisson_spans(rate)
+            counts = np.arange(first, min(first + size, kinds.rows + 1))
+            # Two Poisson counts with a given sum are binomial.
+            chances = poisson_pmf(counts, rate) * poisson_pmf(kinds.rows - counts, kinds.rows - rate)
+            heads = counts if chance <= 0.5 else kinds.rows - counts
+            self._lookups.append(Lookup(heads, chances, np.array([len(heads)]), 15))
+
+    def counts(self, part: int, rng: np.random.Generator) -> Array:
+        cells = np.zeros(
+            (self._kinds.parts.shape[1], self._runs), np.int64
+        )  # NumPy is slow along a short axis
+        cells[0] = self._lookups[part].draw(np.zeros(1, np.int64), self._runs, rng).ravel()
+        cells[1] = self._kinds.rows - cells[0]
+        return cells.T
+
+
 class LookupSampler(PlainSampler):
     def __init__(self, kinds: CellKinds) -> None:
         super().__init__(kinds)
@@ -73,8 +102,9 @@ class LookupSampler(PlainSampler):
         for shares in kinds.parts:
             distinct, law = np.unique(shares, return_inverse=True)
             bits = min(14, int(np.log2(TABLE_SLOTS / len(distinct))))
-            one_row = Lookup(np.arange(len(shares)), shares, np.array([len(shares)]), 15)
-            self._lookups.append((poisson_lookup(distinct * _reduced(kinds.rows), bits), law, one_row))
+            self._lookups.append(
+                (poisson_lookup(distinct * _reduced(kinds.rows), bits), law, category_lookup(shares))
+            )
 
     def counts(self, part: int, rng: np.random.Generator) -> Array:
         poisson, law, one_row = self._lookups[part]

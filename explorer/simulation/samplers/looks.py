@@ -10,12 +10,14 @@ import numpy as np
 
 from explorer.common import Floats, Ints
 from explorer.simulation.samplers.binomials import quick_binomial
+from explorer.simulation.samplers.lookup import Lookup, category_lookup
 from explorer.simulation.samplers.plain import Sampler, multinomial
 from explorer.testers import Scores
 from explorer.testers.stopping import Distance, Interval
 
 BLOCK_CELLS = 1 << 16  # in all the looks that are drawn at once, which then take a few milliseconds
 MOST_RUNS = 400
+ROWS_PER_CELL = 8  # this many single rows cost as much as one cell's count
 
 
 def closed(intervals: Interval) -> Scores:
@@ -31,6 +33,7 @@ class LookSampler(Sampler):
 
     def __init__(self, statistic: Distance, truth: Sequence[Floats]) -> None:
         self._statistic, self._truth = statistic, truth
+        self._one_row = [category_lookup(p.ravel()) for p in truth]
         self._runs = int(np.clip(BLOCK_CELLS // (len(statistic.looks) * truth[0].size), 1, MOST_RUNS))
 
     def block(self, rng: np.random.Generator) -> Scores:
@@ -44,8 +47,8 @@ class LookSampler(Sampler):
         for start in range(0, len(added), at_once):
             steps = added[start : start + at_once, None]
             counts = [
-                _grown(so_far[-1], _fresh(steps, p.ravel(), runs, rng))
-                for so_far, p in zip(counts, self._truth, strict=True)
+                _grown(so_far[-1], _fresh(steps, p.ravel(), one_row, runs, rng))
+                for so_far, p, one_row in zip(counts, self._truth, self._one_row, strict=True)
             ]
             rows = [statistic.looks[start : start + at_once, None]] * len(counts)
             shaped = [each.reshape(len(steps), runs, *self._truth[0].shape) for each in counts]
@@ -53,10 +56,22 @@ class LookSampler(Sampler):
         return Interval(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
 
-def _fresh(steps: Ints, shares: Floats, runs: int, rng: np.random.Generator) -> Ints:
-    """Looks × runs × cells. Two cells need only a coin, whose few tosses between looks NumPy is slow at."""
-    if np.count_nonzero(shares) > 2:
-        return multinomial(steps, shares, (len(steps), runs), rng)
+def _fresh(steps: Ints, shares: Floats, one_row: Lookup, runs: int, rng: np.random.Generator) -> Ints:
+    """Looks × runs × cells. Few rows are quicker to draw one by one than as counts."""
+    if np.count_nonzero(shares) <= 2:
+        return _tosses(steps, shares, runs, rng)
+    is_small, cells = steps[:, 0] < ROWS_PER_CELL * len(shares), len(shares)
+    starts = np.arange(len(steps) * runs).reshape(-1, runs) * cells
+    places = starts[is_small].ravel().repeat(steps[is_small, 0].repeat(runs))
+    if len(places):
+        places += one_row.draw(np.zeros(1, np.int64), len(places), rng).ravel()
+    counts = np.bincount(places, minlength=starts.size * cells).reshape(len(steps), runs, cells)
+    counts[~is_small] = multinomial(steps[~is_small], shares, (int(np.sum(~is_small)), runs), rng)
+    return counts
+
+
+def _tosses(steps: Ints, shares: Floats, runs: int, rng: np.random.Generator) -> Ints:
+    """Two cells need only a coin, whose few tosses between looks NumPy is slow at."""
     rarer, commoner = np.argsort(shares)[-2:]
     cells = np.zeros((len(shares), len(steps), runs), np.int64)
     cells[rarer] = quick_binomial(steps.repeat(runs, axis=1), np.full(len(steps), shares[rarer]), rng)

@@ -35,6 +35,11 @@ class Lookup:
         return drawn
 
 
+def category_lookup(shares: Floats) -> Lookup:
+    """For single rows."""
+    return Lookup(np.arange(len(shares)), shares, np.array([len(shares)]), 15)
+
+
 def poisson_spans(rates: Floats) -> tuple[Ints, Ints]:
     """The first count and the number of counts that hold all but 10⁻¹² of each Poisson law."""
     reach = 7.2 * np.sqrt(rates) + 8 * np.minimum(rates, 1) ** 0.1

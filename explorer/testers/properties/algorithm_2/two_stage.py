@@ -36,6 +36,10 @@ class TwoStage(TableStatistic):
         return super().is_predictable and not self.can_first_stage_fire
 
     @property
+    def is_costly(self) -> bool:
+        return True
+
+    @property
     def is_slow(self) -> bool:
         return self.repetitions * self.flattened_cells > SLOW_CELLS
 
