@@ -92,7 +92,7 @@ class Point:
             drawing = self._sampler(self.truths.at(self.tester, self.distance))
             is_shared = self.tester.statistic.is_costly and drawing.gains_from_threads
             while self._memory.runs < (wanted := min(runs, self.goal)):
-                if is_shared:
+                if is_shared and self._memory.runs:  # one block is soon enough for a first picture
                     blocks = THREADS * (1 + (self._memory.blocks_short_of(wanted) > 2 * THREADS))
                     self._memory.grow(drawing, blocks, _POOL.map)
                 else:

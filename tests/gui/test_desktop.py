@@ -134,7 +134,11 @@ def test_an_unexpected_error_shows_its_details_and_the_window_lives_on(window, s
 def test_help_shows_every_page_of_the_manual(window):
     choose_from_menu(window, "Manual")
     shown = window.findChild(manual.Manual)
-    assert shown.contents.count() == len(list((resources.FOLDER / "manual").glob("*.md")))
+    pages = {path.stem: path.read_text() for path in (resources.FOLDER / "manual").glob("*.md")}
+    assert pages.keys() - set(manual.PAGES) == {"architecture", "measurements"}  # which are for contributors
+    assert not any(
+        f"({name}.md" in pages[page] for page in manual.PAGES for name in ("architecture", "measurements")
+    )
     for row in range(shown.contents.count()):
         shown.contents.setCurrentRow(row)
         assert shown.browser.toPlainText().startswith(shown.contents.currentItem().text())
