@@ -74,16 +74,17 @@ def best_gain(law: Law, weights: Floats, steepness: Floats, centre: Floats) -> F
     knots, levels = law
     widths = np.diff(knots)
     density = np.concatenate([[0], np.diff(levels) / np.where(widths > 0, widths, np.inf), [0]])
+    density = density[:, None]  # pieces × centres, as NumPy is quickest along the long last axis
     starts, stops = np.append(-np.inf, knots), np.append(knots, np.inf)
     # Each piece of G as a line through a knot. At a jump, the pieces on both sides count.
-    at_centre = np.append(0, levels) + density * (centre[:, None] - np.append(knots[0], knots))
+    at_centre = np.append(0, levels)[:, None] + density * (centre - np.append(knots[0], knots)[:, None])
 
-    steep, nearest, farthest = steepness[:, None], starts - centre[:, None], stops - centre[:, None]
+    nearest, farthest = starts[:, None] - centre, stops[:, None] - centre
     gains = []
     for weight in weights:
         pull = weight * density
-        moves = np.minimum(np.maximum(pull / (2 * steep), nearest), farthest)
-        gains.append((weight * at_centre + moves * (pull - steep * moves)).max(axis=1))
+        moves = np.minimum(np.maximum(pull / (2 * steepness), nearest), farthest)
+        gains.append((weight * at_centre + moves * (pull - steepness * moves)).max(axis=0))
     return gains[0] if len(weights) == 1 else np.trapezoid(gains, dx=1 / (len(weights) - 1), axis=0)
 
 
