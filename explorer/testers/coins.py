@@ -33,9 +33,9 @@ class Coins:
 
         Of many trials, the median number is drawn first. It settles all the trials on one side of it.
         """
+        if np.asarray(trials).max(initial=0) <= LARGEST:
+            return np.asarray(self._frozen.binomial(np.asarray(trials, np.long), chance), np.int64)
         trials, chance = np.broadcast_arrays(trials, chance)
-        if trials.max(initial=0) <= LARGEST:
-            return np.asarray(self._frozen.binomial(trials.astype(np.long, copy=False), chance), np.int64)
         trials, chance = trials.astype(np.int64), chance.astype(float)
         settled = np.zeros_like(trials)
         while (many := trials > LARGEST).any():

@@ -59,8 +59,9 @@ def _distinct(count: int, below: int, rng: Chance) -> Ints:
     """Different whole numbers, drawn evenly."""
     drawn = np.zeros(0, np.int64)
     while len(drawn) < count:
-        drawn = np.sort(np.append(drawn, rng.integers(below, size=count - len(drawn))))
-        drawn = drawn[np.diff(drawn, prepend=-1) > 0]
+        drawn = np.concatenate([drawn, rng.integers(below, size=count - len(drawn))])
+        drawn.sort()
+        drawn = np.concatenate([drawn[:1], drawn[1:][drawn[1:] != drawn[:-1]]])
     return drawn
 
 

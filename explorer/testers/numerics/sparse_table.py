@@ -48,7 +48,9 @@ class SparseTable(NamedTuple):
         row_place = np.argsort(np.argsort(row_colour, kind="stable"))
         for _ in range(REFINEMENTS):
             column_place = _placed(column_colour, column, row_place[row], self.counts)
-            row_place = _placed(row_colour, row, column_place[column], self.counts)
+            before, row_place = row_place, _placed(row_colour, row, column_place[column], self.counts)
+            if (row_place == before).all():  # later rounds would repeat this one
+                break
         order = np.lexsort([column_place[column], row_place[row]])
         return SparseTable(row_place[row[order]], column_place[column[order]], self.counts[order])
 
