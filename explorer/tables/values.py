@@ -36,6 +36,7 @@ ISO_DURATION = (
 )
 WEEKDAY = r"(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?"
 MOMENT = rf"^{WEEKDAY}(?P<day>\w+[-/. ]+\w+[-/., ]+\d+)(?:[T,: ]+{CLOCK})?$"  # web logs have the colon
+TWO_SEPARATORS = r"[-/. ]\w+[-/., ]"  # every MOMENT has them
 SHORT_YEAR = r"^(\d\d\.\d\d\.|\w+[-/ ]\w+[-/, ]+)\d\d\b"  # not the version 4.2.10
 SYMBOL = r"(?:[A-Z]{0,2}\$|[€£¥₹%]|USD|EUR|GBP|CHF)"
 
@@ -91,6 +92,8 @@ def _dates(cells: pa.Array, form: Form) -> Floats:
             return _floats(_filled(cells).cast(pa.timestamp("us", zone)).cast(pa.int64()), 1e6)
     if "%y" in form.pattern:
         cells = pc.if_else(pc.match_substring_regex(cells, SHORT_YEAR), cells, None)
+    if not pc.any(pc.match_substring_regex(cells, TWO_SEPARATORS)).as_py():  # which is far quicker to see
+        return np.full(len(cells), np.nan)
     parts = pc.extract_regex(cells, MOMENT)
     day = pc.replace_substring_regex(pc.struct_field(parts, "day"), "[-/., ]+", "-")
     if "%y" in form.pattern:
