@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 from pathlib import Path
 
@@ -16,7 +17,13 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # once, before the parallel workers start
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill every core
+        for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):
+            os.environ.setdefault(name, "256000000")  # glibc then reuses the memory of large arrays
         compileall.compile_dir(Path(__file__).parents[1] / "explorer", quiet=1)  # for the programs they start
+
+
+def pytest_collection_finish():
+    gc.freeze()  # spares each garbage collection a walk over the libraries and the tests
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import gc
 
 import pytest
 from PySide6.QtCore import QEvent, QSettings
+from PySide6.QtWidgets import QCheckBox, QSlider
 
 from explorer.charts.figure_options import USUAL_FIGURE
 from explorer.gui import dialogs, figure_dialog, recovery
@@ -14,17 +15,11 @@ from explorer.workspace.work import Work
 PATIENCE_MS = 60_000
 
 
-@pytest.fixture(scope="session")
-def frozen(qapp):
-    """Spares each collection a walk over all the libraries."""
-    gc.collect()
-    gc.freeze()
-
-
 @pytest.fixture(autouse=True)
-def collected(frozen):
+def collected(qapp):
     """Qt crashes if an earlier test's widgets are collected while it restyles them, or on another thread."""
     gc.collect()
+    gc.freeze()  # spares later collections a walk over all that is alive now
     yield
     gc.collect()
 
@@ -92,6 +87,11 @@ def open_window(qtbot, qapp, tmp_path, monkeypatch, spare_workers):
             spare_workers.take_back(runner, qtbot)
         window.close()
         window.deleteLater()
+    for widget in qapp.topLevelWidgets():
+        if isinstance(
+            widget, QCheckBox | QSlider
+        ):  # controls' unused parts, which slow every later restyling
+            widget.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     windows.clear()
     assert crashes == []
