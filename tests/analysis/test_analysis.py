@@ -127,7 +127,7 @@ def test_accept_claims_nothing_where_the_rows_promise_nothing():
 def test_a_protocol_that_promises_more_than_its_rows_afford_keeps_its_plan_and_promises_nothing():
     protocol = explorer.load(Path(__file__).parents[1] / "released" / "0.2.0" / "protocol-1-algorithm-2.json")
     assert (protocol.tester.rows, protocol.tester.rho) == (522_576, 0.03)
-    text = ",x,y\na,300000,200000\nb,200001,300002\n"
+    text = ",x,y\na,156770,104515\nb,104516,156775\n"  # just the planned rows, as a surplus is slow
     afresh = analysed("independence", text, epsilon=0.1, rho=0.03, method="paper")
     old = dataset_to_result.analysis(afresh.dataset, protocol)
     assert (old.verdict, afresh.tester.promised_rho > 0) == (protocol.test(*afresh.counts), True)

@@ -14,8 +14,11 @@ from explorer.gui.rendering import render
 from explorer.sections.explore.what_if import WhatIf
 from explorer.sections.plan import terrain
 from explorer.sections.view import finished
+from explorer.simulation import Cache
 from explorer.workspace import resources
 from tests.jobs import job
+
+CACHE = Cache()  # scenes share their runs, as they do in the window
 
 
 def mark(view, chart, label):
@@ -28,8 +31,8 @@ def scene(name, index):
     return resources.lesson(lesson).scenes[(place or 0) + index]
 
 
-def view_of(scene):
-    return finished(job(scene.work.experiment, scene.work.section, **scene.work.inquiry))
+def view_of(scene, cache=CACHE):
+    return finished(job(scene.work.experiment, scene.work.section, cache, **scene.work.inquiry))
 
 
 def percentages(text):
@@ -171,7 +174,7 @@ def seed_shopping(example, view):
 def drifting_source(example, view):
     assert percentages(view.headline)[0] > 10
     with patch.object(WhatIf, "_by_distance", return_value=[]):  # the headline needs no curves
-        kept, _, chi_square = percentages(view_of(scene("drifting-source", 1)).headline)
+        kept, _, chi_square = percentages(view_of(scene("drifting-source", 1), Cache()).headline)
     assert (kept < 10, chi_square < 1) == (True, True)
     assert percentages(view_of(scene("drifting-source", -1)).headline)[0] > 49
 
@@ -245,6 +248,7 @@ NAMES = sorted(resources.examples().keys() - {"what-can-go-wrong", "the-price", 
 def test_an_example_renders_and_its_claims_hold(name, qapp, tmp_path, monkeypatch):
     monkeypatch.setattr(terrain, "GRIDS", (3, 5))  # no claim is read off the map
     monkeypatch.setattr("explorer.sections.view.FRAME_SECONDS", math.inf)  # nor off an unfinished frame
+    monkeypatch.setattr("explorer.gui.rendering.Cache", lambda: CACHE)
     lesson, _ = resources.open_lesson(name)
     work = resources.pictured(lesson).work
     example = work.experiment.edited(runs=100) if name == "airport-and-month" else work.experiment

@@ -19,7 +19,7 @@ SPREAD = """import os
 with open(__file__ + ".ran", "a") as log:
     print(os.getpid(), file=log)
 def statistic(counts):
-    return counts.std()
+    return max(counts) - min(counts)
 """
 
 
@@ -100,6 +100,7 @@ def test_a_failure_names_its_line_and_another_method_works(
 def test_an_endless_loop_need_not_be_waited_for(window, load_sound, settle, qtbot, tmp_path):
     load_sound("def statistic(counts):\n    open(__file__ + '.ran', 'w').close()\n    while True: pass\n")
     qtbot.waitUntil((tmp_path / "mine.py.ran").exists, timeout=60_000)
+    window.runner._patience.setInterval(100)
     window.store.edit(method="paper")
     assert settle(window).experiment.method == "paper"
     assert not window.panel.controls["method"].error.text()

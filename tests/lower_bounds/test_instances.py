@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import scipy.special
 import scipy.stats
+from scipy.sparse.linalg import eigsh
 
 import explorer
 from explorer.lower_bounds import row_estimates
@@ -39,14 +40,14 @@ def test_uniformity_equals_plain_sums_at_every_scale(ratio):
 
 
 @pytest.mark.parametrize("m", [10, 300, 990])
-def test_the_gap_and_the_mixing_curve_are_those_of_the_whole_matrix(m):
+def test_the_gap_and_the_mixing_curve_are_those_of_the_whole_matrix(m, rng):
     walk = instance("closeness", 1000, m).walk
     top = 70 if m > 900 else 12
     states = np.stack(np.meshgrid(np.arange(top), np.arange(top))).reshape(2, -1)
     states = states[:, walk.mixture.log_pmf(states) > -32]
     matrix, stationary = walk.matrix(states), np.exp(walk.mixture.log_pmf(states))
     assert matrix.sum(axis=1) == pytest.approx(1)
-    second = np.linalg.eigvalsh(np.sqrt(matrix * matrix.T))[-2]
+    second = min(eigsh(np.sqrt(matrix * matrix.T), 2, which="LA", v0=rng.random(len(matrix)))[0])
     assert walk.spectral_gap == pytest.approx(1 - second, abs=1e-7)
     after_three = matrix[2] @ matrix @ matrix
     assert walk.mixing(states[:, 2], np.array([3]))[0] == pytest.approx(

@@ -11,11 +11,13 @@ from explorer.lower_bounds.instances import hard_instance
 from explorer.sections.paper.lower_bound import simulated_steps
 from explorer.sections.paper.results import open_questions
 from explorer.sections.view import finished
+from explorer.simulation import Cache
 from explorer.testers import PROPERTIES
 from explorer.workspace import resources
 from explorer.workspace.experiment import Experiment
 from tests.jobs import job
 
+CACHE = Cache()  # the theorems draw the same plans under every method
 PAIRS = [(name, method) for name, kind in PROPERTIES.items() for method in kind.methods]
 SIZES = {"n": 4, "n1": 2, "n2": 3}, {"n": 300, "n1": 6, "n2": 4}
 THEOREMS = {"1.3": "uniformity", "1.4": "closeness", "1.5": "closeness", "1.6": "independence"}
@@ -31,7 +33,7 @@ def lower_bound(step, **settings):
 
 
 def result(name, **settings):
-    return finished(job(Experiment(runs=10).edited(**settings), "results", result=name))
+    return finished(job(Experiment(runs=10).edited(**settings), "results", CACHE, result=name))
 
 
 def statement(view):

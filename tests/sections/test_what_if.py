@@ -1,5 +1,6 @@
 """Each what-if's figure, against the verdicts of labs that draw counts and call `test`."""
 
+import functools
 import re
 from dataclasses import replace
 
@@ -20,8 +21,13 @@ REPEATS = 900
 rng = np.random.default_rng(5)
 
 
+@functools.cache
+def faces(distance):
+    return DIE.edited(distance=distance).truth[0]
+
+
 def roll(distance=0.1, factor=1):
-    return rng.multinomial(round(DIE.tester.rows * factor), DIE.edited(distance=distance).truth[0])
+    return rng.multinomial(round(DIE.tester.rows * factor), faces(distance))
 
 
 def rejects(counts, seed, tester=DIE.tester):

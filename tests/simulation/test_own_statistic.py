@@ -1,3 +1,4 @@
+import math
 import sys
 
 import numpy as np
@@ -12,7 +13,9 @@ SMALL = {"n": 4, "epsilon": 0.2, "rho": 0.2}
 
 
 def spread(counts):
-    return counts.std()
+    """The standard deviation. A plan calls this so often that NumPy's `std` would take most of its time."""
+    values = counts.tolist()
+    return math.dist(values, [sum(values) / len(values)] * len(values)) / math.sqrt(len(values))
 
 
 @pytest.fixture(scope="module")
@@ -48,7 +51,7 @@ def test_a_plan_repeats_and_can_be_solved_for_each_setting(tester):
 
 def test_verdicts_use_the_function_at_the_planned_rows(tester):
     counts = np.array([tester.rows - 30, 10, 10, 10])
-    assert tester.test(counts, seed=1).statistic == counts.std()
+    assert tester.test(counts, seed=1).statistic == spread(counts)
     assert tester.test(100 * counts, seed=1).statistic == pytest.approx(counts.std(), rel=0.03)
     assert not tester.test([10_000] * 4, seed=1).reject
     assert tester.look([1, 2, 3, 4], seed=1).verdict is None
@@ -85,9 +88,9 @@ def test_it_is_labelled_and_stays_out_of_protocols(tester):
     ("statistic", "words"),
     [
         (lambda counts: 1, "does not separate"),
-        (lambda counts: -counts.std(), "return its negative"),
+        (lambda counts: -spread(counts), "return its negative"),
         (lambda counts: (counts == 0).sum(), "does not separate the family"),
-        (lambda counts: counts.std() > 0.05 * counts.mean(), "varies too much"),
+        (lambda counts: spread(counts) > 0.05 * sum(counts) / len(counts), "varies too much"),
         (lambda counts: np.log(0 * counts[0]), "infinite"),
         (lambda counts: float("nan"), "NaN"),
         (lambda counts: "big", "type str"),

@@ -50,7 +50,7 @@ def test_it_solves_for_what_is_left_out_and_says_what_cannot_be_planned():
 
 def test_a_statistic_of_ones_own_is_swept_beside_a_method():
     def spread(counts):
-        return counts.std()
+        return max(counts) - min(counts)
 
     table = explorer.sweep("uniformity", n=4, epsilon=0.3, rho=0.3, statistic=spread, method=["own", "tuned"])
     assert (

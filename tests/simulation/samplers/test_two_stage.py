@@ -1,6 +1,5 @@
 """Algorithm 2 in batches, against the tester's own way of one table at a time."""
 
-import itertools
 import math
 
 import numpy as np
@@ -38,9 +37,10 @@ def setting(shape, rows, repetitions):
 def test_both_ways_give_each_stage_its_law(shape, rows, repetitions):
     statistic, joint = setting(shape, rows, repetitions)
     plain = values(TableSampler(statistic, joint), 400, 0)
-    for way, stage in itertools.product((ByCounts, BySamples), (0, 1)):
+    for way in ByCounts, BySamples:
         batched = values(two_stage.TwoStageSampler(statistic, way(statistic, joint), 2000), 1500, 1)
-        assert_same_law(batched[:, stage], plain[:, stage])
+        for stage in 0, 1:
+            assert_same_law(batched[:, stage], plain[:, stage])
 
 
 def test_the_stages_are_independent_where_the_first_can_fire():

@@ -141,6 +141,7 @@ def test_the_inequalities_cover_every_heavy_cell_of_closeness(rng, rows, heavy):
         if both >= heavy:
             mean, variance = summed_pair(statistic, both * (1 + tilt) / 2, both * (1 - tilt) / 2)
             is_near = np.abs(corners[3] / corners[0] - tilt) < 0.03 + 2 / heavy  # the rest only cost time
+            is_near &= corners[0] <= corners[0][corners[0] >= both / (2 * rows)].min()  # as do heavier ones
             assert_covered((both / (2 * rows), mean, variance, tilt * both / (2 * rows)), corners[:, is_near])
 
 
