@@ -34,10 +34,10 @@ def contrast(finding: Finding) -> str:
         return _higher(outcome, named(first), named(second), higher)
     if second.casefold() in BASELINES:
         first, second, effect = second, first, effect.reversed()
-    rates = (
-        f"{share(effect.second.value)} of {named(second)} and {share(effect.first.value)} of {named(first)}"
-    )
-    opening = f"{outcome} is {named(label)}{most} for {rates}"
+    one, other = share(effect.second.value), share(effect.first.value)
+    opening = f"{outcome} is {named(label)}{most} for {one} of {named(second)} and {other} of {named(first)}"
+    if set(table.categories) == {label, f"no {label}"}:  # successes among trials, whose column has no name
+        opening = f"The rate of {named(label)} is {one} for {named(second)} and {other} for {named(first)}"
     if len(table.groups) > 2:
         return f"{opening}, the two groups farthest apart."
     return f"{opening}: {points(effect.difference)}{_ratio(effect)}."

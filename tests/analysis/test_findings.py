@@ -159,3 +159,9 @@ def test_a_narrow_interval_gets_the_digits_that_tell_its_ends_apart():
     counts = {str(label): 10_000 + 200 * (label == 55) for label in range(100)}
     result = explorer.analyse("uniformity", counts, epsilon=0.05, rho=0.1)
     assert "1.020% of the rows (1.000 to 1.040%), against 1.000% expected" in str(result)
+
+
+def test_successes_among_trials_are_worded_as_a_rate(tmp_path):
+    (tmp_path / "ab.csv").write_text("variant,visitors,conversions\nA,20000,800\nB,20000,1200\n")
+    result = explorer.analyse("closeness", tmp_path / "ab.csv", epsilon=0.01, rho=0.1)
+    assert str(result).startswith("The rate of “conversions” is 6% for “B” and 4% for “A”: 2.0 points more")
