@@ -19,6 +19,7 @@ def shown(markup):
         (r"$\frac{a+b}{\varepsilon^2}$", "(a+b)/ε2"),
         (r"$$\chi^2 < \infty$$", "χ2 < ∞"),
         (r"$\unknown + \frac{$", r"\unknown + \frac{"),
+        (r"$\tilde{O}(\hat p) \mathbb{E} \bar{\mu} \binom{n}{2}$", "O\u0303(p\u0302) E μ\u0304 C(n, 2)"),
         ("It costs $5, or $10 with fees.", "It costs $5, or $10 with fees."),
     ],
 )

@@ -43,7 +43,7 @@ class Analysis:
     variable_names: tuple[str, ...]
     counts: tuple[Any, ...]
     notes: tuple[Note, ...]
-    is_fixed_beforehand: bool = False
+    is_under_protocol: bool = False
     settings_tried: int = 1  # on this data, this one included
     guessed: tuple[str, ...] = ()  # in words, those parts of the plan that came from the data
     among: int = 0  # for a pair: the number of groups that it is one of

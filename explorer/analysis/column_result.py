@@ -93,9 +93,7 @@ def judged(tables: CountedColumns, coding: Coding, protocol: TableProtocol, trie
     own = Protocol(
         protocol.tester_for(coding, len(labels)), protocol.seed, codebook=Codebook(dataset.codings)
     )
-    result = replace(
-        dataset_to_result.analysis(dataset, own), is_fixed_beforehand=False, settings_tried=tried
-    )
+    result = replace(dataset_to_result.analysis(dataset, own), is_under_protocol=False, settings_tried=tried)
     most = np.abs(shares[1] - shares[0]).argmax()
     moved = "nothing" if np.array_equal(*shares) else f"{labels[most]}: {_change(shares[:, most])}"
     status, remarks = STATUSES[result.reject], [moved, left_out]

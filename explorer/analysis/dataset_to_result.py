@@ -90,7 +90,7 @@ def analysis(dataset: Dataset, protocol: Protocol, options: ReadOptions | None =
         raise InputError(
             " ".join(note.text for note in (error.note, *notes)), *error.note.settings
         ) from error
-    return replace(result, is_fixed_beforehand=True)
+    return replace(result, is_under_protocol=True)
 
 
 def read_under(protocol: Protocol | None, reader: Reader, options: ReadOptions) -> Dataset:

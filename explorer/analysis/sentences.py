@@ -133,9 +133,8 @@ def standing(analysis: Analysis) -> str:
     """Whether the settings were chosen before the result was seen, as far as is known."""
     if analysis.settings_tried > 1:
         return exploratory(analysis.settings_tried)
-    return when(
-        analysis.is_fixed_beforehand, f"Fixed beforehand, in protocol {analysis.protocol.fingerprint()}."
-    )
+    condition = "whose promise holds only if it was fixed before this data was seen"
+    return when(analysis.is_under_protocol, f"Under protocol {analysis.protocol.fingerprint()}, {condition}.")
 
 
 def reason(analysis: Analysis) -> str:

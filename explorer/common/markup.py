@@ -10,15 +10,18 @@ from typing import Any
 TEX_NAMES = {
     **{"leq": "≤", "geq": "≥", "neq": "≠", "approx": "≈", "pm": "±", "cdot": "·", "infty": "∞", "sqrt": "√"},
     **{"varepsilon": "ε", "in": "∈", "to": "→", "ldots": "…", "ell": "ℓ", "left": "", "right": ""},
-    **{name: f" {name} " for name in ("log", "ln", "exp", "min", "max", "Pr")},
+    **{name: f" {name} " for name in ("log", "ln", "exp", "min", "max", "sup", "inf", "Pr")},
 }
+ACCENTS = {"hat": "\u0302", "tilde": "\u0303", "bar": "\u0304", "overline": "\u0304", "vec": "\u20d7"}
 _GROUP = r"\{((?:[^{}]|\{[^{}]*\})*)\}"  # with one level of braces inside
 
 
 def typeset(formula: str) -> str:
     """_ and ^ lower and raise the next character, or what stands in braces. Single letters are in italics."""
     text = escape(formula, quote=False).replace("/", "/\u2060")  # no line may end inside a fraction
-    text = re.sub(r"(?<![A-Za-z&])([A-Za-zαβερℓ])(?![A-Za-z])(?! little)", r"<i>\1</i>", text)
+    text = re.sub(
+        r"(?<![A-Za-z&])([A-Za-zαβερℓ][\u0302-\u0304\u20d7]?+)(?![A-Za-z])(?! little)", r"<i>\1</i>", text
+    )
     for sign, tag in (("_", "sub"), (r"\^", "sup")):
         text = re.sub(sign + r"(?:\{([^}]*)\}|(<i>.</i>|&\w+;|[^<]))", rf"<{tag}>\1\2</{tag}>", text)
     return text
@@ -28,8 +31,11 @@ def from_tex(formula: str) -> str:
     """For `typeset`. A command that it does not know stays as it was typed."""
     formula = re.sub(rf"\\frac{_GROUP}{_GROUP}", lambda m: f"{_bracketed(m[1])}/{_bracketed(m[2])}", formula)
     formula = re.sub(rf"\\sqrt{_GROUP}", lambda m: f"√{_bracketed(m[1])}", formula)
-    formula = re.sub(rf"\\(?:text|mathrm){_GROUP}", r"\1", formula)
-    return re.sub(r"\\([A-Za-z]+|[%,])", _sign, formula)
+    formula = re.sub(rf"\\binom{_GROUP}{_GROUP}", r"C(\1, \2)", formula)
+    formula = re.sub(rf"\\(?:text|operatorname|math[a-z]+){_GROUP}", r"\1", formula)
+    formula = re.sub(r"\\([A-Za-z]+|[%,])", _sign, formula)
+    accented = rf"\\(?:wide)?({'|'.join(ACCENTS)})(?: +(\w)|\{{(\w)\}})"
+    return re.sub(accented, lambda m: (m[2] or m[3]) + ACCENTS[m[1]], formula)
 
 
 def _bracketed(part: str) -> str:
@@ -38,7 +44,7 @@ def _bracketed(part: str) -> str:
 
 def _sign(command: re.Match[str]) -> str:
     name = command[1]
-    if name in name2codepoint:
+    if name in name2codepoint and name not in TEX_NAMES | ACCENTS:
         return chr(name2codepoint[name])
     return (TEX_NAMES | {"%": "%", ",": " "}).get(name, command[0])
 

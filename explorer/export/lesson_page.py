@@ -17,6 +17,7 @@ from explorer.common.table import tag
 from explorer.common.words import NAME, when
 from explorer.export.knobs import Knob, knobs_of
 from explorer.export.scene_frames import as_shown, combinations, final_view, ready, view_or_refusal
+from explorer.sections.scenes import credit_of
 from explorer.sections.view import View
 from explorer.simulation import Cache
 from explorer.workspace import resources
@@ -151,13 +152,13 @@ def _alt(chart: Chart, headline: str) -> str:
 
 
 def _section(number: int, scene: Scene, body: str, hidden: str) -> str:
-    answer = hidden + from_markdown(scene.answer)
+    answer, credit = hidden + from_markdown(scene.answer), credit_of(scene.work)
     parts: Sequence[str] = (
         tag("h2", f"{number}. {scene.title}" if scene.title else f"Scene {number}"),
         f'<div class="text">{from_markdown(scene.text)}</div>',
         body,
         when(answer, f"<details><summary>Show the answer</summary>{answer}</details>"),
-        when(scene.credit, f'<div class="small">{tag("p", scene.credit)}</div>'),
+        when(credit, f'<div class="small">{tag("p", credit)}</div>'),
     )
     return f'<section id="scene-{number}">{"".join(parts)}</section>'
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu
 
+from explorer.common import InputError
 from explorer.common.words import NAME, VERSION
 from explorer.gui import dialogs, recovery, theme
 from explorer.gui.lessons.gallery import Gallery
@@ -136,6 +137,8 @@ class Menus(QObject):
 
     def _export_animation(self) -> None:
         with dialogs.reporting(self._window):
+            if self._window.pages.isHidden():
+                raise InputError("This scene is text alone. Go to one with plots.")
             self._window.exporter.save_animation(
                 self._window.stage.as_scene(self._window.documents.work())[0]
             )

@@ -12,7 +12,14 @@ from explorer.workspace.attempts import on_same_data
 from explorer.workspace.data_reference import DataReference
 from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.resources import data_credit
 from explorer.workspace.work import Work
+
+
+def credit_of(work: Work | None) -> str:
+    if work is None:
+        return ""
+    return data_credit(work) if in_front(work).data else work.experiment.credit
 
 
 def as_scene(work: Work, names_rare_labels: bool) -> Work:
@@ -22,6 +29,7 @@ def as_scene(work: Work, names_rare_labels: bool) -> Work:
         work = replace(work, experiment=replace(experiment, reference=reference, reference_file=None))
     if in_front(work).data is None or data is None:
         return replace(work, data=None)
+    work = replace(work, experiment=replace(work.experiment, credit=data_credit(work)))
     own = data.reference.without_unused_file() if experiment.kind.has_reference else DataReference()
     work = counts_only(replace(work, data=replace(data, reference=own)))
     assert work.data

@@ -36,10 +36,6 @@ class Scene:
         """For a list."""
         return shortened(" ".join((self.title or self.text).split()), 60) or "Without words"
 
-    @property
-    def credit(self) -> str:
-        return self.work.experiment.credit if self.work else ""
-
 
 @dataclass(frozen=True)
 class Lesson:

@@ -31,7 +31,7 @@ def test_the_columns_and_missing_codes_come_with_the_protocol(site, protocol):
     second = site("outcome,age,arm", *["well,x,a", "ill,y,b", "-99,x,b", "ill,x,a"] * 30)
     result = explorer.analyse(second, protocol=protocol)
     assert result.counts[0].toarray().tolist() == [[30, 30], [30, 0]]
-    assert ("protocol" not in told(result), "Fixed beforehand" in str(result)) == (True, True)
+    assert ("protocol" not in told(result), "only if it was fixed before" in str(result)) == (True, True)
 
 
 def test_a_list_of_counts_is_not_forced_into_the_first_labs_shape(site, protocol):

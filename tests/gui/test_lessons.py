@@ -11,6 +11,7 @@ from explorer.gui import dialogs
 from explorer.gui.lessons.gallery import Gallery
 from explorer.gui.lessons.scene_dialog import SceneDialog
 from explorer.gui.lessons.scene_list import SceneList
+from explorer.sections.scenes import credit_of
 from explorer.workspace import loading, resources
 from explorer.workspace.lessons import PlotLook
 from tests.gui.gestures import drop
@@ -302,3 +303,17 @@ def test_the_plain_text_of_a_lesson_of_the_first_version_stays_plain(window, tmp
     (tmp_path / "old.json").write_text(json.dumps(old | {"scenes": [{"experiment": {}, "text": text}]}))
     window.documents.open([tmp_path / "old.json"])
     assert words(window.player.text) == text
+
+
+def test_a_credit_stays_with_its_data(window, settle, save_as, write_scene):
+    window.player.play_example("real-data")
+    assert "Titanic of R" in words(window.player.text) and "Titanic" in settle(window).experiment.credit
+    window.player.end()
+    path = save_as("mine.json")
+    for section in ("answer", "many-runs"):
+        window.store.edit(section=section)
+        settle(window)
+        write_scene(section)
+        window.author.add_scene()
+    credits = [credit_of(scene.work) for scene in loading.load_whole(path).scenes]
+    assert credits == [resources.CREDITS["titanic"], ""]

@@ -58,7 +58,7 @@ def test_your_data_uses_the_protocol_that_plan_saved(window, settle, save_as, tr
     window.page.press("save_plan")
     assert window.page.name == "plan"
     drop(window, trial("a.csv", 9000, 400, 600))
-    assert settle(window).status == f"Fixed beforehand, in protocol {explorer.load(saved).fingerprint()}."
+    assert settle(window).status.startswith(f"Under protocol {explorer.load(saved).fingerprint()}, whose")
 
 
 def test_the_first_verdict_stands(window, open_window, settle, save_as, trial, tmp_path):

@@ -35,7 +35,7 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
 
     north, south = site("north.csv", 1), site("south.csv", 2)
     drop(window, protocol, south)
-    assert choose_columns(window, settle).status.startswith("Fixed beforehand")
+    assert choose_columns(window, settle).status.startswith("Under protocol")
     result = save_as("South.json")
     open_section(window, "Labs")
     settle(window)

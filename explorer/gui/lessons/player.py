@@ -10,6 +10,7 @@ from explorer.common.words import shortened, when
 from explorer.gui.documents import Documents
 from explorer.gui.lessons.words import Prose, Words
 from explorer.gui.widgets import Text, button, rename, row, set_look
+from explorer.sections.scenes import credit_of
 from explorer.workspace import resources
 from explorer.workspace.experiment import FIRST_EXPERIMENT
 from explorer.workspace.lessons import Lesson, Scene
@@ -83,7 +84,7 @@ class Player(QFrame):
         self.index, scene, count = index, self.lesson.scenes[index], len(self.lesson.scenes)
         self._documents.show_instead(scene.work or Work(FIRST_EXPERIMENT), self.lesson.title)
         self.title.setText(shortened(scene.title or self.lesson.title, 80))
-        self.text.set_markdown(f"{scene.text} {as_markdown(scene.credit)}".strip())
+        self.text.set_markdown(f"{scene.text} {as_markdown(credit_of(scene.work))}".strip())
         self.answer.set_markdown("")
         set_look(self.text, when(scene.work is None, "slide"))
         self._words.is_alone = scene.work is None

@@ -1,6 +1,6 @@
 """A scene's words. Long ones scroll, and do not crowd out the plots."""
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QVBoxLayout, QWidget
 
 from explorer.common.markup import from_markdown
@@ -44,6 +44,7 @@ class Words(QScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize, QEvent.Type.Show):
             self.fit()
+            QTimer.singleShot(0, self, self.fit)  # a new type size reaches the labels later
         return super().viewportEvent(event)
 
     def fit(self) -> None:

@@ -101,7 +101,9 @@ def _compared(work: Work, data: DataSettings, outcome: Outcome, cache: Cache) ->
     report = cache.get(("comparison", snapshot, protocol, tried), judge)
     is_stale = bool(changes and outcome.previews)
     outcome = replace(outcome, counts=snapshot, notes=report.notes, is_stale=is_stale, attempt=attempt)
-    view = comparison_view(report, shared.own(_in_force(work, None)), inquiry, shared.shows_details(work))
+    view = comparison_view(
+        report, shared.own(_in_force(work, None), work), inquiry, shared.shows_details(work)
+    )
     yield replace(view, outcome=outcome)
 
 

@@ -66,7 +66,7 @@ def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
         attempt = _attempt(result, snapshot, settings, experiment)
         shown = on_same_data(settings.attempts, attempt)
         is_fixed = shown[0].under_protocol and attempt.under_protocol
-        result = replace(result, settings_tried=settings_tried(shown), is_fixed_beforehand=is_fixed)
+        result = replace(result, settings_tried=settings_tried(shown), is_under_protocol=is_fixed)
         result, look = _after_earlier_looks(result, snapshot, settings)
         labs = []
         for index, lab in enumerate(settings.labs):
@@ -87,7 +87,7 @@ def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
         )
         offers = () if settings.protocol else _ways_to_a_verdict(result) + back_to_column(work, outcome)
         return replace(
-            verdict_view(result, shared.own(experiment), shared.shows_details(work)),
+            verdict_view(result, shared.own(experiment, work), shared.shows_details(work)),
             outcome=outcome,
             offers=offers,
         )

@@ -12,6 +12,7 @@ from explorer.sections.view import View
 from explorer.simulation import Cache
 from explorer.tables import Preview, ReadOptions, preview
 from explorer.workspace.experiment import Experiment
+from explorer.workspace.resources import data_credit
 from explorer.workspace.work import Work
 
 
@@ -24,9 +25,9 @@ def shows_details(work: Work) -> bool:
     return own_settings(Details, work).details
 
 
-def own(experiment: Experiment) -> Experiment:
+def own(experiment: Experiment, work: Work) -> Experiment:
     """An example's title and credit are not those of the user's data."""
-    return replace(experiment, title="", credit="")
+    return replace(experiment, title="", credit=data_credit(work))
 
 
 def reading(work: Work, outcome: Outcome, progress: float = 0) -> View:

@@ -13,6 +13,7 @@ from explorer.tables.layout.cross_tables import cross_table
 from explorer.tables.layout.lists import list_with_unnamed_counts
 from explorer.tables.layout.long_form import long_layout
 from explorer.tables.layout.summaries import summary_layout
+from explorer.tables.layout.trials import refuse_rates
 
 FITS = ((1, 1), (1, 2), (2, 1))  # the numbers of samples and variables that can be read
 
@@ -32,6 +33,7 @@ def _list_with_named_counts(choices: Choices) -> Layout | None:
 
 RULES: tuple[Callable[[Choices], Layout | None], ...] = (
     summary_layout,
+    refuse_rates,
     _as_chosen,
     doubts.refuse_empty_labels,
     doubts.refuse_counts_with_units,

@@ -91,3 +91,42 @@ def test_observed_beside_expected(read, text, options):
 def test_a_shape_that_does_not_fit_is_refused(read, shape, variables):
     with pytest.raises(InputError, match=f"the shape '{shape}' needs"):
         read("k,count\na,1\nb,2\n", shape=shape, variables=variables)
+
+
+DAILY = "day,arm,{},{}\nMo,A,200,20\nTu,A,300,5\nMo,B,110,1\nTu,B,400,39\n"
+ASKED = {"columns": ["clicks"], "group_column": "arm"}
+
+
+def test_an_outcome_beside_its_trials_is_summed_over_the_days(counts):
+    assert counts(DAILY.format("visitors", "clicks"), variables=2, **ASKED) == OUTCOMES
+    for trials, options in ("visitors", ASKED), ("reach", ASKED | TRIALS):
+        assert counts(DAILY.format(trials, "clicks"), samples=2, **options)[1] == {
+            "clicks": 40,
+            "no clicks": 470,
+        }
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        (DAILY.format("recipients", "bounces"), "bounces"),
+        ("arm,sessions,orders\n" + "A,3,2\nB,5,0\nA,1,1\nB,9,3\n" * 9, "orders"),
+        ("arm,recipients,unsubscribed\nA,5000,100\nB,4000,160\n", None),
+        ("arm,visitors,no purchase\nA,5000,4100\nB,4000,3160\n", None),
+    ],
+)
+def test_what_may_lie_among_trials_is_asked_about(counts, text, outcome):
+    with pytest.raises(InputError, match="could be the successes"):
+        counts(text, samples=2, **{"columns": [outcome], "group_column": "arm"} if outcome else {})
+
+
+def test_a_yes_or_no_outcome_beside_each_persons_visits_is_an_observation(counts):
+    text = "arm,visits,converted\n" + "A,3,1\nB,5,0\nA,1,0\nB,9,0\n" * 9
+    assert counts(text, samples=2, columns=["converted"], group_column="arm")[0] == {"0": 9, "1": 9}
+
+
+@pytest.mark.parametrize("rates", [("4.03%", "4.87%"), ("0.0403", "0.0487")])
+@pytest.mark.parametrize("asked", [{}, {"samples": 2}, {"variables": 2}])
+def test_a_rate_is_no_count(counts, rates, asked):
+    with pytest.raises(InputError, match="'Conversion rate' is a rate among 'Visitors'"):
+        counts("Variant,Visitors,Conversion rate\nA,10234,{}\nB,10198,{}\n".format(*rates), **asked)
