@@ -81,7 +81,10 @@ class QuestionLine(QWidget):
         protocol = settings.protocol
         # One that was planned without data names no columns, and another lab's may name other ones.
         is_fixed = bool(protocol and protocol.codebook and not found.error)
-        is_free = bool(names) and not is_fixed and all(each.shape != "trials" for each in found.readings)
+        is_evident = not settings.options.group_column and any(
+            each.shape == "trials" for each in found.readings
+        )
+        is_free = bool(names) and not is_fixed and not is_evident
         takes_groups = not protocol or _has_groups(kind)
         self.outcome.setEnabled(is_free)
         self.group.setEnabled(is_free and takes_groups and len(settings.sources) == 1)

@@ -65,10 +65,11 @@ def _trials_of_outcome(choices: Choices, outcome: Column, group: Column) -> Layo
     """Rows of many trials each are summaries, as of days. With few they may be people and their visits."""
     if outcome.is_share:
         return None
-    others = [c for c in choices.free if c.is_numeric and not c.is_share and _holds(c, outcome)]
+    others = [column for column in choices.free if column.is_numeric and not column.is_share]
     wholes = [c for c in others if TRIALS_NAME.fullmatch(c.title) and not is_total(c.title)]
+    wholes = [column for column in wholes if _holds(column, outcome)]
     if choices.shape:
-        wholes = wholes or others
+        wholes = wholes or [column for column in others if _holds(column, outcome)]
         return Layout("trials", (group,), (wholes[0], outcome)) if len(wholes) == 1 else None
     if not wholes or (outcome.distinct <= {"0", "1"} and not lists_each_once([group])):
         return None
