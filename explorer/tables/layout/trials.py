@@ -67,7 +67,8 @@ def _trials_of_outcome(choices: Choices, outcome: Column, group: Column) -> Layo
         return None
     others = [column for column in choices.free if column.is_numeric and not column.is_share]
     wholes = [c for c in others if TRIALS_NAME.fullmatch(c.title) and not is_total(c.title)]
-    wholes = [column for column in wholes if _holds(column, outcome)]
+    # A slip in one row of a summary must not turn its successes into labels.
+    wholes = [c for c in wholes if _holds(c, outcome) or (_is_named_successes(c, outcome) and _are_many(c))]
     if choices.shape:
         wholes = wholes or [column for column in others if _holds(column, outcome)]
         return Layout("trials", (group,), (wholes[0], outcome)) if len(wholes) == 1 else None

@@ -120,6 +120,11 @@ def test_what_may_lie_among_trials_is_asked_about(counts, text, outcome):
         counts(text, samples=2, **{"columns": [outcome], "group_column": "arm"} if outcome else {})
 
 
+def test_a_day_with_more_successes_than_trials_is_refused(counts):
+    with pytest.raises(InputError, match="line 6"):
+        counts(DAILY.format("visitors", "clicks") + "We,A,0,1\n", samples=2, **ASKED)
+
+
 def test_a_yes_or_no_outcome_beside_each_persons_visits_is_an_observation(counts):
     text = "arm,visits,converted\n" + "A,3,1\nB,5,0\nA,1,0\nB,9,0\n" * 9
     assert counts(text, samples=2, columns=["converted"], group_column="arm")[0] == {"0": 9, "1": 9}
