@@ -1,22 +1,22 @@
 """Turn the cells of count columns into numbers, or name the line that cannot be."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from decimal import Decimal
 
 import numpy as np
 
-from explorer.common import Note
+from explorer.common import InputError, Note
 from explorer.common.words import quoted, when
 from explorer.tables import limits
 from explorer.tables.counting.tally import Coded
-from explorer.tables.formats.grid import Grid, Header
+from explorer.tables.formats.grid import Grid, Header, Row
 from explorer.tables.layout.columns import Column, Layout
 from explorer.tables.numbers import GROUPING, ROUNDING, evident_decimal, parse, without_percent
 
 
 def read_counts(grid: Grid, header: Header, layout: Layout, cells: Sequence[Coded]) -> list[np.ndarray]:
-    """One float array for each of the layout's count columns."""
+    """One float array for each of the layout's count columns. Trials become failures."""
     texts = {text for column in cells for text in column.present()}
     bare = {text: without_percent(text) if layout.weights else text for text in texts}
     if not (decimal := grid.options.decimal):
@@ -39,7 +39,24 @@ def read_counts(grid: Grid, header: Header, layout: Layout, cells: Sequence[Code
     numbers = {text: float(value or 0) for text, value in values.items()}
     if 0 < sum(text != bare[text] for text in texts) < len(texts):
         numbers = _beside_percentages(numbers, cells[0])
-    return [np.array([numbers.get(text, 0) for text in column.texts])[column.codes] for column in cells]
+    counts = [np.array([numbers.get(text, 0) for text in column.texts])[column.codes] for column in cells]
+    if layout.shape == "trials":
+        counts[0] -= counts[1]
+        if (counts[0] < 0).any():
+            raise _too_many_successes(grid, header, layout, numbers)
+    return counts
+
+
+def _too_many_successes(grid: Grid, header: Header, layout: Layout, numbers: dict[str, float]) -> InputError:
+    def is_excessive(row: Row) -> bool:
+        trials, successes = (numbers.get(row.cell(column.index), 0) for column in layout.counts)
+        return successes > trials
+
+    row = _first_row(grid, header, layout, is_excessive)
+    whole, part = (quoted(column.name) for column in layout.counts)
+    cause = f"there are more successes in {part} than trials in {whole}"
+    cure = "Mend the row, or choose the shape or the count column."
+    return grid.refusal(f"{cause}. {cure}", "shape", "count_column", line=row.line if row else None)
 
 
 def _beside_percentages(numbers: dict[str, float], weights: Coded) -> dict[str, float]:
@@ -91,12 +108,20 @@ def _fault(text: str, value: Decimal | None, layout: Layout) -> Note | None:
 
 
 def _first_of(grid: Grid, header: Header, layout: Layout, texts: set[str]) -> tuple[int | None, Column, str]:
+    def holding(row: Row) -> list[Column]:
+        return [column for column in layout.counts if row.cell(column.index) in texts]
+
+    if row := _first_row(grid, header, layout, holding):
+        column = holding(row)[0]
+        return row.line, column, row.cell(column.index)
+    return None, layout.counts[0], min(texts)
+
+
+def _first_row(grid: Grid, header: Header, layout: Layout, is_faulty: Callable[[Row], object]) -> Row | None:
     """Tallies keep no line numbers, so a fault is looked up in a second pass."""
     used = [column.index for column in (*layout.keys, *layout.counts)]
     with closing(grid.rows()) as rows:
         for row in rows:
-            if row.line >= header.body[0].line and any(map(row.cell, used)):
-                for column in layout.counts:
-                    if row.cell(column.index) in texts:
-                        return row.line, column, row.cell(column.index)
-    return None, layout.counts[0], min(texts)
+            if row.line >= header.body[0].line and any(map(row.cell, used)) and is_faulty(row):
+                return row
+    return None

@@ -77,8 +77,6 @@ def _listed(grid: Grid, header: Header, layout: Layout, missing: set[str]) -> En
     grid.report(1)
     by_column = read_counts(grid, header, layout, [cells[width + place] for place in places])
     across = []
-    if layout.shape == "trials":
-        by_column = _failures_and_successes(grid, layout, keys[0], *by_column)
     if len(used) - width > 1:
         titles = [column.title if header.line else column.name for column in layout.counts]
         if layout.shape == "trials":
@@ -105,20 +103,6 @@ def _in_file_order(grid: Grid, column: Column, key: Coded) -> Coded:
     places |= {text: at for at, text in reversed(list(enumerate(column.cells)))}
     order = np.argsort([places.get(text, len(column.cells)) for text in key.texts], kind="stable")
     return Coded([key.texts[code] for code in order], np.argsort(order)[key.codes])
-
-
-def _failures_and_successes(
-    grid: Grid, layout: Layout, labels: Coded, trials: np.ndarray, successes: np.ndarray
-) -> list[np.ndarray]:
-    for row in np.flatnonzero(successes > trials):
-        whole, part = (quoted(column.name) for column in layout.counts)
-        cause = (
-            f"{quoted(labels.texts[labels.codes[row]])} has more successes in {part} than trials in {whole}"
-        )
-        raise grid.refusal(
-            f"{cause}. Mend the row, or choose the shape or the count column.", "shape", "count_column"
-        )
-    return [trials - successes, successes]
 
 
 def _check_repeats(

@@ -58,7 +58,7 @@ def test_tables_and_lists_of_outcomes_are_no_trials(read, text):
 
 
 def test_more_successes_than_trials(read):
-    with pytest.raises(InputError, match="'B' has more successes"):
+    with pytest.raises(InputError, match="line 3: there are more successes in 'orders'"):
         read("arm,users,orders\nA,500,25\nB,510,600\n", variables=2, **TRIALS)
 
 
