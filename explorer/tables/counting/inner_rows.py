@@ -15,9 +15,10 @@ from explorer.tables.numbers import is_number
 MOST_OF_THE_ROWS = 0.1  # a judgement: a commoner "Total" is a brand or an answer
 
 
-def suspects(grid: Grid, column: Column, cells: pa.Array) -> set[str]:
+def suspects(grid: Grid, column: Column, cells: pa.Array | pa.ChunkedArray) -> set[str]:
     """Those of a column's cells that name a summary, or repeat its title."""
-    found = set(filter(is_plain_summary, summary_names(cells)))
+    words = cells.filter(pc.ascii_is_lower(pc.ascii_lower(cells)))  # those with a letter: far quicker to find
+    found = set(filter(is_plain_summary, summary_names(words.unique())))
     could_recur = column.title and not is_number(column.title) and not grid.fixed_header
     return found | {column.title} if could_recur and pc.index(cells, column.title).as_py() >= 0 else found
 

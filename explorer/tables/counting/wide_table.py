@@ -59,7 +59,7 @@ class WideTable:
         rows, total = Counter[str](), 0
         for block in self._before_closing_rows(columns, report):
             for at in naming:
-                if labels := suspects(self.grid, columns[at], block.column(at).unique()):
+                if labels := suspects(self.grid, columns[at], block.column(at)):
                     evident = cells_of(sorted(evident_among(self.grid, columns[at], labels)))
                     block = block.filter(pc.invert(pc.is_in(block.column(at), evident)))
                     cells = block.column(at)

@@ -104,7 +104,7 @@ class DelimitedGrid(Grid):
             return None
         tally = self.tally(table.columns)
         keys = tally.columns[:-1]
-        if b' "' in chunk.data and any(pc.any(pc.match_substring_regex(key, '^ +"')).as_py() for key in keys):
+        if b'"' in chunk.data and any(map(_has_quote_after_space, keys)):
             return None  # pyarrow takes a quote after a space for text
         if width > 1 and pc.index(keys[0], "").as_py() >= 0:
             bare = self.delimiter.encode() * (width - 1)
@@ -120,6 +120,11 @@ class DelimitedGrid(Grid):
                 kept.append(row)
         self.last_rows = [*self.last_rows, *(row.cells for row in kept[-LAST_ROWS:])][-LAST_ROWS:]
         return self.tally([pa.array([row.cell(key) for row in kept], pa.string()) for key in columns])
+
+
+def _has_quote_after_space(cells: pa.ChunkedArray) -> bool:
+    spaced = cells.filter(pc.starts_with(cells, " "))
+    return bool(pc.any(pc.match_substring_regex(spaced, '^ +"')).as_py())
 
 
 def _is_wrapping(row: Row) -> bool:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from explorer.common import InputError, Note, Severity
 from explorer.tables.arrow import pa, pc
 from explorer.tables.notation import Habits
@@ -102,7 +104,7 @@ class Grid(ABC):
 
 def each_once(columns: Sequence[pa.Array]) -> pa.Table:
     """As `count_distinct`, but with equal rows left apart."""
-    return pa.table([*columns, pa.repeat(1, len(columns[0]))], [*map(str, range(len(columns))), "times"])
+    return pa.table([*columns, np.ones(len(columns[0]), np.int64)], [*map(str, range(len(columns))), "times"])
 
 
 def count_distinct(columns: Sequence[pa.Array]) -> pa.Table:
