@@ -72,7 +72,7 @@ class Stage(QObject):
         if not self._player.lesson:
             plot = (page.section.favourite if plot is None else plot) if self.is_presenting else None
         self._show_only(self._fields, plot)
-        page.say(when(self.is_presenting, f"{key('PgDown')}: next.  {key('Esc')}: leave."))
+        page.say(when(self.is_presenting, f"{key('PgDown')}: next.  {key('Esc')}:\N{NBSP}leave."))
 
     def turn_page(self, step: int) -> None:
         """To an algorithm's next step, or else the next scene, or else the next plot."""

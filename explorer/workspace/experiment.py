@@ -35,7 +35,7 @@ _PLANNING = {*_NULL, *_SIZES, *_METHOD, *OPTIONS, *_PROMISE}
 _SEED = Setting("Seed", f"Sets the threshold that labs share. {SEED_WARNING}", (0, math.inf))
 _RUNS = Setting(
     "Runs",
-    "How many data sets are simulated for each point of a curve.",
+    "The most data sets that are simulated for a point of a curve.",
     (2, MOST_SIMULATED_RUNS),
     (10, MOST_RUNS),
 )
