@@ -47,8 +47,9 @@ def main() -> None:
 
     def reply(kind: str, value: Any = None) -> None:
         message = pickle.dumps((number, kind, value))
-        replies.write(LENGTH.pack(len(message)) + message)
-        replies.flush()
+        with suppress(BrokenPipeError):  # the window is gone, and `_listen` is about to see it
+            replies.write(LENGTH.pack(len(message)) + message)
+            replies.flush()
 
     announced = 0, ""
 

@@ -50,12 +50,13 @@ THEOREMS = {
 
 
 def ordinary_rows(kind: Property, shape: Shape, epsilon: float, rho: float) -> int:
-    """The rows at which the tuned statistic with a fixed threshold has both error rates ρ, to first order.
+    """The rows at which the tuned statistic with a fixed threshold has both error rates ρ, to first order."""
+    return Search(kind.methods["tuned"], shape).rows(epsilon, ordinary_rho(rho))
 
-    The gap must then be as many standard deviations wide as the two errors' normal quantiles together.
-    """
-    width = max(2 * float(scipy.special.ndtri(1 - rho)), 0.1)
-    return Search(kind.methods["tuned"], shape).rows(epsilon, SPREAD / width)
+
+def ordinary_rho(error: float) -> float:
+    """The ρ whose plan has a gap as many standard deviations wide as two such errors' normal quantiles."""
+    return SPREAD / max(2 * float(scipy.special.ndtri(1 - error)), 0.1)
 
 
 def information_reference(kind: Property, shape: Shape, epsilon: float, rho: float) -> float:

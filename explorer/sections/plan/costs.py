@@ -6,11 +6,12 @@ from explorer.charts.chart import Chart, Dots, Line, spanning, spot
 from explorer.common.settings import Part, setting
 from explorer.common.words import when
 from explorer.sections.controls import plan_controls
-from explorer.sections.plan.rows import Setting, Sweep, method_lines, sweep
+from explorer.sections.plan import moving_rows
+from explorer.sections.plan.rows import Setting, Sweep, method_lines
 from explorer.sections.plan.sentences import plan_in_words
 from explorer.sections.plan.typical import takes_baseline, typical
 from explorer.sections.section import SAVE_PLAN, Section, own_settings
-from explorer.sections.view import Job
+from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.calibration import OWN_METHOD
 from explorer.workspace.experiment import Experiment
@@ -40,10 +41,12 @@ def job(work: Work, cache: Cache) -> Job:
         yield from typical(view, own_settings(Settings, work).baseline, cache)
     else:
         view = replace(view, detail=f"{view.detail} {REFERENCE}".strip())
-        yield replace(view, progress=0, predicted=True, status="Planning…")
-        swept = yield from sweep(experiment, experiment.plan_axis, cache)
         caption = when(experiment.method == OWN_METHOD, ONLY_A_DOT)
-        yield replace(view, charts=_charts(experiment, swept), caption=caption, status="")
+
+        def drawn(swept: Sweep) -> View:
+            return replace(view, charts=_charts(experiment, swept), caption=caption, status="")
+
+        yield from moving_rows.frames(view, experiment, cache, drawn)
 
 
 def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
@@ -59,8 +62,8 @@ def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
     rows_axis = spanning(f"Rows {kind.rows_unit}", *heights, ordinary, log=True)
     price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
     charts = (
-        Chart("Rows needed", x, rows_axis, (*methods, reference, cheapest, here, *own)),
-        Chart("Against a test that need not replicate", x, price_axis, (*prices, here)),
+        Chart(swept.titled("Rows needed"), x, rows_axis, (*methods, reference, cheapest, here, *own)),
+        Chart(swept.titled("Against a test that need not replicate"), x, price_axis, (*prices, here)),
     )
     return tuple(replace(chart, held=Setting.of(experiment).held(experiment.plan_axis)) for chart in charts)
 

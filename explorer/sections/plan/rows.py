@@ -67,9 +67,21 @@ class Sweep:
     places: Floats
     settings: list[Setting]
     rows: dict[str, Floats]
+    is_predicted: bool = False
+
+    def titled(self, title: str) -> str:
+        return title + when(self.is_predicted, ", predicted")
 
 
 def sweep(experiment: Experiment, axis: str, cache: Cache) -> Generator[None, None, Sweep]:
+    swept, rows = unplanned_sweep(experiment, axis), []
+    for setting in swept.settings:
+        rows.append(cache.get(setting, partial(rows_at, setting)))
+        yield None
+    return replace(swept, rows={name: np.array([at[name] for at in rows]) for name in rows[0]})
+
+
+def unplanned_sweep(experiment: Experiment, axis: str) -> Sweep:
     now, kind, least = Setting.of(experiment), experiment.kind, experiment.procedure.least
     tolerances = experiment.tester.search().least_epsilon, kind.largest_distance(experiment.tester.domain)
     ends = {"n": (2, MAX_CATEGORIES), "epsilon": tolerances, "rho": (least, MAX_RHO)}
@@ -78,15 +90,11 @@ def sweep(experiment: Experiment, axis: str, cache: Cache) -> Generator[None, No
         places = places.round()
     elif places[0] < Method.least < places[-1]:  # where the other methods begin
         places = np.union1d(places, Method.least)
-    settings, rows = [now.at(axis, float(place)) for place in places], []
-    for setting in settings:
-        rows.append(cache.get(setting, partial(rows_at, setting)))
-        yield None
     field = kind.size_names[0] if axis == "n" else axis
     x = spanning(PLAN_AXES[axis] + when(field == "n1", "₁"), places, log=True, pad=0.02)
-    x = replace(x, whole=axis == "n")
     here = Rule("Here", "here", now.along(axis), field=field)
-    return Sweep(x, here, places, settings, {name: np.array([at[name] for at in rows]) for name in rows[0]})
+    settings = [now.at(axis, float(place)) for place in places]
+    return Sweep(replace(x, whole=axis == "n"), here, places, settings, {})
 
 
 def planned_rows(method: Method, setting: Setting) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,8 @@ from explorer.common.words import SUPERSCRIPTS, in_a_line, percent, when
 from explorer.lower_bounds.row_estimates import THEOREMS, Term
 from explorer.sections.paper.hypotheses import range_in_words
 from explorer.sections.paper.results.layout import stated
-from explorer.sections.plan.rows import Setting, method_lines, sweep
+from explorer.sections.plan import moving_rows
+from explorer.sections.plan.rows import Setting, Sweep, method_lines
 from explorer.sections.view import Job, View, planned_values
 from explorer.simulation import Cache
 from explorer.testers import MAX_RHO, Method
@@ -104,9 +106,11 @@ def theorem(name: str, asked: Experiment, cache: Cache) -> Job:
     if len(terms) > 2:
         headline += f" With constants of 1, the largest term here is {largest.formula}."
     view = replace(blank(asked, experiment), headline=headline, detail=NO_HEIGHT)
-    yield replace(view, progress=0, predicted=True, status="Planning…")
+    yield from moving_rows.frames(view, experiment, cache, partial(_with_pictures, view, stating, experiment))
 
-    swept = yield from sweep(experiment, experiment.plan_axis, cache)
+
+def _with_pictures(view: View, stating: Theorem, experiment: Experiment, swept: Sweep) -> View:
+    tester, now, terms = experiment.tester, Setting.of(experiment), THEOREMS[stating.property][1]
     (own,) = (line for line in method_lines(tester.kind, swept) if line.role == tester.method)
     sizes = np.array([[term(at.shape, at.epsilon, at.rho) for at in swept.settings] for term in terms])
     slopes = [
@@ -114,7 +118,9 @@ def theorem(name: str, asked: Experiment, cache: Cache) -> Job:
     ]
     y = spanning(f"Rows {tester.kind.rows_unit}", own.y, sizes, log=True)
     held = now.held(experiment.plan_axis)
-    pictures = [Chart("The terms, beside our plans", swept.x, y, (*slopes, own, swept.here), held=held)]
+    pictures = [
+        Chart(swept.titled("The terms, beside our plans"), swept.x, y, (*slopes, own, swept.here), held=held)
+    ]
     if len(terms) > 2:
         pictures.append(_largest_term(now, terms))
     order = when(
@@ -125,7 +131,7 @@ def theorem(name: str, asked: Experiment, cache: Cache) -> Job:
         Entry("From", stating.source),
         Entry("Here", range_in_words(tester) + order),
     )
-    yield replace(view, charts=stated(stating.title, entries, pictures))
+    return replace(view, charts=stated(stating.title, entries, pictures))
 
 
 def high_confidence(asked: Experiment, cache: Cache) -> Job:
