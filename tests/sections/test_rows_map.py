@@ -89,4 +89,17 @@ def test_moving_within_the_map_plans_nothing_anew():
         next(islice(mapping("n-rho", cache, method="sequential", **change), 1))
         for change in ({"n": 30, "rho": 0.2}, {"epsilon": 0.2})
     )
-    assert (moved.progress, other) == (1, None)
+    assert (moved.progress, other.progress) == (1, 0)
+
+
+def test_a_new_tolerance_first_moves_the_last_map(monkeypatch):
+    monkeypatch.setattr(terrain, "GRIDS", (3, 5))
+    cache = Cache()
+    finished(mapping("n-rho", cache))
+    first, *_, last = filter(None, mapping("n-rho", cache, epsilon=0.25))
+    assert first.predicted and first.charts[0].title.endswith("predicted")
+    assert not last.predicted and "predicted" not in last.charts[0].title
+    for n, rho in ((7, 0.3), (450, 0.017), (60_000, 0.12)):
+        rows = explorer.plan("uniformity", n=n, epsilon=0.25, rho=rho).rows
+        assert read(first.charts[0], n, rho) == pytest.approx(rows, rel=0.2)
+        assert read(last.charts[0], n, rho) == pytest.approx(rows, rel=0.1)

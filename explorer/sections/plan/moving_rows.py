@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
-
 from explorer.lower_bounds import row_estimates
 from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, sweep, unplanned_sweep
 from explorer.sections.view import Job, View
@@ -29,12 +27,16 @@ def frames(view: View, experiment: Experiment, cache: Cache, drawn: Callable[[Sw
 
 
 def _predicted(wanted: Sweep, known: Sweep) -> Sweep:
-    """Each known point is moved as its rate moves."""
-    rows = {}
-    for curve, heights in known.rows.items():
-        new, old = (np.array([_rate(curve, at) for at in each.settings]) for each in (wanted, known))
-        rows[curve] = heights * new / old
+    pairs = list(zip(known.settings, wanted.settings, strict=True))
+    rows = {
+        curve: heights * [growth(curve, *pair) for pair in pairs] for curve, heights in known.rows.items()
+    }
     return replace(wanted, rows=rows, is_predicted=True)
+
+
+def growth(curve: str, old: Setting, new: Setting) -> float:
+    """Roughly the factor by which a method's rows grow from one setting to the other."""
+    return _rate(curve, new) / _rate(curve, old)
 
 
 def _rate(curve: str, at: Setting) -> float:

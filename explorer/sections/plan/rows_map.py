@@ -11,7 +11,7 @@ from explorer.common.settings import Part, setting
 from explorer.common.words import capitalised, number, percent, when, written
 from explorer.sections.controls import plan_controls
 from explorer.sections.plan.rows import Setting, planned_rows
-from explorer.sections.plan.sentences import plan_in_words
+from explorer.sections.plan.sentences import wordless_plan
 from explorer.sections.plan.terrain import GRIDS, Terrain
 from explorer.sections.section import SAVE_PLAN, Section, own_settings
 from explorer.sections.view import Job, View, paced
@@ -39,7 +39,7 @@ class Settings(Part):
 
 
 def job(work: Work, cache: Cache) -> Job:
-    view, inquiry = plan_in_words(work.experiment), own_settings(Settings, work)
+    view, inquiry = wordless_plan(work.experiment), own_settings(Settings, work)
     experiment, offered = view.experiment, offered_maps(view.experiment)
     is_own = experiment.procedure.calibrated
     experiment = experiment.without_code()
@@ -56,9 +56,16 @@ def job(work: Work, cache: Cache) -> Job:
         detail, status = _detail(chart, terrain), f"{len(terrain.plans):,} plans"
         return replace(view, charts=(chart,), detail=detail, status=status, progress=terrain.progress)
 
+    key = "last map", experiment.property, experiment.method, now.options, terrain.x, terrain.y
+    last: list[Terrain] = cache.get(key, list)
+    if last and not terrain.plans and not experiment.tester.margin:  # the theorems know no margin
+        chart = _chart(terrain.predicted_from(last[0]), now)
+        charts, detail = (replace(chart, title=f"{chart.title}, predicted"),), _detail(chart, terrain)
+        yield replace(view, charts=charts, detail=detail, status="Planning…", progress=0, predicted=True)
     survey = terrain.survey()
     while len(terrain.plans) < GRIDS[0] ** 2:
         yield next(survey)
+    last[:] = [terrain]
     yield frame()
     if terrain.progress < 1:
         yield from paced(survey, frame)

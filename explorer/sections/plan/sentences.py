@@ -1,5 +1,7 @@
 """The view that each section of Plan begins with: the plan in words."""
 
+from dataclasses import replace
+
 from explorer.analysis.plan_wording import (
     basis,
     borrowed_rows,
@@ -36,11 +38,12 @@ def plan_in_words(experiment: Experiment) -> View:
         tuned = planned_rows(tester.kind.methods["tuned"], now)
         detail += f", so replicability costs {number(tuned / ordinary, 2)} times the rows" if rho else ""
         detail += when(rho and tester.method != "tuned", " with Tuned") + ". "
-    return View(
-        experiment,
-        capitalised(headline),
-        detail + in_rates(tester),
-        parameters=f"{in_a_line(plan_settings(tester))}.",
-        solved=planned_values(tester),
-        subject=tester,
+    return replace(
+        wordless_plan(experiment), headline=capitalised(headline), detail=detail + in_rates(tester)
     )
+
+
+def wordless_plan(experiment: Experiment) -> View:
+    tester = experiment.tester
+    parameters = f"{in_a_line(plan_settings(tester))}."
+    return View(experiment, "", parameters=parameters, solved=planned_values(tester), subject=tester)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 import scipy
@@ -12,6 +12,7 @@ from explorer.charts.chart import Axis
 from explorer.common import Array, Floats
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import when
+from explorer.sections.plan.moving_rows import growth
 from explorer.sections.plan.rows import Setting, planned_rows
 from explorer.simulation import Cache
 from explorer.testers import MAX_RHO, MAX_ROWS
@@ -30,13 +31,25 @@ class Terrain:
     x: Axis
     y: Axis
     plans: dict[tuple[float, float], float]  # the rows by place, as far as they are known
+    surfaces: dict[int, Floats]  # the last interpolation, by its number of plans
 
     @classmethod
     def of(cls, experiment: Experiment, across: str, up: str, cache: Cache) -> "Terrain":
         """Moving along its own axes leaves it as it is, so those settings are no part of its key."""
         x, y = _axis(experiment, across), _axis(experiment, up)
         corner = Setting.of(experiment).at(across, x.low).at(up, y.low)
-        return cls(experiment, (across, up), x, y, cache.get(("map", experiment.method, corner, x, y), dict))
+        key = experiment.method, corner, x, y
+        plans: dict[tuple[float, float], float] = cache.get(("map", *key), dict)
+        return cls(experiment, (across, up), x, y, plans, cache.get(("surface", *key), dict))
+
+    def predicted_from(self, known: "Terrain") -> "Terrain":
+        """By the theorem's rate, from the coarse grids of one with the same axes."""
+        (across, up), plans = self.names, {}
+        ends = Setting.of(known.experiment), Setting.of(self.experiment)
+        for (x, y), rows in islice(known.plans.items(), GRIDS[1] ** 2):
+            old, new = (setting.at(across, x).at(up, y) for setting in ends)
+            plans[x, y] = rows * growth(self.experiment.method, old, new)
+        return replace(self, plans=plans, surfaces={})
 
     def survey(self) -> Iterator[None]:
         """Plans the places one by one, coarse grids first."""
@@ -60,8 +73,15 @@ class Terrain:
 
     def rows(self) -> Floats:
         """FINE × FINE, with NaN where nothing can be planned."""
-        known = {place: rows for place, rows in self.plans.items() if not math.isnan(rows)}
         x, y = np.meshgrid(*(np.geomspace(axis.low, axis.high, FINE) for axis in (self.x, self.y)))
+        if len(self.plans) not in self.surfaces:
+            self.surfaces.clear()
+            self.surfaces[len(self.plans)] = self._interpolated(x, y)
+        rows = self.surfaces[len(self.plans)]
+        return np.where((rows < MAX_ROWS) & self._exists(x, y), rows, np.nan)
+
+    def _interpolated(self, x: Floats, y: Floats) -> Floats:
+        known = {place: rows for place, rows in self.plans.items() if not math.isnan(rows)}
         if not known:
             return np.full(x.shape, np.nan)
         places = self._evened(*np.array(list(known)).T)
@@ -69,8 +89,7 @@ class Terrain:
         fit = scipy.interpolate.RBFInterpolator(
             places, np.log(list(known.values())), kernel="cubic" if spans_a_plane else "linear"
         )
-        rows = np.exp(fit(self._evened(x.ravel(), y.ravel()))).reshape(x.shape)
-        return np.where((rows < MAX_ROWS) & self._exists(x, y), rows, np.nan)
+        return np.exp(fit(self._evened(x.ravel(), y.ravel()))).reshape(x.shape)
 
     def _exists(self, x: Floats, y: Floats) -> Array:
         """Whether any distribution lies as far as ε from the null."""
