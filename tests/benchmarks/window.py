@@ -149,7 +149,7 @@ def section_drags(window):
     drags(window, {"threshold": FIRST_EXPERIMENT}, ("epsilon", "distance", "band_high"))
     drags(
         window,
-        dict.fromkeys(("sweep", "costs", "map", "guarantee", "results"), Experiment()),
+        dict.fromkeys(("sweep", "costs", "map", "results"), Experiment()),
         ("epsilon", "rho"),
     )
     drags(window, {"the first screen": FIRST_EXPERIMENT}, ("n", "epsilon", "rho"))

@@ -46,3 +46,10 @@ def test_a_move_along_the_axis_needs_no_prediction(cache):
 def test_another_propertys_curves_predict_nothing(cache):
     finished(job(START, "costs", cache))
     assert not next(job(START.edited(property="independence"), "costs", cache)).charts
+
+
+@pytest.mark.parametrize("rho", [0.3, 0.31])
+def test_an_empty_plot_says_why(cache, rho):
+    view = finished(job(START.edited(rho=rho), "costs", cache))
+    is_empty = np.isnan(view.charts[1].marks[0].y).all()
+    assert is_empty == ("no ordinary test" in view.caption) == (rho > 0.3)

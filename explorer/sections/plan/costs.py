@@ -4,10 +4,10 @@ from dataclasses import dataclass, replace
 
 from explorer.charts.chart import Chart, Dots, Line, spanning, spot
 from explorer.common.settings import Part, setting
-from explorer.common.words import when
+from explorer.common.words import percent, when
 from explorer.sections.controls import plan_controls
 from explorer.sections.plan import moving_rows
-from explorer.sections.plan.rows import Setting, Sweep, method_lines
+from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, method_lines
 from explorer.sections.plan.sentences import plan_in_words
 from explorer.sections.plan.typical import takes_baseline, typical
 from explorer.sections.section import SAVE_PLAN, Section, own_settings
@@ -19,6 +19,10 @@ from explorer.workspace.work import Work
 
 REFERENCE = (
     "The information reference estimates the fewest rows that any replicable test of fixed size needs."
+)
+NO_ORDINARY_TEST = (
+    f"Above ρ = {percent(LARGEST_ORDINARY_ERROR)} there is no ordinary test to compare with: "
+    "one that may err so often is little better than a coin flip."
 )
 ONLY_A_DOT = "Your statistic is calibrated at this setting alone, so it is a dot among the built-in methods."
 
@@ -42,6 +46,8 @@ def job(work: Work, cache: Cache) -> Job:
     else:
         view = replace(view, detail=f"{view.detail} {REFERENCE}".strip())
         caption = when(experiment.method == OWN_METHOD, ONLY_A_DOT)
+        if experiment.plan_axis != "rho" and Setting.of(experiment).rho > LARGEST_ORDINARY_ERROR:
+            caption = f"{NO_ORDINARY_TEST} {caption}".strip()
 
         def drawn(swept: Sweep) -> View:
             return replace(view, charts=_charts(experiment, swept), caption=caption, status="")
