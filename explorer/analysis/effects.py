@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from explorer.common import Floats, Ints
-from explorer.simulation.estimates import Z_95, Estimate
+from explorer.simulation.estimates import Z_95, Estimate, wilson
 
 
 @dataclass(frozen=True)
@@ -56,9 +56,9 @@ class Effect:
 
 def rates(counts: Ints, rows: int) -> Floats:
     """Their values, low ends and high ends, by Wilson's interval."""
-    share, pad = counts / rows, Z_95**2 / rows
-    centre, half = (share + pad / 2) / (1 + pad), np.sqrt(pad * share * (1 - share) + pad**2 / 4) / (1 + pad)
-    return np.stack([share, np.clip(centre - half, 0, share), np.clip(centre + half, share, 1)])
+    share = counts / rows
+    low, high = wilson(share, rows)
+    return np.stack([share, np.clip(low, 0, share), np.clip(high, share, 1)])
 
 
 def effects_between(first: Floats, second: Floats) -> list[Effect]:

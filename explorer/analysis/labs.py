@@ -44,9 +44,8 @@ class LabResult:
     rows: tuple[int, ...]
     settings_tried: int = 1
     groups: tuple[str, ...] = ()  # two, or none beside a reference
-    differences: dict[str, Estimate] = field(
-        default_factory=dict, hash=False
-    )  # by label: the second's rate less the first's
+    # By label: the second's rate less the first's.
+    differences: dict[str, Estimate] = field(default_factory=dict, hash=False)
 
     def text(self) -> str:
         return FORMAT.text(SavedResult(**vars(self) | {"protocol": json.loads(self.protocol.text())}))

@@ -44,13 +44,9 @@ def verdict(analysis: Analysis, rejecting_seeds: float | None, can_reach_epsilon
 def _seeds(share: float) -> str:
     if share in (0, 1):
         return "every seed" if share else "no seed"
-    return (
-        "fewer than 1% of seeds"
-        if share < 0.01
-        else "more than 99% of seeds"
-        if share > 0.99
-        else f"{share:.0%} of seeds"
-    )
+    if share < 0.01:
+        return "fewer than 1% of seeds"
+    return "more than 99% of seeds" if share > 0.99 else f"{share:.0%} of seeds"
 
 
 def is_close_call(analysis: Analysis) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from explorer.common.sliders import round_step, stops
+from explorer.common.sliders import even_stops, stops
 from explorer.common.words import number
 from explorer.sections.registry import SETTINGS, in_front, value_of
 from explorer.sections.view import View
@@ -76,8 +76,7 @@ def knob_for(name: str, work: Work, view: View, count: int) -> Knob | None:
 def _slider(name: str, low: float, high: float, now: float, count: int) -> Knob | None:
     """With the present value, and about `count` round ones."""
     if low == 0:
-        step = round_step(high or 1, count)
-        places = [float(f"{step * k:.6g}") for k in range(int(high / step + 1e-6) + 1)]
+        places = even_stops(high, count)
     else:
         leading = (
             ("10", "15", "20", "30", "50", "70")

@@ -154,7 +154,7 @@ def _alt(chart: Chart, headline: str) -> str:
 def _section(number: int, scene: Scene, body: str, hidden: str) -> str:
     answer, credit = hidden + from_markdown(scene.answer), credit_of(scene.work)
     parts: Sequence[str] = (
-        tag("h2", f"{number}. {scene.title}" if scene.title else f"Scene {number}"),
+        tag("h2", scene.heading(number)),
         f'<div class="text">{from_markdown(scene.text)}</div>',
         body,
         when(answer, f"<details><summary>Show the answer</summary>{answer}</details>"),

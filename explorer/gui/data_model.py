@@ -238,8 +238,7 @@ class DataModel(QObject):
 
     def _follow_the_property(self, view: View) -> bool:
         """Whether it dropped the group, since the panel has changed to a property that has none."""
-        settings, kind = self.settings, self.settings.kind(self._store.experiment)
-        has_groups = kind.data_sets * kind.variables > 1
+        settings, has_groups = self.settings, self.settings.kind(self._store.experiment).has_groups
         if self.result:
             self._had_groups = has_groups
         is_refused = view.outcome.error and self._store.section.name == "answer"

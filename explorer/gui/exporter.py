@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QApplication, QInputDialog, QLabel, QMenu, QPlainT
 
 from explorer.charts.chart import UNZOOMED, Chart
 from explorer.charts.figure_options import USUAL_FIGURE
-from explorer.common import InputError
 from explorer.common.words import shortened
 from explorer.export import scripts
 from explorer.export.csv_text import chart_csv, table_csv
@@ -46,8 +45,6 @@ class Exporter:
     def save_animation(self, scene: Scene) -> None:
         assert scene.work
         offered = {title: name for name, title in movable(scene.work).items()}
-        if not offered:
-            raise InputError("This section has no slider to move. Choose another.")
         title, is_chosen = QInputDialog.getItem(
             self._pages, "Export animation", "What moves:", list(offered), editable=False
         )

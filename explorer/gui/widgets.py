@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
@@ -58,6 +58,10 @@ class Steady(QWidget):
 
 class Box(QLineEdit):
     """While nothing is being typed, it leaves the window's shortcuts alone."""
+
+    def fit_to(self, font: QFontMetrics) -> None:
+        """Wide enough for a number."""
+        self.setFixedWidth(font.horizontalAdvance("0,000,000") + font.height())
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and not self.isModified():

@@ -49,6 +49,12 @@ THEOREMS = {
 }
 
 
+def theorem_rate(property: str, shape: Shape, epsilon: float, rho: Floats | float) -> Any:
+    """With constants of 1, and no logarithms."""
+    _, terms = THEOREMS[property]
+    return sum(term(shape, epsilon, rho) for term in terms)
+
+
 def ordinary_rows(kind: Property, shape: Shape, epsilon: float, rho: float) -> int:
     """The rows at which the tuned statistic with a fixed threshold has both error rates ρ, to first order."""
     return Search(kind.methods["tuned"], shape).rows(epsilon, ordinary_rho(rho))

@@ -1,7 +1,7 @@
 """Disagreement and rejection, with 95% intervals, from each run's place in the threshold law."""
 
-import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -100,6 +100,13 @@ def mean_of_terms(terms: Floats, order: int, ceiling: float = 1) -> Estimate:
     trials = runs / order * max(float(differing), 1)
     if variance > 0:
         trials = min(trials, max(spread / float(variance), 1))
+    low, high = map(float, wilson(value, trials))
+    return Estimate(value, min(max(low, 0.0), value), max(min(high, ceiling), value))
+
+
+def wilson(share: Floats | float, trials: float) -> tuple[Any, Any]:
+    """The ends of its 95% interval."""
     pad = Z_95**2 / trials
-    centre, half = (value + pad / 2) / (1 + pad), math.sqrt(max(pad * spread, 0) + pad**2 / 4) / (1 + pad)
-    return Estimate(value, min(max(centre - half, 0.0), value), max(min(centre + half, ceiling), value))
+    half = np.sqrt(np.maximum(pad * (share * (1 - share)), 0) + pad**2 / 4) / (1 + pad)
+    centre = (share + pad / 2) / (1 + pad)
+    return centre - half, centre + half

@@ -36,6 +36,9 @@ class Scene:
         """For a list."""
         return shortened(" ".join((self.title or self.text).split()), 60) or "Without words"
 
+    def heading(self, number: int) -> str:
+        return f"{number}. {self.title}" if self.title else f"Scene {number}"
+
 
 @dataclass(frozen=True)
 class Lesson:

@@ -130,9 +130,7 @@ class PlanSettings(Part):
     reference_file: Reference | None = None
     chance: float = references.CHANCE.as_field(0.5, kw_only=True)
     mean: float = references.MEAN.as_field(3.0, kw_only=True)
-    fitted: int = _FITTED.as_field(
-        0, kw_only=True
-    )  # counts only on Your data, since simulated labs fit nothing
+    fitted: int = _FITTED.as_field(0, kw_only=True)  # only on Your data: simulated labs fit nothing
     epsilon: float = _EPSILON.as_field(0.1)
     rho: float = _RHO.as_field(0.1)
     rows: int = _ROWS.as_field(10_000)

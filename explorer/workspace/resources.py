@@ -63,11 +63,10 @@ def open_lesson(name_or_path: str) -> tuple[Lesson, bool]:
     """And whether it is one. An experiment or a named scene comes as a lesson of one scene."""
     path = Path(name_or_path)
     if not path.is_file():
-        if name_or_path not in examples():
-            raise InputError(
-                f"There is no file or example {name_or_path!r}. Examples: {', '.join(examples())}."
-            )
-        name, index = examples()[name_or_path]
+        known = examples()
+        if name_or_path not in known:
+            raise InputError(f"There is no file or example {name_or_path!r}. Examples: {', '.join(known)}.")
+        name, index = known[name_or_path]
         whole = lesson(name)
         if index is None:
             return whole, True

@@ -32,6 +32,8 @@ def movable(work: Work) -> dict[str, str]:
     names = [name for name in section.controls(work) if name in SETTINGS and SETTINGS[name].slider]
     names.sort(key=lambda name: name != "distance")
     pairs = {PAIRS: "Pairs of labs, one after another"} if section.name == "two-labs" else {}
+    if not (pairs or names):
+        raise InputError("This section has no slider to move. Choose another.")
     return pairs | {name: SETTINGS[name].title for name in names}
 
 
@@ -44,8 +46,6 @@ def write_animation(
     assert scene.work
     work = ready(scene.work)
     offered = movable(work)
-    if not offered:
-        raise InputError("This section has no slider to move. Choose another.")
     chosen = [name for name in offered if name == PAIRS or name in (scene.controls or ())]
     moving = checks.choice(moving or [*chosen, *offered][0], "animate", offered)
     images, times = [], []
@@ -53,7 +53,7 @@ def write_animation(
         _pairs(work, cache) if moving == PAIRS else _sweep(work, moving, cache)
     ):
         view, shown = as_shown(scene, replace(whole, detail="", caption="", footnote=""), charts)
-        figure = Figure.of_page(replace(view, detail=""), shown, options)
+        figure = Figure.of_page(view, shown, options)
         images.append(Image.open(io.BytesIO(figure.png(sharpness=1))).convert("RGB"))
         times.append(milliseconds)
         yield share

@@ -27,9 +27,7 @@ AsScene = Callable[[Work], tuple[Scene, dict[str, str]]]
 class Author:
     def __init__(self, player: Player, documents: Documents, as_scene: AsScene, parent: QWidget) -> None:
         last = str(QSettings().value("lesson", ""))
-        self.path = (
-            Path(last) if last and Path(last).is_file() else None
-        )  # of the lesson that scenes are added to
+        self.path = Path(last) if last and Path(last).is_file() else None  # the lesson that gets new scenes
         self._player, self._documents, self._as_scene, self._parent = player, documents, as_scene, parent
         self._unsaved: Scene | None = None  # so that typed words outlive a refused or cancelled save
         documents.lesson_opened.connect(lambda _, path: self._work_on(path))

@@ -47,7 +47,7 @@ def write_handout(lesson: Lesson, path: Path, cache: Cache) -> Iterator[float]:
         for number, scene in enumerate(lesson.scenes, 1):
             if number > 1:
                 document.newPage()
-            heading = f"{number}. {scene.title}" if scene.title else f"Scene {number}"
+            heading = scene.heading(number)
             top = f'<p style="color: {LIGHT.muted}">{tag("span", lesson.title)}</p>{tag("h2", heading)}'
             hidden = _draw_scene(painter, room, top, scene, cache)
             if hidden or scene.answer:

@@ -49,4 +49,4 @@ class ControlStrip(QWidget):
     def fit_to_type(self) -> None:
         for control in self.controls.values():
             if isinstance(control, NumberControl):
-                control.fit_to(self.fontMetrics())
+                control.box.fit_to(self.fontMetrics())

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
 from explorer.common import InputError, checks
@@ -154,9 +154,6 @@ class NumberControl(Control):
     def forget_typing(self) -> None:
         super().forget_typing()
         self.box.setModified(False)
-
-    def fit_to(self, font: QFontMetrics) -> None:
-        self.box.setFixedWidth(font.horizontalAdvance("0,000,000") + font.height())
 
     def _written(self, value: float) -> str:
         if isinstance(self._limits[0], int):

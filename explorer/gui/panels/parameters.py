@@ -149,7 +149,7 @@ class ParameterPanel(QScrollArea):
         self.truth.setFixedHeight(9 * line)
         for control in self.controls.values():
             if isinstance(control, NumberControl):
-                control.fit_to(self.fontMetrics())
+                control.box.fit_to(self.fontMetrics())
 
     def _chosen(self, name: str, value: Any) -> None:
         solved_for, solved = self._store.experiment.solve_for, self._shown.solved

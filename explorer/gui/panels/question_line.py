@@ -22,10 +22,6 @@ class _Shown(NamedTuple):
     no_group: str = "no groups"
 
 
-def _has_groups(kind: Property) -> bool:
-    return kind.data_sets * kind.variables > 1
-
-
 def _shown(settings: DataSettings, kind: Property, found: Outcome) -> _Shown:
     """What was analysed or, until there is a reading, what was chosen."""
     if found.readings:
@@ -44,7 +40,7 @@ def _shown(settings: DataSettings, kind: Property, found: Outcome) -> _Shown:
         return _Shown(columns[1], columns[0])
     if len(columns) > 1:
         return _Shown(None, None, "the labels", f"{len(columns)} columns")
-    if not (columns or group) and (_has_groups(kind) or not settings.protocol):
+    if not (columns or group) and (kind.has_groups or not settings.protocol):
         return _Shown(None, None, no_group="Choose a group")
     return _Shown(columns[0] if columns else None, group)
 
@@ -85,7 +81,7 @@ class QuestionLine(QWidget):
             each.shape == "trials" for each in found.readings
         )
         is_free = bool(names) and not is_fixed and not is_evident
-        takes_groups = not protocol or _has_groups(kind)
+        takes_groups = not protocol or kind.has_groups
         self.outcome.setEnabled(is_free)
         self.group.setEnabled(is_free and takes_groups and len(settings.sources) == 1)
         return len(columns) > 1 and not _is_cross_table(found)

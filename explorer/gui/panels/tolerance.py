@@ -29,9 +29,7 @@ class ToleranceControl(QWidget):
         if rates:
             self._rates = rates
             self.label.setText(f"That is {share(rates.baseline)} against")
-            self.box.setFixedWidth(
-                self.fontMetrics().horizontalAdvance("0,000,000") + self.fontMetrics().height()
-            )
+            self.box.fit_to(self.fontMetrics())
             if not self.box.isModified():
                 self.box.setText(share(rates.matters))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from explorer.lower_bounds import row_estimates
-from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, sweep, unplanned_sweep
+from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, planned_sweep, unplanned_sweep
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.workspace.experiment import Experiment
@@ -21,7 +21,7 @@ def frames(view: View, experiment: Experiment, cache: Cache, drawn: Callable[[Sw
         is_predictable = last and not experiment.tester.margin  # the theorems know no margin
         first = drawn(_predicted(wanted, last[0])) if is_predictable else view
         yield replace(first, progress=0, predicted=True, status="Planning…")
-    swept = yield from sweep(experiment, axis, cache)
+    swept = yield from planned_sweep(wanted, cache)
     last[:] = [swept]
     yield drawn(swept)
 
@@ -45,5 +45,4 @@ def _rate(curve: str, at: Setting) -> float:
     rho = at.rho
     if curve == "ordinary":
         rho = row_estimates.ordinary_rho(rho) if rho <= LARGEST_ORDINARY_ERROR else math.nan
-    _, terms = row_estimates.THEOREMS[at.property]
-    return sum(term(at.shape, at.epsilon, rho) for term in terms)
+    return row_estimates.theorem_rate(at.property, at.shape, at.epsilon, rho)

@@ -73,8 +73,8 @@ class Sweep:
         return title + when(self.is_predicted, ", predicted")
 
 
-def sweep(experiment: Experiment, axis: str, cache: Cache) -> Generator[None, None, Sweep]:
-    swept, rows = unplanned_sweep(experiment, axis), []
+def planned_sweep(swept: Sweep, cache: Cache) -> Generator[None, None, Sweep]:
+    rows = []
     for setting in swept.settings:
         rows.append(cache.get(setting, partial(rows_at, setting)))
         yield None

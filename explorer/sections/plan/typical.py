@@ -12,7 +12,7 @@ from explorer.charts.chart import Chart, Line, spanning
 from explorer.common import InputError, Shape
 from explorer.common.arrays import Floats
 from explorer.common.words import number, percent, roughly, when
-from explorer.sections.plan.rows import Setting, Sweep, method_lines, rows_at, sweep
+from explorer.sections.plan.rows import Setting, Sweep, method_lines, planned_sweep, rows_at, unplanned_sweep
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache, simulate
 from explorer.simulation.cache import digest
@@ -45,7 +45,7 @@ def typical(view: View, baseline: float | None, cache: Cache) -> Job:
     yield replace(view, progress=0, predicted=True, status="Simulating…")
     charts = []
     for axis in ("rho", "n" if experiment.plan_axis == "rho" else experiment.plan_axis):
-        swept, means = (yield from sweep(experiment, axis, cache)), []
+        swept, means = (yield from planned_sweep(unplanned_sweep(experiment, axis), cache)), []
         for setting, rows in zip(swept.settings, swept.rows[tester.method], strict=True):
             key = "typical", setting, experiment.reference, digest(tester.domain.reference_bytes)
             means.append(cache.get(key, partial(_means_at, experiment, setting, rows)))

@@ -87,9 +87,8 @@ class CoinSampler(PlainSampler):
             self._lookups.append(Lookup(heads, chances, np.array([len(heads)]), 15))
 
     def counts(self, part: int, rng: np.random.Generator) -> Array:
-        cells = np.zeros(
-            (self._kinds.parts.shape[1], self._runs), np.int64
-        )  # NumPy is slow along a short axis
+        # Cells × runs, since NumPy is slow along a short last axis.
+        cells = np.zeros((self._kinds.parts.shape[1], self._runs), np.int64)
         cells[0] = self._lookups[part].draw(np.zeros(1, np.int64), self._runs, rng).ravel()
         cells[1] = self._kinds.rows - cells[0]
         return cells.T

@@ -59,9 +59,7 @@ class CountedColumns:
     codings: tuple[Coding, ...]  # skipped or not
     columns: dict[str, CountedColumn]  # those that are compared
     skipped: dict[str, str]  # the reasons
-    analysed: tuple[
-        str, ...
-    ]  # the columns that the first table shares, skipped or not, and any that splits it
+    analysed: tuple[str, ...]  # the first table's shared columns, skipped or not, and any that splits it
     options: ReadOptions  # with the groups that were found
     notes: tuple[Note, ...]
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from functools import reduce
 
 from explorer.common.labels import clean
 from explorer.common.words import counted, listed, named
@@ -32,9 +33,7 @@ def kept_tallies(grid: Grid, header: Header, columns: Sequence[int]) -> Generato
                 _passing(condition, block.column(read.index(condition.column.index)), own)
                 for condition, own in zip(conditions, seen, strict=True)
             ]
-            for mask in masks[1:]:
-                masks[0] = pc.and_(masks[0], mask)
-            block = block.filter(masks[0]).select([*range(len(columns)), len(read)])
+            block = block.filter(reduce(pc.and_, masks)).select([*range(len(columns)), len(read)])
             kept += pc.sum(block["times"]).as_py() or 0
             yield block
     grid.filtered_out = rows - kept

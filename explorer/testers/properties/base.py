@@ -42,6 +42,10 @@ class Property(ABC):
     def __init__(self, methods: Iterable[Method]) -> None:
         self.methods = {method.name: method for method in methods if method.property == self.name}
 
+    @property
+    def has_groups(self) -> bool:
+        return self.data_sets * self.variables > 1
+
     @abstractmethod
     def largest_distance(self, domain: Domain) -> float: ...
 

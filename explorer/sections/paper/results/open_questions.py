@@ -10,7 +10,7 @@ import numpy as np
 from explorer.charts.chart import Axis, Chart, Dots, Entry, Line, Mark, from_zero, side_by_side, spanning
 from explorer.common import InputError
 from explorer.common.words import number
-from explorer.lower_bounds.row_estimates import THEOREMS
+from explorer.lower_bounds.row_estimates import theorem_rate
 from explorer.sections.paper.results.layout import stated
 from explorer.sections.paper.results.theorems import blank, planned_for
 from explorer.sections.plan.rows import Setting, planned_rows
@@ -51,7 +51,7 @@ def open_questions(asked: Experiment, cache: Cache) -> Job:
     yield replace(view, headline="Planning and timing…", progress=0, predicted=True)
 
     def rate(at: Setting) -> float:
-        return float(sum(term(at.shape, at.epsilon, at.rho) for term in THEOREMS["independence"][1]))
+        return float(theorem_rate("independence", at.shape, at.epsilon, at.rho))
 
     series = [
         (

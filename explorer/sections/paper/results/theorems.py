@@ -7,17 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from explorer.analysis.plan_wording import plan_settings, promised, rows_needed
+from explorer.analysis.plan_wording import promised, rows_needed
 from explorer.charts.chart import Axis, Chart, Entry, Heat, Line, Rule, Words, spanning, spot
 from explorer.common import Array
 from explorer.common.checks import MAX_CATEGORIES
-from explorer.common.words import SUPERSCRIPTS, in_a_line, percent, when
-from explorer.lower_bounds.row_estimates import THEOREMS, Term
+from explorer.common.words import SUPERSCRIPTS, percent, when
+from explorer.lower_bounds.row_estimates import THEOREMS, Term, theorem_rate
 from explorer.sections.paper.hypotheses import range_in_words
 from explorer.sections.paper.results.layout import stated
 from explorer.sections.plan import moving_rows
 from explorer.sections.plan.rows import Setting, Sweep, method_lines
-from explorer.sections.view import Job, View, planned_values
+from explorer.sections.plan.sentences import wordless_plan
+from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.testers import MAX_RHO, Method
 from explorer.workspace.experiment import PLAN_AXES, Experiment
@@ -93,8 +94,7 @@ def planned_for(experiment: Experiment, property: str, method: str = "") -> Expe
 
 
 def blank(asked: Experiment, experiment: Experiment) -> View:
-    parameters = f"{in_a_line(plan_settings(experiment.tester))}."
-    return View(asked, "", parameters=parameters, solved=planned_values(experiment.tester))
+    return replace(wordless_plan(experiment), experiment=asked, subject=None)
 
 
 def theorem(name: str, asked: Experiment, cache: Cache) -> Job:
@@ -136,12 +136,9 @@ def _with_pictures(view: View, stating: Theorem, experiment: Experiment, swept: 
 
 def high_confidence(asked: Experiment, cache: Cache) -> Job:
     experiment = planned_for(asked, "uniformity" if asked.kind.has_reference else asked.property)
-    tester, terms = experiment.tester, THEOREMS[experiment.property][1]
-    rho, shape = promised(tester) or tester.rho, tester.domain.shape
-
-    def rate(rhos: Array) -> Array:
-        return np.sum([term(shape, tester.epsilon, rhos) for term in terms], axis=0)
-
+    tester = experiment.tester
+    rho = promised(tester) or tester.rho
+    rate = partial(theorem_rate, experiment.property, tester.domain.shape, tester.epsilon)
     chances = np.geomspace(min(rho, 0.01) / 10, 0.25, 60)
     lines = (
         Line("Replicable, at ρ", "term 1", chances, rate(chances)),
