@@ -3,27 +3,23 @@
 from dataclasses import dataclass, replace
 
 from explorer.charts.chart import Chart, is_cursor
-from explorer.common import checks
-
-LIMITS = {"width": (5.0, 100.0), "height": (3.0, 100.0), "text_size": (5.0, 40.0)}
-_WORDS = {"width": "The width in cm", "height": "The height in cm", "text_size": "The text size in points"}
+from explorer.common.settings import Part, setting
 
 
 @dataclass(frozen=True)
-class FigureOptions:
-    width: float | None = None  # in centimetres; None: one that suits the text size
-    height: float | None = None  # of the whole figure; None: one that suits the width
-    text_size: float = 10.0  # in points
-    caption: str | None = None  # stands under the plots, in place of the page's own sentences and tables
-    parameters: bool = True  # the small print that says how the figure was made
-    plot_title: str | None = None  # of a single plot; None: its own
+class FigureOptions(Part):
+    width: float | None = setting(None, "Width in cm", "By default it suits the text.", limits=(5.0, 100.0))
+    height: float | None = setting(
+        None, "Height in cm", "By default it suits the width.", limits=(3.0, 100.0)
+    )
+    text_size: float = setting(10.0, "Text size", "In points; 10 by default.", limits=(5.0, 40.0))
+    caption: str | None = setting(None, "Caption", "In place of the sentences and tables. It may be empty.")
+    parameters: bool = setting(True, "Small print", "The parameters with which the figure was made.")
+    plot_title: str | None = setting(
+        None, "Title", "In place of a single plot's. It may be empty.", flag="title"
+    )
     names: tuple[tuple[str, str], ...] = ()  # a curve's name, and what stands in its place
-    cursor: bool = True  # the line or the dot at the present setting
-
-    def __post_init__(self) -> None:
-        for name, limits in LIMITS.items():
-            if getattr(self, name) is not None:
-                checks.within(getattr(self, name), name, _WORDS[name], limits)
+    cursor: bool = setting(True, "Mark the setting", "The line or the dot at the present setting.")
 
     def applied(self, chart: Chart, is_alone: bool) -> Chart:
         """Without its hidden marks, too."""

@@ -7,15 +7,19 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from explorer.charts.figure_options import FigureOptions
 from explorer.common import InputError, writing
-from explorer.common.settings import settings_of
+from explorer.common.settings import Setting, settings_of
+from explorer.common.words import when
 from explorer.simulation.truths.references import REFERENCES, TRIALS
 from explorer.tables import ReadOptions
 from explorer.testers import OPTIONS
 from explorer.workspace.experiment import Experiment
 
 PLAN_FLAGS = ("epsilon", "rho", "rows", "method", *OPTIONS)
-SETTINGS = settings_of(Experiment) | settings_of(ReadOptions) | {"trials": TRIALS}
+SETTINGS = (
+    settings_of(Experiment) | settings_of(ReadOptions) | settings_of(FigureOptions) | {"trials": TRIALS}
+)
 ESCAPE = re.compile(r"\\([\\'nrt]|x[0-9a-f]{2}|u[0-9a-f]{4})")  # those that a note writes
 
 
@@ -36,8 +40,10 @@ def add_flags(parser: Any, names: Iterable[str], **changes: Any) -> None:
             details["choices"] = [choice for choice, title in declared.choices.items() if title]
         if declared.is_list:
             details["action"] = "append"
-        if isinstance(declared.default, bool):
+        if declared.default is False:
             details |= {"action": "store_true", "default": None}
+        if declared.default is True:
+            details |= {"action": "store_false", "default": None, "help": f"Leave out: {declared.tip}"}
         parser.add_argument(flag_of(name), **details | changes)
 
 
@@ -62,8 +68,8 @@ def with_codes_attached(words: Sequence[str]) -> list[str]:
 
 
 def flag_of(name: str) -> str:
-    own = SETTINGS[name].flag if name in SETTINGS else ""
-    return f"--{own or name.replace('_', '-')}"
+    declared = SETTINGS.get(name, Setting("", ""))
+    return f"--{when(declared.default is True, 'no-')}{declared.flag or name.replace('_', '-')}"
 
 
 def add_plan_flags(parser: argparse.ArgumentParser) -> None:
@@ -92,7 +98,7 @@ def add_data_flags(parser: argparse.ArgumentParser, reading: Iterable[str]) -> N
     add_flags(group, ["sheet"], action="append", help="A workbook's sheet, or one for each sample.")
 
 
-def given(args: argparse.Namespace, names: Sequence[str]) -> dict[str, Any]:
+def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
 
 

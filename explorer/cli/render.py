@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
-from explorer.cli.arguments import given, new_parser
+from explorer.cli.arguments import add_flags, given, new_parser
 from explorer.common import InputError, checks, writing
+from explorer.common.settings import settings_of
 from explorer.gui import qt
 from explorer.simulation import Cache
 from explorer.workspace import resources
@@ -18,22 +19,14 @@ SUFFIXES = ".png", ".svg", ".pdf", ".html", ".gif"
 
 def arguments() -> argparse.ArgumentParser:
     parser = new_parser("render", "Draws an experiment's page, or hands out a lesson. Needs no display.")
-    parser.add_argument("experiment", nargs="?", help="a saved file or an example's name")
-    parser.add_argument("out", nargs="?", type=Path, help="ends in .png, .svg, .pdf, .html or .gif")
-    parser.add_argument("--list", action="store_true", help="print the examples' names")
     add = parser.add_argument
-    add("--width", type=float, metavar="CM", help="by default, one that suits the text size")
-    add(
-        "--height", type=float, metavar="CM", help="of the whole figure; by default, one that suits the width"
-    )
-    add("--text-size", type=float, metavar="POINTS", help="default: 10")
-    add("--caption", metavar="TEXT", help="in place of the page's sentences and tables; may be empty")
-    add("--no-parameters", dest="parameters", action="store_false", help="leave out the small print")
-    add("--animate", metavar="SETTING", help="what moves in a .gif: a slider, such as distance, or pairs")
-    add("--plot", type=int, metavar="N", help="draw only this plot, counted from 1")
-    add("--title", dest="plot_title", metavar="TEXT", help="in place of that plot's title; may be empty")
-    add("--name", nargs=2, action="append", metavar=("OLD", "NEW"), help="renames a curve; NEW may be empty")
-    add("--no-cursor", dest="cursor", action="store_false", help="leave out the mark at the present setting")
+    add("experiment", nargs="?", help="A saved file or an example's name.")
+    add("out", nargs="?", type=Path, help="Ends in .png, .svg, .pdf, .html or .gif.")
+    add("--list", action="store_true", help="Print the examples' names.")
+    add("--animate", metavar="SETTING", help="What moves in a .gif: a slider, such as distance, or pairs.")
+    add("--plot", type=int, metavar="N", help="Draw only this plot, counted from 1.")
+    add("--name", nargs=2, action="append", metavar=("OLD", "NEW"), help="Rename a curve. NEW may be empty.")
+    add_flags(parser, settings_of(FigureOptions))
     return parser
 
 
@@ -43,7 +36,7 @@ def run(args: argparse.Namespace) -> None:
         return
     if args.out is None:
         raise InputError("Give an experiment and a file to write, or --list for the examples' names.")
-    chosen = given(args, ("width", "height", "text_size", "caption", "parameters", "plot_title", "cursor"))
+    chosen = given(args, settings_of(FigureOptions))
     options = FigureOptions(**chosen, names=tuple(map(tuple, args.name or ())))
     lesson, is_whole = resources.open_lesson(args.experiment)
     suffix, is_figure = args.out.suffix.lower(), options != USUAL_FIGURE or bool(args.text_size or args.plot)
@@ -67,11 +60,8 @@ def run(args: argparse.Namespace) -> None:
         _follow(write_lesson(lesson, args.out, Cache()))
     elif suffix == ".gif":
         scene = resources.pictured(lesson)
-        scene = (
-            scene
-            if args.plot is None
-            else replace(scene, plot=checks.whole(args.plot, "plot", "The plot's number", 1, 10) - 1)
-        )
+        if args.plot is not None:
+            scene = replace(scene, plot=checks.whole(args.plot, "plot", "The plot's number", 1, 10) - 1)
         _follow(write_animation(scene, args.animate, options, args.out, Cache()))
     else:
         work = resources.pictured(lesson).work

@@ -33,9 +33,13 @@ def replacing(path: Path) -> Iterator[Path]:
         raise InputError(f"{path} cannot be written ({error.strerror}). Choose another place.") from error
 
 
-def write_text(path: Path, text: str) -> None:
+def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as scratch:
-        scratch.write_bytes(text.encode(errors="replace"))
+        scratch.write_bytes(content)
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="replace"))
 
 
 def spare(output: Path, inputs: Iterable[Path | None]) -> None:

@@ -1,6 +1,7 @@
 """Asks how a figure should look, beside a picture of it, and remembers the answer."""
 
 from collections.abc import Callable
+from typing import Any
 
 import msgspec
 from PySide6.QtCore import QSettings, QSignalBlocker, QSize, Qt, QTimer
@@ -13,15 +14,15 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLabel,
-    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
     QPlainTextEdit,
-    QTableWidget,
-    QTableWidgetItem,
     QWidget,
 )
 
-from explorer.charts.figure_options import JOURNAL_COLUMN, LIMITS, USUAL_FIGURE, FigureOptions
+from explorer.charts.figure_options import JOURNAL_COLUMN, USUAL_FIGURE, FigureOptions
 from explorer.common import InputError
+from explorer.common.settings import Setting, settings_of
 from explorer.gui.plots.figure import Figure
 from explorer.gui.widgets import Text, button, describe
 
@@ -47,33 +48,24 @@ def ask(parent: QWidget, subject: str, draw: Draw) -> FigureOptions | None:
 
 
 class FigureDialog(QDialog):
+    """An option that may be left open has a tick, which says that the user sets it."""
+
     def __init__(self, parent: QWidget, options: FigureOptions, draw: Draw) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export figure")
         self._draw, self._soon = draw, QTimer(self, singleShot=True, interval=PREVIEW_AFTER_MS)
         self._soon.timeout.connect(self._preview)
-        form, self.boxes = QFormLayout(), dict[str, QDoubleSpinBox]()
-        for name, words, unit in (
-            ("width", "&Width", "cm"),
-            ("height", "&Height", "cm"),
-            ("text_size", "&Text size", "pt"),
-        ):
-            self.boxes[name] = box = QDoubleSpinBox(decimals=1, suffix=f" {unit}")
-            box.setRange(*LIMITS[name])
-            box.valueChanged.connect(self._changed)
-            form.addRow(words, box)
-        self.fitted = {
-            "width": QCheckBox("Width to suit the text"),
-            "height": QCheckBox("Height to suit the width"),
-        }
-        self.own, self.parameters = QCheckBox("A &caption of my own"), QCheckBox("State the &parameters")
-        self.caption = QPlainTextEdit(tabChangesFocus=True, placeholderText="Leave it empty for no caption.")
-        describe(self.caption, "Caption", "It stands under the plots, in place of the page's sentences.")
-        self.caption.setMaximumHeight(4 * self.fontMetrics().height())
-        self.caption.textChanged.connect(self._changed)
-        for check in (*self.fitted.values(), self.own, self.parameters):
-            check.toggled.connect(self._changed)
-        self._add_wording(draw(USUAL_FIGURE))
+        usual, form = draw(USUAL_FIGURE), QFormLayout()
+        self.boxes: dict[str, Any] = {}
+        self.ticks: dict[str, QCheckBox] = {}
+        for declared in settings_of(FigureOptions).values():
+            self._add_option(form, declared)
+        form.setRowVisible(self.boxes["plot_title"], usual.is_one_plot)
+        self._names, self.names = usual.names(), QListWidget()
+        describe(self.names, "The curves' names", "An empty name is left out.")
+        self.names.itemChanged.connect(self._changed)
+        form.addRow(QLabel("Names (double-click to change)"))
+        form.addRow(self.names)
         self.error, self.picture = Text("error"), QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.picture.setFixedSize(PREVIEW)
         self.picture.setAccessibleName("Preview")
@@ -81,84 +73,55 @@ class FigureDialog(QDialog):
         self.buttons.accepted.connect(self._accept)
         self.buttons.rejected.connect(self.reject)
         self.buttons.button(Button.Reset).clicked.connect(lambda: self._fill(USUAL_FIGURE))
-        self.journal = button(
-            "&Journal column",
-            "One plot, 8.5 cm wide, with nothing around it.",
-            lambda: self._fill(JOURNAL_COLUMN),
-        )
+        tip = "One plot, 8.5 cm wide, with nothing around it."
+        self.journal = button("&Journal column", tip, lambda: self._fill(JOURNAL_COLUMN))
         self.buttons.addButton(self.journal, QDialogButtonBox.ButtonRole.ResetRole)
-        self.journal.setVisible(self._is_one_plot)
-        for widget in (
-            *self.fitted.values(),
-            self.own,
-            self.caption,
-            self.parameters,
-            self.cursor_,
-            self.titled,
-            self.title,
-            self.names,
-        ):
-            form.addRow(widget)
-        for widget in (self.titled, self.title):
-            form.setRowVisible(widget, self._is_one_plot)
+        self.journal.setVisible(usual.is_one_plot)
         layout = QGridLayout(self)
         layout.addLayout(form, 0, 0)
         layout.addWidget(self.picture, 0, 1)
         layout.addWidget(self.error, 1, 0, 1, 2)
         layout.addWidget(self.buttons, 2, 0, 1, 2)
-        for name, check in self.fitted.items():  # typing a size means that one wants it
-            self.boxes[name].valueChanged.connect(lambda _, check=check: check.setChecked(False))
         self._fill(options)
 
-    def _add_wording(self, usual: Figure) -> None:
-        self._is_one_plot, self._names = usual.is_one_plot, usual.names()
-        self.cursor_, self.titled = QCheckBox("Mark the present &setting"), QCheckBox("A t&itle of my own")
-        self.title = QLineEdit(placeholderText="Leave it empty for no title.")
-        self.names = QTableWidget(len(self._names), 1)
-        self.names.setTabKeyNavigation(False)
-        self.names.setHorizontalHeaderLabels(["Names: double-click to change"])
-        self.names.verticalHeader().hide()
-        self.names.setMinimumWidth(16 * self.fontMetrics().height())
-        self.names.horizontalHeader().setStretchLastSection(True)
-        describe(self.title, "Title", "It stands above the plot.")
-        describe(self.names, "The curves' names", "An empty name is left out.")
-        for signal in (
-            self.cursor_.toggled,
-            self.titled.toggled,
-            self.title.textChanged,
-            self.names.itemChanged,
-        ):
-            signal.connect(self._changed)
+    def _add_option(self, form: QFormLayout, declared: Setting) -> None:
+        box: QWidget
+        if declared.limits:
+            box = QDoubleSpinBox(decimals=1, minimum=declared.limits[0], maximum=declared.limits[1])
+            edited = box.valueChanged
+        elif isinstance(declared.default, bool):
+            box = QCheckBox()
+            edited = box.toggled
+        else:
+            box = QPlainTextEdit(tabChangesFocus=True, placeholderText=declared.tip)
+            box.setFixedSize(QSize(14, 4) * self.fontMetrics().height())
+            edited = box.textChanged
+        self.boxes[declared.name] = box
+        describe(box, declared.title, declared.tip)
+        edited.connect(self._changed)
+        if declared.default is None:
+            self.ticks[declared.name] = tick = QCheckBox(declared.title)
+            tick.toggled.connect(self._changed)
+            edited.connect(lambda *_: tick.setChecked(True))  # typing a value means that one wants it
+            form.addRow(tick, box)
+        else:
+            form.addRow(declared.title, box)
 
     def options(self) -> FigureOptions:
-        width, height = (
-            None if check.isChecked() else self.boxes[name].value() for name, check in self.fitted.items()
-        )
-        caption = self.caption.toPlainText().strip() if self.own.isChecked() else None
-        typed = (self.names.item(row, 0) for row in range(len(self._names)))
-        names = {
-            old: new.text() for old, new in zip(self._names, typed, strict=True) if new and new.text() != old
-        }
-        return FigureOptions(
-            *(width, height, self.boxes["text_size"].value(), caption, self.parameters.isChecked()),
-            plot_title=self.title.text().strip() if self.titled.isChecked() else None,
-            names=tuple(names.items()),
-            cursor=self.cursor_.isChecked(),
-        )
+        values = {name: box.metaObject().userProperty().read(box) for name, box in self.boxes.items()}
+        values |= {name: None for name, tick in self.ticks.items() if not tick.isChecked()}
+        typed = {old: self.names.item(row).text() for row, old in enumerate(self._names)}
+        return FigureOptions(**values, names=tuple((old, new) for old, new in typed.items() if new != old))
 
     def _fill(self, options: FigureOptions) -> None:
         for name, box in self.boxes.items():
-            box.setValue(getattr(options, name) or box.value())
-        for name, check in self.fitted.items():
-            check.setChecked(getattr(options, name) is None)
-        self.own.setChecked(options.caption is not None)
-        self.caption.setPlainText(options.caption or "")
-        self.parameters.setChecked(options.parameters)
-        self.cursor_.setChecked(options.cursor)
-        self.titled.setChecked(options.plot_title is not None)
-        self.title.setText(options.plot_title or "")
-        for row, name in enumerate(self._names):
-            self.names.setItem(row, 0, QTableWidgetItem(dict(options.names).get(name, name)))
+            box.metaObject().userProperty().write(box, getattr(options, name))
+        for name, tick in self.ticks.items():
+            tick.setChecked(getattr(options, name) is not None)
+        self.names.clear()
+        for name in self._names:
+            item = QListWidgetItem(dict(options.names).get(name, name), self.names)
+            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         self._preview()
 
     def _changed(self) -> None:
@@ -171,8 +134,6 @@ class FigureDialog(QDialog):
 
     def _preview(self) -> None:
         self._soon.stop()
-        self.caption.setEnabled(self.own.isChecked())
-        self.title.setEnabled(self.titled.isChecked())
         try:
             figure = self._draw(self.options())
         except InputError as error:
@@ -181,8 +142,8 @@ class FigureDialog(QDialog):
             return
         self.error.setText("")
         self.picture.setEnabled(True)
-        for (name, check), size in zip(self.fitted.items(), figure.centimetres, strict=True):
-            if check.isChecked():
+        for name, size in zip(("width", "height"), figure.centimetres, strict=True):
+            if not self.ticks[name].isChecked():
                 with QSignalBlocker(self.boxes[name]):
                     self.boxes[name].setValue(size)
         ratio = self.devicePixelRatioF()

@@ -179,8 +179,7 @@ def test_a_figure_has_the_chosen_size_and_caption_and_no_hidden_curve(window, mo
         offered.append(dialog.options())
         dialog.boxes["width"].setValue(12.7)
         dialog.boxes["height"].setValue(10.2)
-        dialog.own.setChecked(True)
-        dialog.caption.setPlainText("<b>Mine</b>")
+        dialog.boxes["caption"].setPlainText("<b>Mine</b>")
         dialog.buttons.accepted.emit()
         dialog.close()
 

@@ -113,7 +113,7 @@ def test_a_figure_for_a_journal_column(window, qtbot, settle, tmp_path):
     dialog = FigureDialog(window, USUAL_FIGURE, draw)
     qtbot.mouseClick(dialog.journal, Qt.MouseButton.LeftButton)
     assert dialog.options() == JOURNAL_COLUMN
-    dialog.names.item(draw(USUAL_FIGURE).names().index("Tuned, random threshold"), 0).setText("Ours")
+    dialog.names.item(draw(USUAL_FIGURE).names().index("Tuned, random threshold")).setText("Ours")
     figure = draw(dialog.options())
     figure.save(tmp_path / "column.svg")
     text = (tmp_path / "column.svg").read_text("utf-8")
