@@ -194,8 +194,8 @@ class Entry(NamedTuple):
 class Listing:
     """An algorithm's steps, which fill the chart. Only the current one shows its values."""
 
-    entries: tuple[Entry, ...]
-    current: int | None  # None: they are no steps, and all stand alike
+    entries: Sequence[Entry]
+    current: int | None = None  # None: they are no steps, and all stand alike
     label: str = ""
     role: str = "ink"
 
@@ -285,6 +285,11 @@ def spanning(title: str, *values: Any, log: bool = False, pad: float = 0.04, per
 def from_zero(title: str, *values: Any, percent: bool = False, numbered: bool = True) -> Axis:
     top = spanning(title, 0, *values, pad=0.1).high
     return Axis(title, 0, top, percent=percent, ticks=None if numbered else ())
+
+
+def named_axis(title: str, names: Sequence[str]) -> Axis:
+    """With the names at 0, 1, 2 and so on."""
+    return Axis(title, -0.5, len(names) - 0.5, ticks=tuple(enumerate(names)))
 
 
 def rate_axis(title: str, top: float = 1.03) -> Axis:

@@ -22,6 +22,7 @@ from explorer.charts.chart import (
     Words,
     is_cursor,
 )
+from explorer.workspace.sweep_grid import Row, columns_of
 
 FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
 
@@ -82,3 +83,8 @@ def table_csv(
         ]
         writer.writerow(cells + [""] * (len(columns) - len(cells)))
     return text.getvalue()
+
+
+def sweep_csv(rows: Sequence[Row]) -> str:
+    columns = columns_of(rows)
+    return table_csv(columns, ([row.get(name) for name in columns] for row in rows))

@@ -14,8 +14,7 @@ from explorer.analysis.result import Result
 from explorer.common import InputError
 from explorer.gui.runner import Runner
 from explorer.gui.store import Store
-from explorer.sections.outcome import Outcome
-from explorer.sections.view import View
+from explorer.sections.view import Outcome, View
 from explorer.tables import Preview, ReadOptions, Source
 from explorer.tables.questions import TooManyGroups
 from explorer.workspace.attempts import Attempt

@@ -13,7 +13,7 @@ from explorer.analysis.labs import LabResult
 from explorer.analysis.protocol import FROM_FILE, load_protocol, save_protocol
 from explorer.analysis.references import as_reference
 from explorer.common import InputError, documents
-from explorer.export.csv_text import table_csv
+from explorer.export.csv_text import sweep_csv, table_csv
 from explorer.gui import dialogs, long_tasks
 from explorer.gui.data_model import DataModel
 from explorer.gui.documents import Documents
@@ -124,8 +124,7 @@ class StudyFiles:
 
     def save_sweep(self, view: View | None) -> None:
         if view and isinstance(view.subject, Swept):
-            table = view.subject.table()
-            self._documents.export_csv(table_csv(table.columns, table.rows))
+            self._documents.export_csv(sweep_csv(view.subject.rows))
 
     def choose_reference(self) -> None:
         for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:

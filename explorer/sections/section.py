@@ -24,6 +24,14 @@ def has_view(work: Work, view: View | None) -> bool:
     return view is not None
 
 
+def has_result(work: Work, view: View | None) -> bool:
+    return bool(view and view.subject)
+
+
+def is_working(work: Work, view: View | None) -> bool:
+    return view is not None and view.progress < 1
+
+
 @dataclass(frozen=True)
 class Button:
     name: str  # by which a key presses it
@@ -64,6 +72,10 @@ class Section:
 
 def own_settings(part: type[Own], work: Work) -> Own:
     return part(**{name: work.inquiry[name] for name in settings_of(part) if name in work.inquiry})
+
+
+def saving(name: str, text: str, tip: str) -> Button:
+    return Button(name, text, tip, is_enabled=has_result, in_scenes="save")
 
 
 PAUSE = Button("pause", "Pause", "Stop simulating and animating, or go on.", in_scenes="pause")

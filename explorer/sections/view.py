@@ -6,15 +6,35 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from explorer.analysis.finding import TwoRates
+from explorer.analysis.labs import LabResult
+from explorer.analysis.looks import TakenLook
 from explorer.charts.chart import Chart
+from explorer.common import InputError, Note
 from explorer.common.table import Table
-from explorer.sections.outcome import Outcome
+from explorer.tables import Preview, Reading
 from explorer.testers import Tester
+from explorer.workspace.attempts import Attempt
+from explorer.workspace.data_settings import ColumnsSnapshot, Snapshot
 from explorer.workspace.experiment import Experiment
 
 FRAME_SECONDS = 0.12
 FIRST_STEP = 36  # of an animation, so that its plot begins full
 Offer = tuple[str, dict[str, Any]]  # a button's text, and the edit that it makes
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """What a view tells of the user's data beside what it shows, as far as the job came."""
+
+    previews: tuple[Preview, ...] = ()
+    counts: Snapshot | ColumnsSnapshot | None = None
+    readings: tuple[Reading, ...] = ()
+    notes: tuple[Note, ...] = ()
+    is_stale: bool = False  # the files have changed since their counts were saved
+    attempt: Attempt | None = None
+    look: TakenLook | None = None
+    labs: tuple[LabResult | InputError, ...] = ()  # one for each in the settings
+    error: InputError | None = None
 
 
 class Simulated(NamedTuple):

@@ -2,7 +2,7 @@
 
 from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.protocol import FROM_FILE
-from explorer.common.words import number, when
+from explorer.common.words import number, subscripted, when
 from explorer.simulation import Estimate
 from explorer.simulation.truths import dependent_tables, families, references
 from explorer.testers import RandomThreshold, Tester
@@ -54,3 +54,10 @@ def settings(experiment: Experiment) -> dict[str, str]:
     if experiment.has_marginals:
         texts["marginals"] = dependent_tables.MARGINALS[experiment.marginals]
     return texts | {"distance": number(experiment.true_distance), "seed": str(experiment.seed)}
+
+
+def statistic_title(tester: Tester) -> str:
+    """For an axis of its last stage."""
+    if tester.statistic.stops_early:
+        return "The distance that a lab sees"
+    return f"Statistic: {subscripted(tester.statistic.stages[-1])}"

@@ -49,7 +49,7 @@ def test_another_propertys_curves_predict_nothing(cache):
 
 
 @pytest.mark.parametrize("rho", [0.3, 0.31])
-def test_an_empty_plot_says_why(cache, rho):
+def test_no_plot_is_empty_and_a_missing_one_is_explained(cache, rho):
     view = finished(job(START.edited(rho=rho), "costs", cache))
-    is_empty = np.isnan(view.charts[1].marks[0].y).all()
-    assert is_empty == ("no ordinary test" in view.caption) == (rho > 0.3)
+    assert all(np.isfinite(chart.marks[0].y).any() for chart in view.charts)
+    assert (len(view.charts) == 1) == ("no ordinary test" in view.caption) == (rho > 0.3)

@@ -91,7 +91,7 @@ def test_algorithm_3s_halves_are_of_the_data_in_its_own_order(seed):
 def test_algorithm_1s_pieces_are_those_of_a_run_that_algorithm_2_averaged(seed, monkeypatch):
     monkeypatch.setattr(algorithm_1, "FINEST", (0, 0))
     run = run_of(small("independence", "paper", seed=seed))
-    steps, pools = algorithm_1.steps(run), run.notes["stage_pools"][0][1]
+    steps, pools = list(algorithm_1.steps(run)), run.notes["stage_pools"][0][1]
     pieces = [mark for mark in steps[4].charts[0].marks if isinstance(mark, Words)]
     counts = np.array([piece.text.split(":") for piece in pieces], int).T
     values = run.notes["stage_runs"][0][1]

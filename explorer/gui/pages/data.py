@@ -18,9 +18,8 @@ from explorer.gui.store import Store
 from explorer.gui.study_files import StudyFiles
 from explorer.gui.widgets import Text, button, row, set_look
 from explorer.sections.data.shared import refusal
-from explorer.sections.outcome import Outcome
 from explorer.sections.section import Section
-from explorer.sections.view import Job, View, finished
+from explorer.sections.view import Job, Outcome, View, finished
 from explorer.simulation import Cache
 from explorer.tables.questions import ColumnsNeeded
 from explorer.workspace import resources

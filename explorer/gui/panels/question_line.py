@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel, QWidget
 
 from explorer.gui.widgets import Choice, row
-from explorer.sections.outcome import Outcome
+from explorer.sections.view import Outcome
 from explorer.testers import Property
 from explorer.workspace.data_settings import DataSettings
 

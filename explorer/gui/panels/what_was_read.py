@@ -13,7 +13,7 @@ from explorer.common.table import Table
 from explorer.common.words import when
 from explorer.gui.panels.table import TableView
 from explorer.gui.widgets import Box, Choice, Text, button, describe, rename, row, set_look
-from explorer.sections.outcome import Outcome
+from explorer.sections.view import Outcome
 from explorer.tables import ReadOptions
 from explorer.workspace.data_settings import DataSettings
 

@@ -14,9 +14,8 @@ from explorer.sections.data import shared
 from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
 from explorer.sections.data.column_charts import overview
 from explorer.sections.data.verdict import shares_chart
-from explorer.sections.outcome import Outcome
 from explorer.sections.section import DataUse, Section, own_settings
-from explorer.sections.view import Job, View
+from explorer.sections.view import Job, Outcome, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
 from explorer.tables.coding.bins import MOST_BINS, USUAL_BINS
@@ -56,9 +55,8 @@ class Settings(Part):
 def job(work: Work, cache: Cache) -> Job:
     assert work.data
     if not work.data.sources:
-        yield View(
-            work.experiment, "Which columns changed? Open two tables or more, or one that a column splits."
-        )
+        invitation = "Which columns changed? Open two tables or more, or one that a column splits."
+        yield View(work.experiment, invitation)
         return
     outcome = Outcome()
     try:
@@ -146,17 +144,14 @@ def comparison_view(report: Comparison, experiment: Experiment, inquiry: Setting
     else:
         small_print.append(words.promise(report.is_planned_here))
     tolerances = f"ε: {number(protocol.epsilon)}; margin: {number(protocol.margin)}"
+    ranking = overview(report, chosen, column.table)
+    shares = shares_chart(column.result.crosstab, is_narrow=bool(report.pairs))
     width = 7 if report.pairs else 5
     return View(
         experiment,
         words.headline(),
         " ".join([words.findings(), words.steady(), *(small_print if details else ())]),
-        (
-            replace(overview(report, chosen, column.table), cell=(0, 0, 12, width)),
-            replace(
-                shares_chart(column.result.crosstab, bool(report.pairs)), cell=(0, width, 12, 12 - width)
-            ),
-        ),
+        (replace(ranking, cell=(0, 0, 12, width)), replace(shares, cell=(0, width, 12, 12 - width))),
         caption=" ".join(filter(None, cautions)),
         table=report.columns_table(),
         table_rows=TABLE_ROWS - 3 * details - 2 * any(cautions),  # their lines must not squeeze the plots

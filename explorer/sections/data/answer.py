@@ -26,9 +26,8 @@ from explorer.sections.data import shared
 from explorer.sections.data.background import BackgroundReader, Report, changes_since, hashes
 from explorer.sections.data.reference import back_to_column, reference_for, with_column_shown
 from explorer.sections.data.verdict import verdict_view
-from explorer.sections.outcome import Outcome
-from explorer.sections.section import Button, DataUse, Section
-from explorer.sections.view import Job, Offer, View
+from explorer.sections.section import Button, DataUse, Section, saving
+from explorer.sections.view import Job, Offer, Outcome, View
 from explorer.simulation import Cache
 from explorer.simulation.cache import digest
 from explorer.tables import Dataset, ReadOptions
@@ -86,11 +85,8 @@ def answered(work: Work, cache: Cache) -> Generator[View, None, View]:
             labs=tuple(labs),
         )
         offers = () if settings.protocol else _ways_to_a_verdict(result) + back_to_column(work, outcome)
-        return replace(
-            verdict_view(result, shared.own(experiment, work), shared.shows_details(work)),
-            outcome=outcome,
-            offers=offers,
-        )
+        view = verdict_view(result, shared.own(experiment, work), shared.shows_details(work))
+        return replace(view, outcome=outcome, offers=offers)
     except InputError as error:
         offers = () if settings.protocol else _other_properties(error, outcome, experiment)
         offers += back_to_column(work, outcome)
@@ -122,10 +118,8 @@ def _saved_counts(settings: DataSettings, kind: Property) -> Snapshot | None:
 
 
 def _dataset(settings: DataSettings, kind: Property, report: Report) -> Dataset:
-    wanted: dict[str, Any] = {"samples": kind.data_sets, "variables": kind.variables, "progress": report}
-    return read_under(
-        settings.protocol, partial(tables.read_dataset, settings.sources, **wanted), settings.options
-    )
+    read = partial(tables.read_dataset, settings.sources, samples=kind.data_sets, variables=kind.variables)
+    return read_under(settings.protocol, partial(read, progress=report), settings.options)
 
 
 def _read(
@@ -186,20 +180,14 @@ def _after_earlier_looks(
 
 def _planned(dataset: Dataset, settings: DataSettings, experiment: Experiment) -> Result:
     reference = reference_for(dataset, experiment)
-    arguments: dict[str, Any] = {
-        "seed": settings.seed,
-        "method": settings.method,
-        "n": () if reference else settings.n,
-        "reference": reference,
-        "fitted": experiment.fitted if reference else 0,
-        "options": settings.options,
-    }
-    arguments = experiment.plan_arguments() | arguments
+    arguments = experiment.plan_arguments()
+    arguments |= {"method": settings.method, "seed": settings.seed}
+    arguments |= {"reference": reference, "fitted": experiment.fitted} if reference else {"n": settings.n}
     if settings.leaves_epsilon_open(experiment):
         is_small = math.prod(map(len, dataset.labels)) <= MOST_SEQUENTIAL_CELLS
         least = experiment.procedure.least if is_small else Method.least
         arguments["epsilon"] = starting_epsilon(dataset, reference, experiment.epsilon, least)
-    result = planned_analysis(dataset, experiment.property, **arguments)
+    result = planned_analysis(dataset, experiment.property, options=settings.options, **arguments)
     is_guessed = arguments["epsilon"] != experiment.epsilon and not reference
     return replace(result, guessed=(*result.guessed, "ε")) if is_guessed else result
 
@@ -243,7 +231,7 @@ SECTION = Section(
     buttons=(
         shared.SAVE_PROTOCOL,
         shared.SAVE_REPORT,
-        shared.saving("explore_data", "Explore this data", "Make this data the truth on the Explore page."),
+        saving("explore_data", "Explore this data", "Make this data the truth on the Explore page."),
         Button(
             "new_study",
             "This is a new study",

@@ -34,9 +34,18 @@ def distance_chart(title: str, rows: Sequence[Row], tester: Tester, seed: int) -
     if tester.statistic.stops_early:  # any other method's threshold is no distance
         threshold = tester.thresholds(seed)[0]
         marks.append(Rule(f"This seed's threshold: {number(threshold)}", "threshold", threshold))
+    return Chart(title, x, rows_axis(rows, 0.6 + 0.1 * len(rows)), (*marks, *ranges(rows)))
+
+
+def ranges(rows: Sequence[Row], scale: float = 1) -> list[Ranges]:
+    marks = []
     for label, role in dict.fromkeys(row[2:] for row in rows):
         places = [index for index, row in enumerate(rows) if row[2:] == (label, role)]
-        distances = estimate_arrays([rows[index].distance for index in places])
-        marks.append(Ranges(label, role, -np.array(places, float), *distances))
+        values = scale * np.array(estimate_arrays([rows[index].distance for index in places]))
+        marks.append(Ranges(label, role, -np.array(places, float), *values))
+    return marks
+
+
+def rows_axis(rows: Sequence[Row], top: float) -> Axis:
     ticks = tuple((-float(index), shortened(row.name, LONGEST_NAME)) for index, row in enumerate(rows))
-    return Chart(title, x, Axis("", 0.4 - len(rows), 0.6 + 0.1 * len(rows), ticks=ticks), tuple(marks))
+    return Axis("", 0.4 - len(rows), top, ticks=ticks)

@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from explorer.analysis import sentences
 from explorer.analysis.labs import LabResult
 from explorer.analysis.result import Result
 from explorer.analysis.sites import Sites
-from explorer.charts.chart import Axis, Chart, Ranges, Rule, estimate_arrays, spanning
-from explorer.common.words import shortened, when
+from explorer.charts.chart import Chart, Rule, spanning
+from explorer.common.words import when
 from explorer.sections.data import answer, shared
-from explorer.sections.data.distances import LONGEST_NAME, distance_chart, judged_row
-from explorer.sections.section import Button
+from explorer.sections.data.distances import Row, distance_chart, judged_row, ranges, rows_axis
+from explorer.sections.section import Button, saving
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.workspace.work import Work
@@ -51,30 +49,13 @@ def labs_view(verdict: View, own: Result, others: Sequence[LabResult]) -> View:
 
 
 def _forest(sites: Sites) -> Chart:
-    named = [(lab.name, effect) for lab, effect in zip(sites.labs, sites.effects, strict=True) if effect]
-    places = -np.arange(len(named) + 1.0)
-    marks = [
-        Ranges(
-            "",
-            "here",
-            places[:-1],
-            *(100 * each for each in estimate_arrays([effect for _, effect in named])),
-        )
-    ]
+    rows = [Row(lab.name, each, "") for lab, each in zip(sites.labs, sites.effects, strict=True) if each]
     if sites.pooled:
-        named.append(("Pooled", sites.pooled[0]))
-        marks.append(
-            Ranges("", "ink", places[-1:], *(100 * each for each in estimate_arrays([sites.pooled[0]])))
-        )
-    x = spanning(
-        "Difference in points, with its 95% interval",
-        0,
-        *(end for mark in marks for end in (mark.low, mark.high)),
-        pad=0.08,
-    )
-    ticks = tuple((-float(index), shortened(name, LONGEST_NAME)) for index, (name, _) in enumerate(named))
-    y = Axis("", 0.4 - len(named), 0.6, ticks=ticks)
-    return Chart(sites.direction, x, y, (Rule("", "null", 0), *marks))
+        rows.append(Row("Pooled", sites.pooled[0], "", "ink"))
+    marks = ranges(rows, scale=100)
+    ends = [end for mark in marks for end in (mark.low, mark.high)]
+    x = spanning("Difference in points, with its 95% interval", 0, *ends, pad=0.08)
+    return Chart(sites.direction, x, rows_axis(rows, 0.6), (Rule("", "null", 0), *marks))
 
 
 _SAVING = "Write your protocol, verdict and effects for other labs; it holds no rows of data."
@@ -86,8 +67,8 @@ SECTION = replace(
     buttons=(
         shared.SAVE_PROTOCOL,
         Button("add_lab", "Add a lab…", "Open another lab's saved result, or its data."),
-        shared.saving("save_result", "Save result…", _SAVING),
-        shared.saving("save_labs_report", "Save report…", "Write one HTML file with all the labs' results."),
+        saving("save_result", "Save result…", _SAVING),
+        saving("save_labs_report", "Save report…", "Write one HTML file with all the labs' results."),
         *shared.WHILE_READING,
     ),
 )

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from explorer.analysis.references import check_numbers_meet
 from explorer.common import InputError
-from explorer.sections.outcome import Outcome
-from explorer.sections.view import Offer
+from explorer.sections.view import Offer, Outcome
 from explorer.tables import Dataset, Reference
 from explorer.workspace.data_settings import Snapshot
 from explorer.workspace.experiment import Experiment

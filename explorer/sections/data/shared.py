@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from explorer.common import InputError
 from explorer.common.settings import Part, setting
 from explorer.sections.data.background import BackgroundReader
-from explorer.sections.outcome import Outcome
-from explorer.sections.section import Button, own_settings
-from explorer.sections.view import View
+from explorer.sections.section import Button, has_result, is_working, own_settings, saving
+from explorer.sections.view import Outcome, View
 from explorer.simulation import Cache
 from explorer.tables import Preview, ReadOptions, preview
 from explorer.workspace.experiment import Experiment
@@ -55,14 +54,6 @@ def previews(
     return reader.future.result()
 
 
-def has_result(work: Work, view: View | None) -> bool:
-    return bool(view and view.subject)
-
-
-def saving(name: str, text: str, tip: str) -> Button:
-    return Button(name, text, tip, is_enabled=has_result, in_scenes="save")
-
-
 SAVE_PROTOCOL = saving("save_protocol", "Save protocol…", "Write what another lab needs; it holds no data.")
 SAVE_REPORT = saving("save_report", "Save report…", "Write one HTML file with the result and its plots.")
 DETAILS = Button(
@@ -72,12 +63,13 @@ DETAILS = Button(
     lambda work, _: {"details": not shows_details(work)},
     is_enabled=has_result,
 )
+
+
+def _is_stale(work: Work, view: View | None) -> bool:
+    return view is not None and view.outcome.is_stale
+
+
 WHILE_READING = (
-    Button(
-        "read_again",
-        "Read again",
-        "Count the files as they are now.",
-        is_shown=lambda work, view: view and view.outcome.is_stale,
-    ),
-    Button("cancel", "Cancel", "Stop reading.", is_shown=lambda work, view: view and view.progress < 1),
+    Button("read_again", "Read again", "Count the files as they are now.", is_shown=_is_stale),
+    Button("cancel", "Cancel", "Stop reading.", is_shown=is_working),
 )

@@ -6,7 +6,7 @@ from explorer.analysis import finding_words, sentences
 from explorer.analysis.crosstab import Crosstab
 from explorer.analysis.plan_wording import plan_settings
 from explorer.analysis.result import Result
-from explorer.charts.chart import Axis, Chart, Dots, Rule, Span, from_zero, side_by_side, spanning
+from explorer.charts.chart import Axis, Chart, Dots, Rule, Span, from_zero, named_axis, side_by_side, spanning
 from explorer.charts.thresholds import law_ends, law_marks
 from explorer.common import words
 from explorer.common.labels import OR_MORE
@@ -79,8 +79,7 @@ def shares_chart(crosstab: Crosstab, is_narrow: bool = False) -> Chart:
     if len(groups) < np.count_nonzero(crosstab.group_rows):
         title += f" (the {len(groups)} largest)"
     some = when(len(shown) < len(crosstab.categories), f": the {len(shown)} that differ most")
-    ticks = tuple(enumerate(_tick_names(names)))
-    x = Axis(crosstab.category_title + some, -0.5, len(shown) - 0.5, ticks=ticks)
+    x = named_axis(crosstab.category_title + some, _tick_names(names))
     whose = "each group" if len(groups) > 1 else "the rows"
     y = from_zero(f"Share of {whose}", *(mark.heights for mark in marks), percent=True)
     return Chart(title, x, y, tuple(marks))

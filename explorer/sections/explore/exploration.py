@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Iterator
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 
@@ -82,26 +81,17 @@ class Exploration:
         grid = [step * k for k in range(20) if step * k < self.usual_top]
         beyond = np.linspace(self.usual_top, self.top, 6).tolist()
         positions = sorted({round(x, 12): x for x in [*grid, *beyond, self.far, *more]}.values())
-        return Curve(
-            positions,
-            partial(Point, self.truths, tester, is_thrifty=not self.experiment.hold_seed),
-            float(self.truths.path.reach),
-            self.experiment.hold_seed,
-        )
+        is_held = self.experiment.hold_seed
+        point = partial(Point, self.truths, tester, is_thrifty=not is_held)
+        return Curve(positions, point, float(self.truths.path.reach), is_held)
 
     def with_rows(self, tester: Tester, rows: int) -> Tester:
         """The tester or its rival, planned again."""
         if rows != tester.rows and (tester, rows) not in self._replanned:
-            same: dict[str, Any] = {
-                "epsilon": tester.epsilon,
-                "rho": tester.rho,
-                "rows": rows,
-                "solve_for": "nothing",
-            }
-            replanned = self.experiment.edited(**same)
-            self._replanned[tester, rows] = (
-                replanned.tester if tester is self.tester else replanned.rival_tester
+            new = self.experiment.edited(
+                epsilon=tester.epsilon, rho=tester.rho, rows=rows, solve_for="nothing"
             )
+            self._replanned[tester, rows] = new.tester if tester is self.tester else new.rival_tester
         return self._replanned.get((tester, rows), tester)
 
     def _begin(self) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -22,7 +23,8 @@ from explorer.charts.chart import (
     side_by_side,
 )
 from explorer.common import Array, Floats, Ints
-from explorer.common.words import counted, subscripted, when
+from explorer.common.words import counted, when
+from explorer.sections.wording import statistic_title, tester_title
 from explorer.testers import Look, RandomThreshold, Tester
 
 FILMED = 10  # the last pairs, which can be played
@@ -38,7 +40,7 @@ CELLS = {
 }
 
 
-class Result(NamedTuple):
+class Judged(NamedTuple):
     """Of one tester's last stage, on one lab's counts."""
 
     statistic: float
@@ -49,7 +51,7 @@ class Result(NamedTuple):
     word: str
 
     @classmethod
-    def of(cls, look: Look) -> "Result":
+    def of(cls, look: Look) -> "Judged":
         assert look.verdict
         verdict, last = look.verdict, look.verdict.stages[-1]
         word = "Reject" + when(not last.reject, " at stage 1") if verdict.reject else "Accept"
@@ -61,7 +63,7 @@ class Lab(NamedTuple):
     rows: int
     counts: Ints  # data sets × the categories shown
     null: Floats  # their shares if the property held
-    results: tuple[Result, ...]  # for each tester
+    results: tuple[Judged, ...]  # for each tester
 
 
 class Scale(NamedTuple):
@@ -76,15 +78,10 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, tester: Tester, axis: Axis) -> "Scale":
-        law, statistic = tester.laws[-1], tester.statistic
+        law, usual = tester.laws[-1], tester.thresholds(0)[-1]
         band = (law.knots[0], law.knots[-1]) if isinstance(law, RandomThreshold) else None
-        title = f"Statistic: {subscripted(statistic.stages[-1])}"
-        if statistic.stops_early:
-            title = "The distance that a lab sees, with its interval"
-        name = tester.procedure.title if tester.procedure.replicable else "χ²"
-        return cls(
-            name, tester.method, replace(axis, title=title), band, tester.thresholds(0)[-1], tester.rows
-        )
+        title = statistic_title(tester) + when(tester.statistic.stops_early, ", with its interval")
+        return cls(tester_title(tester), tester.method, replace(axis, title=title), band, usual, tester.rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,19 +105,16 @@ class Film:
             results = [lab.results[i] for lab in labs if lab.results]
             charts.append(_verdicts(scale, results, moment, when(i, " on the same samples")))
             charts.append(_tally(scale, splits[:, i], () if i else self.promise))
-        charts = [
-            replace(chart, cell=cell) for chart, cell in zip(charts, CELLS[len(self.scales)], strict=True)
-        ]
-        return self._headline(splits), tuple(charts)
+        placed = zip(charts, CELLS[len(self.scales)], strict=True)
+        return self._headline(splits), tuple(replace(chart, cell=cell) for chart, cell in placed)
 
     def _headline(self, splits: Array) -> str:
         if not len(splits):
             return "Two labs test one source, each on a sample of its own. Will they reach the same verdict?"
         own, *others = splits.sum(axis=0)
         rival = "".join(f", and in {split:,} with χ²" for split in others)
-        return (
-            f"Labs disagreed in {own:,} of {counted(len(splits), 'pair')} with {self.scales[0].name}{rival}."
-        )
+        pairs = counted(len(splits), "pair")
+        return f"Labs disagreed in {own:,} of {pairs} with {self.scales[0].name}{rival}."
 
     def _counts(self, index: int, lab: Lab, moment: float) -> Chart:
         step, counts = round(FILLING_STEPS * min(moment / COUNTED, 1)), lab.counts
@@ -139,7 +133,7 @@ class Film:
         return Chart(title, self.categories, y, tuple(marks))
 
 
-def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> Chart:
+def _verdicts(scale: Scale, results: list[Judged], moment: float, note: str) -> Chart:
     axis, marks = scale.axis, list[Mark]()
     title = scale.name + (note or f", with a {'shared random' if scale.band else 'fixed'} threshold")
     if scale.band:
@@ -153,9 +147,7 @@ def _verdicts(scale: Scale, results: list[Result], moment: float, note: str) -> 
             marks.append(Ranges("", scale.role, LANES, places, low, high))
         marks.append(Dots("", scale.role, places, LANES, symbol="marker"))
         if moment >= DROPPED:
-            marks += [
-                _word(axis, result, *ends) for result, *ends in zip(results, low, high, LANES, strict=True)
-            ]
+            marks += map(partial(_word, axis), results, low, high, LANES)
             outcome = "✓ They agree" if results[0].reject == results[1].reject else "✗ They disagree"
             title = f"{outcome}:  {title}"
     elif not scale.band:
@@ -176,7 +168,7 @@ def _threshold(scale: Scale, thresholds: Floats, fallen: float) -> list[Mark]:
     return [Dots("", role, thresholds, LANES - 0.2, LANES + 0.2), name]
 
 
-def _word(axis: Axis, result: Result, low: float, high: float, lane: float) -> Words:
+def _word(axis: Axis, result: Judged, low: float, high: float, lane: float) -> Words:
     """On the side away from the threshold, where there is room."""
     if axis.share(high) < 0.8 and (result.statistic > result.threshold or axis.share(low) < 0.2):
         return Words(f"   {result.word}", "ink", high, lane, "left", bold=True, covers=True)

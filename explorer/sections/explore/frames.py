@@ -30,13 +30,11 @@ def _worst_case(test: str, name: Callable[[Experiment], str]) -> Button:
     )
 
 
-WORST_BUTTONS = (
-    _worst_case(
-        "replicable",
-        lambda experiment: experiment.procedure.title if experiment.procedure.replicable else "Tuned",
-    ),
-    _worst_case("classical", lambda _: "χ²"),
-)
+def _replicable_title(experiment: Experiment) -> str:
+    return experiment.procedure.title if experiment.procedure.replicable else "Tuned"
+
+
+WORST_BUTTONS = _worst_case("replicable", _replicable_title), _worst_case("classical", lambda _: "χ²")
 
 
 def without_sweep(experiment: Experiment, cache: Cache) -> Generator[View, None, tuple[Exploration, View]]:
@@ -65,15 +63,9 @@ def before_slow_runs(experiment: Experiment, cache: Cache, can_predict: bool = T
     experiment = replace(experiment, worst_for="")  # which may be as slow to find
     if Point(truths_of(experiment, cache), tester, experiment.true_distance).count:
         return
-    yield View(
-        experiment,
-        f"Simulating {tester.statistic.name}, which is slow at this size…",
-        summaries.promise(tester),
-        solved=_solved(experiment),
-        status="Simulating…",
-        progress=0,
-        predicted=True,
-    )
+    headline = f"Simulating {tester.statistic.name}, which is slow at this size…"
+    view = View(experiment, headline, summaries.promise(tester), solved=_solved(experiment))
+    yield replace(view, status="Simulating…", progress=0, predicted=True)
 
 
 def _solved(experiment: Experiment) -> dict[str, float]:

@@ -7,10 +7,10 @@ import numpy as np
 from explorer.charts.chart import Axis, Bars, Chart, Line, Mark, Rule, Span, from_zero, spanning
 from explorer.charts.thresholds import law_ends
 from explorer.common import Floats
-from explorer.common.words import subscripted
 from explorer.sections.explore import summaries
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.statistics import distributions, statistics_here
+from explorer.sections.wording import statistic_title
 from explorer.testers import RandomThreshold
 
 PLACES = 240
@@ -26,13 +26,9 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     low, high = law_ends(law, tester.fixed_threshold or 0)
     null, far, chosen = distributions(exploration)
 
-    name = (
-        "The distance that a lab sees"
-        if tester.statistic.stops_early
-        else f"Statistic: {subscripted(tester.statistic.stages[-1])}"
-    )
+    around = first - 0.2 * width, last + 0.35 * width
     far_end = np.minimum(far.edges[-1], last + width)
-    x = spanning(name, first - 0.2 * width, last + 0.35 * width, far_end, null.edges, low, high, pad=0.02)
+    x = spanning(statistic_title(tester), around, far_end, null.edges, low, high, pad=0.02)
     ends: list[Mark] = [
         Rule("", "threshold", place, field=field, unit=(first, width))
         for place, field in ((low, "band_low"), (high, "band_high"))
@@ -43,6 +39,7 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     y = from_zero("How often", null.heights, far.heights, chosen.heights, numbered=False)
     pile = Chart("Where the labs' statistics fall", x, y, (band, null, far, chosen, *ends))
 
+    x = replace(x, title="Threshold")
     here = summaries.at_most_half(summaries.here(exploration, 0).disagreement.value)
     edges = np.linspace(x.low, x.high, PLACES + 1)
     places, statistics = (edges[1:] + edges[:-1]) / 2, np.sort(statistics_here(exploration).values[:, -1])
@@ -61,23 +58,10 @@ def overlap_charts(exploration: Exploration) -> tuple[Chart, Chart]:
     if experiment.has_own_law and experiment.law == "drawn" and high > low:
         heights = np.array(experiment.drawn_heights)
         bars = Bars(THRESHOLDS, "threshold", np.linspace(low, high, len(heights) + 1), heights, "separate")
-        chart = Chart(
-            "Drag the bars to draw a law",
-            replace(x, title="Threshold"),
-            SPLITS,
-            (bars, *marks),
-            drawn_beside=(),
-            draws="drawn_law",
-        )
-        return pile, chart
+        return pile, Chart("Drag the bars to draw a law", x, SPLITS, (bars, *marks), (), draws="drawn_law")
     if isinstance(law, RandomThreshold):
         marks.append(_density(law, width))
-    return pile, Chart(
-        f"Where the curves overlap: {here} disagree",
-        replace(x, title="Threshold"),
-        SPLITS,
-        (band, *marks, *ends),
-    )
+    return pile, Chart(f"Where the curves overlap: {here} disagree", x, SPLITS, (band, *marks, *ends))
 
 
 def _density(law: RandomThreshold, planned_width: float) -> Line:

@@ -11,6 +11,7 @@ from explorer.common import words
 from explorer.common.words import when
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.pairs import Pairs
+from explorer.sections.wording import statistic_title
 from explorer.simulation import Point
 from explorer.testers import Scores
 
@@ -52,14 +53,9 @@ def upper_charts(exploration: Exploration) -> tuple[Chart, Pairs]:
     # The planned law stays in view when the threshold is fixed, so that the scale holds still.
     band = law_ends(experiment.unfixed.laws[-1], experiment.unfixed.thresholds(seed, freedom)[-1])
     short = "Distance seen" if tester.statistic.stops_early else "Statistic"
-    near = spanning(
-        short,
-        null.edges,
-        chosen.edges if len(chosen.heights) else [],
-        band,
-        law_ends(tester.laws[-1], threshold),
-    )
-    x = replace(near, title=f"Statistic: {words.subscripted(tester.statistic.stages[-1])}")
+    here = chosen.edges if len(chosen.heights) else ()
+    near = spanning(short, null.edges, here, band, law_ends(tester.laws[-1], threshold))
+    x = replace(near, title=statistic_title(tester))
     if tester.statistic.stops_early:
         x = replace(x, title="The distance that a lab's intervals close on")
     if len(far.heights) and far.edges[-1] < near.at(FARTHEST):

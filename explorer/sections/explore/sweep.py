@@ -8,13 +8,12 @@ import numpy as np
 
 from explorer.common import InputError
 from explorer.common.settings import Part, setting, settings_of
-from explorer.common.table import Table
 from explorer.common.words import counted, in_a_line, number, percent, when
 from explorer.sections import wording
 from explorer.sections.controls import FOLDED, PICTURE, lab_controls
 from explorer.sections.explore.summaries import at_most_half
 from explorer.sections.explore.sweep_chart import CURVE_ROLES, HEIGHTS, height_of, sweep_chart
-from explorer.sections.section import Button, Section, has_view, own_settings
+from explorer.sections.section import Button, Section, is_working, own_settings, saving
 from explorer.sections.view import Job, View, paced, planned_values
 from explorer.simulation import Cache
 from explorer.workspace.experiment import SWEPT, Experiment
@@ -24,7 +23,6 @@ from explorer.workspace.sweep_grid import (
     WORST,
     Combination,
     Row,
-    columns_of,
     combinations,
     measured,
     typed_values,
@@ -32,6 +30,8 @@ from explorer.workspace.sweep_grid import (
 from explorer.workspace.work import Work
 
 MOST_CURVES = len(CURVE_ROLES)
+USUAL_ENDS = {"epsilon": (0.02, 0.4), "rho": (0.02, 0.4), "n": (2, 10_000), "alpha": (0.001, 0.2)}
+DISTANCES: dict[str, float | str] = {"worst": WORST, "false-rejection": 0.0, "false-acceptance": AT_EPSILON}
 _EMPTY = "Type numbers such as 10, 100, 1000, or names such as tuned, paper."
 
 
@@ -57,13 +57,6 @@ class Swept(NamedTuple):
     distance: float | str | None  # unless it is an axis
     rows: list[Row]  # those that are finished
 
-    def table(self) -> Table:
-        columns = columns_of(self.rows)
-        return Table(
-            tuple(columns),
-            tuple(tuple("" if row.get(name) is None else row[name] for name in columns) for row in self.rows),
-        )
-
 
 def job(work: Work, cache: Cache) -> Job:
     experiment, asked = replace(work.experiment, pinned=()), own_settings(Settings, work)
@@ -75,6 +68,9 @@ def job(work: Work, cache: Cache) -> Job:
     known: list[Row] = [cache.get(("sweep", each), dict) for each in grid]
     missing = [index for index, row in enumerate(known) if not row]
 
+    varied = _varied(axes)
+    fixed = {name: text for name, text in wording.settings(experiment).items() if name not in varied}
+
     def working() -> Iterator[None]:
         for found in measured([grid[index] for index in missing]):
             if found:
@@ -85,9 +81,6 @@ def job(work: Work, cache: Cache) -> Job:
         done = [row for row in known if row]
         chart = sweep_chart(experiment, asked.sweep_height, axes, list(zip(places, known, strict=True)))
         problems = [row["problem"] for row in done if row["problem"]]
-        fixed = {
-            name: text for name, text in wording.settings(experiment).items() if name not in _varied(axes)
-        }
         return View(
             work.experiment,
             _headline(asked.sweep_height, done),
@@ -119,25 +112,21 @@ def _varied(axes: dict[str, list[Any]]) -> set[str]:
 def _axes(experiment: Experiment, asked: Settings) -> dict[str, list[Any]]:
     if experiment.sweep not in experiment.sweepable():
         raise InputError(f"{SWEPT[experiment.sweep]} does not apply here. Choose another setting.", "sweep")
-    axes = {}
-    if asked.sweep_curves in experiment.sweepable() and asked.sweep_curves != experiment.sweep:
-        axes[asked.sweep_curves] = _values(experiment, asked.sweep_curves, asked.curve_values, "curve_values")
-        if len(axes[asked.sweep_curves]) > MOST_CURVES:
-            raise InputError(
-                f"At most {MOST_CURVES} curves can be told apart. Give fewer values.", "curve_values"
-            )
-    return axes | {
-        experiment.sweep: _values(experiment, experiment.sweep, asked.sweep_values, "sweep_values")
-    }
+    along, curves, axes = experiment.sweep, asked.sweep_curves, {}
+    if curves in experiment.sweepable() and curves != along:
+        axes[curves] = _values(experiment, curves, asked.curve_values, "curve_values")
+        if len(axes[curves]) > MOST_CURVES:
+            cause = f"At most {MOST_CURVES} curves can be told apart."
+            raise InputError(f"{cause} Give fewer values.", "curve_values")
+    return axes | {along: _values(experiment, along, asked.sweep_values, "sweep_values")}
 
 
 def _values(experiment: Experiment, name: str, text: str, control: str) -> list[Any]:
     declared, is_curves = settings_of(Experiment)[name], control == "curve_values"
     offered = [each for each in declared.titles(experiment) if each not in OTHER_SOURCES]
     if not text.strip():
-        values = offered[: MOST_CURVES if is_curves else None] or _usual(
-            experiment, name, 3 if is_curves else 13
-        )
+        values = offered[:MOST_CURVES] if is_curves else offered
+        values = values or _usual(experiment, name, 3 if is_curves else 13)
         return [each for each in values if name != "method" or not _is_slow(experiment, each)]
     try:
         values = list(dict.fromkeys(typed_values(text, declared)))
@@ -150,9 +139,8 @@ def _values(experiment: Experiment, name: str, text: str, control: str) -> list[
 
 def _is_slow(experiment: Experiment, method: str) -> bool:
     """Algorithm 2 and a loaded statistic join a sweep only if they are chosen."""
-    return method != experiment.method and (
-        experiment.methods[method].calibrated or len(experiment.methods[method].statistic.stages) > 1
-    )
+    other = experiment.methods[method]
+    return method != experiment.method and (other.calibrated or len(other.statistic.stages) > 1)
 
 
 def _usual(experiment: Experiment, name: str, count: int) -> list[Any]:
@@ -161,13 +149,9 @@ def _usual(experiment: Experiment, name: str, count: int) -> list[Any]:
         top = min(1.25 * tester.epsilon, experiment.path.reach) if name == "distance" else tester.epsilon / 2
         values = top * np.linspace(0, 1, 2 * count - 1 if count > 3 else count) ** 1.5
     else:
-        ends = {
-            "epsilon": (0.02, 0.4),
-            "rho": (0.02, 0.4),
-            "rows": (tester.rows / 16, 4 * tester.rows),
-            "n": (2, 10_000),
-        }
-        values = np.geomspace(*ends.get(name, (0.001, 0.2) if name == "alpha" else (2, 32)), count)
+        ends = USUAL_ENDS | {"rows": (tester.rows / 16, 4 * tester.rows)}
+        low, high = ends.get(name, (2, 32))
+        values = np.geomspace(low, high, count)
     limits = settings_of(Experiment)[name].limits
     assert limits
     rounded = [max(float(f"{value:.2g}"), limits[0]) for value in values]
@@ -180,12 +164,7 @@ def _distance(experiment: Experiment, height: str, axes: dict[str, list[Any]]) -
         raise InputError(f"{cause} Sweep another setting, or choose Disagreement.", "sweep_height")
     if height == "disagreement":
         return None if "distance" in axes else experiment.true_distance
-    distances: dict[str, float | str] = {
-        "worst": WORST,
-        "false-rejection": 0.0,
-        "false-acceptance": AT_EPSILON,
-    }
-    return distances.get(height)
+    return DISTANCES.get(height)
 
 
 def _headline(height: str, done: list[Row]) -> str:
@@ -194,19 +173,17 @@ def _headline(height: str, done: list[Row]) -> str:
         return "No point has a result." if done else "Sweeping…"
     if height == "rows":
         return f"Over these settings, a lab needs from {min(values):,} to {max(values):,} rows."
-    low, high = (
-        at_most_half(each) if "false" not in height else percent(each) for each in (min(values), max(values))
-    )
+    shown = percent if height.startswith("false") else at_most_half
+    low, high = shown(min(values)), shown(max(values))
     return f"Over these settings, {HEIGHTS[height].lower()} runs from {low} to {high}."
 
 
 def _detail(
     experiment: Experiment, height: str, distance: float | str | None, axes: dict[str, list[Any]]
 ) -> str:
-    solved = {"rows": "rows", "epsilon": "ε", "rho": "ρ"}.get(
-        when(experiment.solve_for not in axes, experiment.solve_for)
-    )
-    words = "Each point is planned anew" + when(solved, f", and has its own {solved}")
+    words = "Each point is planned anew"
+    if experiment.solve_for not in ("nothing", *axes):
+        words += ", and has its own " + {"rows": "rows", "epsilon": "ε", "rho": "ρ"}[experiment.solve_for]
     if height == "rows":
         return f"{words}. For Sequential they are the most that a lab can need, and χ² is given Tuned's."
     where = {WORST: "at its family's worst distance", AT_EPSILON: "at distance ε", None: "at its distance"}
@@ -217,43 +194,15 @@ def _detail(
 
 def _controls(work: Work) -> list[str]:
     asked = own_settings(Settings, work)
-    own = [
-        "sweep",
-        "sweep_values",
-        "sweep_curves",
-        *["curve_values"] * bool(asked.sweep_curves),
-        "sweep_height",
-    ]
-    unused = {
-        PICTURE,
-        work.experiment.sweep,
-        asked.sweep_curves,
-        when(asked.sweep_height != "disagreement", "distance"),
-    }
-    return own + [name for name in (*lab_controls(work), "runs") if name not in unused]
+    own = ["sweep", "sweep_values", "sweep_curves", when(asked.sweep_curves, "curve_values"), "sweep_height"]
+    unused = {PICTURE, work.experiment.sweep, asked.sweep_curves}
+    if asked.sweep_height != "disagreement":
+        unused.add("distance")
+    return [*filter(None, own), *(name for name in (*lab_controls(work), "runs") if name not in unused)]
 
 
-SECTION = Section(
-    "sweep",
-    "Sweep",
-    "explore",
-    job,
-    _controls,
-    Settings,
-    (
-        Button(
-            "stop",
-            "Cancel",
-            "Stop, and keep the points so far.",
-            is_enabled=lambda _, view: view and view.progress < 1,
-        ),
-        Button(
-            "save_sweep",
-            "Save CSV…",
-            "Write every point, with all its settings.",
-            is_enabled=has_view,
-            in_scenes="save",
-        ),
-    ),
-    folded=FOLDED - {"method"},
+_BUTTONS = (
+    Button("stop", "Cancel", "Stop, and keep the points so far.", is_enabled=is_working),
+    saving("save_sweep", "Save CSV…", "Write every point, with all its settings."),
 )
+SECTION = Section("sweep", "Sweep", "explore", job, _controls, Settings, _BUTTONS, folded=FOLDED - {"method"})

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from explorer.charts.chart import Axis, Chart, Dots, Line, Mark, from_zero, spanning
+from explorer.charts.chart import Chart, Dots, Line, Mark, from_zero, named_axis, spanning
 from explorer.common.settings import settings_of
 from explorer.common.words import number
 from explorer.workspace.experiment import SWEPT, Experiment
@@ -38,38 +38,29 @@ def sweep_chart(
     values, titles = axes[along], settings_of(Experiment)[along].titles(experiment)
     if titles:
         places = np.arange(len(values), dtype=float)
-        x = Axis(
-            SWEPT[along],
-            -0.5,
-            len(values) - 0.5,
-            ticks=tuple(zip(places, (titles[each] for each in values), strict=True)),
-        )
+        x = named_axis(SWEPT[along], [titles[each] for each in values])
     else:
         places = np.array(values, float)
         x = spanning(SWEPT[along], places, log=bool(places.min() > 0 and places.max() >= 10 * places.min()))
     heights = np.array([height_of(height, row) for _, row in points]).reshape(-1, len(values), 3)
     marks: list[Mark] = []
     for index, (value, low, high) in enumerate(heights.transpose(0, 2, 1)):
-        label, role = (
-            _curve(experiment, others[0], axes[others[0]][index], index)
-            if others
-            else ("", experiment.method)
-        )
-        is_known = np.isfinite(value)
-        if titles:
-            marks.append(Dots(label, role, places[is_known], value[is_known], symbol="marker"))
+        label, role = "", experiment.method
+        if others:
+            label, role = _curve(experiment, others[0], axes[others[0]][index], index)
+        known = np.isfinite(value)
+        if not titles:
+            marks.append(Line(label, role, places[known], value[known], (low[known], high[known])))
+            marks.append(Dots("", role, places[known], value[known]))
         else:
-            marks.append(
-                Line(label, role, places[is_known], value[is_known], (low[is_known], high[is_known]))
-            )
-            marks.append(Dots("", role, places[is_known], value[is_known]))
+            marks.append(Dots(label, role, places[known], value[known], symbol="marker"))
     if height == "rows":
         y = spanning(f"Rows {experiment.kind.rows_unit}", heights, log=True)
     else:
         y = from_zero(HEIGHTS[height], heights[..., 0], 0.01, percent=True)
-    title = f"{HEIGHTS[height]} by {_lower(SWEPT[along])}" + "".join(
-        f", for each {_lower(SWEPT[name])}" for name in others
-    )
+    title = f"{HEIGHTS[height]} by {_lower(SWEPT[along])}"
+    if others:
+        title += f", for each {_lower(SWEPT[others[0]])}"
     return Chart(title, x, y, tuple(marks))
 
 

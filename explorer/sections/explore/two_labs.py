@@ -15,7 +15,7 @@ from explorer.common.words import number, percent
 from explorer.sections import wording
 from explorer.sections.controls import FOLDED, lab_controls
 from explorer.sections.explore.exploration import Exploration
-from explorer.sections.explore.film import FILMED, Film, Lab, Result, Scale
+from explorer.sections.explore.film import FILMED, Film, Judged, Lab, Scale
 from explorer.sections.explore.frames import QUICK_FRAME_SECONDS, WORST_BUTTONS, without_sweep
 from explorer.sections.explore.truth import MOST_BARS
 from explorer.sections.section import RESET, Button, Section, own_settings
@@ -107,7 +107,7 @@ class TwoLabs:
         tester, rows = self._exploration.tester, int(counts[0].sum())
         null = tester.kind.null(tester.domain, shares).ravel()[self._cells]
         shown = np.array([each.ravel()[self._cells] for each in counts])
-        return Lab(rows, shown, null, tuple(map(Result.of, looks)))
+        return Lab(rows, shown, null, tuple(map(Judged.of, looks)))
 
     def _axis(self, tester: Tester, scores: Scores) -> Axis:
         values, freedom = scores.values[:, -1], float(np.median(scores.freedom))

@@ -60,9 +60,8 @@ class WhatIf:
             for line, each in zip(lines, here, strict=True)
         ]
         whose = "Lab A's true distance" if question.field == "drift" else "True distance"
-        x = Axis(
-            f"{whose} from the null", 0, max(exploration.top, *(line.x.max(initial=0) for line in lines)) or 1
-        )
+        farthest = max(exploration.top, *(line.x.max(initial=0) for line in lines))
+        x = Axis(f"{whose} from the null", 0, farthest or 1)
         marker = Rule("Here", "here", exploration.distance, field="distance")
         marks = *lines[::-1], *question.guides(False), marker
         charts = [Chart(f"{question.title} by distance", x, question.y, marks)]

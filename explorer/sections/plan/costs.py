@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from explorer.charts.chart import Chart, Dots, Line, spanning, spot
 from explorer.common.settings import Part, setting
 from explorer.common.words import percent, when
 from explorer.sections.controls import plan_controls
 from explorer.sections.plan import moving_rows
-from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, Sweep, method_lines
+from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Goal, RowCurves, method_lines
 from explorer.sections.plan.sentences import plan_in_words
 from explorer.sections.plan.typical import takes_baseline, typical
 from explorer.sections.section import SAVE_PLAN, Section, own_settings
@@ -46,16 +48,16 @@ def job(work: Work, cache: Cache) -> Job:
     else:
         view = replace(view, detail=f"{view.detail} {REFERENCE}".strip())
         caption = when(experiment.method == OWN_METHOD, ONLY_A_DOT)
-        if experiment.plan_axis != "rho" and Setting.of(experiment).rho > LARGEST_ORDINARY_ERROR:
+        if experiment.plan_axis != "rho" and Goal.of(experiment).rho > LARGEST_ORDINARY_ERROR:
             caption = f"{NO_ORDINARY_TEST} {caption}".strip()
 
-        def drawn(swept: Sweep) -> View:
+        def drawn(swept: RowCurves) -> View:
             return replace(view, charts=_charts(experiment, swept), caption=caption, status="")
 
         yield from moving_rows.frames(view, experiment, cache, drawn)
 
 
-def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
+def _charts(experiment: Experiment, swept: RowCurves) -> tuple[Chart, ...]:
     kind, x, here, places = experiment.kind, swept.x, swept.here, swept.places
     methods, ordinary = method_lines(kind, swept), swept.rows["ordinary"]
     own: list[Dots] = []
@@ -67,28 +69,19 @@ def _charts(experiment: Experiment, swept: Sweep) -> tuple[Chart, ...]:
     heights = [line.y for line in methods] + [dots.y for dots in own]
     rows_axis = spanning(f"Rows {kind.rows_unit}", *heights, ordinary, log=True)
     price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
-    charts = (
-        Chart(swept.titled("Rows needed"), x, rows_axis, (*methods, reference, cheapest, here, *own)),
-        Chart(swept.titled("Against a test that need not replicate"), x, price_axis, (*prices, here)),
-    )
-    return tuple(replace(chart, held=Setting.of(experiment).held(experiment.plan_axis)) for chart in charts)
+    charts = [Chart(swept.titled("Rows needed"), x, rows_axis, (*methods, reference, cheapest, here, *own))]
+    if np.isfinite(ordinary).any():
+        title = swept.titled("Against a test that need not replicate")
+        charts.append(Chart(title, x, price_axis, (*prices, here)))
+    return tuple(replace(chart, held=Goal.of(experiment).held(experiment.plan_axis)) for chart in charts)
 
 
 def _controls(work: Work) -> list[str]:
     experiment = work.experiment
-    has_rate = experiment.procedure.statistic.stops_early and takes_baseline(
-        experiment.property, experiment.shape
-    )
-    return [*plan_controls(work), *["baseline"] * has_rate, "plan_axis", "seed"]
+    has_rate = takes_baseline(experiment.property, experiment.shape)
+    if has_rate and experiment.procedure.statistic.stops_early:
+        return [*plan_controls(work), "baseline", "plan_axis", "seed"]
+    return [*plan_controls(work), "plan_axis", "seed"]
 
 
-SECTION = Section(
-    "costs",
-    "What it costs",
-    "plan",
-    job,
-    _controls,
-    Settings,
-    buttons=(SAVE_PLAN,),
-    favourite=0,
-)
+SECTION = Section("costs", "What it costs", "plan", job, _controls, Settings, (SAVE_PLAN,), favourite=0)

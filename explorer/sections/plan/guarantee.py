@@ -34,9 +34,8 @@ def job(work: Work, cache: Cache) -> Job:
     experiment, tester, view = work.experiment, work.experiment.tester, plan_in_words(work.experiment)
     curves = {}
     for name, marginals, title in families.every_truth(tester.property):
-        truths = truths_of(
-            replace(experiment, family=name, marginals=marginals, saved_tester=experiment.planned), cache
-        )
+        on_family = replace(experiment, family=name, marginals=marginals, saved_tester=experiment.planned)
+        truths = truths_of(on_family, cache)
         farthest = min(tester.epsilon, truths.path.reach)
         places = np.union1d(np.linspace(0, farthest, DISTANCES), min(tester.margin, farthest)).tolist()
         curves[title] = Curve(places, partial(Point, truths, tester))

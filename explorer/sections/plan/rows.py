@@ -24,7 +24,9 @@ LARGEST_ORDINARY_ERROR = 0.3  # nearer to a half, a coin flip would do
 
 
 @dataclass(frozen=True)
-class Setting:
+class Goal:
+    """What a plan is asked for."""
+
     property: str
     shape: Shape
     epsilon: float
@@ -32,7 +34,7 @@ class Setting:
     options: tuple[tuple[str, float], ...]
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "Setting":
+    def of(cls, experiment: Experiment) -> "Goal":
         tester, options = experiment.tester, tuple(experiment.options().items())
         rho = max(promised(tester) or tester.rho, tester.procedure.least)
         return cls(tester.property, experiment.shape, tester.epsilon, rho, options)
@@ -40,32 +42,26 @@ class Setting:
     def held(self, *varied: str) -> tuple[tuple[str, Any], ...]:
         """For a chart along these axes."""
         sizes = zip(("n", "n2"), self.shape, strict=False)
-        settings = (
-            ("property", self.property),
-            *sizes,
-            ("epsilon", self.epsilon),
-            ("rho", self.rho),
-            *self.options,
-        )
-        return tuple(each for each in settings if each[0] not in varied)
+        settings = {"property": self.property, **dict(sizes), "epsilon": self.epsilon, "rho": self.rho}
+        return tuple(each for each in (*settings.items(), *self.options) if each[0] not in varied)
 
     def along(self, axis: str) -> float:
         return self.shape[0] if axis == "n" else getattr(self, axis)
 
-    def at(self, axis: str, value: float) -> "Setting":
+    def at(self, axis: str, value: float) -> "Goal":
         if axis == "n":
             return replace(self, shape=(round(value), *self.shape[1:]))
         return replace(self, epsilon=value) if axis == "epsilon" else replace(self, rho=value)
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class RowCurves:
     """`rows` is by method, and has the "reference" and an "ordinary" test too. NaN where there is no plan."""
 
     x: Axis
     here: Rule
     places: Floats
-    settings: list[Setting]
+    settings: list[Goal]
     rows: dict[str, Floats]
     is_predicted: bool = False
 
@@ -73,7 +69,7 @@ class Sweep:
         return title + when(self.is_predicted, ", predicted")
 
 
-def planned_sweep(swept: Sweep, cache: Cache) -> Generator[None, None, Sweep]:
+def planned_sweep(swept: RowCurves, cache: Cache) -> Generator[None, None, RowCurves]:
     rows = []
     for setting in swept.settings:
         rows.append(cache.get(setting, partial(rows_at, setting)))
@@ -81,8 +77,8 @@ def planned_sweep(swept: Sweep, cache: Cache) -> Generator[None, None, Sweep]:
     return replace(swept, rows={name: np.array([at[name] for at in rows]) for name in rows[0]})
 
 
-def unplanned_sweep(experiment: Experiment, axis: str) -> Sweep:
-    now, kind, least = Setting.of(experiment), experiment.kind, experiment.procedure.least
+def unplanned_sweep(experiment: Experiment, axis: str) -> RowCurves:
+    now, kind, least = Goal.of(experiment), experiment.kind, experiment.procedure.least
     tolerances = experiment.tester.search().least_epsilon, kind.largest_distance(experiment.tester.domain)
     ends = {"n": (2, MAX_CATEGORIES), "epsilon": tolerances, "rho": (least, MAX_RHO)}
     places = np.geomspace(*ends[axis], POINTS)
@@ -94,10 +90,10 @@ def unplanned_sweep(experiment: Experiment, axis: str) -> Sweep:
     x = spanning(PLAN_AXES[axis] + when(field == "n1", "₁"), places, log=True, pad=0.02)
     here = Rule("Here", "here", now.along(axis), field=field)
     settings = [now.at(axis, float(place)) for place in places]
-    return Sweep(replace(x, whole=axis == "n"), here, places, settings, {})
+    return RowCurves(replace(x, whole=axis == "n"), here, places, settings, {})
 
 
-def planned_rows(method: Method, setting: Setting) -> float:
+def planned_rows(method: Method, setting: Goal) -> float:
     """NaN where they are more than any plan may have."""
     try:
         search = Search(method, setting.shape, method.checked_options(dict(setting.options)))
@@ -106,7 +102,7 @@ def planned_rows(method: Method, setting: Setting) -> float:
         return math.nan
 
 
-def rows_at(setting: Setting) -> dict[str, float]:
+def rows_at(setting: Goal) -> dict[str, float]:
     kind, shape, epsilon, rho = PROPERTIES[setting.property], setting.shape, setting.epsilon, setting.rho
     rows = dict.fromkeys([*kind.methods, "reference", "ordinary"], math.nan)
     if epsilon > kind.largest_distance(Domain(shape)) + 1e-12 and not kind.has_reference:
@@ -121,7 +117,7 @@ def rows_at(setting: Setting) -> dict[str, float]:
     return rows
 
 
-def method_lines(kind: Property, swept: Sweep) -> list[Line]:
+def method_lines(kind: Property, swept: RowCurves) -> list[Line]:
     lines = []
     for name, method in kind.methods.items():
         if method.replicable:

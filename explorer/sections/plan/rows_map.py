@@ -10,7 +10,7 @@ from explorer.common import Floats
 from explorer.common.settings import Part, setting
 from explorer.common.words import capitalised, number, percent, when, written
 from explorer.sections.controls import plan_controls
-from explorer.sections.plan.rows import Setting, planned_rows
+from explorer.sections.plan.rows import Goal, planned_rows
 from explorer.sections.plan.sentences import wordless_plan
 from explorer.sections.plan.terrain import GRIDS, Terrain
 from explorer.sections.section import SAVE_PLAN, Section, own_settings
@@ -22,6 +22,7 @@ from explorer.workspace.work import Work
 WITHOUT_N = "epsilon-rho"
 MOST_CONTOURS = 13
 CAPTION = "Each line joins settings that need the same rows. The dot is this setting."
+SYMBOLS = {"n": "n", "epsilon": "ε", "rho": "ρ"}
 MAPS = {"n-rho": "n and ρ", "n-epsilon": "n and ε", "epsilon-rho": "ε and ρ"}
 # A change that each parameter's sentence tries: its words, and its factor.
 _TRIED = {"n": ("ten times the categories", 10), "epsilon": ("half the ε", 0.5), "rho": ("half the ρ", 0.5)}
@@ -44,7 +45,7 @@ def job(work: Work, cache: Cache) -> Job:
     is_own = experiment.procedure.calibrated
     experiment = experiment.without_code()
     across, up = (inquiry.map_axes if inquiry.map_axes in offered else WITHOUT_N).split("-")
-    terrain, now = Terrain.of(experiment, across, up, cache), Setting.of(experiment)
+    terrain, now = Terrain.of(experiment, across, up, cache), Goal.of(experiment)
     is_solved = experiment.solve_for == "rows"
     rows = experiment.tester.rows if is_solved else planned_rows(experiment.procedure, now)
     caption = CAPTION + when(len(offered) == 1, " The reference's file fixes n.")
@@ -71,7 +72,7 @@ def job(work: Work, cache: Cache) -> Job:
         yield from paced(survey, frame)
 
 
-def _headline(experiment: Experiment, now: Setting, rows: float) -> str:
+def _headline(experiment: Experiment, now: Goal, rows: float) -> str:
     domain = f"a table of {written(now.shape)}" if len(now.shape) > 1 else f"{written(now.shape)} categories"
     needs = f"{when(experiment.tester.statistic.stops_early, 'at most ')}{rows:,} rows"
     needs = "more rows than any plan may have" if math.isnan(rows) else needs
@@ -98,7 +99,7 @@ def _detail(chart: Chart, terrain: Terrain) -> str:
     return " ".join(sentences)
 
 
-def _chart(terrain: Terrain, now: Setting) -> Chart:
+def _chart(terrain: Terrain, now: Goal) -> Chart:
     experiment, rows = terrain.experiment, terrain.rows()
     across, up = terrain.names
     label = "Most rows" if experiment.tester.statistic.stops_early else "Rows"
@@ -108,12 +109,8 @@ def _chart(terrain: Terrain, now: Setting) -> Chart:
     also = tuple((name, now.along(name)) for name in ("epsilon", "rho") if name not in terrain.names)
     size_name = experiment.kind.size_names[0]
     moves = Moves(size_name if across == "n" else across, up, (*also, ("solve_for", "rows")))
-    held = {
-        "n": f"n = {written(now.shape)}",
-        "epsilon": f"ε = {number(now.epsilon)}",
-        "rho": f"ρ = {percent(now.rho)}",
-    }
-    at = [text for name, text in held.items() if name not in terrain.names]
+    held = {"n": written(now.shape), "epsilon": number(now.epsilon), "rho": percent(now.rho)}
+    at = [f"{SYMBOLS[name]} = {text}" for name, text in held.items() if name not in terrain.names]
     at += [f"n₂ = {size:,}" for size in now.shape[1:] if across == "n"]
     title = (
         f"{experiment.procedure.title}: {label.lower()} {experiment.kind.rows_unit}, at {' and '.join(at)}"

@@ -12,13 +12,13 @@ from explorer.analysis.plan_wording import (
 )
 from explorer.common.words import capitalised, in_a_line, number, percent, when
 from explorer.lower_bounds import row_estimates
-from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Setting, planned_rows
+from explorer.sections.plan.rows import LARGEST_ORDINARY_ERROR, Goal, planned_rows
 from explorer.sections.view import View, planned_values
 from explorer.workspace.experiment import Experiment
 
 
 def plan_in_words(experiment: Experiment) -> View:
-    tester, rho, now = experiment.tester, promised(experiment.tester), Setting.of(experiment)
+    tester, rho, now = experiment.tester, promised(experiment.tester), Goal.of(experiment)
     rows, epsilon = rows_needed(tester), f"ε = {number(tester.epsilon)}"
     if rho is None:
         claim = f"With {rows}, this test promises no replicability"

@@ -13,7 +13,7 @@ from explorer.common import Array, Floats
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import when
 from explorer.sections.plan.moving_rows import growth
-from explorer.sections.plan.rows import Setting, planned_rows
+from explorer.sections.plan.rows import Goal, planned_rows
 from explorer.simulation import Cache
 from explorer.testers import MAX_RHO, MAX_ROWS
 from explorer.workspace.experiment import PLAN_AXES, Experiment
@@ -37,7 +37,7 @@ class Terrain:
     def of(cls, experiment: Experiment, across: str, up: str, cache: Cache) -> "Terrain":
         """Moving along its own axes leaves it as it is, so those settings are no part of its key."""
         x, y = _axis(experiment, across), _axis(experiment, up)
-        corner = Setting.of(experiment).at(across, x.low).at(up, y.low)
+        corner = Goal.of(experiment).at(across, x.low).at(up, y.low)
         key = experiment.method, corner, x, y
         plans: dict[tuple[float, float], float] = cache.get(("map", *key), dict)
         return cls(experiment, (across, up), x, y, plans, cache.get(("surface", *key), dict))
@@ -45,7 +45,7 @@ class Terrain:
     def predicted_from(self, known: "Terrain") -> "Terrain":
         """By the theorem's rate, from the coarse grids of one with the same axes."""
         (across, up), plans = self.names, {}
-        ends = Setting.of(known.experiment), Setting.of(self.experiment)
+        ends = Goal.of(known.experiment), Goal.of(self.experiment)
         for (x, y), rows in islice(known.plans.items(), GRIDS[1] ** 2):
             old, new = (setting.at(across, x).at(up, y) for setting in ends)
             plans[x, y] = rows * growth(self.experiment.method, old, new)
@@ -53,7 +53,7 @@ class Terrain:
 
     def survey(self) -> Iterator[None]:
         """Plans the places one by one, coarse grids first."""
-        now, (across, up) = Setting.of(self.experiment), self.names
+        now, (across, up) = Goal.of(self.experiment), self.names
         for size in GRIDS:
             for x, y in product(self._places(across, self.x, size), self._places(up, self.y, size)):
                 if (x, y) not in self.plans:
@@ -93,7 +93,7 @@ class Terrain:
 
     def _exists(self, x: Floats, y: Floats) -> Array:
         """Whether any distribution lies as far as ε from the null."""
-        now = Setting.of(self.experiment)
+        now = Goal.of(self.experiment)
         given = {"n": np.full(x.shape, now.shape[0]), "epsilon": np.full(x.shape, now.epsilon)}
         given |= dict(zip(self.names, (x, y), strict=True))
         sizes, epsilon = given["n"][0].round().astype(int).tolist(), given["epsilon"]

@@ -12,7 +12,7 @@ from explorer.charts.chart import Chart, Line, spanning
 from explorer.common import InputError, Shape
 from explorer.common.arrays import Floats
 from explorer.common.words import number, percent, roughly, when
-from explorer.sections.plan.rows import Setting, Sweep, method_lines, planned_sweep, rows_at, unplanned_sweep
+from explorer.sections.plan.rows import Goal, RowCurves, method_lines, planned_sweep, rows_at, unplanned_sweep
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache, simulate
 from explorer.simulation.cache import digest
@@ -27,18 +27,16 @@ TRUTHS = {"at the worst distance": "here", "at distance 0": "null", "at 2ε": "f
 
 
 def typical(view: View, baseline: float | None, cache: Cache) -> Job:
-    experiment, tester, now = view.experiment, view.experiment.tester, Setting.of(view.experiment)
+    experiment, tester, now = view.experiment, view.experiment.tester, Goal.of(view.experiment)
     rho, tuned = promised(tester), cache.get(now, partial(rows_at, now))["tuned"]
     typically = typical_rows(tester) or "With this many categories, stopping early gains little."
     if baseline and takes_baseline(tester.property, tester.domain.shape):
         typically = rows_at_baseline(tester, baseline)
     headline = f"A lab needs {rows_needed(tester)}. {typically}"
-    detail = (
-        f"At ε = {number(tester.epsilon)}, labs disagree at most {percent(rho)} of the time, over all seeds "
-        f"({basis(tester)})."
-        if rho
-        else "These settings promise no replicability."
-    )
+    detail = "These settings promise no replicability."
+    if rho:
+        detail = f"At ε = {number(tester.epsilon)}, labs disagree at most {percent(rho)} of the time,"
+        detail += f" over all seeds ({basis(tester)})."
     if not math.isnan(tuned):
         detail += f" Tuned always needs {tuned:,.0f}{when(tester.margin, ', and has no margin')}."
     view = replace(view, headline=headline, detail=f"{detail} {in_rates(tester)}".strip())
@@ -83,9 +81,8 @@ def rows_at_baseline(tester: Tester, baseline: float) -> str:
 
     def mean_rows(rate: float) -> str:
         rates = np.array([[baseline, 1 - baseline], [rate, 1 - rate]])
-        return roughly(
-            simulate(tester, *([rates / 2] if is_table else rates), runs=200, workers=1).rows.value
-        )
+        truth = [rates / 2] if is_table else list(rates)
+        return roughly(simulate(tester, *truth, runs=200, workers=1).rows.value)
 
     return (
         f"From a rate of {percent(baseline)}, it uses {mean_rows(baseline)} on average if nothing differs, "
@@ -93,7 +90,7 @@ def rows_at_baseline(tester: Tester, baseline: float) -> str:
     )
 
 
-def _means_at(experiment: Experiment, setting: Setting, rows: float) -> list[float]:
+def _means_at(experiment: Experiment, setting: Goal, rows: float) -> list[float]:
     has_no_reference = experiment.reference_from_file and setting.shape != experiment.shape
     if math.isnan(rows) or math.prod(setting.shape) > MOST_CELLS or has_no_reference:
         return [math.nan] * len(TRUTHS)
@@ -123,7 +120,7 @@ def _mean_rows(tester: Tester) -> list[float]:
     return [max(null, *(at(min(distance, path.reach)) for distance in middles)), null, at(2 * tester.epsilon)]
 
 
-def _chart(tester: Tester, swept: Sweep, means: Floats, axis: str) -> Chart:
+def _chart(tester: Tester, swept: RowCurves, means: Floats, axis: str) -> Chart:
     lines = method_lines(tester.kind, swept)
     for (name, role), rows in zip(TRUTHS.items(), means, strict=True):
         lines.append(Line(f"Mean {name}", role, swept.places, rows, dashed=True))

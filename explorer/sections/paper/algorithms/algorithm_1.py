@@ -1,10 +1,12 @@
 """The paper's Algorithm 1, line by line: one of the runs that Algorithm 2's second stage made."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from explorer.charts.chart import Chart, Dots, Entry, Line, Mark, Words
 from explorer.common import Array, Floats, Ints
-from explorer.common.words import counted, number, when
+from explorer.common.words import counted, number, when, written
 from explorer.sections.paper.algorithms import algorithm_2, pictures
 from explorer.sections.paper.algorithms.pictures import Run, Step
 from explorer.testers.properties.algorithm_2 import flattening
@@ -14,107 +16,75 @@ from explorer.testers.properties.algorithm_2.two_stage import TwoStage
 FINEST = 0.09, 0.06  # of the table's width and height: a smaller piece has no room for its counts
 
 
-def steps(run: Run) -> list[Step]:
+def steps(run: Run) -> Iterator[Step]:
     statistic, batch, pools = run.tester.statistic, run.notes["batch"][-1], run.notes["stage_pools"][0][1]
     assert isinstance(statistic, TwoStage) and isinstance(batch, Batch)
     shape, index = sorted(statistic.domain.shape, reverse=True), int(batch.proceeds.argmax())
-    alpha, beta = flattening.flattening_rates(tuple(shape), statistic.samples, statistic.pool)
-    spent, (wanted, wanted_too) = [chosen[index] for chosen in batch.spent], batch.wanted[index]
-    for_rows, for_columns = (int(chosen.sum()) for chosen in spent)
-    counts, size = batch.counts[:, batch.repetition == index], statistic.pool * statistic.samples
-    marked = flattening.marked(counts, np.random.default_rng(run.verdict.seed))
-    mean = flattening.marking_mean(counts)
-    split = SplitTable(pools, shape, run.notes["split"][-2:], batch, index)
+    yield algorithm_2.table_step(run, "Line 1")
+
+    text = "Take a sample of the table, and one of the product of its margins."
+    formula = "S_p from p;  S_q pairs one row's first label with another's second"
+    values = f"|S_p| = |S_q| = {statistic.pool * statistic.samples:,}"
+    departure = f"Each holds {statistic.pool}m samples, where the paper has 100m."
+    headline = "Pairing labels from different samples keeps both margins, and destroys any dependence."
     joint, product = algorithm_2.pool_tables(run, 1)
-    on_rows, on_columns = (algorithm_2.dense(pools.row, pools.column, chosen, shape) for chosen in spent)
-    cells = ("From p", "here", counts[0]), ("From q", "group 1", counts[1])
-    aborts = when(not batch.proceeds[index], " This run aborts, and scores 0.")
-    return [
-        algorithm_2.table_step(run, "Line 1"),
-        Step(
-            Entry(
-                "Input",
-                "Take a sample of the table, and one of the product of its margins.",
-                "S_p from p;  S_q pairs one row's first label with another's second",
-                f"|S_p| = |S_q| = {size:,}",
-                f"Each holds {statistic.pool}m samples, where the paper has 100m.",
-            ),
-            "Pairing labels from different samples keeps both margins, and destroys any dependence.",
-            (
-                pictures.table("Sample of the table, p", joint),
-                pictures.table("Sample of the product, q", product, "group 1", joint.max()),
-            ),
-        ),
-        Step(
-            Entry(
-                "Line 2",
-                "Choose samples to spend on flattening, each by a coin.",
-                "α = min(n_1/100m, 1/100) for rows;  β = n_2/100m for columns",
-                f"α = {number(alpha)}, β = {number(beta)}",
-                f"{statistic.pool} stands in for 100.",
-            ),
-            f"{counted(for_rows, 'sample')} will split rows, and {for_columns:,} columns. Heavy labels get "
-            "the most.",
-            (
-                pictures.table("Chosen to split their row", on_rows, "paper"),
-                pictures.table("Chosen to split their column", on_columns, "paper"),
-            ),
-        ),
-        Step(
-            Entry(
-                "Lines 3, 4",
-                "Flatten: each chosen sample cuts its row or column once more.",
-                "f chosen samples make f + 1 sub-bins (Definitions 2.1 and 2.2)",
-                f"{shape[0] + for_rows:,} × {shape[1] + for_columns:,} cells",
-                "We abort past 10n₁ row samples or 10n₂ column samples. As written, line 4 would always "
-                "abort on tall tables.",
-            ),
-            f"The table of {shape[0]:,} × {shape[1]:,} becomes one of {shape[0] + for_rows:,} × "
-            f"{shape[1] + for_columns:,}, with lighter cells.",
-            (split.chart("The table, cut where the chosen samples fell"),),
-        ),
-        Step(
-            Entry(
-                "Lines 5, 6",
-                "Keep a Poisson number of the other samples from each set.",
-                "ℓ, ℓ′ ~ Poi(m)",
-                f"ℓ = {wanted:,}, ℓ′ = {wanted_too:,}",
-                "We keep ℓ at random, where the paper keeps the first ℓ.",
-            ),
-            f"{wanted:,} samples of p and {wanted_too:,} of q fall into "
-            f"{counted(counts.shape[1], 'cell')}.{aborts}",
-            (split.chart("Samples kept in each piece, p:q", with_counts=True),),
-        ),
-        Step(
-            Entry(
-                "Line 7",
-                "Mark each sample by a coin, and compare the halves (Definition 2.4).",
-                "Z_C = Σ_i |T^{p0} − T^{q0}| + |T^{p1} − T^{q1}| − |T^{p0} − T^{p1}| − |T^{q0} − T^{q1}|",
-                f"with one marking, Z_C = {marked.sum():,}",
-                "The definition lacks the sum. The marking drawn here is only an illustration: see the "
-                "next step.",
-            ),
-            f"One random marking gives {marked.sum():,}. A cell with a single sample adds nothing.",
-            (
-                pictures.bars("The flattened cells", *cells, noun="Cell"),
-                pictures.stems("Each cell's term under one marking", "paper", marked, "Cell"),
-            )
-            if counts.size
-            else (split.chart("No samples are kept"),),
-        ),
-        Step(
-            Entry(
-                "Line 7",
-                "Return the statistic.",
-                "",
-                f"this run gives {number(mean.sum(), 4)}",
-                "We return its exact mean over all markings, which Algorithm 2 would average anyway.",
-            ),
-            f"Averaged over all markings, this run gives {number(mean.sum(), 4)}.",
-            (pictures.running_sum("Adding up the cells' means", "paper", mean, "Cells"),),
-        ),
-        algorithm_2.average_step(run, 1, "Alg. 2"),
-    ]
+    charts = [pictures.table("Sample of the table, p", joint)]
+    charts.append(pictures.table("Sample of the product, q", product, "group 1", joint.max()))
+    yield Step(Entry("Input", text, formula, values, departure), headline, charts)
+
+    alpha, beta = flattening.flattening_rates(tuple(shape), statistic.samples, statistic.pool)
+    spent = [algorithm_2.dense(pools.row, pools.column, chosen[index], shape) for chosen in batch.spent]
+    for_rows, for_columns = (int(chosen.sum()) for chosen in spent)
+    text = "Choose samples to spend on flattening, each by a coin."
+    formula = "α = min(n_1/100m, 1/100) for rows;  β = n_2/100m for columns"
+    values, departure = f"α = {number(alpha)}, β = {number(beta)}", f"{statistic.pool} stands in for 100."
+    headline = f"{counted(for_rows, 'sample')} will split rows, and {for_columns:,} columns."
+    charts = [pictures.table("Chosen to split their row", spent[0], "paper")]
+    charts.append(pictures.table("Chosen to split their column", spent[1], "paper"))
+    yield Step(
+        Entry("Line 2", text, formula, values, departure), f"{headline} Heavy labels get the most.", charts
+    )
+
+    text = "Flatten: each chosen sample cuts its row or column once more."
+    formula = "f chosen samples make f + 1 sub-bins (Definitions 2.1 and 2.2)"
+    departure = "We abort past 10n₁ row samples or 10n₂ column samples."
+    departure += " As written, line 4 would always abort on tall tables."
+    before, after = written(tuple(shape)), written((shape[0] + for_rows, shape[1] + for_columns))
+    entry = Entry("Lines 3, 4", text, formula, f"{after} cells", departure)
+    split = SplitTable(pools, shape, run.notes["split"][-2:], batch, index)
+    chart = split.chart("The table, cut where the chosen samples fell")
+    yield Step(entry, f"The table of {before} becomes one of {after}, with lighter cells.", [chart])
+
+    (of_p, of_q), counts = batch.wanted[index], batch.counts[:, batch.repetition == index]
+    text = "Keep a Poisson number of the other samples from each set."
+    departure = "We keep ℓ at random, where the paper keeps the first ℓ."
+    entry = Entry("Lines 5, 6", text, "ℓ, ℓ′ ~ Poi(m)", f"ℓ = {of_p:,}, ℓ′ = {of_q:,}", departure)
+    headline = f"{of_p:,} samples of p and {of_q:,} of q fall into {counted(counts.shape[1], 'cell')}."
+    headline += when(not batch.proceeds[index], " This run aborts, and scores 0.")
+    yield Step(entry, headline, [split.chart("Samples kept in each piece, p:q", with_counts=True)])
+
+    marked = flattening.marked(counts, np.random.default_rng(run.verdict.seed))
+    text = "Mark each sample by a coin, and compare the halves (Definition 2.4)."
+    formula = "Z_C = Σ_i |T^{p0} − T^{q0}| + |T^{p1} − T^{q1}| − |T^{p0} − T^{p1}| − |T^{q0} − T^{q1}|"
+    departure = (
+        "The definition lacks the sum. The marking drawn here is only an illustration: see the next step."
+    )
+    entry = Entry("Line 7", text, formula, f"with one marking, Z_C = {marked.sum():,}", departure)
+    headline = f"One random marking gives {marked.sum():,}. A cell with a single sample adds nothing."
+    if counts.size:
+        cells = ("From p", "here", counts[0]), ("From q", "group 1", counts[1])
+        terms = pictures.stems("Each cell's term under one marking", "paper", marked, "Cell")
+        yield Step(entry, headline, [pictures.bars("The flattened cells", *cells, noun="Cell"), terms])
+    else:
+        yield Step(entry, headline, [split.chart("No samples are kept")])
+
+    means = flattening.marking_mean(counts)
+    values = f"this run gives {number(means.sum(), 4)}"
+    departure = "We return its exact mean over all markings, which Algorithm 2 would average anyway."
+    entry = Entry("Line 7", "Return the statistic.", "", values, departure)
+    chart = pictures.running_sum("Adding up the cells' means", "paper", means, "Cells")
+    yield Step(entry, f"Averaged over all markings, {values}.", [chart])
+    yield algorithm_2.average_step(run, 1, "Alg. 2")
 
 
 class SplitTable:

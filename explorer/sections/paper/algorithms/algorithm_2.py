@@ -1,10 +1,20 @@
 """The paper's Algorithm 2, line by line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from explorer.charts.chart import Axis, Chart, Dots, Entry, Line, from_zero, side_by_side, spanning
+from explorer.charts.chart import (
+    Axis,
+    Chart,
+    Dots,
+    Entry,
+    Line,
+    from_zero,
+    named_axis,
+    side_by_side,
+    spanning,
+)
 from explorer.charts.thresholds import law_ends
 from explorer.common import Array, Ints
 from explorer.common.words import counted, number, when
@@ -22,39 +32,29 @@ AVERAGES = (  # of each stage: its line's text and formula
 )
 
 
-def steps(run: Run) -> list[Step]:
-    first = run.verdict.stages[0]
+def steps(run: Run) -> Iterator[Step]:
+    yield table_step(run, "Line 1")
+    yield _first_pools_step(run)
+    yield average_step(run, 0, "Line 3")
+
+    first, text = run.verdict.stages[0], "Stage 1: reject if too many collide."
+    formula = "N_a > r max(m^2/n_1n_2, m/n_2),  r uniform on [2C_N, 100C_N]"
+    departure = "The paper gives no value of its constant. Ours is fitted by simulation."
     start, most = law_ends(run.tester.laws[0], first.threshold)[0], 2 * _statistic(run).samples
-    idle = when(start > most, f" With only about {most:,} samples, it always does.")
-    gate = Step(
-        Entry(
-            "Lines 4, 5",
-            "Stage 1: reject if too many collide.",
-            "N_a > r max(m^2/n_1n_2, m/n_2),  r uniform on [2C_N, 100C_N]",
-            pictures.comparison(run, 0),
-            "The paper gives no value of its constant. Ours is fitted by simulation.",
-        ),
-        "Stage 1 rejects, so the rest cannot change the verdict."
-        if first.reject
-        else f"Nₐ is not above its threshold, so the test goes on.{idle}",
-        (pictures.threshold_chart(run, 0, True),),
-    )
-    return [
-        table_step(run, "Line 1"),
-        _first_pools_step(run),
-        average_step(run, 0, "Line 3"),
-        gate,
-        _second_pools_step(run),
-        average_step(run, 1, "Line 7"),
-        pictures.threshold_step(
-            run,
-            "Line 8",
-            "r min(εm, m^2ε^2/n_1n_2, m^{3/2}ε^2/√(n_1n_2)),  r uniform on [C_{I1}, C_{I2}]",
-            "Ours runs from 0 to the planner's least mean at distance ε. Appendix B's median of several "
-            "such tests is left out.",
-        ),
-        pictures.verdict_step(run, "Line 9", "Reject if Z_a is above it; otherwise accept"),
-    ]
+    headline = "Nₐ is not above its threshold, so the test goes on."
+    headline += when(start > most, f" With only about {most:,} samples, it always does.")
+    if first.reject:
+        headline = "Stage 1 rejects, so the rest cannot change the verdict."
+    entry = Entry("Lines 4, 5", text, formula, pictures.comparison(run, 0), departure)
+    yield Step(entry, headline, [pictures.threshold_chart(run, 0, True)])
+
+    yield _second_pools_step(run)
+    yield average_step(run, 1, "Line 7")
+    formula = "r min(εm, m^2ε^2/n_1n_2, m^{3/2}ε^2/√(n_1n_2)),  r uniform on [C_{I1}, C_{I2}]"
+    departure = "Ours runs from 0 to the planner's least mean at distance ε."
+    departure += " Appendix B's median of several such tests is left out."
+    yield pictures.threshold_step(run, "Line 8", formula, departure)
+    yield pictures.verdict_step(run, "Line 9", "Reject if Z_a is above it; otherwise accept")
 
 
 def dense(row: Ints, column: Ints, counts: Ints, shape: Sequence[int]) -> Array:
@@ -122,27 +122,21 @@ def _first_pools_step(run: Run) -> Step:
     for_table = "For the table, p", "here", np.full(2, size)
     for_product = "For the product, q", "group 1", np.full(2, 2 * size)
     uses = tuple(side_by_side(for_table, for_product, first=0))
-    stages = Axis("", -0.5, 1.5, ticks=((0, "Stage 1"), (1, "Stage 2")))
+    stages = named_axis("", ["Stage 1", "Stage 2"])
     samples = ("From p", "here", joint.ravel()), ("From q", "group 1", product.ravel())
-    return Step(
-        _pools_entry(run, "Line 2", "Take samples of the table, and of the product of its margins."),
-        f"Stage 1 gets {size:,} samples of the table, and as many with the dependence destroyed.",
-        (
-            Chart("Where the lab's samples go", stages, from_zero("Samples", 2 * size), uses),
-            pictures.bars("Stage 1's samples", *samples, noun=CELL),
-        ),
-    )
+    entry = _pools_entry(run, "Line 2", "Take samples of the table, and of the product of its margins.")
+    headline = f"Stage 1 gets {size:,} samples of the table, and as many with the dependence destroyed."
+    spending = Chart("Where the lab's samples go", stages, from_zero("Samples", 2 * size), uses)
+    return Step(entry, headline, [spending, pictures.bars("Stage 1's samples", *samples, noun=CELL)])
 
 
 def _second_pools_step(run: Run) -> Step:
     joint, product = pool_tables(run, 1)
     excess = (joint - product).ravel()
-    return Step(
-        _pools_entry(run, "Line 6", "Stage 2: take fresh samples of both."),
-        f"Stage 2 gets {joint.sum():,} fresh samples of each. They differ by up to "
-        f"{np.abs(excess).max():,} in a cell.",
-        (pictures.stems("Each cell's samples from p, less those from q", "paper", excess, CELL, "Samples"),),
-    )
+    headline = f"Stage 2 gets {joint.sum():,} fresh samples of each."
+    headline += f" They differ by up to {np.abs(excess).max():,} in a cell."
+    chart = pictures.stems("Each cell's samples from p, less those from q", "paper", excess, CELL, "Samples")
+    return Step(_pools_entry(run, "Line 6", "Stage 2: take fresh samples of both."), headline, [chart])
 
 
 def _statistic(run: Run) -> TwoStage:

@@ -12,7 +12,7 @@ from explorer.common import Array, words
 from explorer.sections.explore.exploration import Exploration
 from explorer.sections.explore.frames import before_slow_runs, frames, summary
 from explorer.sections.explore.statistics import stage_pairs
-from explorer.sections.paper.hypotheses import outside_range
+from explorer.sections.paper.statements import outside_range
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
 from explorer.simulation.samplers.plain import TableSampler

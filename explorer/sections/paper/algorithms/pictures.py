@@ -46,7 +46,7 @@ class Run:
 class Step(NamedTuple):
     entry: Entry
     headline: str
-    charts: tuple[Chart, ...]
+    charts: Sequence[Chart]
 
 
 def shown_places(count: int) -> Ints:

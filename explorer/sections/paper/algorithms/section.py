@@ -1,16 +1,16 @@
 """Paper › Algorithms: runs one test while recording, and shows one step of it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
-from explorer.charts.chart import Axis, Chart, Listing
+from explorer.charts.chart import Listing
 from explorer.common.settings import Part, setting
 from explorer.common.words import when
 from explorer.sections.controls import lab_controls
 from explorer.sections.explore.frames import without_sweep
 from explorer.sections.paper.algorithms import algorithm_1, algorithm_2, algorithm_3, flattening, sums
 from explorer.sections.paper.algorithms.pictures import Run, Step
-from explorer.sections.paper.hypotheses import outside_range
+from explorer.sections.paper.statements import outside_range, stated
 from explorer.sections.section import PAUSE, Button, Section, own_settings
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache, Truths
@@ -20,14 +20,13 @@ from explorer.workspace.experiment import Experiment
 from explorer.workspace.work import Work
 
 # By the name of a statistic: the walks through it, by their titles.
-WALKS: dict[str, dict[str, Callable[[Run], list[Step]]]] = {
+WALKS: dict[str, dict[str, Callable[[Run], Iterable[Step]]]] = {
     "Algorithm 3": {"Algorithm 3": algorithm_3.steps},
     "Algorithm 2": {"Algorithm 2": algorithm_2.steps, "Algorithm 1": algorithm_1.steps},
 }
 SMALL = {"n": 8, "n1": 3, "n2": 2, "epsilon": 0.4, "rho": 0.3, "distance": 0.25, "solve_for": "rows"}
 INSIDE = "Inside Algorithm 2"
 LARGE_SAMPLE = 5000
-LISTING_COLUMNS = 5
 
 
 def _parts(experiment: Experiment) -> dict[str, str]:
@@ -69,21 +68,15 @@ def step_view(view: View, truths: Truths, inquiry: Settings) -> View:
     run = truths.cache.get(key, lambda: recorded_run(experiment, truths))
     walks = WALKS.get(run.tester.statistic.name, {run.tester.statistic.name: sums.steps})
     title = inquiry.algorithm if inquiry.algorithm in walks else next(iter(walks))
-    steps = walks[title](run)
+    steps = list(walks[title](run))
     index = min(inquiry.step, len(steps) - 1)
-    step, blank = steps[index], Axis("", 0, 1, ticks=())
-    listing = Listing(tuple(each.entry for each in steps), index)
-    height = 12 // len(step.charts)
-    pictures = [
-        replace(chart, cell=(i * height, LISTING_COLUMNS, height, 12 - LISTING_COLUMNS))
-        for i, chart in enumerate(step.charts)
-    ]
+    listing = Listing([each.entry for each in steps], index)
     is_large = run.tester.rows > LARGE_SAMPLE and not experiment.reference_file and not experiment.statistic
     return replace(
         view,
-        headline=step.headline,
+        headline=steps[index].headline,
         footnote=when(run.tester.method == "paper", outside_range(run.tester)),
-        charts=(Chart(title, blank, blank, (listing,), cell=(0, 0, 12, LISTING_COLUMNS)), *pictures),
+        charts=stated(title, listing, *steps[index].charts),
         parameters=f"{view.parameters}.",
         limits=view.limits | {"step": len(steps) - 1},
         offers=(("Use a small sample", SMALL | {"margin": 0.0}),) if is_large else (),

@@ -51,22 +51,19 @@ def instance_step(view: View, experiment: Experiment, hard: HardInstance, nearby
     here = Bars("At this ξ", "here", state_edges, laws[0], "separate", bins)
     null = Bars("At ξ = 0", "null", state_edges, laws[1], "outline")
     y = from_zero("Share of categories", *laws, percent=True)
-    yield replace(
-        view,
-        headline=f"A source built to fool tests: it lies {number(hard.xi / 2)} from the null, and a lab "
-        f"sees {hard.m:,} rows.",
-        caption=INSTANCE[hard.property],
-        charts=(
-            Chart("One instance", x, from_zero("Expected rows", rates), (expected, compared)),
-            Chart("The counts that it produced", x, from_zero("Rows", counts, rates, 1), produced),
-            Chart(
-                "How often each count occurs",
-                _named_axis("A category's count", bins, len(rates)),
-                y,
-                (here, null),
-            ),
+    charts = (
+        Chart("One instance", x, from_zero("Expected rows", rates), (expected, compared)),
+        Chart("The counts that it produced", x, from_zero("Rows", counts, rates, 1), produced),
+        Chart(
+            "How often each count occurs",
+            _named_axis("A category's count", bins, len(rates)),
+            y,
+            (here, null),
         ),
     )
+    headline = f"A source built to fool tests: it lies {number(hard.xi / 2)} from the null,"
+    headline += f" and a lab sees {hard.m:,} rows."
+    yield replace(view, headline=headline, caption=INSTANCE[hard.property], charts=charts)
 
 
 def information_step(view: View, experiment: Experiment, hard: HardInstance, nearby: float) -> Job:
@@ -89,12 +86,8 @@ def information_step(view: View, experiment: Experiment, hard: HardInstance, nea
     y = spanning("Mutual information (nats)", by_rows, 1.5 * ONE_BIT, log=True)
     claimed, reach = _claimed_information(hard, rows, experiment.tester.rho)
     measured = Line("At most", "ink", rows, np.array(by_rows))
-    rows_chart = Chart(
-        "What rows can tell of two nearby ξ",
-        x,
-        y,
-        (claimed, measured, bit, Rule("This m", "here", hard.m, field="m")),
-    )
+    marker = Rule("This m", "here", hard.m, field="m")
+    rows_chart = Chart("What rows can tell of two nearby ξ", x, y, (claimed, measured, bit, marker))
 
     x = Axis("The other bias ξ", 0, biases[-1])
     y = Axis("Mutual information (nats)", 0, 1.15 * ONE_BIT)
@@ -129,22 +122,16 @@ def _claimed_information(hard: HardInstance, rows: Array, rho: float) -> tuple[L
 def _mixing_time(hard: HardInstance, steps: Array, mixing: Array) -> tuple[list[Rule], str]:
     """What the lemma claims, as marks, and how the walk compares."""
     if hard.property == "closeness":
-        goal, applies, claim = (
-            0.11,
-            hard.m <= hard.n / 10,
-            "Lemma F.9 claims a constant number, for m up to n/10",
-        )
+        goal, applies = 0.11, hard.m <= hard.n / 10
+        claim = "Lemma F.9 claims a constant number, for m up to n/10"
         marks, whose = [Rule("0.11", "faint", goal, horizontal=True)], "One category comes within 0.11"
     else:
         goal, applies, log = MIXED / hard.n, hard.m < hard.n / hard.epsilon**2, math.log(hard.n / MIXED)
         claim = f"Lemma 3.8 claims a constant times log(n/δ) = {number(log, 2)}, for m well below n/ε²"
         marks = [Rule("δ/n", "faint", goal, horizontal=True), Rule("Lemma 3.8: log(n/δ)", "paper", log)]
         whose = f"All n categories come within δ = {MIXED}"
-    took = (
-        f"in at most {counted(int(steps[mixing <= goal][0]), 'step')}"
-        if (mixing <= goal).any()
-        else "only past this plot"
-    )
+    mixed = steps[mixing <= goal]
+    took = f"in at most {counted(int(mixed[0]), 'step')}" if len(mixed) else "only past this plot"
     return marks, f"{whose} of stationary {took}. {claim}{when(not applies, ', so it does not apply here')}."
 
 
@@ -158,10 +145,8 @@ def walk_step(view: View, experiment: Experiment, hard: HardInstance, nearby: fl
     mixing = np.max([walk.mixing(start, steps) for start in starts], axis=0)
     decay = mixing[0] * (1 - walk.spectral_gap) ** (steps - 1)
     path = walk.simulate(WALK_STEPS, np.random.default_rng(experiment.seed))
-    x, y = (
-        Axis("Steps", 1, steps[-1], log=steps[-1] > 100),
-        Axis("From stationary", MIXED / hard.n / 10, 1, log=True),
-    )
+    x = Axis("Steps", 1, steps[-1], log=steps[-1] > 100)
+    y = Axis("From stationary", MIXED / hard.n / 10, 1, log=True)
     claims, timing = _mixing_time(hard, steps, mixing)
     worst = Line("From an unusual count", "ink", steps, mixing)
     bound = Line("(1 − gap)ᵗ", "here", steps, decay, dashed=True)

@@ -6,9 +6,9 @@ from typing import Any
 from explorer.common.settings import Part, setting
 from explorer.common.words import in_a_line, number, when
 from explorer.lower_bounds.instances import DEFINITIONS, hard_instance
-from explorer.sections.paper.hypotheses import outside_range
 from explorer.sections.paper.lower_bound import exact_steps, simulated_steps
 from explorer.sections.paper.lower_bound.asymmetric_step import asymmetric_step
+from explorer.sections.paper.statements import outside_range
 from explorer.sections.section import PAUSE, STEP, OnShow, Section, own_settings
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache

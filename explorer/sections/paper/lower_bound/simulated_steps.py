@@ -55,14 +55,8 @@ def acceptance_step(view: View, experiment: Experiment, hard: HardInstance, near
         means = [mean_estimate(np.array(rates), runs) for rates in by_bias if rates]
         label = f"{tester.procedure.title}, seed {experiment.seed}"
         curve = estimated_line(label, tester.method, biases[: len(means)], means)
-        band = Line(
-            "⅓ to ⅔",
-            "faint",
-            biases,
-            np.full(BIASES, 0.5),
-            (np.full(BIASES, 1 / 3), np.full(BIASES, 2 / 3)),
-            fades=False,
-        )
+        third, half = np.full(BIASES, 1 / 3), np.full(BIASES, 0.5)
+        band = Line("⅓ to ⅔", "faint", biases, half, (third, 2 * third), fades=False)
         marker = Rule("This ξ", "here", hard.xi, field="xi")
         x = Axis("Bias ξ (the true distance is ξ/2)", 0, biases[-1])
         y = Axis("The tester accepts", -0.02, 1.02, percent=True)
@@ -122,10 +116,7 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
     runs = max(experiment.runs // 50, 4)
     methods = [name for name, method in planned.kind.methods.items() if not method.statistic.stops_early]
     testers = {(method, m): _tester(experiment, method, int(m)) for m in rows for method in methods}
-    capped = when(
-        rows[-1] > most,
-        " Past n/2 rows the instance stays as it is, and the proposition does not apply.",
-    )
+    capped = " Past n/2 rows the instance stays as it is, and the proposition does not apply."
     splits: dict[tuple[str, int], dict[float, float]] = {key: {} for key in testers}
     errors: dict[tuple[str, int], float] = {}
 
@@ -170,7 +161,7 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
             caption=f"{LEMMAS[hard.property][1]}. Draw ξ at random from 0 to 2ε. The fewer the rows, the "
             "wider the range of ξ in which a correct tester wavers. With rows well below the theorem's, it "
             "cannot be ρ/log²n-replicable. The bound says nothing of a tester that errs, where its line is "
-            f"dashed. The theorem gives a slope, and no height.{capped}",
+            f"dashed. The theorem gives a slope, and no height.{when(rows[-1] > most, capped)}",
             charts=(
                 Chart("Disagreement, averaged over ξ", x, y, (*marks, slope, plan)),
                 Chart("Where each tester is no longer correct", x, error_axis, (*error_lines, allowed, plan)),

@@ -7,13 +7,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.charts.chart import Axis, Chart, Dots, Entry, Line, Mark, from_zero, side_by_side, spanning
+from explorer.charts.chart import (
+    Chart,
+    Dots,
+    Entry,
+    Line,
+    Listing,
+    Mark,
+    from_zero,
+    named_axis,
+    side_by_side,
+    spanning,
+)
 from explorer.common import InputError
 from explorer.common.words import number
 from explorer.lower_bounds.row_estimates import theorem_rate
-from explorer.sections.paper.results.layout import stated
 from explorer.sections.paper.results.theorems import blank, planned_for
-from explorer.sections.plan.rows import Setting, planned_rows
+from explorer.sections.paper.statements import stated
+from explorer.sections.plan.rows import Goal, planned_rows
 from explorer.sections.view import Job
 from explorer.simulation import Cache
 from explorer.testers import PROPERTIES, Tester
@@ -43,44 +54,35 @@ ENTRIES = (
 
 def open_questions(asked: Experiment, cache: Cache) -> Job:
     experiment = planned_for(asked, "independence", "tuned")
-    now, methods = replace(Setting.of(experiment), options=()), PROPERTIES["independence"].methods
-    view = replace(
-        blank(asked, experiment),
-        detail="This is evidence and no more: a plan bounds the rows from above only.",
-    )
+    now, methods = replace(Goal.of(experiment), options=()), PROPERTIES["independence"].methods
+    detail = "This is evidence and no more: a plan bounds the rows from above only."
+    view = replace(blank(asked, experiment), detail=detail)
     yield replace(view, headline="Planning and timing…", progress=0, predicted=True)
 
-    def rate(at: Setting) -> float:
+    def rate(at: Goal) -> float:
         return float(theorem_rate("independence", at.shape, at.epsilon, at.rho))
 
+    doublings = _doublings(now)
     series = [
-        (
-            "Theorem 1.6",
-            "faint",
-            np.array([math.log2(rate(harder) / rate(easier)) for easier, harder in _doublings(now)]),
-        )
+        ("Theorem 1.6", "faint", np.log2([rate(harder) / rate(easier) for easier, harder in doublings]))
     ]
     for name, title in METHODS.items():
-        slopes = []
-        for easier, harder in _doublings(now):
-            slopes.append(
-                math.log2(planned_rows(methods[name], harder) / planned_rows(methods[name], easier))
-            )
+        rows = []
+        for pair in doublings:
+            rows.append([planned_rows(methods[name], each) for each in pair])
             yield None
-        series.append((title, name, np.nan_to_num(slopes)))
-    x = Axis("What is doubled", -0.5, len(VARIED) - 0.5, ticks=tuple(enumerate(VARIED)))
+        series.append((title, name, np.nan_to_num(np.diff(np.log2(rows)).ravel())))
+    x = named_axis("What is doubled", VARIED)
     y = from_zero("Slope of log rows", *(slopes for *_, slopes in series))
     bars = Chart("How fast the rows grow", x, y, tuple(side_by_side(*series, first=0, names=VARIED)))
 
     times = yield from _timed(experiment, cache)
-    gap = np.abs(series[1][2] - series[0][2]).max()
-    headline = (
-        f"Here Tuned's four slopes lie within {number(math.ceil(100 * gap) / 100)} of those of Theorem 1.6."
-    )
-    yield replace(view, headline=headline, charts=stated("What is open", ENTRIES, [bars, times]))
+    gap = math.ceil(100 * np.abs(series[1][2] - series[0][2]).max()) / 100
+    headline = f"Here Tuned's four slopes lie within {number(gap)} of those of Theorem 1.6."
+    yield replace(view, headline=headline, charts=stated("What is open", Listing(ENTRIES), bars, times))
 
 
-def _doublings(now: Setting) -> list[tuple[Setting, Setting]]:
+def _doublings(now: Goal) -> list[tuple[Goal, Goal]]:
     """For each of `VARIED`, an easier and a harder setting, one of which is the present."""
     (n1, n2), pairs = now.shape, []
     for shape in (2 * n1, n2), (n1, 2 * n2):
@@ -109,10 +111,8 @@ def _timed(experiment: Experiment, cache: Cache) -> Generator[None, None, Chart]
         marks += [Line(title, name, rows, seconds), Dots("", name, rows, seconds)]
         found += points
     rows, seconds = np.reshape(found, (-1, 2)).T
-    x, y = (
-        spanning("Rows, on ever larger square tables", rows, log=True),
-        spanning("Seconds", seconds, log=True),
-    )
+    x = spanning("Rows, on ever larger square tables", rows, log=True)
+    y = spanning("Seconds", seconds, log=True)
     return Chart("The time of one test, on this machine", x, y, tuple(marks))
 
 

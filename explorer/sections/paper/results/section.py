@@ -18,23 +18,19 @@ from explorer.workspace.work import Work
 
 # By name: the tab's title, and the job.
 RESULTS: dict[str, tuple[str, Callable[[Experiment, Cache], Job]]] = {
-    "1.1": ("Def. 1.1", definitions.replicability),
-    "1.2": ("Def. 1.2", definitions.replicable_testing),
+    "1.1": ("Def. 1.1", partial(definitions.definition, definitions.replicability)),
+    "1.2": ("Def. 1.2", partial(definitions.definition, definitions.replicable_testing)),
     **{name: (f"Thm {name}", partial(theorems.theorem, name)) for name in theorems.STATEMENTS},
     "high-confidence": ("High confidence", theorems.high_confidence),
     "variances": ("Lemmas", variance_lemmas),
     "open": ("Open", open_questions),
 }
+TITLES = {name: title for name, (title, _) in RESULTS.items()}
 
 
 @dataclass(frozen=True)
 class Settings(Part):
-    result: str = setting(
-        "1.3",
-        "Result",
-        "The paper's statement.",
-        choices={name: title for name, (title, _) in RESULTS.items()},
-    )
+    result: str = setting("1.3", "Result", "The paper's statement.", choices=TITLES)
 
 
 def job(work: Work, cache: Cache) -> Job:

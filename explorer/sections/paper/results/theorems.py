@@ -8,15 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from explorer.analysis.plan_wording import promised, rows_needed
-from explorer.charts.chart import Axis, Chart, Entry, Heat, Line, Rule, Words, spanning, spot
+from explorer.charts.chart import Axis, Chart, Entry, Heat, Line, Listing, Rule, Words, spanning, spot
 from explorer.common import Array
 from explorer.common.checks import MAX_CATEGORIES
 from explorer.common.words import SUPERSCRIPTS, percent, when
 from explorer.lower_bounds.row_estimates import THEOREMS, Term, theorem_rate
-from explorer.sections.paper.hypotheses import range_in_words
-from explorer.sections.paper.results.layout import stated
+from explorer.sections.paper.statements import range_in_words, stated
 from explorer.sections.plan import moving_rows
-from explorer.sections.plan.rows import Setting, Sweep, method_lines
+from explorer.sections.plan.rows import Goal, RowCurves, method_lines
 from explorer.sections.plan.sentences import wordless_plan
 from explorer.sections.view import Job, View
 from explorer.simulation import Cache
@@ -85,11 +84,8 @@ def planned_for(experiment: Experiment, property: str, method: str = "") -> Expe
         is_fit = experiment.procedure.replicable and not experiment.procedure.calibrated
         method = experiment.method if is_fit else "tuned"
     least = experiment.kind.methods[method].least
-    goal = {
-        name: getattr(experiment.planned if experiment.solve_for == name else experiment, name)
-        for name in ("epsilon", "rho")
-    }
-    changes = {name: max(value, least) for name, value in goal.items()} | AS_PLANNED
+    goal = experiment.planned if experiment.solve_for in ("epsilon", "rho") else experiment
+    changes = {"epsilon": max(goal.epsilon, least), "rho": max(goal.rho, least)} | AS_PLANNED
     return experiment.edited(**changes, property=property, method=method, solve_for="rows", proved=False)
 
 
@@ -100,7 +96,7 @@ def blank(asked: Experiment, experiment: Experiment) -> View:
 def theorem(name: str, asked: Experiment, cache: Cache) -> Job:
     stating = STATEMENTS[name]
     experiment = planned_for(asked, stating.property)
-    tester, now, terms = experiment.tester, Setting.of(experiment), THEOREMS[stating.property][1]
+    tester, now, terms = experiment.tester, Goal.of(experiment), THEOREMS[stating.property][1]
     largest = max(terms, key=lambda term: term(now.shape, now.epsilon, now.rho))
     headline = f"{tester.procedure.title} takes {rows_needed(tester)}."
     if len(terms) > 2:
@@ -109,29 +105,25 @@ def theorem(name: str, asked: Experiment, cache: Cache) -> Job:
     yield from moving_rows.frames(view, experiment, cache, partial(_with_pictures, view, stating, experiment))
 
 
-def _with_pictures(view: View, stating: Theorem, experiment: Experiment, swept: Sweep) -> View:
-    tester, now, terms = experiment.tester, Setting.of(experiment), THEOREMS[stating.property][1]
+def _with_pictures(view: View, stating: Theorem, experiment: Experiment, swept: RowCurves) -> View:
+    tester, now, terms = experiment.tester, Goal.of(experiment), THEOREMS[stating.property][1]
     (own,) = (line for line in method_lines(tester.kind, swept) if line.role == tester.method)
-    sizes = np.array([[term(at.shape, at.epsilon, at.rho) for at in swept.settings] for term in terms])
-    slopes = [
-        Line(term.formula, f"term {i}", swept.places, sizes[i], dashed=True) for i, term in enumerate(terms)
-    ]
-    y = spanning(f"Rows {tester.kind.rows_unit}", own.y, sizes, log=True)
-    held = now.held(experiment.plan_axis)
-    pictures = [
-        Chart(swept.titled("The terms, beside our plans"), swept.x, y, (*slopes, own, swept.here), held=held)
-    ]
+    slopes = []
+    for index, term in enumerate(terms):
+        sizes = np.array([term(at.shape, at.epsilon, at.rho) for at in swept.settings])
+        slopes.append(Line(term.formula, f"term {index}", swept.places, sizes, dashed=True))
+    y = spanning(f"Rows {tester.kind.rows_unit}", own.y, *(line.y for line in slopes), log=True)
+    title, held = swept.titled("The terms, beside our plans"), now.held(experiment.plan_axis)
+    pictures = [Chart(title, swept.x, y, (*slopes, own, swept.here), held=held)]
     if len(terms) > 2:
         pictures.append(_largest_term(now, terms))
-    order = when(
-        len(now.shape) == 2 and now.shape[0] < now.shape[-1], " The larger size takes the place of n₁."
-    )
+    order = when(now.shape[0] < now.shape[-1], " The larger size takes the place of n₁.")
     entries = (
         Entry("Says", stating.says, stating.rate),
         Entry("From", stating.source),
         Entry("Here", range_in_words(tester) + order),
     )
-    return replace(view, charts=stated(stating.title, entries, pictures))
+    return replace(view, charts=stated(stating.title, Listing(entries), *pictures))
 
 
 def high_confidence(asked: Experiment, cache: Cache) -> Job:
@@ -144,16 +136,10 @@ def high_confidence(asked: Experiment, cache: Cache) -> Job:
         Line("Replicable, at ρ", "term 1", chances, rate(chances)),
         Line("Wrong with chance δ", "term 0", chances, rate(1 / np.sqrt(np.log(1 / chances)))),
     )
-    x, y = (
-        spanning("ρ, or δ", chances, rho, log=True, pad=0),
-        spanning("The rate, with constants of 1", *(line.y for line in lines), log=True),
-    )
-    picture = Chart(
-        f"Two kinds of confidence, for {experiment.property}",
-        x,
-        y,
-        (*lines, Rule("Here", "here", tester.rho, field="rho")),
-    )
+    x = spanning("ρ, or δ", chances, rho, log=True, pad=0)
+    y = spanning("The rate, with constants of 1", *(line.y for line in lines), log=True)
+    here = Rule("Here", "here", tester.rho, field="rho")
+    picture = Chart(f"Two kinds of confidence, for {experiment.property}", x, y, (*lines, here))
     entries = (
         Entry(
             "Says",
@@ -174,11 +160,11 @@ def high_confidence(asked: Experiment, cache: Cache) -> Job:
         f"δ near 10{power}.",
         detail="That takes the two rates' unknown constants as equal and drops their logarithms, so the "
         "power is only a guide.",
-        charts=stated("Replicability and high confidence", entries, [picture]),
+        charts=stated("Replicability and high confidence", Listing(entries), picture),
     )
 
 
-def _largest_term(now: Setting, terms: tuple[Term, ...]) -> Chart:
+def _largest_term(now: Goal, terms: tuple[Term, ...]) -> Chart:
     x = Axis("Categories n" + when(len(now.shape) > 1, "₁"), 2, MAX_CATEGORIES, log=True)
     y = Axis(PLAN_AXES["rho"], Method.least, MAX_RHO, log=True)
     sizes, rhos = x.centres(MAP_CELLS), y.centres(MAP_CELLS)
@@ -192,13 +178,8 @@ def _largest_term(now: Setting, terms: tuple[Term, ...]) -> Chart:
         if len(region) > LEAST_NAMED * MAP_CELLS**2:
             row, column = map(int, _middle(region, dot))
             names.append(Words(term.formula, "ink", sizes[column], rhos[row], bold=True))
-    return Chart(
-        "The largest term, with all constants set to 1",
-        x,
-        y,
-        (largest, *names, here),
-        held=now.held("n", "rho"),
-    )
+    title = "The largest term, with all constants set to 1"
+    return Chart(title, x, y, (largest, *names, here), held=now.held("n", "rho"))
 
 
 def _middle(region: Array, dot: Array) -> Array:

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from explorer.charts.chart import Chart, Dots, Entry, Line, spanning
+from explorer.charts.chart import Chart, Dots, Entry, Line, Listing, spanning
 from explorer.common.words import number
-from explorer.sections.paper.hypotheses import range_in_words
-from explorer.sections.paper.results.layout import stated
 from explorer.sections.paper.results.theorems import blank, planned_for
+from explorer.sections.paper.statements import range_in_words, stated
 from explorer.sections.truths import located, truths_of
 from explorer.sections.view import Job, View, paced
 from explorer.simulation import Cache, Point
@@ -46,6 +45,7 @@ def variance_lemmas(asked: Experiment, cache: Cache) -> Job:
     sizes = np.unique(np.maximum(SHARES * experiment.tester.rows, FEWEST_ROWS).astype(int))
     testers = [experiment.edited(rows=int(rows)).tester for rows in sizes]
     here, null = ([Point(truths, tester, at) for tester in testers] for at in (distance, 0.0))
+    listing = Listing([*ENTRIES, Entry("Here", range_in_words(experiment.tester))])
     most = min(ROUNDS[-1], experiment.runs)
 
     def work() -> Iterator[None]:
@@ -65,10 +65,8 @@ def variance_lemmas(asked: Experiment, cache: Cache) -> Job:
             Line("Var Zₐ", "paper", collisions, variances[1]),
             Line("Var Nₐ", "term 1", collisions, variances[0]),
         )
-        x, y = (
-            spanning("E Nₐ, as the rows grow", collisions, log=True),
-            spanning("Variance", *(line.y for line in lines), log=True),
-        )
+        x = spanning("E Nₐ, as the rows grow", collisions, log=True)
+        y = spanning("Variance", *(line.y for line in lines), log=True)
         spreads = Chart(f"Lemmas 2.9 and 2.11, at distance {number(distance)}", x, y, lines)
 
         samples = np.array([tester.statistic.part_rows for tester in testers], float)
@@ -87,11 +85,7 @@ def variance_lemmas(asked: Experiment, cache: Cache) -> Job:
             view,
             headline=f"At these rows Var Zₐ reaches {of_z} times E Nₐ, and Var Nₐ {of_n} times. "
             f"The lemmas allow a constant times {number(factor, 2)}.",
-            charts=stated(
-                "Lemmas 2.9 to 2.11",
-                (*ENTRIES, Entry("Here", range_in_words(experiment.tester))),
-                [spreads, counts],
-            ),
+            charts=stated("Lemmas 2.9 to 2.11", listing, spreads, counts),
             solved=view.solved | {"distance": distance},
             status=f"{done:,} runs",
             progress=done / (2 * len(testers) * most),

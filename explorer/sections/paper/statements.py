@@ -1,9 +1,21 @@
-"""Whether the present settings lie where the paper speaks."""
+"""How the paper's statements are shown: beside pictures, and with whether they cover the settings."""
 
+from dataclasses import replace
+
+from explorer.charts.chart import Axis, Chart, Listing
 from explorer.common.words import number
 from explorer.testers import Tester
 
+COLUMNS = 5  # of twelve, for the statement
 MOST = 1 / 4  # Definition 1.2 takes ε and ρ below this
+
+
+def stated(title: str, listing: Listing, *pictures: Chart) -> tuple[Chart, ...]:
+    blank, height = Axis("", 0, 1, ticks=()), 12 // len(pictures)
+    charts = [Chart(title, blank, blank, (listing,), cell=(0, 0, 12, COLUMNS))]
+    for place, picture in enumerate(pictures):
+        charts.append(replace(picture, cell=(place * height, COLUMNS, height, 12 - COLUMNS)))
+    return tuple(charts)
 
 
 def outside_range(tester: Tester) -> str:
