@@ -8,23 +8,15 @@ from explorer.analysis.comparison import Comparison, comparison
 from explorer.analysis.table_protocol import TableProtocol, sequential
 from explorer.common import InputError, checks
 from explorer.common.documents import read_document, undamaged
+from explorer.common.settings import settings_of
 from explorer.common.words import listed
-from explorer.tables import REFERENCE_OPTIONS, ReadOptions
+from explorer.tables import ReadOptions
 from explorer.tables.counting.all_columns import read_columns
 from explorer.tables.keywords import check_keywords, with_sheets
 from explorer.tables.objects.python_data import table_source
 
-READING = (
-    "columns",
-    "group_column",
-    "groups",
-    "where",
-    "without",
-    "dates",
-    "skip_hidden",
-    "unweighted",
-    *REFERENCE_OPTIONS,
-)
+# A comparison takes only single rows, and has `bins` among its own keywords.
+READING = tuple(name for name in settings_of(ReadOptions) if name not in ("shape", "count_column", "bins"))
 ORDINALS = ("first", "second", "third")  # the names of tables that are no files
 
 

@@ -9,7 +9,7 @@ from explorer.analysis.column_result import ColumnResult, judged
 from explorer.analysis.comparison_words import Wording
 from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import InputError, Note
-from explorer.common.table import Table, tag
+from explorer.common.table import Table, summary_html
 from explorer.common.words import listed, named, when
 from explorer.tables.counting.all_columns import CountedColumns
 from explorer.tables.rare_labels import unnamed_columns
@@ -123,9 +123,6 @@ class Comparison:
         schema = pyarrow.schema({name: "double" if name in NUMBERS else "string" for name in names})
         return pyarrow.Table.from_pylist(rows, schema)
 
-    def columns_table(self) -> Table:
-        return self.words.table()
-
     def to_dict(self) -> dict[str, Any]:
         """What the command line prints as JSON."""
         settings = {name: getattr(self.protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
@@ -153,7 +150,7 @@ class Comparison:
         return [note for note in self.notes if note.severity != "routine"]
 
     def tables_to_read(self) -> list[Table]:
-        return [self.columns_table(), *([self.words.grid()] if self.pairs else [])]
+        return [self.words.table(), *([self.words.grid()] if self.pairs else [])]
 
     def text(self) -> str:
         """The summary, the tables and the new labels."""
@@ -170,10 +167,8 @@ class Comparison:
         return "\n".join([self.text(), *(f"Note: {note.text}" for note in self.warnings())])
 
     def _repr_html_(self) -> str:
-        headline, *others = *self.summary(), *(f"Note: {note.text}" for note in self.warnings())
-        paragraphs = "".join(tag("p", text) for text in others)
-        tables = "".join(table.html(len(self.columns)) for table in self.tables_to_read())
-        return tag("h3", headline) + paragraphs + tables
+        lines = [*self.summary(), *(f"Note: {note.text}" for note in self.warnings())]
+        return summary_html(lines, self.tables_to_read(), len(self.columns))
 
 
 def _entries(column: ColumnResult) -> dict[str, Any]:

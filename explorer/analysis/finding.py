@@ -17,13 +17,8 @@ from explorer.tables.coding.coding import MISSING, OTHER, Coding
 QUOTED_ROWS = 5
 # Of two outcomes, people quote such a one.
 POSITIVE = {"1", "true", "yes", "y", "success", "converted", "survived"}
-BASELINES = {
-    "control",
-    "placebo",
-    "baseline",
-    "before",
-    "old",
-}  # other groups are measured against such a one
+# Other groups are measured against such a one.
+BASELINES = {"control", "placebo", "baseline", "before", "old"}
 
 
 class TwoRates(NamedTuple):
@@ -116,12 +111,8 @@ class Finding:
         codings = codebook.codings if codebook else self.analysis.dataset.codings
         coding = next((each for each in codings if each.name == table.category_title), None)
         answers = [index for index, label in enumerate(table.categories) if label != MISSING]
-        if (
-            len(table.groups) != 2
-            or not coding
-            or not 2 < len(answers) < MOST_CATEGORIES
-            or not is_ordered(coding)
-        ):
+        is_scale = coding and 2 < len(answers) < MOST_CATEGORIES and is_ordered(coding)
+        if len(table.groups) != 2 or not is_scale:
             return None
         first, second = table.counts[:, answers]
         return chance_of_lying_higher(first, second) if first.any() and second.any() else None

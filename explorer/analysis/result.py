@@ -17,7 +17,7 @@ from explorer.analysis.plan_wording import plan_summary
 from explorer.common import Note, writing
 from explorer.common.arrays import Floats
 from explorer.common.documents import as_json
-from explorer.common.table import Table, Tenths, tag
+from explorer.common.table import Table, Tenths, summary_html
 from explorer.common.words import when
 from explorer.tables.rare_labels import names_in, unnamed_dataset, unquoted
 from explorer.testers import Scores
@@ -94,12 +94,10 @@ class Result(Analysis):
         public = [*(reference.labels if reference else ()), *(codebook.missing if codebook else ())]
         dataset = unnamed_dataset(self.dataset, public)
         renamed = dict(zip(self.dataset.labels, dataset.labels, strict=True))
-        groups = {
-            old: new
-            for old, new in zip(self.dataset.sample_names, dataset.sample_names, strict=True)
-            if old != new
-        }
-        notes = unquoted(self.notes, [*names_in(dataset), *public], groups)
+        groups = zip(self.dataset.sample_names, dataset.sample_names, strict=True)
+        notes = unquoted(
+            self.notes, [*names_in(dataset), *public], {old: new for old, new in groups if old != new}
+        )
         labels = tuple(renamed.get(axis, axis) for axis in self.labels)
         return replace(self, dataset=dataset, labels=labels, notes=notes)
 
@@ -184,46 +182,30 @@ class Result(Analysis):
             columns.insert(3, _percentages(crosstab.null_shares))
         return Table(tuple(titles), tuple(zip(*columns, strict=True)))
 
+    def tables_to_read(self) -> list[Table]:
+        return [self.counts_table(), *([self.pairs_table()] if self.pairs else [])]
+
     def pairs_table(self) -> Table:
-        rows = [
-            (
-                " against ".join(names),
-                pair.distance.value,
-                sentences.span(pair.distance),
-                sentences.verdict_word(pair.reject),
-            )
-            for names, pair in self.pairs.items()
-        ]
+        rows = []
+        for names, pair in self.pairs.items():
+            distance = pair.distance.value, sentences.span(pair.distance)
+            rows.append((" against ".join(names), *distance, sentences.verdict_word(pair.reject)))
         return Table(("Pair", "Distance", "95% interval", "Verdict"), tuple(rows))
 
     def to_dict(self) -> dict[str, Any]:
         """What the command line prints as JSON."""
-        look = self.look
-        values: dict[str, Any] = {
-            "reject": None,
-            "statistic": look.statistic,
-            "threshold": look.threshold,
-            "stage": None,
-        }
-        values = asdict(look.verdict) if look.verdict else values | {"stages": [], "seed": self.protocol.seed}
-        values |= plan_summary(self.tester) | {
-            "rows_read": self.dataset.rows,
-            "likely_rows": look.likely_rows,
-        }
+        look, values = self.look, dict[str, Any](reject=None)
+        values |= {"statistic": look.statistic, "threshold": look.threshold, "stage": None, "stages": []}
+        values = asdict(look.verdict) if look.verdict else values | {"seed": self.protocol.seed}
+        values |= plan_summary(self.tester)
+        values |= {"rows_read": self.dataset.rows, "likely_rows": look.likely_rows}
         values |= {"chi_square": self.chi_square._asdict(), "cramers_v": self.cramers_v}
         values |= {"distance": asdict(self.distance), "agreement": self.agreement}
         values |= {"finding": self.finding, "rejecting_seeds": self.rejecting_seeds}
         values["effects"] = {label: asdict(effect) for label, effect in self.effects.items()}
-        if self.pairs:
-            values["pairs"] = [
-                {
-                    "groups": names,
-                    "reject": pair.reject,
-                    "distance": asdict(pair.distance),
-                    "agreement": pair.agreement,
-                }
-                for names, pair in self.pairs.items()
-            ]
+        for names, pair in self.pairs.items():
+            own = {"reject": pair.reject, "distance": asdict(pair.distance), "agreement": pair.agreement}
+            values.setdefault("pairs", []).append({"groups": names} | own)
         return as_json(values)
 
     def for_other_labs(self, name: str = "") -> LabResult:
@@ -246,13 +228,7 @@ class Result(Analysis):
         return "\n".join([*self.summary(), *(f"Note: {note.text}" for note in self.warnings())])
 
     def _repr_html_(self) -> str:
-        headline, *others = repr(self).split("\n")
-        tables = [self.counts_table(), *([self.pairs_table()] if self.pairs else [])]
-        return (
-            tag("h4", headline)
-            + "".join(tag("p", text) for text in others)
-            + "".join(each.html(NOTEBOOK_ROWS) for each in tables)
-        )
+        return summary_html(repr(self).split("\n"), self.tables_to_read(), NOTEBOOK_ROWS)
 
 
 def _percentages(shares: Floats) -> list[float]:

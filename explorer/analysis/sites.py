@@ -67,10 +67,10 @@ class Sites:
             return "The labs do not agree: their effects point opposite ways."
         tally = Counter(lab.reject for lab in self.labs)
         rejecting, accepting, waiting = tally[True], tally[False], tally[None]
-        several = f"{'The' if waiting else 'All'} {rejecting + accepting} labs" + when(
-            waiting, " with a verdict"
+        whose = (
+            f"The {rejecting + accepting} labs with a verdict" if waiting else f"All {len(self.labs)} labs"
         )
-        whose = "Both labs" if len(self.labs) == 2 else several
+        whose = "Both labs" if len(self.labs) == 2 else whose
         if rejecting and accepting:
             words = f"The labs disagree: {rejecting} Reject, and {accepting} Accept."
         elif rejecting + accepting < 2:
@@ -78,9 +78,8 @@ class Sites:
         elif None in alignments:
             words = f"{whose} Reject, but their results do not tell whether the effects point the same way."
         else:
-            words = f"{whose} agree: " + (
-                "Reject, with effects that point the same way." if rejecting else "Accept."
-            )
+            verdict = "Reject, with effects that point the same way" if rejecting else "Accept"
+            words = f"{whose} agree: {verdict}."
         return words + when(waiting, f" No verdict yet in {counted(waiting, 'lab')}.")
 
     @property
@@ -105,12 +104,19 @@ class Sites:
     def table(self) -> Table:
         rows = []
         for lab, effect in zip(self.labs, self.effects, strict=True):
-            sizes, verdict = (
+            sizes, difference = (
                 " and ".join(f"{each:,}" for each in lab.rows),
-                sentences.verdict_word(lab.reject),
+                points(effect) if effect else "–",
             )
             distance = lab.distance.value, sentences.span(lab.distance)
             rows.append(
-                (lab.name, sizes, points(effect) if effect else "–", *distance, verdict, lab.settings_tried)
+                (
+                    lab.name,
+                    sizes,
+                    difference,
+                    *distance,
+                    sentences.verdict_word(lab.reject),
+                    lab.settings_tried,
+                )
             )
         return Table(COLUMNS, tuple(rows))

@@ -43,7 +43,7 @@ def add_flags(parser: Any, names: Iterable[str], **changes: Any) -> None:
         if declared.default is False:
             details |= {"action": "store_true", "default": None}
         if declared.default is True:
-            details |= {"action": "store_false", "default": None, "help": f"Leave out: {declared.tip}"}
+            details |= {"action": "store_false", "default": None, "help": f"Leave out {declared.tip.lower()}"}
         parser.add_argument(flag_of(name), **details | changes)
 
 
@@ -58,10 +58,8 @@ def with_codes_attached(words: Sequence[str]) -> list[str]:
             bare = re.sub(r"""^(['"])(.*)\1$""", r"\2", code)
             plain = ESCAPE.sub(lambda escape: codecs.decode(escape[0], "unicode_escape"), bare)
             # A cell may also hold the quotes or the backslash itself.
-            forms = dict.fromkeys([code, plain])
-            attached += [
-                f"--missing={'-- ' if form == '--' else form}" for form in forms
-            ]  # argparse drops "--"
+            for form in dict.fromkeys([code, plain]):
+                attached.append(f"--missing={'-- ' if form == '--' else form}")  # argparse drops "--"
         else:
             attached.append(word)
     return attached

@@ -12,8 +12,7 @@ from explorer.cli.arguments import (
     given,
     new_parser,
 )
-from explorer.cli.output import show, tell
-from explorer.gui import qt
+from explorer.cli.output import show, tell, write_files
 
 USAGE = """%(prog)s FIRST SECOND [LATER ...] --epsilon E --rho R [options]
        %(prog)s --protocol P.json FIRST SECOND [LATER ...] [options]"""
@@ -34,16 +33,9 @@ def arguments() -> argparse.ArgumentParser:
 
 def run(args: argparse.Namespace) -> None:
     check_outputs(args, ("save", "report"), args.files)
-    report = compare(
-        *args.files, **given(args, ("epsilon", "rho", "margin", "seed", "bins", "protocol", *READING))
-    )
+    settings = given(args, ("epsilon", "rho", "margin", "seed", "bins", "protocol", *READING))
+    report = compare(*args.files, **settings)
     tell(args, *report.notes)
-    if args.save:
-        report.protocol.save(args.save)
-    if args.report:
-        qt.offscreen()
-        from explorer.gui.rendering import write_report
-
-        write_report(report, args.report, args.rare_labels)
+    write_files(args, report)
     protocol = report.protocol
     show(args, report.to_dict(), report.text(), f"Seed {protocol.seed}; protocol {protocol.fingerprint()}.")

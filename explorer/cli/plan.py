@@ -36,18 +36,15 @@ def arguments() -> argparse.ArgumentParser:
     parser.add_argument("property", choices=PROPERTIES)
     add_plan_flags(parser)
     add_flags(parser, ["proved"])
-    add_flags(
-        parser.add_argument_group("reading the reference (worked out where left out)"), REFERENCE_OPTIONS
-    )
+    reading = parser.add_argument_group("reading the reference (worked out where left out)")
+    add_flags(reading, REFERENCE_OPTIONS)
     return parser
 
 
 def run(args: argparse.Namespace) -> None:
     options = ReadOptions(**given(args, REFERENCE_OPTIONS))
-    file, reference = (
-        file_named(args.reference),
-        as_reference(args.reference, args.n, **given(args, [*PARAMETERS])),
-    )
+    file = file_named(args.reference)
+    reference = as_reference(args.reference, args.n, **given(args, PARAMETERS))
     if file:
         reference = read_reference(Source(file), options)
     probabilities = reference.probabilities if reference else None

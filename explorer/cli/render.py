@@ -26,7 +26,7 @@ def arguments() -> argparse.ArgumentParser:
     add("--animate", metavar="SETTING", help="What moves in a .gif: a slider, such as distance, or pairs.")
     add("--plot", type=int, metavar="N", help="Draw only this plot, counted from 1.")
     add("--name", nargs=2, action="append", metavar=("OLD", "NEW"), help="Rename a curve. NEW may be empty.")
-    add_flags(parser, settings_of(FigureOptions))
+    add_flags(parser.add_argument_group("a figure (sizes in cm)"), settings_of(FigureOptions))
     return parser
 
 

@@ -1,6 +1,7 @@
 """A table of text and numbers, and its HTML. Every text in that is escaped."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -45,3 +46,9 @@ def _printable(cell: str | float) -> str:
 
 def tag(name: str, text: str) -> str:
     return f"<{name}>{escape(text)}</{name}>"
+
+
+def summary_html(lines: Sequence[str], tables: Sequence[Table], most_rows: int) -> str:
+    """For a notebook. The first line is the heading."""
+    paragraphs = "".join(tag("p", line) for line in lines[1:])
+    return tag("h4", lines[0]) + paragraphs + "".join(table.html(most_rows) for table in tables)

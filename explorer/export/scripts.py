@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 
 from explorer.analysis.analysis import Analysis
+from explorer.analysis.compare import READING
 from explorer.analysis.comparison import Comparison
 from explorer.analysis.protocol import FROM_FILE
 from explorer.lower_bounds.instances import HardInstance
 from explorer.sections.explore.sweep import Swept
 from explorer.sections.view import Simulated, View
 from explorer.simulation.calibration import CALIBRATED
+from explorer.tables.source import ReadOptions
 from explorer.testers import RandomThreshold, Tester
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.truth_settings import OWN
@@ -72,6 +74,9 @@ def _for_sweep(experiment: Experiment, swept: Swept) -> str:
         names = "family", "runs", "seed", *(["marginals"] if experiment.has_marginals else [])
         settings |= {name: getattr(experiment, name) for name in names} | {"distance": swept.distance}
     axes = dict(swept.axes)
+    if (opened := experiment.reference_file) and "reference" in axes:
+        shares = list(opened.probabilities)
+        axes["reference"] = [shares if name == FROM_FILE else name for name in axes["reference"]]
     if experiment.solve_for in axes and experiment.solve_for != "rows":
         settings.pop("rows")
     if axes.keys() & {"n1", "n2"}:
@@ -84,28 +89,12 @@ def _for_sweep(experiment: Experiment, swept: Swept) -> str:
 def _for_comparison(report: Comparison) -> str:
     protocol, book = report.protocol, report.protocol.codebook
     settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
-    reading = {
-        name: getattr(book, name)
-        for name in ("columns", "missing", "count_missing", "group_column", "groups")
-    }
-    others = (
-        "bins",
-        "sheet",
-        "header",
-        "delimiter",
-        "decimal",
-        "encoding",
-        "dates",
-        "skip_hidden",
-        "unweighted",
-    )
-    given = {name: getattr(report.tables.options, name) for name in others}
-    reading |= {name: getattr(report.tables.options, name) for name in ("where", "without")}
-    settings |= {name: value for name, value in reading.items() if value}
-    settings |= {name: value for name, value in given.items() if value is not None and value is not False}
+    for name in (*READING, "bins"):
+        value = getattr(book if hasattr(book, name) else report.tables.options, name)
+        if value != getattr(ReadOptions, name):
+            settings[name] = value
     tables = ['"table.csv"'] if book.group_column else list(map(repr, report.tables.names))
-    hint = "# Give the files' whole paths."
-    return _script(hint, f"print({_call('compare', *tables, **settings)})")
+    return _script("# Give the files' whole paths.", f"print({_call('compare', *tables, **settings)})")
 
 
 def _for_instance(instance: HardInstance, nearby: float) -> str:

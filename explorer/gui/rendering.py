@@ -10,8 +10,7 @@ from explorer.analysis.result import Result
 from explorer.charts.chart import Chart
 from explorer.charts.figure_options import USUAL_FIGURE, FigureOptions
 from explorer.common import checks, writing
-from explorer.export.labs_report import labs_report
-from explorer.export.report import report
+from explorer.export.reports import labs_report, report
 from explorer.export.scene_frames import final_view
 from explorer.gui.plots.figure import Figure, check_suffix
 from explorer.sections.view import FIRST_STEP, View

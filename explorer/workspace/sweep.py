@@ -18,23 +18,8 @@ from explorer.workspace.sweep_grid import AT_EPSILON, WORST, Combination, column
 if TYPE_CHECKING:
     import pyarrow
 
-KEYWORDS = (
-    *(
-        "n",
-        "reference",
-        "chance",
-        "mean",
-        "epsilon",
-        "rho",
-        "rows",
-        "method",
-        "threshold",
-        *OPTIONS,
-        "statistic",
-        "proved",
-    ),
-    *("family", "marginals", "distance", "runs", "seed"),
-)
+_PLANNING = "n", "reference", "chance", "mean", "epsilon", "rho", "rows", "method", "threshold", *OPTIONS
+KEYWORDS = *_PLANNING, "statistic", "proved", "family", "marginals", "distance", "runs", "seed"
 
 
 def sweep(property: Any, *, workers: int | None = None, **settings: Any) -> "pyarrow.Table":

@@ -9,7 +9,7 @@ import pytest
 import explorer
 from explorer import Experiment
 from explorer.analysis import dataset_to_result
-from explorer.export import report
+from explorer.export import reports
 from explorer.export.csv_text import chart_csv, table_csv
 from explorer.sections.data.verdict import verdict_view
 from explorer.tables import ReadOptions, Reference, Source, read_dataset
@@ -60,7 +60,7 @@ def test_a_protocol_refuses_more_labels_than_it_planned_for():
 def test_labels_stay_text_in_the_report_and_in_csv():
     found = analysed("uniformity", "label,count\n<script>,900\n=1+1,100\n@cmd,100\n")
     view = verdict_view(found, Experiment())
-    html = report.report(found, lambda chart: b"")
+    html = reports.report(found, lambda chart: b"")
     assert ("<script>" in html, "&lt;script&gt;" in html) == (False, True)
     for text in (table_csv(view.table.columns, view.table.rows), chart_csv(view.charts[0])):
         cells = {cell for row in csv.reader(io.StringIO(text)) for cell in row}

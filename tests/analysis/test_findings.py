@@ -5,7 +5,7 @@ from scipy import stats
 
 import explorer
 from explorer.analysis.sites import Sites
-from explorer.export.labs_report import labs_report
+from explorer.export.reports import labs_report
 from explorer.sections.view import finished
 from explorer.tables import Source
 from explorer.workspace.data_settings import DataSettings

@@ -10,9 +10,11 @@ import explorer
 from explorer.cli import main
 from explorer.export.scripts import script
 from explorer.sections.view import finished
+from explorer.tables.dataset import Reference
 from explorer.workspace import loading, sweep_grid
 from tests.jobs import job
 
+PEAS = Reference(("a", "b", "c"), (0.5, 0.3, 0.2))
 ASKED = {"epsilon": 0.2, "rho": 0.1}
 
 
@@ -139,3 +141,31 @@ def test_a_released_sweep_of_rows_opens_on_the_sweep_section():
     assert (work.section, work.experiment.sweep) == ("sweep", "rows")
     view = finished(job(work.experiment.edited(runs=8), work.section, **work.inquiry))
     assert view.subject.axes["method"] == ["classical", "tuned"] and len(view.subject.axes["rows"]) == 13
+
+
+@pytest.mark.parametrize(
+    ("settings", "values"),
+    [
+        ({"property": "identity", "n": 6, "sweep": "reference"}, "zipf, benford, binomial, poisson"),
+        ({"property": "identity", "sweep": "reference", "reference": "file", "reference_file": PEAS}, ""),
+        ({"property": "identity", "n": 6, "reference": "binomial", "chance": 0.3, "sweep": "n"}, "4, 9"),
+        ({"property": "independence", "sweep": "n1"}, "2, 5"),
+        ({"property": "independence", "sweep": "marginals"}, ""),
+        ({"property": "closeness", "n": 6, "method": "sequential", "sweep": "margin"}, "0, 0.05"),
+        ({"n": 6, "sweep": "family"}, "half, heavy"),
+        ({"n": 6, "sweep": "distance"}, "0, 0.1"),
+        ({"n": 6, "sweep": "epsilon", "solve_for": "epsilon"}, "0.2, 0.3"),
+    ],
+)
+def test_the_script_of_any_sweep_gives_its_numbers(settings, values):
+    experiment = explorer.Experiment(runs=20, **ASKED, **settings)
+    view, names = finished(job(experiment, "sweep", sweep_values=values, sweep_curves="")), {}
+    exec(script(view, None), names)
+    for column in "rows", "disagreement", "rejection":
+        assert names["table"][column].to_pylist() == [row[column] for row in view.subject.rows]
+    assert len(view.subject.rows) > 1 and not any(row["problem"] for row in view.subject.rows)
+
+
+def test_the_command_names_a_reference_file_that_is_missing(capsys):
+    assert main(["sweep", "identity", "--reference", "absent.csv", "--epsilon", "0.2", "--rho", "0.2"]) == 2
+    assert "absent.csv: cannot be read" in capsys.readouterr().err

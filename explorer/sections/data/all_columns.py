@@ -153,7 +153,7 @@ def comparison_view(report: Comparison, experiment: Experiment, inquiry: Setting
         " ".join([words.findings(), words.steady(), *(small_print if details else ())]),
         (replace(ranking, cell=(0, 0, 12, width)), replace(shares, cell=(0, width, 12, 12 - width))),
         caption=" ".join(filter(None, cautions)),
-        table=report.columns_table(),
+        table=report.words.table(),
         table_rows=TABLE_ROWS - 3 * details - 2 * any(cautions),  # their lines must not squeeze the plots
         stretched=5,
         row_picks="column",

@@ -100,7 +100,9 @@ def job(work: Work, cache: Cache) -> Job:
 
 
 def _at(experiment: Experiment, place: dict[str, Any]) -> Experiment:
-    return experiment.edited(**{name: value for name, value in place.items() if name != "distance"})
+    """Choosing a reference in the panel may bring its usual n, but a sweep varies nothing else."""
+    held = {"n": experiment.shape[0]} if "reference" in place else {}
+    return experiment.edited(**held | {name: value for name, value in place.items() if name != "distance"})
 
 
 def _varied(axes: dict[str, list[Any]]) -> set[str]:

@@ -10,7 +10,7 @@ import explorer
 from explorer.analysis import sentences
 from explorer.analysis.plan_wording import promised
 from explorer.cli import main
-from explorer.export.report import report
+from explorer.export.reports import report
 from explorer.testers import Bounds
 
 BENFORD = explorer.reference("benford", 9)
