@@ -226,7 +226,7 @@ class DataModel(QObject):
             self._is_new, self._may_regroup = False, name == "closeness"
         if self._may_regroup and isinstance(outcome.error, TooManyGroups):
             name = "independence"
-        is_open = self._store.section.name == "answer" and not self.settings.protocol
+        is_open = self._store.section.has_question and not self.settings.protocol
         if not is_open or name in (None, self._store.experiment.property):
             if view.progress == 1:
                 self._is_new = self._may_regroup = False
@@ -240,7 +240,7 @@ class DataModel(QObject):
         settings, has_groups = self.settings, self.settings.kind(self._store.experiment).has_groups
         if self.result:
             self._had_groups = has_groups
-        is_refused = view.outcome.error and self._store.section.name == "answer"
+        is_refused = view.outcome.error and self._store.section.has_question
         if not (is_refused and self._had_groups and settings.options.group_column) or has_groups:
             return False
         self._had_groups = False

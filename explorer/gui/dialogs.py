@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import (
@@ -32,9 +33,30 @@ PROTOCOL = "Protocol (*.json)"
 Button = QMessageBox.StandardButton
 
 
-def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, str(QSettings().value("folder", "")), kinds)
-    return [_remembered(name) for name in names]
+class Recent(NamedTuple):
+    """Files that were used lately, as the settings keep them under `key`."""
+
+    key: str
+    most: int
+
+    def paths(self) -> list[Path]:
+        """The newest first."""
+        names = QSettings().value(self.key) or []  # a list of one comes back as its text
+        names = names if isinstance(names, list) else [names]
+        return [Path(name) for name in names if isinstance(name, str)]
+
+    def add(self, *paths: Path) -> None:
+        known = dict.fromkeys([*(path.absolute() for path in paths), *self.paths()])
+        QSettings().setValue(self.key, [str(path) for path in known][: self.most])
+
+
+def choose_files(parent: QWidget, title: str, kinds: str, several: bool = True) -> list[Path]:
+    start = str(QSettings().value("folder", ""))
+    if several:
+        names, _ = QFileDialog.getOpenFileNames(parent, title, start, kinds)
+    else:
+        names = [QFileDialog.getOpenFileName(parent, title, start, kinds)[0]]
+    return [_remembered(name) for name in names if name]
 
 
 def choose_target(parent: QWidget, title: str, suggestion: str, kinds: str) -> Path | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from explorer.analysis.labs import LabResult
@@ -15,6 +15,7 @@ from explorer.analysis.table_protocol import TableProtocol
 from explorer.common import InputError, documents, writing
 from explorer.gui import dialogs, long_tasks, recovery
 from explorer.gui.data_model import DataModel
+from explorer.gui.dialogs import Recent
 from explorer.gui.recovery import Origin, Recovery
 from explorer.gui.store import Store
 from explorer.sections import registry
@@ -24,7 +25,6 @@ from explorer.workspace.data_settings import DataSettings
 from explorer.workspace.lessons import Lesson
 from explorer.workspace.work import Work
 
-MOST_RECENT = 8
 KEEP_AFTER_MS = 700  # of quiet, so that a drag writes nothing
 
 
@@ -47,7 +47,7 @@ class Documents(QObject):
         self._store, self._model, self._parent = store, model, parent
         self.inputs: set[Path] = set()  # every file of data, a reference or a truth that this window has read
         self.names_rare_labels = False  # in reports and lessons
-        self.recovery = Recovery()
+        self.recovery, self.recent = Recovery(), Recent("recent", 8)
         self._saved: Work | None = store.state
         self._stamp = ""  # of the file at `path`, when it was opened or saved
         self._aside: _Aside | None = None
@@ -76,12 +76,6 @@ class Documents(QObject):
 
     def _is_experiment_modified(self) -> bool:
         return not self._saved or _without_tallies(self._saved) != _without_tallies(self._store.state)
-
-    def recent(self) -> list[Path]:
-        names = QSettings().value("recent") or []  # a list of one comes back as its text
-        return [
-            Path(name) for name in (names if isinstance(names, list) else [names]) if isinstance(name, str)
-        ]
 
     def target(self, title: str, suggestion: str, kinds: str) -> Path | None:
         """Asks for a name to write to, which may not be that of any input."""
@@ -124,7 +118,7 @@ class Documents(QObject):
                     return
             if sources := [Source(path) for path in paths if not documents.is_document(path)]:
                 self._model.add(*sources)
-            self.remember(*paths)
+            self.recent.add(*paths)
 
     def show_instead(self, work: Work, lesson: str) -> None:
         """Shows a scene, and sets the user's own work aside until `bring_back`."""
@@ -178,7 +172,7 @@ class Documents(QObject):
                 long_tasks.patiently(self._parent, "Saving…", is_long, experiment_file.save, work, path)
                 if not self._lesson:
                     self.path, self._saved, self._stamp = path, self._store.state, _stamp(path)
-                self.remember(path)
+                self.recent.add(path)
                 self.changed.emit()
                 return True
         return False
@@ -240,10 +234,6 @@ class Documents(QObject):
 
     def _origin(self) -> Origin:
         return Origin(str(self.path or ""), self._stamp, self.is_modified)
-
-    def remember(self, *paths: Path) -> None:
-        recent = dict.fromkeys([*(path.absolute() for path in paths), *self.recent()])
-        QSettings().setValue("recent", [str(path) for path in recent][:MOST_RECENT])
 
 
 def _without_tallies(work: Work) -> Work:

@@ -6,18 +6,7 @@ from PySide6.QtWidgets import QDialog, QHBoxLayout, QListWidget, QTextBrowser, Q
 
 from explorer.workspace import resources
 
-PAGES = (
-    "idea",
-    "window",
-    "lessons",
-    "own",
-    "data",
-    "files",
-    "methods",
-    "proof",
-    "api",
-    "upgrading",
-)
+PAGES = "idea", "window", "lessons", "own", "data", "files", "methods", "proof", "api", "upgrading"
 
 
 class Manual(QDialog):

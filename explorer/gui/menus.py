@@ -165,7 +165,7 @@ class Menus(QObject):
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        for path in self._window.documents.recent():
+        for path in self._window.documents.recent.paths():
             menu.addAction(str(path).replace("&", "&&"), partial(self._window.documents.open, [path]))
         menu.addSeparator()
         for file in self._window.documents.recoverable():

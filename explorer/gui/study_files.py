@@ -58,18 +58,18 @@ class StudyFiles:
             else:
                 self._documents.opening.emit()  # ends a lesson, which would not keep the data
                 self._model.open(sources)
-            self._documents.remember(*paths)
+            self._documents.recent.add(*paths)
 
     def paste_data(self) -> None:
         self._documents.opening.emit()
         self._model.add(Source(text=QApplication.clipboard().text()))
 
     def choose_protocol(self) -> None:
-        for path in dialogs.choose_files(self._parent, "Open protocol", dialogs.PROTOCOL)[:1]:
+        for path in self._one_file("Open protocol", dialogs.PROTOCOL):
             self._documents.opening.emit()
             with dialogs.reporting(self._parent):
                 self._model.use_protocol(long_tasks.read(self._parent, path, load_protocol, path), path)
-                self._documents.remember(path)
+                self._documents.recent.add(path)
 
     def save_protocol(self) -> None:
         """For the data if a section of it is in front, and otherwise for the panel's settings."""
@@ -127,7 +127,7 @@ class StudyFiles:
             self._documents.export_csv(sweep_csv(view.subject.rows))
 
     def choose_reference(self) -> None:
-        for path in dialogs.choose_files(self._parent, "Open reference", dialogs.DATA)[:1]:
+        for path in self._one_file("Open reference", dialogs.DATA):
             with dialogs.reporting(self._parent):
                 self._use_reference(long_tasks.read(self._parent, path, read_reference, Source(path)))
                 self._documents.inputs.add(path)
@@ -168,7 +168,7 @@ class StudyFiles:
 
     def load_statistic(self) -> None:
         """The only way by which code gets into an experiment."""
-        for path in dialogs.choose_files(self._parent, "Load statistic (this runs the file)", PYTHON)[:1]:
+        for path in self._one_file("Load statistic (this runs the file)", PYTHON):
             with dialogs.reporting(self._parent):
                 file = StatisticFile.read(path)
                 long_tasks.patiently(self._parent, f"Loading {path.name}…", True, file.check)
@@ -179,7 +179,7 @@ class StudyFiles:
                 self._documents.noted.emit(f"Loaded {path.name}. Calibrating it on the families…")
 
     def choose_truth(self) -> None:
-        for path in dialogs.choose_files(self._parent, "Open truth", dialogs.DATA)[:1]:
+        for path in self._one_file("Open truth", dialogs.DATA):
             with dialogs.reporting(self._parent):
                 self._documents.inputs.add(path)
                 experiment = self._store.experiment
@@ -201,3 +201,7 @@ class StudyFiles:
         changes, note = edit
         self._store.edit(**changes)
         self._documents.noted.emit(note)
+
+    def _one_file(self, title: str, kinds: str) -> list[Path]:
+        """Empty if the user cancels."""
+        return dialogs.choose_files(self._parent, title, kinds, several=False)

@@ -1,6 +1,6 @@
 """Small widgets with this program's habits: text is never markup, and every control has a name."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from html import escape
 from itertools import pairwise
 from typing import Any
@@ -18,6 +18,8 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
+
+from explorer.common.words import when
 
 _OWN_KEYS = QKeySequence.StandardKey.Copy, QKeySequence.StandardKey.Paste
 
@@ -112,6 +114,21 @@ class Tabs(QTabBar):
         """It takes no room while there are none."""
         self.set_titles(titles, current)
         self.setVisible(bool(titles))
+
+
+class More(QPushButton):
+    """Folds some controls. Its `note` names those that are out of sight and not at their defaults."""
+
+    def __init__(self, tip: str, toggled: Callable[[], object]) -> None:
+        super().__init__("More")
+        describe(self, "More", tip)
+        self.setCheckable(True)
+        self.note = Text("muted")
+        self.toggled.connect(lambda: toggled())
+
+    def name_changed(self, titles: Sequence[str]) -> None:
+        rename(self, "Fewer" if self.isChecked() else "More")
+        self.note.setText(when(titles and not self.isChecked(), f"Changed under More: {', '.join(titles)}."))
 
 
 def describe(widget: QWidget, name: str, tip: str) -> None:

@@ -67,6 +67,7 @@ class Section:
     is_offered: Callable[[Experiment], Any] = always
     favourite: int | None = None  # the plot that a presentation begins with
     data: DataUse | None = None
+    has_question: bool = False  # an outcome and its groups, from which the property follows
     folded: Collection[str] = ()  # the controls that wait under More
 
 

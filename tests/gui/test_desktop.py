@@ -42,7 +42,7 @@ def test_save_then_open_gives_the_same_numbers(window, settle, save_as, answer):
     assert not window.isWindowModified()
     choose_from_menu(window, "New")
     assert settle(window).detail != saved
-    window.documents.open(window.documents.recent()[:1])
+    window.documents.open(window.documents.recent.paths()[:1])
     assert (settle(window).detail, window.documents.path, asked) == (saved, path, [])
 
 

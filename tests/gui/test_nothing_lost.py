@@ -111,7 +111,11 @@ def test_damaged_settings_give_the_default_layout(open_window):
     for name in ("geometry", "splitter", "theme", "recent", "folder", "modified"):
         QSettings().setValue(name, "abc")
     window = open_window()
-    assert (window.isVisible(), theme.chosen(), window.documents.recent()) == (True, "system", [Path("abc")])
+    assert (window.isVisible(), theme.chosen(), window.documents.recent.paths()) == (
+        True,
+        "system",
+        [Path("abc")],
+    )
 
 
 @pytest.mark.parametrize(("typed", "meant"), [("figure", "figure.svg"), ("eps 0.1", "eps 0.1.svg")])
@@ -156,7 +160,7 @@ def test_control_characters_and_long_labels_leave_a_valid_figure(window, settle,
 def test_a_large_reference_opens_and_saves_behind_a_progress_bar(window, save_as, monkeypatch, data):
     monkeypatch.setattr(long_tasks, "LONG_BYTES", 0)
     monkeypatch.setattr(long_tasks, "LONG_ENTRIES", 0)
-    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [data("benford_reference")])
+    monkeypatch.setattr(dialogs, "choose_files", lambda *_, **__: [data("benford_reference")])
     window.store.edit(property="identity")
     path, seen = save_as("work.json"), []
     for wait in (window.files.choose_reference, window.documents.save):

@@ -33,7 +33,7 @@ def inputs(window):
 def load(inputs, tmp_path, monkeypatch):
     def load(source, name="mine.py"):
         (tmp_path / name).write_text(source)
-        monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / name])
+        monkeypatch.setattr(dialogs, "choose_files", lambda *_, **__: [tmp_path / name])
         inputs.load_statistic()
 
     return load
@@ -139,6 +139,6 @@ def test_a_mistyped_truth_is_kept_for_mending(window, inputs, settle, monkeypatc
     assert "“1/4x” is no number" in asked[1][0] and asked[1][1] == "1/2, 1/4x, 1/4"
     assert settle(window).solved["distance"] == pytest.approx(0.167, abs=0.001)
     (tmp_path / "p.txt").write_text("0.9\n0.1\n")
-    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [tmp_path / "p.txt"])
+    monkeypatch.setattr(dialogs, "choose_files", lambda *_, **__: [tmp_path / "p.txt"])
     inputs.choose_truth()
     assert settle(window).solved["distance"] == pytest.approx(0.4)

@@ -100,4 +100,4 @@ def test_the_folded_settings_open_when_asked_for_and_say_when_they_are_set(windo
     choose(form.inputs["delimiter"], "|")
     settle(window)
     form.more.click()
-    assert not form.inputs["delimiter"].isVisible() and "Delimiter" in form.folded_but_set.text()
+    assert not form.inputs["delimiter"].isVisible() and "Delimiter" in form.more.note.text()

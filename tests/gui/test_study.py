@@ -51,7 +51,7 @@ def test_a_two_site_study(window, open_window, settle, save_as, site, monkeypatc
         "labs",
         "Both labs agree: Reject, with effects that point the same way.",
     )
-    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [site("east.csv", 3)])
+    monkeypatch.setattr(dialogs, "choose_files", lambda *_, **__: [site("east.csv", 3)])
     window.data.press("add_lab")
     before = settle(window)
     assert [row[0] for row in before.table.rows] == ["Your data", "South", "east.csv"]
@@ -82,7 +82,7 @@ def test_a_result_under_another_protocol_and_an_unfit_file_are_refused(
     choose_columns(window, settle)
     drop(window, other)
     assert "cannot be compared" in window.findChild(QMessageBox).text()
-    monkeypatch.setattr(dialogs, "choose_files", lambda *_: [site("odd.csv", 2, "a,b,c")])
+    monkeypatch.setattr(dialogs, "choose_files", lambda *_, **__: [site("odd.csv", 2, "a,b,c")])
     open_section(window, "Labs")
     settle(window)
     window.data.press("add_lab")

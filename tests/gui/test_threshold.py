@@ -20,10 +20,10 @@ def test_the_first_screen_has_six_controls_and_names_what_is_changed_under_more(
     view, panel = settle(window), window.panel
     shown = [name for name, control in panel.controls.items() if control.label.isVisible()]
     assert shown == ["property", "n", "epsilon", "rho", "family", "distance"]
-    assert "die" in view.headline and "random" in view.headline and not panel.changed_note.text()
+    assert "die" in view.headline and "random" in view.headline and not panel.more.note.text()
     assert "This seed" not in lines(window.page.grid.views[2])
     window.store.edit(seed=8, hold_seed=True)
-    assert panel.changed_note.text() == "Changed under More: Seed, This seed only."
+    assert panel.more.note.text() == "Changed under More: Seed, This seed only."
     settle(window)
     assert "This seed" in lines(window.page.grid.views[2])
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from explorer.charts.chart import Chart
 from explorer.charts.figure_options import FigureOptions
 from explorer.common import InputError, checks, writing
+from explorer.common.settings import settings_of
 from explorer.common.words import number
 from explorer.export.knobs import knob_for
 from explorer.export.scene_frames import as_shown, final_view, ready, view_or_refusal
@@ -31,7 +32,7 @@ def movable(work: Work) -> dict[str, str]:
     section = in_front(work)
     names = [name for name in section.controls(work) if name in SETTINGS and SETTINGS[name].slider]
     names.sort(key=lambda name: name != "distance")
-    pairs = {PAIRS: "Pairs of labs, one after another"} if section.name == "two-labs" else {}
+    pairs = {PAIRS: "Pairs of labs, one after another"} if PAIRS in settings_of(section.settings) else {}
     if not (pairs or names):
         raise InputError("This section has no slider to move. Choose another.")
     return pairs | {name: SETTINGS[name].title for name in names}

@@ -1,6 +1,5 @@
 """Writes a lesson. Each change goes to its file at once, so there is never anything to save."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +18,7 @@ from explorer.workspace import lesson_file, loading
 from explorer.workspace.lessons import Lesson, Scene
 from explorer.workspace.work import Work
 
-MOST_LESSONS = 6  # that are remembered
+RECENT = dialogs.Recent("lessons", 6)
 # The work as the window shows it, and the titles of the controls that apply to it.
 AsScene = Callable[[Work], tuple[Scene, dict[str, str]]]
 
@@ -34,13 +33,12 @@ class Author:
 
     def lessons(self) -> list[Path]:
         """Those that were written or opened here, the newest first."""
-        names = json.loads(str(QSettings().value("lessons", "[]")))
-        return [Path(name) for name in names if Path(name).is_file()]
+        return [path for path in RECENT.paths() if path.is_file()]
 
     def _work_on(self, path: Path | None) -> None:
         self.path = path
-        known = dict.fromkeys(str(each.resolve()) for each in (path, *self.lessons()) if each)
-        QSettings().setValue("lessons", json.dumps(list(known)[:MOST_LESSONS]))
+        if path:
+            RECENT.add(path.resolve())
         QSettings().setValue("lesson", str(path.resolve()) if path else "")
 
     def begin_anew(self) -> None:
@@ -119,7 +117,7 @@ class Author:
             lesson_file.save(replace(lesson, scenes=bare), path)
             self._unsaved = None
             self._work_on(path)
-            self._documents.remember(path)
+            self._documents.recent.add(path)
             if self._player.path == path:
                 self._player.play(lesson, path, index)
             self._documents.noted.emit(f"Saved {path.name}, with {counted(len(lesson.scenes), 'scene')}.")

@@ -80,15 +80,17 @@ class DataPage(Page):
     def restrict(self, fields: Collection[str] | None) -> None:
         super().restrict(fields)
         self._openers.setVisible(fields is None)
-        self._place_question()
+        self._place_data_controls()
 
     def _ask(self, outcome: str | None, group: str | None) -> None:
         self._closes_reading = self._opened_for is not None
         self.model.ask(outcome, group)
 
-    def _place_question(self) -> None:
-        is_asked = self.section.name == "answer" and self.fields is None
-        self.question.setVisible(is_asked and self._has_columns and bool(self.store.data.sources))
+    def _place_data_controls(self) -> None:
+        """A scene that chooses its controls has none of these."""
+        has_data = bool(self.store.data.sources) and self.fields is None
+        self.question.setVisible(has_data and self.section.has_question and self._has_columns)
+        self.shows_reading.setVisible(has_data)
 
     def refresh(self, gesture: bool = False) -> None:
         if self._opened_for not in (None, self.store.section):
@@ -132,7 +134,7 @@ class DataPage(Page):
             self._has_columns = self.question.show_outcome(
                 data, data.kind(self.store.experiment), view.outcome
             )
-        self._place_question()
+        self._place_data_controls()
         is_invited = isinstance(error, ColumnsNeeded) and not self.question.isHidden()
         if is_invited:
             view = self._inviting(view)
@@ -140,7 +142,6 @@ class DataPage(Page):
         set_look(self.detail, "muted" if is_invited else when(error, "error"))
         self.release.setVisible(getattr(data, use.protocol) is not None)
         self.second.setVisible(bool(data.sources) and self.model.takes_several())
-        self.shows_reading.setVisible(bool(data.sources) and self.fields is None)
         super()._show(view)
         if self._closes_reading and view.subject:
             self._closes_reading, self._opened_for = False, None

@@ -9,6 +9,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLabel, QSlider, QStyle, QWidget
 
+from explorer.analysis.finding import TwoRates
 from explorer.common import InputError, checks
 from explorer.common.settings import Setting
 from explorer.common.sliders import round_step, stops
@@ -26,8 +27,9 @@ class Shown(NamedTuple):
     """What the controls mirror."""
 
     work: Work
-    solved: dict[str, float]  # these two are those of the last `View`
+    solved: dict[str, float]  # these three are those of the last `View`
     limits: dict[str, float]
+    tolerance: TwoRates | None = None
     is_for_data: bool = False
     is_seed_open: bool = False  # it then comes from the question
 

@@ -14,7 +14,7 @@ from explorer.gui.panels.controls import Control, NumberControl, Shown, control_
 from explorer.gui.panels.tolerance import ToleranceControl
 from explorer.gui.plots.chart_grid import ChartGrid
 from explorer.gui.store import Store
-from explorer.gui.widgets import Text, button, rename
+from explorer.gui.widgets import More, Text
 from explorer.sections.controls import PICTURE
 from explorer.sections.registry import OWN_SETTINGS, SETTINGS, value_of
 from explorer.sections.view import View
@@ -62,11 +62,9 @@ class ParameterPanel(QScrollArea):
         for heading, names in HEADINGS.items():
             own = [name for name, each in OWN_SETTINGS.items() if (each.heading or "The question") == heading]
             self._add_group(heading, [*names, *own])
-        self.more = button("More", "Show or fold the other controls.", self._edited)
-        self.more.setCheckable(True)
-        self.changed_note = Text("muted")
+        self.more = More("Show or fold the other controls.", self._edited)
         self._grid.addWidget(self.more, self._grid.rowCount(), 0)
-        self._wide(self.changed_note)
+        self._wide(self.more.note)
         self._wide(self.warning)
         self._grid.setRowStretch(self._grid.rowCount(), 1)
         store.changed.connect(self._edited)
@@ -115,11 +113,10 @@ class ParameterPanel(QScrollArea):
         return {name: title for name, title in titles.items() if name in applying}
 
     def show_view(self, view: View) -> None:
-        self._shown = self._shown._replace(solved=view.solved, limits=view.limits)
+        self._shown = self._shown._replace(solved=view.solved, limits=view.limits, tolerance=view.tolerance)
         if self._in_force() != self._shown.work:  # the data may have brought another method
             self._edited()
         self._mirror()
-        self.tolerance.show_rates(None if self.controls["epsilon"].label.isHidden() else view.tolerance)
         if view.beside:
             self.truth.set_charts(view.beside)
 
@@ -176,8 +173,6 @@ class ParameterPanel(QScrollArea):
         self.question.setText(when(is_whole and "property" in names, work.experiment.kind.question))
         self.warning.setText(when(is_whole and use, SEED_WARNING))
         self.truth.setVisible(PICTURE in names)
-        if use is None:
-            self.tolerance.show_rates(None)
         for title, members in self._headings.items():
             title.setVisible(is_whole and not names.isdisjoint(members))
         for name, control in self.controls.items():
@@ -187,21 +182,17 @@ class ParameterPanel(QScrollArea):
         self._mirror()
 
     def _fold(self, names: set[str], work: Work) -> set[str]:
-        """Gives those that wait under More, and names any of them that is not at its default."""
-        foldable = names & set(self._store.section.folded)
-        folded = set() if self.more.isChecked() else foldable
+        """Gives those that wait under More."""
+        foldable, usual = names & set(self._store.section.folded), Work(FIRST_EXPERIMENT)
+        given = [name for name in self.controls if name in foldable and name != work.experiment.solve_for]
+        changed = [name for name in given if value_of(name, work) != value_of(name, usual)]
         self.more.setVisible(bool(foldable))
-        rename(self.more, "Fewer" if self.more.isChecked() else "More")
-        usual, solved = Work(FIRST_EXPERIMENT), work.experiment.solve_for
-        changed = [
-            self.controls[name].declared.title
-            for name in self.controls
-            if name in folded - {solved} and value_of(name, work) != value_of(name, usual)
-        ]
-        self.changed_note.setText(when(changed, f"Changed under More: {', '.join(changed)}."))
-        return folded
+        self.more.name_changed([SETTINGS[name].title for name in changed])
+        return set() if self.more.isChecked() else foldable
 
     def _mirror(self) -> None:
+        has_rates = self._shown.is_for_data and not self.controls["epsilon"].label.isHidden()
+        self.tolerance.show_rates(self._shown.tolerance if has_rates else None)
         for control in self.controls.values():
             if not control.label.isHidden():
                 control.show(self._shown)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import asdict, replace
+from itertools import dropwhile
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -12,27 +13,17 @@ from explorer.common.settings import Setting, settings_of
 from explorer.common.table import Table
 from explorer.common.words import when
 from explorer.gui.panels.table import TableView
-from explorer.gui.widgets import Box, Choice, Text, button, describe, rename, row, set_look
+from explorer.gui.widgets import Box, Choice, More, Text, describe, row, set_look
 from explorer.sections.view import Outcome
 from explorer.tables import ReadOptions
 from explorer.workspace.data_settings import DataSettings
 
 _READING = settings_of(ReadOptions)
 _SECOND = Setting("Second labels", "The second variable, the second sample, or the second file's column.")
-_DECLARED = _READING | {"second": _SECOND} | settings_of(DataSettings)
-_FIRST: tuple[str, ...] = (
-    "shape",
-    "columns",
-    "second",
-    "count_column",
-    "group_column",
-    "groups",
-    "where",
-    "without",
-)
-_FIRST += ("missing", "count_missing", "bins", "n")
-FOLDED = tuple(name for name in _DECLARED if name not in _FIRST)  # under More
-FIELDS = {name: _DECLARED[name] for name in (*_FIRST, *FOLDED)}
+FOLDED = tuple(dropwhile(lambda name: name != "sheet", _READING))  # under More: how the file is written
+FIELDS = {"shape": _READING["shape"], "columns": _READING["columns"], "second": _SECOND}
+FIELDS |= {name: declared for name, declared in _READING.items() if name not in FOLDED}
+FIELDS |= settings_of(DataSettings) | _READING
 PER_LINE = 4
 
 
@@ -62,10 +53,9 @@ class WhatWasRead(QWidget):
         self.notes.setAccessibleName("What was read, and notes")
         form, layout = QGridLayout(), QVBoxLayout(self)
         form.setVerticalSpacing(2)
-        self.more = button("More", "Show or fold how the file is written: its delimiter, encoding and so on.")
-        self.more.setCheckable(True)
-        self.more.toggled.connect(self._fold)
-        self.folded_but_set = Text("muted")
+        self.more = More(
+            "Show or fold how the file is written: its delimiter, encoding and so on.", self._fold
+        )
         for index, (field, declared) in enumerate(FIELDS.items()):
             self.inputs[field] = self._input(field, declared)
             label = self._labels[field] = QLabel(declared.title)
@@ -76,7 +66,7 @@ class WhatWasRead(QWidget):
             form.setColumnStretch(column, 1)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(form)
-        layout.addWidget(self.folded_but_set)
+        layout.addWidget(self.more.note)
         headings = row(*self._titles)
         for place in range(len(self._titles)):
             headings.setStretch(place, 1)
@@ -87,14 +77,11 @@ class WhatWasRead(QWidget):
         self._fold()
 
     def _fold(self) -> None:
-        is_open, usual = self.more.isChecked(), ReadOptions()
-        rename(self.more, "Fewer" if is_open else "More")
         for name in FOLDED:
-            self._labels[name].setVisible(is_open)
-            self.inputs[name].setVisible(is_open)
-        chosen = [name for name in FOLDED if getattr(self._request.options, name) != getattr(usual, name)]
-        titles = ", ".join(FIELDS[name].title for name in chosen)
-        self.folded_but_set.setText(when(chosen and not is_open, f"Set under More: {titles}."))
+            self._labels[name].setVisible(self.more.isChecked())
+            self.inputs[name].setVisible(self.more.isChecked())
+        changed = [name for name in FOLDED if getattr(self._request.options, name) != FIELDS[name].default]
+        self.more.name_changed([FIELDS[name].title for name in changed])
 
     def show_outcome(self, request: DataSettings, outcome: Outcome) -> None:
         self._request = request

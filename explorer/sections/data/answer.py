@@ -242,6 +242,7 @@ SECTION = Section(
         *shared.WHILE_READING,
     ),
     favourite=0,
+    has_question=True,
     data=DataUse(
         _in_force, "protocol", "snapshot", lambda work: work.data.saved_counts() if work.data else None
     ),

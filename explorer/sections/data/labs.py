@@ -64,6 +64,7 @@ SECTION = replace(
     name="labs",
     title="Labs",
     job=job,
+    has_question=False,
     buttons=(
         shared.SAVE_PROTOCOL,
         Button("add_lab", "Add a lab…", "Open another lab's saved result, or its data."),
