@@ -51,5 +51,6 @@ def test_another_propertys_curves_predict_nothing(cache):
 @pytest.mark.parametrize("rho", [0.3, 0.31])
 def test_no_plot_is_empty_and_a_missing_one_is_explained(cache, rho):
     view = finished(job(START.edited(rho=rho), "costs", cache))
-    assert all(np.isfinite(chart.marks[0].y).any() for chart in view.charts)
+    lines = [mark for chart in view.charts for mark in chart.marks if isinstance(mark, Line)]
+    assert lines and all(np.isfinite(line.y).any() for line in lines)
     assert (len(view.charts) == 1) == ("no ordinary test" in view.caption) == (rho > 0.3)

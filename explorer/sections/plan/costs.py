@@ -64,15 +64,15 @@ def _charts(experiment: Experiment, swept: RowCurves) -> tuple[Chart, ...]:
     if experiment.method == OWN_METHOD:
         own.append(spot("Your statistic", OWN_METHOD, here.value, experiment.tester.rows))
     reference = Line("Information reference", "ink", places, swept.rows["reference"], dashed=True)
-    cheapest = Line("Not replicable", "classical", places, ordinary, dashed=True)
-    prices = [replace(line, y=line.y / ordinary) for line in methods]
     heights = [line.y for line in methods] + [dots.y for dots in own]
-    rows_axis = spanning(f"Rows {kind.rows_unit}", *heights, ordinary, log=True)
-    price_axis = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
-    charts = [Chart(swept.titled("Rows needed"), x, rows_axis, (*methods, reference, cheapest, here, *own))]
-    if np.isfinite(ordinary).any():
-        title = swept.titled("Against a test that need not replicate")
-        charts.append(Chart(title, x, price_axis, (*prices, here)))
+    y = spanning(f"Rows {kind.rows_unit}", *heights, ordinary, log=True)
+    has_ordinary = np.isfinite(ordinary).any()
+    cheapest = [Line("Not replicable", "classical", places, ordinary, dashed=True)] if has_ordinary else []
+    charts = [Chart(swept.titled("Rows needed"), x, y, (*methods, reference, *cheapest, here, *own))]
+    if has_ordinary:
+        prices = [replace(line, y=line.y / ordinary) for line in methods]
+        y = spanning("× the ordinary rows", 1, *(line.y for line in prices), log=True)
+        charts.append(Chart(swept.titled("Against a test that need not replicate"), x, y, (*prices, here)))
     return tuple(replace(chart, held=Goal.of(experiment).held(experiment.plan_axis)) for chart in charts)
 
 
