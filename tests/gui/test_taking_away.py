@@ -9,10 +9,12 @@ import pytest
 from PySide6.QtGui import QAction, QImage
 from PySide6.QtWidgets import QFileDialog, QMenu
 
+import explorer
 from explorer.charts.figure_options import FigureOptions
 from explorer.common.table import Table
 from explorer.gui import dialogs
 from explorer.gui.plots.figure import Figure
+from explorer.sections.data.verdict import verdict_view
 from tests.gui.gestures import drop
 
 
@@ -108,3 +110,12 @@ def test_a_lesson_goes_out_by_the_menu(window, save_as, monkeypatch):
     entry(window, "Export lesson…").trigger()
     page = path.read_text("utf-8")
     assert "Step on ▸" in page and "Accept if Z" in page
+
+
+@pytest.mark.parametrize("options", [FigureOptions(), FigureOptions(width=18.4, text_size=8.5)])
+def test_a_figure_keeps_every_number_of_twelve_groups_whole(qapp, options):
+    groups = [{"yes": 41_000 + 900 * place, "no": 60_000} for place in range(12)]
+    view = verdict_view(explorer.analyse("closeness", *groups, epsilon=0.1, rho=0.1), explorer.Experiment())
+    drawing = ET.fromstring(Figure.of_page(view, view.charts, options).svg())
+    texts = [text.strip() for text in drawing.itertext()]
+    assert texts.count("Residual") == 12 and all(f"{each['yes']:,}" in texts for each in groups)

@@ -31,6 +31,7 @@ SHARPNESS = 2
 CENTIMETRE = 96 / 2.54
 SMALLEST_PLOT = 150, 110  # at the usual text size; in less, the axes leave no room for the marks
 TABLE_ROWS, LONGEST_CELL = 12, 100
+GROUP_WIDTH, GROUPS_ON_A_PAGE = 0.53, 4  # a group's three columns take so many cm for each point of type
 NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")  # Qt writes them as they are
 STYLE = """
 p { margin: 0 4px 3px 4px; white-space: pre-wrap }
@@ -77,7 +78,7 @@ class Figure:
             above = _paragraph(view.experiment.title, points, LIGHT.accent, 600)
             above += _paragraph(view.headline, 1.3 * points, LIGHT.text, 600)
             above += _paragraph(view.detail, points, LIGHT.muted) + _paragraph(view.caption, points)
-            below = "".join(_table(table) for table in (view.table, view.second_table) if table)
+            below = "".join(_table(table, options) for table in (view.table, view.second_table) if table)
             below += _paragraph(view.footnote, points, LIGHT.muted)
         return cls(charts, options, above, below + _footer(view, options), is_page=True)
 
@@ -190,9 +191,16 @@ def _paragraph(text: str, points: float, colour: str = LIGHT.text, weight: int =
     return when(text, f'<p style="{style}">{escape(text)}</p>')
 
 
-def _table(table: Table) -> str:
-    rows = tuple(tuple(shortened(cell_text(cell), LONGEST_CELL) for cell in row) for row in table.rows)
-    return Table(tuple(shortened(title, LONGEST_CELL // 4) for title in table.columns), rows).html(TABLE_ROWS)
+def _table(table: Table, options: FigureOptions) -> str:
+    """A wide one goes in blocks under one another, each with the first column."""
+    titles = tuple(shortened(title, LONGEST_CELL // 4) for title in table.columns)
+    rows = [tuple(shortened(cell_text(cell), LONGEST_CELL) for cell in row) for row in table.rows]
+    groups = int(options.width / options.text_size / GROUP_WIDTH) - 1 if options.width else GROUPS_ON_A_PAGE
+    step, blocks = 3 * max(groups, 2), []
+    for start in range(1, len(titles), step):
+        head, *body = (line[:1] + line[start : start + step] for line in (titles, *rows))
+        blocks.append(Table(head, tuple(body)).html(TABLE_ROWS))
+    return "".join(blocks)
 
 
 def _footer(view: View, options: FigureOptions) -> str:
