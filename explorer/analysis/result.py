@@ -94,10 +94,9 @@ class Result(Analysis):
         public = [*(reference.labels if reference else ()), *(codebook.missing if codebook else ())]
         dataset = unnamed_dataset(self.dataset, public)
         renamed = dict(zip(self.dataset.labels, dataset.labels, strict=True))
-        groups = zip(self.dataset.sample_names, dataset.sample_names, strict=True)
-        notes = unquoted(
-            self.notes, [*names_in(dataset), *public], {old: new for old, new in groups if old != new}
-        )
+        names = zip(self.dataset.sample_names, dataset.sample_names, strict=True)
+        groups = {old: new for old, new in names if old != new}
+        notes = unquoted(self.notes, [*names_in(dataset), *public], groups)
         labels = tuple(renamed.get(axis, axis) for axis in self.labels)
         return replace(self, dataset=dataset, labels=labels, notes=notes)
 
@@ -194,9 +193,12 @@ class Result(Analysis):
 
     def to_dict(self) -> dict[str, Any]:
         """What the command line prints as JSON."""
-        look, values = self.look, dict[str, Any](reject=None)
-        values |= {"statistic": look.statistic, "threshold": look.threshold, "stage": None, "stages": []}
-        values = asdict(look.verdict) if look.verdict else values | {"seed": self.protocol.seed}
+        look = self.look
+        if look.verdict:
+            values = asdict(look.verdict)
+        else:
+            values = {"reject": None, "statistic": look.statistic, "threshold": look.threshold}
+            values |= {"stage": None, "stages": [], "seed": self.protocol.seed}
         values |= plan_summary(self.tester)
         values |= {"rows_read": self.dataset.rows, "likely_rows": look.likely_rows}
         values |= {"chi_square": self.chi_square._asdict(), "cramers_v": self.cramers_v}

@@ -104,19 +104,8 @@ class Sites:
     def table(self) -> Table:
         rows = []
         for lab, effect in zip(self.labs, self.effects, strict=True):
-            sizes, difference = (
-                " and ".join(f"{each:,}" for each in lab.rows),
-                points(effect) if effect else "–",
-            )
+            sizes = " and ".join(f"{each:,}" for each in lab.rows)
+            difference, verdict = points(effect) if effect else "–", sentences.verdict_word(lab.reject)
             distance = lab.distance.value, sentences.span(lab.distance)
-            rows.append(
-                (
-                    lab.name,
-                    sizes,
-                    difference,
-                    *distance,
-                    sentences.verdict_word(lab.reject),
-                    lab.settings_tried,
-                )
-            )
+            rows.append((lab.name, sizes, difference, *distance, verdict, lab.settings_tried))
         return Table(COLUMNS, tuple(rows))

@@ -9,8 +9,7 @@ from typing import Any
 
 from explorer.charts.figure_options import FigureOptions
 from explorer.common import InputError, writing
-from explorer.common.settings import Setting, settings_of
-from explorer.common.words import when
+from explorer.common.settings import settings_of
 from explorer.simulation.truths.references import REFERENCES, TRIALS
 from explorer.tables import ReadOptions
 from explorer.testers import OPTIONS
@@ -66,8 +65,9 @@ def with_codes_attached(words: Sequence[str]) -> list[str]:
 
 
 def flag_of(name: str) -> str:
-    declared = SETTINGS.get(name, Setting("", ""))
-    return f"--{when(declared.default is True, 'no-')}{declared.flag or name.replace('_', '-')}"
+    declared = SETTINGS.get(name)
+    word = (declared and declared.flag) or name.replace("_", "-")
+    return f"--no-{word}" if declared and declared.default is True else f"--{word}"
 
 
 def add_plan_flags(parser: argparse.ArgumentParser) -> None:

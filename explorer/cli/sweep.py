@@ -1,7 +1,6 @@
 """The `sweep` command."""
 
 import argparse
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from explorer.tables import Source, read_reference
 from explorer.testers import PROPERTIES
 from explorer.workspace.plan_settings import REFERENCES
 from explorer.workspace.sweep import KEYWORDS, sweep
-from explorer.workspace.sweep_grid import AT_EPSILON, WORST, typed_values
+from explorer.workspace.sweep_grid import AT_EPSILON, WORST, combinations, typed_values
 
 LISTS = [name for name in KEYWORDS if name not in ("n", "reference", "statistic", "proved")]
 
@@ -40,8 +39,11 @@ def run(args: argparse.Namespace) -> None:
     if args.n:
         if len(args.n) != PROPERTIES[args.property].variables:
             raise InputError("Give n once for each variable.", "n")
-        sizes = [typed_values(text, SETTINGS["n"]) for text in args.n]
-        settings["n"] = sizes[0] if len(sizes) == 1 else list(product(*sizes))
+        sizes = {f"n{index}": typed_values(text, SETTINGS["n"]) for index, text in enumerate(args.n)}
+        if len(sizes) == 1:
+            settings["n"] = sizes["n0"]
+        else:
+            settings["n"] = [tuple(each.values()) for each in combinations(sizes)]
     file = file_named(args.reference)
     if args.reference:
         settings["reference"] = read_reference(Source(file)) if file else args.reference.split(",")

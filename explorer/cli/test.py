@@ -42,15 +42,11 @@ def run(args: argparse.Namespace) -> int:
     names = *PLAN_FLAGS, *FITTING, *READING, "n", "reference", "reference_sheet", "seed", "protocol"
     result = analyse(*args.words, **given(args, names))
     tell(args, result.domain_note, *result.notes)
-    write_files(args, result)
     if args.save_result:
         result.save(args.save_result)
-    show(
-        args,
-        result.to_dict(),
-        *result.summary(),
-        *(f"\n{table.text(SHOWN_ROWS)}" for table in result.tables_to_read()),
-    )
+    write_files(args, result)
+    tables = [f"\n{table.text(SHOWN_ROWS)}" for table in result.tables_to_read()]
+    show(args, result.to_dict(), *result.summary(), *tables)
     if result.shortage:
         tell(args, result.shortage.note)
         if result.suits_sequential and not args.protocol:

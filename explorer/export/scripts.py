@@ -20,6 +20,8 @@ from explorer.testers import RandomThreshold, Tester
 from explorer.workspace.experiment import Experiment
 from explorer.workspace.truth_settings import OWN
 
+IN_CODEBOOK = "columns", "group_column", "groups", "missing", "count_missing"
+
 
 def script(view: View, saved_as: Path | None) -> str:
     """`saved_as` is the open experiment's file or, for a verdict, the protocol's."""
@@ -90,7 +92,7 @@ def _for_comparison(report: Comparison) -> str:
     protocol, book = report.protocol, report.protocol.codebook
     settings = {name: getattr(protocol, name) for name in ("epsilon", "rho", "margin", "seed")}
     for name in (*READING, "bins"):
-        value = getattr(book if hasattr(book, name) else report.tables.options, name)
+        value = getattr(book if name in IN_CODEBOOK else report.tables.options, name)
         if value != getattr(ReadOptions, name):
             settings[name] = value
     tables = ['"table.csv"'] if book.group_column else list(map(repr, report.tables.names))

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QFormLayout,
     QGridLayout,
     QLabel,
+    QLineEdit,
     QListWidget,
     QListWidgetItem,
     QPlainTextEdit,
@@ -28,6 +29,7 @@ from explorer.gui.widgets import Text, button, describe
 
 PREVIEW = QSize(520, 400)
 PREVIEW_AFTER_MS = 150  # not at every letter of a caption
+ALT_KEYS = {"parameters": "p", "plot_title": "i"}  # the others go by their first letter
 Draw = Callable[[FigureOptions], Figure]
 Button = QDialogButtonBox.StandardButton
 
@@ -92,6 +94,9 @@ class FigureDialog(QDialog):
         elif isinstance(declared.default, bool):
             box = QCheckBox()
             edited = box.toggled
+        elif declared.name == "plot_title":  # a chart has room for one line
+            box = QLineEdit(placeholderText="It may be empty.")
+            edited = box.textChanged
         else:
             box = QPlainTextEdit(tabChangesFocus=True, placeholderText=declared.tip)
             box.setFixedSize(QSize(14, 4) * self.fontMetrics().height())
@@ -99,16 +104,19 @@ class FigureDialog(QDialog):
         self.boxes[declared.name] = box
         describe(box, declared.title, declared.tip)
         edited.connect(self._changed)
+        letter = ALT_KEYS.get(declared.name, declared.title[0])
+        label = declared.title.replace(letter, f"&{letter}", 1)
         if declared.default is None:
-            self.ticks[declared.name] = tick = QCheckBox(declared.title)
+            self.ticks[declared.name] = tick = QCheckBox(label)
             tick.toggled.connect(self._changed)
             edited.connect(lambda *_: tick.setChecked(True))  # typing a value means that one wants it
             form.addRow(tick, box)
         else:
-            form.addRow(declared.title, box)
+            form.addRow(label, box)
 
     def options(self) -> FigureOptions:
         values = {name: box.metaObject().userProperty().read(box) for name, box in self.boxes.items()}
+        values |= {name: values[name].strip() for name in ("caption", "plot_title")}
         values |= {name: None for name, tick in self.ticks.items() if not tick.isChecked()}
         typed = {old: self.names.item(row).text() for row, old in enumerate(self._names)}
         return FigureOptions(**values, names=tuple((old, new) for old, new in typed.items() if new != old))

@@ -1,7 +1,6 @@
 """A grid of experiments, and one tidy row of results for each."""
 
 import math
-import os
 import re
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 from explorer.common import InputError, checks
 from explorer.common.settings import Setting
 from explorer.simulation import Cache, Point
+from explorer.simulation.runs import THREADS
 from explorer.workspace.experiment import Experiment
 
 MOST_COMBINATIONS = 2000
@@ -70,7 +70,7 @@ def measured(grid: Sequence[Combination], workers: int | None = None) -> Iterato
     if any(each.experiment.statistic for each in grid):  # a user's function need not be safe in threads
         yield from ((place, _row(each, stop)) for place, each in enumerate(grid))
         return
-    workers = workers or min(os.cpu_count() or 1, 4)
+    workers = workers or THREADS
     waiting, running = deque(enumerate(grid)), dict[Future[Row], int]()
     pool = ThreadPoolExecutor(workers)
     try:

@@ -4,15 +4,17 @@ import base64
 import re
 import xml.etree.ElementTree as ET
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from PySide6.QtGui import QAction, QImage
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QLabel, QMenu
 
 import explorer
 from explorer.charts.figure_options import FigureOptions
 from explorer.common.table import Table
 from explorer.gui import dialogs
+from explorer.gui.figure_dialog import FigureDialog
 from explorer.gui.plots.figure import Figure
 from explorer.sections.data.verdict import verdict_view
 from tests.gui.gestures import drop
@@ -119,3 +121,14 @@ def test_a_figure_keeps_every_number_of_twelve_groups_whole(qapp, options):
     drawing = ET.fromstring(Figure.of_page(view, view.charts, options).svg())
     texts = [text.strip() for text in drawing.itertext()]
     assert texts.count("Residual") == 12 and all(f"{each['yes']:,}" in texts for each in groups)
+
+
+def test_the_figure_dialog_trims_its_texts_and_has_a_key_for_each_option(window):
+    view = window.page.view
+    dialog = FigureDialog(window, FigureOptions(), partial(Figure.of_chart, view, view.charts[2]))
+    dialog.boxes["caption"].setPlainText(" Mine\n")
+    dialog.boxes["plot_title"].setText("Ours ")
+    assert (dialog.options().caption, dialog.options().plot_title) == ("Mine", "Ours")
+    texts = [each.text() for each in (*dialog.ticks.values(), *dialog.findChildren(QLabel))]
+    keys = re.findall("&(.)", " ".join(texts).lower())
+    assert len(set(keys)) == len(keys) == len(dialog.boxes)

@@ -38,7 +38,7 @@ class Author:
     def _work_on(self, path: Path | None) -> None:
         self.path = path
         if path:
-            RECENT.add(path.resolve())
+            RECENT.add(path.resolve(), *self.lessons())  # so that those that are gone drop out first
         QSettings().setValue("lesson", str(path.resolve()) if path else "")
 
     def begin_anew(self) -> None:

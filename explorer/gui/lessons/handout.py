@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 
 from explorer.charts.figure_options import FigureOptions
 from explorer.common.markup import from_markdown
+from explorer.common.settings import settings_of
 from explorer.common.table import tag
 from explorer.common.words import when
 from explorer.export.scene_frames import as_shown, final_view
@@ -25,7 +26,7 @@ from explorer.workspace.lessons import Lesson, Scene
 MARGIN = 48  # pixels, at 96 to the inch
 TEXT_SIZES = 11, 10, 9, 8, 7, 6  # points; the largest that fits is taken
 FIGURE = FigureOptions(width=18.4, text_size=8.5)
-TALLEST = 100.0  # cm, as `FigureOptions` allows
+_, TALLEST = settings_of(FigureOptions)["height"].limits or (0, 0)
 STRETCH = 1.4  # of a figure's usual height, to suit an upright page
 
 

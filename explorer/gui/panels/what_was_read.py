@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import asdict, replace
-from itertools import dropwhile
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -20,10 +19,11 @@ from explorer.workspace.data_settings import DataSettings
 
 _READING = settings_of(ReadOptions)
 _SECOND = Setting("Second labels", "The second variable, the second sample, or the second file's column.")
-FOLDED = tuple(dropwhile(lambda name: name != "sheet", _READING))  # under More: how the file is written
-FIELDS = {"shape": _READING["shape"], "columns": _READING["columns"], "second": _SECOND}
-FIELDS |= {name: declared for name, declared in _READING.items() if name not in FOLDED}
-FIELDS |= settings_of(DataSettings) | _READING
+_DECLARED = _READING | {"second": _SECOND} | settings_of(DataSettings)
+_COLUMNS = "shape", "columns", "second", "count_column", "group_column", "groups"
+_FIRST = *_COLUMNS, "where", "without", "missing", "count_missing", "bins", "n"
+FOLDED = tuple(name for name in _DECLARED if name not in _FIRST)  # under More
+FIELDS = {name: _DECLARED[name] for name in (*_FIRST, *FOLDED)}
 PER_LINE = 4
 
 

@@ -101,7 +101,9 @@ class Figure:
 
     def _fitting_height(self, charts: Sequence[Chart], width: float, usual: float, rest: float) -> float:
         """Of the charts, beside `rest` for the text. Refuses a size that leaves them too little."""
-        *_, rows, columns = map(min, zip((0, 0, SIDE, SIDE), *cells(charts), strict=True))
+        places = cells(charts)
+        rows = min((rows for _, _, rows, _ in places), default=SIDE)
+        columns = min((columns for *_, columns in places), default=SIDE)
         least_width = SMALLEST_PLOT[0] * self._scale * SIDE / columns
         least_height = SMALLEST_PLOT[1] * self._scale * SIDE / rows
         chosen = self._options.height
@@ -169,9 +171,8 @@ class Figure:
         view, items = pg.GraphicsView(), []  # never shown, but an axis draws nothing without a view
         try:
             for chart, area in self._charts:
-                items.append(
-                    item := ChartItem(LIGHT, figure_font(self._options.text_size), axis=_ExportedAxis)
-                )
+                item = ChartItem(LIGHT, figure_font(self._options.text_size), axis=_ExportedAxis)
+                items.append(item)
                 view.addItem(item)
                 item.setGeometry(area)
                 item.set_chart(chart)
@@ -194,12 +195,16 @@ def _paragraph(text: str, points: float, colour: str = LIGHT.text, weight: int =
 def _table(table: Table, options: FigureOptions) -> str:
     """A wide one goes in blocks under one another, each with the first column."""
     titles = tuple(shortened(title, LONGEST_CELL // 4) for title in table.columns)
-    rows = [tuple(shortened(cell_text(cell), LONGEST_CELL) for cell in row) for row in table.rows]
+    shown = [
+        tuple(shortened(cell_text(cell), LONGEST_CELL) for cell in row) for row in table.rows[:TABLE_ROWS]
+    ]
+    rows = [*shown, *table.rows[TABLE_ROWS:]]  # the others are only counted
     groups = int(options.width / options.text_size / GROUP_WIDTH) - 1 if options.width else GROUPS_ON_A_PAGE
     step, blocks = 3 * max(groups, 2), []
     for start in range(1, len(titles), step):
-        head, *body = (line[:1] + line[start : start + step] for line in (titles, *rows))
-        blocks.append(Table(head, tuple(body)).html(TABLE_ROWS))
+        columns = slice(start, start + step)
+        block = Table(titles[:1] + titles[columns], tuple(row[:1] + row[columns] for row in rows))
+        blocks.append(block.html(TABLE_ROWS))
     return "".join(blocks)
 
 

@@ -177,8 +177,8 @@ def consequence_step(view: View, experiment: Experiment, hard: HardInstance, nea
 def _theorem_slope(experiment: Experiment, floor: float) -> Line:
     """The theorem fixes no constant, so this is a short stroke near the floor, well away from the testers."""
     epsilon, rho = experiment.tester.epsilon, experiment.tester.rho
-    theorem, terms = row_estimates.THEOREMS[experiment.property]
+    theorem, _ = row_estimates.THEOREMS[experiment.property]
     rhos = rho * np.array([2, 1])
-    needed = np.sum([term(experiment.shape, epsilon, rhos) for term in terms], axis=0)
+    needed = row_estimates.theorem_rate(experiment.property, experiment.shape, epsilon, rhos)
     rows = needed / needed[0] * experiment.tester.rows * ROW_FACTORS[1]
     return Line(f"Slope of {theorem}, at any height", "ink", rows, 1.25 * floor * rhos / rho)
