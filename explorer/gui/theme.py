@@ -153,4 +153,5 @@ def _style(theme: Theme, points: float) -> str:
     QTabBar::tab:selected {{ border-bottom-color: {theme.accent} }}
     QTabBar::tab:focus {{ background: {theme.tint} }}
     QSplitter::handle {{ background: {theme.border} }}
+    QTableView::item {{ padding: 0 4px }}
     """

@@ -100,7 +100,7 @@ class TableView(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self.resizeColumnsToContents()
-        for column in range(header.count()):  # room between a number and the text after it
+        for column in range(header.count()):  # slack: only the first rows were measured
             self.setColumnWidth(column, self.columnWidth(column) + self.fontMetrics().height() // 2)
         if self._stretched is not None:
             header.setSectionResizeMode(self._stretched, QHeaderView.ResizeMode.Stretch)
