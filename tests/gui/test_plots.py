@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QApplication, QMenu
 from explorer.charts.chart import UNZOOMED, Axis, Bars, Chart, Dots, Line, Rule, Words
 from explorer.charts.readout import readout
 from explorer.cli import main
+from explorer.common.table import Table
 from explorer.gui import dialogs, theme
+from explorer.gui.panels.table import TableView
 from explorer.gui.plots import scales
 from explorer.gui.plots.chart_view import ChartView
 from explorer.gui.plots.zooming import NARROWEST
@@ -275,3 +277,10 @@ def test_the_last_tick_keeps_its_number_in_large_type(plot):
     with QPainter(image) as painter:
         *_, texts = plot.item.axes["bottom"].generateDrawSpecs(painter)
     assert texts[-1][-1] == "0.3"
+
+
+def test_a_column_fits_a_long_number_far_down_the_table(qtbot):
+    view = TableView("Numbers")
+    qtbot.addWidget(view)
+    view.set_table(Table(("n",), ((1,),) * 150 + ((123_456_789,),)))
+    assert view.columnWidth(0) >= view.sizeHintForIndex(view.model().index(150, 0)).width()

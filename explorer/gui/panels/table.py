@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from explorer.common.table import Table, cell_text
 
 _ROLE, _ALIGN = Qt.ItemDataRole, Qt.AlignmentFlag
+_MEASURED_CELLS = 2_000  # to measure every row would stall a large table
 
 
 class _Model(QAbstractTableModel):
@@ -58,7 +59,6 @@ class TableView(QTableView):
         self.verticalHeader().hide()
         self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.DescendingOrder)
         self.horizontalHeader().setSortIndicatorClearable(True)
-        self.horizontalHeader().setResizeContentsPrecision(20)
         self.setSortingEnabled(sortable)
 
     @property
@@ -99,6 +99,7 @@ class TableView(QTableView):
         self.verticalHeader().setMinimumSectionSize(0)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
+        header.setResizeContentsPrecision(max(20, _MEASURED_CELLS // max(1, header.count())))
         self.resizeColumnsToContents()
         for column in range(header.count()):  # slack: only the first rows were measured
             self.setColumnWidth(column, self.columnWidth(column) + self.fontMetrics().height() // 2)
